@@ -1,0 +1,48 @@
+"""A workbench for people who port, mod and translate classic games.
+
+Start at `open`. Declare a format with `oldbytes.layout`; add a game with `oldbytes.plugin`.
+"""
+
+from .core import (
+    ConflictError,
+    Difference,
+    Document,
+    Error,
+    FormatError,
+    InvalidValueError,
+    LimitError,
+    Node,
+    NotFoundError,
+    Problem,
+    StorageError,
+    Transaction,
+    UnsupportedError,
+    Workspace,
+    diff,
+    limits,
+    unpack,
+)
+from .plugin import open_workspace as open
+from .plugin import pack_folder as pack
+
+__all__ = [
+    "ConflictError",
+    "Difference",
+    "Document",
+    "Error",
+    "FormatError",
+    "InvalidValueError",
+    "LimitError",
+    "Node",
+    "NotFoundError",
+    "Problem",
+    "StorageError",
+    "Transaction",
+    "UnsupportedError",
+    "Workspace",
+    "diff",
+    "limits",
+    "open",
+    "pack",
+    "unpack",
+]

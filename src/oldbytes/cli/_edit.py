@@ -1,0 +1,133 @@
+"""The commands that change a file where it lies: set and do."""
+
+from pathlib import Path
+
+import click
+
+from oldbytes.core import (
+    Document,
+    InvalidValueError,
+    NotFoundError,
+    Operation,
+    Workspace,
+    read_file,
+)
+from oldbytes.plugin.commands import Opener, Output, command, opens_files, output_option
+
+from ._arguments import PATH, known_document
+
+_OUTPUT_HELP = "Write the changed file here, and leave FILE alone."
+
+
+class _TakesNegativeNumbers(click.Command):
+    """Lets a value such as -5 through, while a mistyped option is still refused."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        flags = {flag for parameter in self.get_params(ctx) for flag in parameter.opts}
+        before_separator = args[: args.index("--")] if "--" in args else args
+        unknown = [
+            word for word in before_separator if word[:1] == "-" and word.partition("=")[0] not in flags
+        ]
+        ctx.ignore_unknown_options = all(word[1:2].isdigit() or word[1:2] == "." for word in unknown)
+        return super().parse_args(ctx, args)
+
+
+def _save(workspace: Workspace, output: Path | None, out: Output, **facts: object) -> None:
+    changed = workspace.save(output)
+    if output:
+        sentence = f"Wrote {output}."
+    elif changed:
+        sentence = (
+            f"Changed {', '.join(changed)}. The old content is in {workspace.root / '.oldbytes' / 'backups'}."
+        )
+    else:
+        sentence = "It was so already; nothing was written."
+    out.done(sentence, **facts, files=[str(output)] if output else changed)
+
+
+@command("set", cls=_TakesNegativeNumbers)
+@click.argument("file", type=PATH)
+@click.argument("field")
+@click.argument("value")
+@output_option(_OUTPUT_HELP)
+@opens_files("set")
+def set_command(file: Path, field: str, value: str, output: Path | None, opener: Opener, out: Output) -> None:
+    """Change FIELD of FILE to VALUE, and whatever is derived from it.
+
+    VALUE is a number (12, -3, 0x1F), true or false, a name, or text. Bytes are hex digits, or @PATH for
+    the content of a file. A record or a list is JSON.
+    """
+    workspace = opener(file)
+    node = known_document(workspace)[field]
+    from_file = node.type.kind in ("bytes", "gap") and value.startswith("@")
+    node.set(read_file(value[1:]) if from_file else value)
+    _save(workspace, output, out, where=field)
+
+
+@command("do")
+@click.argument("file", type=PATH)
+@click.argument("operation", required=False)
+@click.argument("arguments", nargs=-1, metavar="[NAME=VALUE]...")
+@click.option("--in", "member", metavar="MEMBER", help="Work on this member of an archive.")
+@output_option(_OUTPUT_HELP)
+@opens_files("do")
+def do_command(
+    file: Path,
+    operation: str | None,
+    arguments: tuple[str, ...],
+    member: str | None,
+    output: Path | None,
+    opener: Opener,
+    out: Output,
+) -> None:
+    """Run a named OPERATION on FILE. Without one, list those that it has.
+
+    An argument that takes bytes is given the path of a file:
+
+    oldbytes do I_IF.RES replace_picture image=menu.png --in M_MAIN
+    """
+    workspace = opener(file)
+    document = known_document(workspace)
+    if member:
+        document = document[member].open()
+    if operation is None:
+        _list_operations(document, out)
+        return
+    offered = document.operations()
+    chosen = offered.get(operation.replace("-", "_"))
+    if chosen is None:
+        raise NotFoundError(
+            f"it has no operation {operation}; it has {', '.join(offered) or 'none'}", file=document.name
+        )
+    chosen(dict(_parse_argument(chosen, text) for text in arguments))
+    _save(workspace, output, out, operation=chosen.name)
+
+
+def _parse_argument(operation: Operation, text: str) -> tuple[str, object]:
+    name, equals, value = text.partition("=")
+    if not equals:
+        raise InvalidValueError(f"expected NAME=VALUE, found {text!r}")
+    name = name.replace("-", "_")
+    takes_bytes = any(p.name == name and p.type.kind == "bytes" for p in operation.parameters)
+    return name, read_file(value.removeprefix("@")) if takes_bytes else value
+
+
+def _list_operations(document: Document, out: Output) -> None:
+    described = []
+    for operation in document.operations().values():
+        parameters = [
+            {
+                "name": p.name,
+                "required": p.required,
+                "takes": "a file" if p.type.kind == "bytes" else p.type.expectation,
+            }
+            for p in operation.parameters
+        ]
+        described.append({"name": operation.name, "help": operation.help, "arguments": parameters})
+        out.line(f"{operation.name}: {' '.join(operation.help.split())}")
+        out.table(
+            (f"  {p['name']}", f"{p['takes']}{'' if p['required'] else ' (optional)'}") for p in parameters
+        )
+    out.json({"operations": described})
+    if not described:
+        out.line(f"{document.name} has no operations of its own; use set.")

@@ -1,0 +1,81 @@
+"""Text files as editors really save them, and text that is safe to print."""
+
+import codecs
+import json
+import re
+
+from ._errors import FormatError
+
+_BOMS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF8, "utf-8-sig"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_LINE_WIDTH = 140
+
+
+def decode_text(data: bytes, fallback: str | None = None) -> str:
+    """Decode UTF-8, UTF-16 or UTF-32; failing that ``fallback``, if given. Line ends are left alone."""
+    encoding = next((name for bom, name in _BOMS if data.startswith(bom)), None) or _guess_unmarked(data)
+    try:
+        return data.decode(encoding)
+    except UnicodeDecodeError as error:
+        if fallback and encoding == "utf-8":
+            try:
+                return data.decode(fallback)
+            except UnicodeDecodeError:
+                pass
+        raise FormatError(
+            f"byte 0x{error.object[error.start]:02X} is not {encoding.removesuffix('-sig').upper()}; "
+            "save the file as UTF-8 (in a spreadsheet: CSV UTF-8)",
+            line=error.object.count(b"\n", 0, error.start) + 1,
+            code="encoding",
+        ) from None
+
+
+def _guess_unmarked(data: bytes) -> str:
+    """UTF-16 without a byte order mark shows by its zero bytes, since every file here starts in ASCII."""
+    even, odd = data[0:64:2].count(0), data[1:64:2].count(0)
+    if len(data) % 2 or max(even, odd) * 4 <= min(len(data), 64):
+        return "utf-8"
+    return "utf-16-be" if even > odd else "utf-16-le"
+
+
+def load_json(data: bytes) -> object:
+    """Parse a JSON file, naming the line of a mistake."""
+    text = decode_text(data)
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        conflicted = re.search(r"^<{7} ", text, re.MULTILINE)
+        reason = (
+            "it has an unresolved merge conflict" if conflicted else f"this is not JSON: {error.msg.lower()}"
+        )
+        raise FormatError(reason, line=error.lineno, column=error.colno) from None
+    except (RecursionError, ValueError):
+        raise FormatError("this JSON is nested too deeply or has an absurdly long number") from None
+
+
+def dump_json(value: object) -> str:
+    """JSON for people and git: what fits on a line stays on one, and longer things get one item a line."""
+    return _layout(value, "", top=True) + "\n"
+
+
+def _layout(value: object, indent: str, *, top: bool = False) -> str:
+    flat = json.dumps(value, ensure_ascii=False)
+    if not value or not isinstance(value, dict | list | tuple) or (len(flat) <= _LINE_WIDTH and not top):
+        return _CONTROLS.sub(lambda match: f"\\u{ord(match[0]):04x}", flat)
+    inner = indent + "  "
+    if isinstance(value, dict):
+        lines = [f"{inner}{_layout(str(key), inner)}: {_layout(item, inner)}" for key, item in value.items()]
+    else:
+        lines = [inner + _layout(item, inner) for item in value]
+    return flat[0] + "\n" + ",\n".join(lines) + f"\n{indent}{flat[-1]}"
+
+
+def printable(text: str) -> str:
+    """``text`` with whatever could steer a terminal written as an escape. Line feeds and tabs stay."""
+    return _CONTROLS.sub(lambda match: match[0].encode("unicode_escape").decode(), text)

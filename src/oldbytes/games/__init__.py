@@ -1,0 +1,1 @@
+"""The built-in games. Each registers itself in the entry-point group ``oldbytes.games``."""

@@ -1,0 +1,5 @@
+"""What GameMaker registers."""
+
+from oldbytes.plugin import Game
+
+GAME = Game("gamemaker", "GameMaker", [])

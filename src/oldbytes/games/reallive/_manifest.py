@@ -1,0 +1,5 @@
+"""What RealLive registers."""
+
+from oldbytes.plugin import Game
+
+GAME = Game("reallive", "RealLive", [])

@@ -1,0 +1,5 @@
+"""What Seven Kingdoms registers."""
+
+from oldbytes.plugin import Game
+
+GAME = Game("seven-kingdoms", "Seven Kingdoms", [])

@@ -1,0 +1,172 @@
+"""The options, error handling and exit status that all commands share."""
+
+import functools
+import inspect
+import os
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from oldbytes.core import Error, InvalidValueError, Problem, Workspace, limits, listening, printable
+
+from .._opening import open_workspace
+from .._registry import installed_games
+from ._output import Output, format_problem
+from ._progress import ProgressBars
+
+F = TypeVar("F", bound=Callable[..., object])
+Callback = Callable[..., int | None]
+
+_UNITS = {"": 1, "k": 1 << 10, "m": 1 << 20, "g": 1 << 30}
+
+
+def command(name: str | None = None, **settings: Any) -> Callable[[Callback], click.Command]:
+    """Like ``click.command``, adding ``--debug`` and ``--limit``, progress bars and error messages.
+
+    A function with a parameter ``out`` is given an `Output`, and its command takes ``--json``.
+    It returns its exit status: nothing or 0 for done, 1 for errors or differences found.
+    """
+
+    def decorate(function: Callback) -> click.Command:
+        reports = "out" in inspect.signature(function).parameters
+
+        @functools.wraps(function)
+        def run(*, debug: bool, limit: tuple[str, ...], as_json: bool = False, **arguments: object) -> None:
+            context = click.get_current_context()
+            out = Output(as_json=as_json)
+            if reports:
+                arguments["out"] = out
+            debug = debug or context.find_root().params.get("debug", False)
+            context.exit(_run(functools.partial(function, **arguments), out, limit, debug=debug))
+
+        made: click.Command = click.command(name, **settings)(run)
+        if reports:
+            made.params.append(
+                click.Option(["--json", "as_json"], is_flag=True, help="Print the result as JSON.")
+            )
+        made.params += [
+            click.Option(
+                ["--limit"],
+                multiple=True,
+                metavar="NAME=N",
+                help="Raise file-bytes, member-bytes, nesting or call-frames, as in member-bytes=1G.",
+            ),
+            click.Option(["--debug"], is_flag=True, help="Show a traceback on failure."),
+        ]
+        return made
+
+    return decorate
+
+
+def _run(work: Callable[[], int | None], out: Output, changed_limits: tuple[str, ...], *, debug: bool) -> int:
+    bars = ProgressBars()
+
+    def on_problem(problem: Problem) -> None:
+        bars.clear()
+        out.warnings.append(problem)
+        click.echo(format_problem(problem), err=True)
+
+    try:
+        with limits.changed(**dict(map(_parse_limit, changed_limits))), listening(on_problem, bars):
+            return work() or 0
+    except (click.ClickException, click.Abort, click.exceptions.Exit, BrokenPipeError):
+        raise
+    except Exception as error:
+        if debug:
+            raise
+        failure = _as_error(error)
+    finally:
+        bars.clear()
+    click.echo(f"{click.style('oldbytes:', fg='red', bold=True)} {printable(str(failure))}", err=True)
+    out.json({"problems": [problem.to_json() for problem in (*out.warnings, Problem.from_error(failure))]})
+    return 2
+
+
+def _as_error(error: Exception) -> Error:
+    if isinstance(error, Error):
+        return error
+    if isinstance(error, OSError):
+        return Error(
+            error.strerror or str(error), file=error.filename and str(error.filename), code="storage"
+        )
+    if isinstance(error, MemoryError):
+        return Error("the machine ran out of memory", code="limit")
+    return Error(
+        f"this is a fault in oldbytes ({type(error).__name__}: {error}); "
+        "please report it, with what --debug prints",
+        code="internal",
+    )
+
+
+def _parse_limit(text: str) -> tuple[str, int]:
+    match = re.fullmatch(r"([a-z_-]+)=([0-9]{1,18})([kmg]?)(?:i?b)?", text.lower())
+    if match is None:
+        raise InvalidValueError(f"expected --limit NAME=N, as in member-bytes=1G, found {text!r}")
+    return match[1].replace("-", "_"), int(match[2]) * _UNITS[match[3]]
+
+
+@dataclass(frozen=True)
+class Opener:
+    """Opens paths with the options that the user gave. The workspaces close when the command ends."""
+
+    keywords: Mapping[str, Any]
+    """Those options, as keywords of `oldbytes.open`."""
+
+    def __call__(self, path: str | os.PathLike[str]) -> Workspace:
+        return click.get_current_context().with_resource(open_workspace(path, **self.keywords))
+
+
+def _parse_offset(context: click.Context, parameter: click.Parameter, text: str | None) -> int | None:
+    try:
+        return None if text is None else int(text, 16 if text.lower().startswith("0x") else 10)
+    except ValueError:
+        raise click.BadParameter(f"expected a number such as 64 or 0x40, found {text!r}") from None
+
+
+def opens_files(command_name: str, *, layout: bool = True) -> Callable[[Callback], Callback]:
+    """Add ``--layout`` and the games' options for ``command_name``, and pass an `Opener` as ``opener``."""
+    options: dict[str, dict[str, Any]] = {}
+    if layout:
+        options = {
+            "layout": {"metavar": "FILE.py:Record", "help": "Read the file with this declaration of yours."},
+            "offset": {
+                "metavar": "N",
+                "callback": _parse_offset,
+                "help": "Where the layout starts in the file.",
+            },
+            "endian": {
+                "type": click.Choice(["little", "big"]),
+                "help": "Read the layout in this byte order.",
+            },
+        }
+    for game in installed_games():
+        for option in game.options:
+            if not option.commands or command_name in option.commands:
+                choices = f"[{'|'.join(option.type.choices)}]" if option.type.choices else None
+                options[option.name] = {
+                    "is_flag": option.type.kind == "bool",
+                    "metavar": option.metavar or choices,
+                    "help": f"{game.title}: {option.help}",
+                }
+
+    def decorate(function: Callback) -> Callback:
+        @functools.wraps(function)
+        def run(**arguments: object) -> int | None:
+            given = {name: arguments.pop(name) for name in options}
+            return function(opener=Opener({k: v for k, v in given.items() if v is not None}), **arguments)
+
+        for name, settings in reversed(options.items()):
+            click.option(f"--{name.replace('_', '-')}", name, default=None, **settings)(run)
+        return run
+
+    return decorate
+
+
+def output_option(help: str, *, required: bool = False) -> Callable[[F], F]:
+    """``-o`` and ``--output``, passed as ``output``."""
+    path = click.Path(path_type=Path)
+    return click.option("-o", "--output", type=path, metavar="OUT", required=required, help=help)

@@ -28,12 +28,14 @@ from ._errors import (
     storage_errors,
 )
 from ._formats import Format, Lazy, Match
+from ._images import from_image, palette_mark, to_gif, to_png, twin_indices
 from ._limits import limits
 from ._messages import HasMessages, Message
 from ._names import STATE_FOLDER, NamePool, check_relative, fold_name
 from ._nodes import Node
 from ._operations import Operation, operation
 from ._packing import Packer, UnpackedFolder, Unpacker, pack, unpack
+from ._palettes import read_palette, write_palette
 from ._parts import BYTES, GAP, LIST, RECORD, Branch, LazyList, Leaf, Location, Part, Stream
 from ._paths import chain_paths, join_path
 from ._problems import Problem, Severity
@@ -110,6 +112,7 @@ __all__ = [
     "diff",
     "dump_json",
     "fold_name",
+    "from_image",
     "join_path",
     "limits",
     "listening",
@@ -117,15 +120,21 @@ __all__ = [
     "located",
     "operation",
     "pack",
+    "palette_mark",
     "printable",
     "read_csv",
     "read_file",
+    "read_palette",
     "sheet_from_rows",
     "storage_errors",
+    "to_gif",
     "to_json",
+    "to_png",
     "track",
+    "twin_indices",
     "unpack",
     "warn",
     "write_csv",
     "write_file",
+    "write_palette",
 ]

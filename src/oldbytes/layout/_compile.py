@@ -1,0 +1,5 @@
+"""Generated code for self-contained records."""
+
+
+def compile_layout(layout):
+    return None

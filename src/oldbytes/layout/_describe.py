@@ -1,0 +1,93 @@
+"""A record's layout as plain data, for tools that generate code or tables from it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from enum import Enum
+from typing import Literal
+
+from ._kind import Kind
+from ._lists import Array
+from ._model import Field, Layout, Nested, Step
+from ._numbers import Integer, Real
+from ._record import Record
+from ._runs import Blob, Chars
+from ._specs import ByteOrder, Const, Unit
+from ._whole import check_endian
+
+
+@dataclass(frozen=True)
+class FieldInfo:
+    """Where a stored field lies and what it holds. For a list, most of this describes one item."""
+
+    name: str
+    kind: Literal["int", "float", "bool", "enum", "text", "bytes", "record", "other"]
+    offset_bytes: int | None
+    """From the record's start; None if that varies."""
+    size_bytes: int | None
+    """Of one item, or of a bit field's word; None if that varies."""
+    shape: tuple[int, ...] = ()
+    """The lengths of fixed lists, outermost first."""
+    endian: ByteOrder | None = None
+    pinned: bool = False
+    """Whether the byte order stays the same whichever is asked for."""
+    signed: bool = False
+    bits: tuple[int, int] | None = None
+    bias: int = 0
+    record: type[Record] | None = None
+    enum: type[Enum] | None = None
+    unit: Unit | None = None
+    encoding: str | None = None
+    constant: object = None
+    doc: str = ""
+
+
+@dataclass(frozen=True)
+class RecordInfo:
+    name: str
+    endian: ByteOrder | None
+    size_bytes: int | None
+    """None if it varies."""
+    fields: tuple[FieldInfo, ...]
+    """In the order in which they lie, without computed fields."""
+    records: tuple[type[Record], ...]
+    """Every record class used inside this one, at any depth."""
+
+
+def describe(record: type[Record], endian: ByteOrder | None = None) -> RecordInfo:
+    """The layout of ``record``, in its own byte order or in ``endian``."""
+    check_endian(endian)
+    layout = record._layout_
+    order = layout.order_for(endian)
+    fields = [
+        _field_info(layout, order, step, member)
+        for step in layout.steps
+        for member in step.fields
+        if member.stored
+    ]
+    inside = tuple(inner.record for inner in layout.reachable[1:])
+    return RecordInfo(layout.name, order or layout.options.endian, layout.size, tuple(fields), inside)
+
+
+def _field_info(layout: Layout, order: ByteOrder | None, step: Step, member: Field) -> FieldInfo:
+    kind: Kind = member.kind
+    shape: tuple[int, ...] = ()
+    while isinstance(kind, Array) and kind.count and kind.count.constant is not None:
+        shape, kind = (*shape, kind.count.constant), kind.item
+    constant = member.role.value if isinstance(member.role, Const) else None
+    info = FieldInfo(member.name, "other", step.offset, kind.size, shape, constant=constant, doc=member.doc)
+    if isinstance(kind, Integer | Real):
+        pinned = kind.pin is not None or layout.options.pinned
+        info = replace(info, kind="float", endian=kind.pin or layout.endian(order), pinned=pinned)
+    if isinstance(kind, Integer):
+        info = replace(
+            info, signed=kind.signed, bits=kind.bits, bias=kind.bias, enum=kind.enum, unit=kind.unit
+        )
+        return replace(info, kind="enum" if kind.enum else "bool" if kind.meaning is bool else "int")
+    if isinstance(kind, Nested):
+        pinned = bool(kind.pin or kind.own_order or kind.layout.options.pinned or layout.options.pinned)
+        endian = kind.order(order) or kind.layout.options.endian
+        return replace(info, kind="record", record=kind.layout.record, endian=endian, pinned=pinned)
+    if isinstance(kind, Chars):
+        return replace(info, kind="text", encoding=kind.encoding)
+    return replace(info, kind="bytes") if isinstance(kind, Blob) else info

@@ -1,0 +1,338 @@
+"""A record's layout: its fields, the order in which they lie, and how they are read and written."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any
+
+from oldbytes.core import Error, limits
+
+from ._derivations import AsRead, Derivation
+from ._errors import BuildError, MisfitError, brief, path_text
+from ._kind import Kind
+from ._numbers import Integer
+from ._pointers import UNREAD, Pointed
+from ._reader import Reader
+from ._scope import WHOLE_RECORD, Scope
+from ._specs import ByteOrder, Const, Derived, Role
+from ._terms import EvaluationError, Term
+from ._wrappers import Conditional, Nothing, Padded
+from ._writer import Writer
+
+if TYPE_CHECKING:
+    from ._compile import Compiled
+    from ._marks import Mark
+    from ._paths import Use
+
+NO_DEFAULT: Any = object()
+
+
+@dataclass(eq=False)
+class Field:
+    name: str
+    annotation: Any
+    default: Any
+    kind: Kind
+    doc: str = ""
+    marks: tuple[Mark, ...] = ()
+    formula: Term | None = None  # Set if it is computed, and so not stored.
+    live: bool = False  # Whether a computed field is a property, as it needs only its own record.
+    derivation: Derivation | None = None
+    derivation_slot: int = 0
+
+    @property
+    def role(self) -> Role | None:
+        return self.default if isinstance(self.default, Role) else None
+
+    @property
+    def stored(self) -> bool:
+        return self.formula is None
+
+    @property
+    def follows(self) -> bool:
+        """Whether building works the value out."""
+        return self.derivation is not None or isinstance(self.role, Derived)
+
+    def const_mismatch(self, value: object) -> str | None:
+        if isinstance(self.default, Const) and value != self.default.value:
+            return f"expected {brief(self.default.value)}, found {brief(value)}"
+        return None
+
+
+@dataclass(eq=False)
+class Step:
+    """A stretch of the record: one field, a word of bit fields, or a gap, which has no fields."""
+
+    kind: Kind
+    fields: list[Field]
+    name: str  # Of the field that an error here is laid at.
+    offset: int | None = None  # From the record's start, if that is always the same.
+    is_word: bool = False
+    slot: int = 0  # Of its memo in the record's ``_kept_``; 0 if it has none.
+
+    @cached_property
+    def pointer(self) -> Pointed | None:
+        kind = self.kind
+        while isinstance(kind, Conditional | Padded):
+            kind = kind.inner
+        return kind if isinstance(kind, Pointed) else None
+
+
+@dataclass(frozen=True)
+class Options:
+    """A record's class keywords."""
+
+    endian: ByteOrder | None = None
+    pinned: bool = False
+    size: int | None = None
+    padded: bool = False
+    pad_to: int = 1
+    align: int = 1
+
+
+@dataclass(eq=False)
+class Layout:
+    """A record keeps ``_kept_``: the byte order it was read with, then a memo for each slot."""
+
+    record: Any
+    options: Options
+    fields: dict[str, Field] = field(default_factory=dict)
+    steps: list[Step] = field(default_factory=list)
+    size: int | None = None
+    least_size: int = 0
+    greedy: bool = False
+    nothing_kept: tuple[None, ...] = (None,)
+    outer_uses: list[Use] = field(default_factory=list)  # Of fields in the records around it.
+
+    @property
+    def name(self) -> str:
+        return str(self.record.__name__)
+
+    @cached_property
+    def derived_fields(self) -> list[Field]:
+        return [field for field in self.fields.values() if field.derivation]
+
+    @cached_property
+    def reachable(self) -> list[Layout]:
+        """This layout and all those inside it, outermost first."""
+        found = [self]
+        for layout in found:
+            for step in layout.steps:
+                for kind in step.kind.walk():
+                    if isinstance(kind, Nested) and kind.layout not in found:
+                        found.append(kind.layout)
+        return found
+
+    @cached_property
+    def has_pointers(self) -> bool:
+        kinds = (kind for layout in self.reachable for step in layout.steps for kind in step.kind.walk())
+        return any(isinstance(kind, Pointed) for kind in kinds)
+
+    @cached_property
+    def compiled(self) -> Compiled | None:
+        """Generated code, if this record is of the sort that has some."""
+        from ._compile import compile_layout
+
+        return compile_layout(self)
+
+    def order_for(self, endian: ByteOrder | None) -> ByteOrder | None:
+        """The byte order that a caller imposes, or None where it is as declared."""
+        return None if self.options.pinned or endian == self.options.endian else endian
+
+    def endian(self, order: ByteOrder | None) -> ByteOrder:
+        return order or self.options.endian or "little"  # With neither, no field has a byte order.
+
+    def read(self, reader: Reader, outer: Scope | None, order: ByteOrder | None) -> Any:
+        reading = reader.reading
+        if reading.fast and self.compiled and (records := self.compiled.read(reader, order, 1)):
+            return records[0]
+        reading.depth += 1
+        if reading.depth > limits.nesting:
+            reader.require("nesting", reading.depth, "the depth of records inside records")
+        record = self.record.__new__(self.record)
+        kept: list[Any] = [*self.nothing_kept]
+        record._kept_ = kept
+        start = reader.offset
+        scope = self.scope(record, outer, reader.span_from(start), order)
+        for step in self.steps:
+            reading.trail.append(step.name)
+            kept[step.slot] = self._read_step(step, reader, scope)
+            reading.trail.pop()
+        scope.spans[WHOLE_RECORD] = reader.span_from(start)
+        for derived in self.derived_fields:
+            as_read = kept[derived.derivation_slot] = AsRead(getattr(record, derived.name))
+            reading.finishers.append(partial(_note_inputs, derived, as_read, scope))
+        kept[0] = order
+        record._kept_ = tuple(kept)
+        reading.depth -= 1
+        return record
+
+    def scope(self, record: Any, outer: Scope | None, span: Any, order: ByteOrder | None) -> Scope:
+        index = outer.index if outer else None
+        return Scope(record, outer, span[0], order, self.endian(order), {WHOLE_RECORD: span}, index)
+
+    def _read_step(self, step: Step, reader: Reader, scope: Scope) -> Any:
+        start = reader.offset
+        reader.reading.pointed = None
+        value, memo = step.kind.read(reader, scope)
+        span = (step.pointer and reader.reading.pointed) or reader.span_from(start)
+        for member in step.fields:
+            scope.spans[member.name] = span
+            if member.live or value is UNREAD:
+                continue
+            if member.formula is not None:
+                own = reader.evaluate(member.formula, scope)
+            else:
+                own = (
+                    member.kind.from_word(value)
+                    if isinstance(member.kind, Integer) and step.is_word
+                    else value
+                )
+            if mismatch := member.const_mismatch(own):
+                reader.reading.trail[-1] = member.name
+                raise reader.error(mismatch, reader.stream.base + start)
+            setattr(scope.record, member.name, own)
+        return value if step.is_word else memo
+
+    def write(self, writer: Writer, outer: Scope | None, order: ByteOrder | None, record: Any) -> None:
+        writing = writer.writing
+        if writing.fast and self.compiled and self.compiled.write(writer, order, (record,)):
+            return
+        writing.depth += 1
+        if writing.depth > limits.nesting:
+            raise writer.error(f"records are nested over {limits.nesting} deep; does one contain itself?")
+        start = writer.offset
+        scope = self.scope(record, outer, writer.span_from(start), order)
+        for step in self.steps:
+            writing.trail.append(step.name)
+            self._write_step(step, writer, scope, record._kept_[step.slot] if step.slot else None)
+            writing.trail.pop()
+        scope.spans[WHOLE_RECORD] = writer.span_from(start)
+        for member in self.fields.values():
+            if member.derivation or (member.formula and not member.live):
+                trail = (*writing.trail, member.name)
+                writing.derivations.append(partial(_refresh, member, scope, writer, trail))
+        writing.depth -= 1
+
+    def _write_step(self, step: Step, writer: Writer, scope: Scope, memo: Any) -> None:
+        start = writer.offset
+        writer.writing.pointed = None
+        value = (memo or 0) if step.is_word else None
+        for member in step.fields:
+            if member.stored:
+                writer.writing.trail[-1] = member.name
+                own = _stored_value(member, scope.record, writer)
+                value = _merge_bits(member, own, value, writer) if step.is_word else own
+        step.kind.write(writer, scope, value, None if step.is_word else memo)
+        for member in step.fields:
+            scope.spans[member.name] = (step.pointer and writer.writing.pointed) or writer.span_from(start)
+
+    def blank(self) -> Any:
+        """A record with every field empty."""
+        needed = [member for member in self.fields.values() if member.default is NO_DEFAULT]
+        return self.record(**{member.name: member.kind.blank() for member in needed})
+
+
+def _stored_value(member: Field, record: Any, writer: Writer) -> Any:
+    try:
+        value = getattr(record, member.name)
+    except Error:
+        return UNREAD
+    if mismatch := member.const_mismatch(value):
+        raise writer.error(f"it is a constant: {mismatch}")
+    return value
+
+
+def _merge_bits(member: Field, value: object, word: Any, writer: Writer) -> int:
+    assert isinstance(member.kind, Integer)
+    try:
+        return member.kind.into_word(value, word)
+    except MisfitError as error:
+        raise writer.error(str(error)) from None
+
+
+def _note_inputs(member: Field, as_read: AsRead, scope: Scope) -> None:
+    assert member.derivation is not None
+    with contextlib.suppress(EvaluationError):
+        as_read.inputs = member.derivation.inputs(scope)
+
+
+def _refresh(member: Field, scope: Scope, writer: Writer, trail: tuple[str | int, ...]) -> None:
+    record = scope.record
+    as_read = record._kept_[member.derivation_slot] if member.derivation else None
+    try:
+        if member.derivation is not None:
+            value = member.derivation.refreshed(scope, getattr(record, member.name), as_read)
+        else:
+            assert member.formula is not None
+            value = member.formula.evaluate(scope)
+    except EvaluationError as error:
+        if as_read is not None and as_read.inputs is None:
+            return  # It could not be worked out when it was read, either.
+        raise BuildError(str(error), where=path_text(trail)) from None
+    writer.writing.assign(record, member.name, value)
+
+
+@dataclass(eq=False)
+class Nested(Kind):
+    """A record inside another. With ``own_order`` it does not follow the outer one's byte order."""
+
+    layout: Layout
+    pin: ByteOrder | None = None
+    own_order: bool = False
+    keeps = False
+
+    def __post_init__(self) -> None:
+        self.size = self.layout.size
+
+    @property
+    def least_size(self) -> int:
+        return self.layout.least_size
+
+    @property
+    def greedy(self) -> bool:
+        return self.layout.greedy
+
+    def order(self, outer_order: ByteOrder | None) -> ByteOrder | None:
+        return self.layout.order_for(self.pin or (None if self.own_order else outer_order))
+
+    def read(self, reader: Reader, scope: Scope) -> tuple[Any, Any]:
+        return self.layout.read(reader, scope, self.order(scope.order)), None
+
+    def write(self, writer: Writer, scope: Scope, value: Any, memo: Any) -> None:
+        if not self.accepts(value):
+            raise writer.error(f"expected a {self.layout.name} record, found {brief(value)}")
+        self.layout.write(writer, scope, self.order(scope.order), as_record(value))
+
+    def read_many(self, reader: Reader, scope: Scope, count: int | None) -> list[Any] | None:
+        compiled = self.layout.compiled
+        return compiled.read(reader, self.order(scope.order), count) if compiled else None
+
+    def write_many(self, writer: Writer, scope: Scope, values: Sequence[Any]) -> bool:
+        compiled = self.layout.compiled
+        return compiled is not None and compiled.write(writer, self.order(scope.order), values)
+
+    def blank(self) -> Any:
+        return self.layout.blank()
+
+    def accepts(self, value: object) -> bool:
+        """A subclass will do if it only adds methods."""
+        if not isinstance(value, self.layout.record):
+            return False
+        other = value._layout_
+        return other is self.layout or declared(other) == declared(self.layout)
+
+
+def declared(layout: Layout) -> object:
+    return layout.options, [(member.name, id(member.annotation)) for member in layout.fields.values()]
+
+
+def as_record(value: Any) -> Any:
+    """A view's record as it is now; any other record as it is."""
+    return value._detach_() if value._is_view_ else value
+
+
+NOTHING = Nothing()

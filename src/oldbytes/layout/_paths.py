@@ -1,0 +1,178 @@
+"""Checking, when a record is defined, the fields that its expressions name."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
+from fractions import Fraction
+
+from ._custom import Custom
+from ._errors import DeclarationError
+from ._kind import Amount, Kind
+from ._lists import Array, Items, Slices
+from ._model import Field, Layout, Nested
+from ._numbers import Integer
+from ._runs import Blob
+from ._terms import Constant, Measure, Operation, Path, Position, Sum, Term, paths_in
+from ._wrappers import Choice, Wrapper
+
+
+@dataclass(frozen=True)
+class Use:
+    """A path in an expression. ``late`` ones are evaluated when the whole record is known."""
+
+    path: Path
+    shown: str
+    late: bool = False
+    amount: Amount | None = None
+    item_size: int | None = None  # Set if the amount counts items, to 0 if they vary in size.
+
+
+def value_kind(kind: Kind) -> Kind:
+    """The kind that gives the value, inside whatever frames or places it."""
+    while isinstance(kind, Wrapper):
+        kind = kind.inner
+    return kind
+
+
+def check_paths(layout: Layout) -> None:
+    """Resolve the paths that stay inside ``layout``, and pass on those that leave it."""
+    known: set[str] = set()
+    for step in layout.steps:
+        try:
+            uses = list(_uses(step.kind))
+            for member in step.fields:
+                uses += _field_uses(member)
+            for use in uses:
+                _check(layout, use, known)
+        except DeclarationError as error:
+            raise error.locate(where=f"{layout.name}.{step.name}") from None
+        known.update(member.name for member in step.fields)
+
+
+def _field_uses(member: Field) -> Iterator[Use]:
+    late = [*(member.derivation.terms() if member.derivation else ())]
+    late += [term for mark in member.marks for term in mark.terms()]
+    for term in late:
+        yield from (Use(path, str(path), late=True) for path in paths_in(term))
+    if member.formula is not None:
+        yield from (Use(path, str(path), late=member.live) for path in paths_in(member.formula))
+
+
+def _uses(kind: Kind, *, in_list: bool = False) -> Iterator[Use]:
+    for term in kind.terms():
+        amount = next((amount for amount in kind.amounts() if amount and amount.term is term), None)
+        item_size = (kind.item.size or 0) if isinstance(kind, Array) else None
+        _check_term(kind, term, in_list=in_list or isinstance(kind, Slices))
+        for path in paths_in(term):
+            if path.base == "item":
+                assert isinstance(kind, Array)
+                resolve(kind.item, path.steps, str(path))
+            else:
+                yield Use(path, str(path), amount=amount, item_size=item_size)
+    if isinstance(kind, Nested):
+        for use in list(kind.layout.outer_uses):
+            yield replace(use, path=replace(use.path, up=use.path.up - 1))
+    for inner in kind.inner_kinds():
+        yield from _uses(inner, in_list=in_list or isinstance(kind, Items))
+
+
+def _check_term(kind: Kind, term: Term, *, in_list: bool) -> None:
+    summed = {path for node in term.walk() if isinstance(node, Sum) for path in paths_in(node)}
+    for path in paths_in(term):
+        if path.base == "item" and not (isinstance(kind, Array) and kind.last is term):
+            raise DeclarationError(f"{path} has a meaning only in Until(...)")
+        local = path.base == "this" and not path.up
+        if local and path.each_list() and not in_list and path not in summed:
+            raise DeclarationError(f"{path} describes one item, so it goes inside: list[Annotated[...]]")
+    for node in term.walk():
+        if isinstance(node, Measure) and not node.path.steps and node.what != "start":
+            raise DeclarationError(f"{node} is not known until the record has been read")
+
+
+def _check(layout: Layout, use: Use, known: set[str]) -> None:
+    path = use.path
+    if path.base == "root":
+        return  # Which record is the root is not known until one is parsed.
+    if path.up:
+        if use not in layout.outer_uses:
+            layout.outer_uses.append(use)
+        return
+    if not path.steps:
+        return
+    kind = resolve(Nested(layout), path.steps, use.shown)
+    if not use.late and path.steps[0] not in known:
+        raise DeclarationError(f"{use.shown} has not been read at this point; it must come earlier")
+    if use.amount is not None and kind is not None:
+        _check_amount(use, use.amount, value_kind(kind))
+
+
+def resolve(kind: Kind | None, steps: tuple[str | Term, ...], shown: str) -> Kind | None:
+    """The kind at the end of ``steps``, or None if only the data can tell."""
+    for step in steps:
+        kind = kind and value_kind(kind)
+        if kind is None or isinstance(kind, Choice | Custom):
+            return None
+        if isinstance(step, str):
+            kind = _field_kind(kind, step, shown)
+        elif isinstance(kind, Items | Blob):
+            kind = kind.item if isinstance(kind, Items) else None
+        else:
+            name = ".each" if isinstance(step, Position) else f"[{step}]"
+            raise DeclarationError(f"{shown} has {name} after something that is not a list")
+    return kind
+
+
+def _field_kind(kind: Kind, name: str, shown: str) -> Kind | None:
+    if not isinstance(kind, Nested):
+        hint = f"; write .each.{name} or [0].{name}" if isinstance(kind, Items) else ""
+        raise DeclarationError(f"{shown} has .{name} after something that is not a record{hint}")
+    fields = kind.layout.fields
+    if name not in fields:
+        close = get_close_matches(name, fields, n=1)
+        hint = f"did you mean {close[0]}?" if close else f"it has {', '.join(fields)}"
+        raise DeclarationError(f"{shown}: {kind.layout.name} has no field {name}; {hint}")
+    return fields[name].kind if fields[name].stored else None
+
+
+def _check_amount(use: Use, amount: Amount, kind: Kind) -> None:
+    assert amount.term is not None
+    path = next(path for path in paths_in(amount.term) if str(path) == use.shown)
+    factor = _factor(amount.term, path)
+    if factor is None or isinstance(kind, Choice | Custom):
+        return
+    if not isinstance(kind, Integer):
+        raise DeclarationError(f"{use.shown} is not a whole number, so it cannot be a count, size or offset")
+    if kind.unit is None:
+        return
+    if amount.unit is None and use.item_size is None and factor == 1:
+        amount.unit = kind.unit
+    size = amount.scale if use.item_size is None else use.item_size
+    if size * factor != kind.unit.size_bytes:
+        used = "items" if use.item_size is not None else amount.unit.name if amount.unit else "bytes"
+        raise DeclarationError(f"{use.shown} counts {kind.unit.name}, and is used as a number of {used}")
+
+
+def _factor(term: Term, path: Path) -> Fraction | None:
+    """What ``path`` is multiplied by in ``term``, if that is plain to see."""
+    if term == path:
+        return Fraction(1)
+    if not isinstance(term, Operation) or len(term.operands) != 2:
+        return None
+    for inner, other in (term.operands, term.operands[::-1]):
+        factor = _factor(inner, path)
+        if factor is None:
+            continue
+        number = other.value if isinstance(other, Constant) and isinstance(other.value, int) else 0
+        if term.symbol in ("+", "-"):
+            return factor
+        if number > 0 and (term.symbol == "*" or inner is term.operands[0]):
+            scale = {
+                "*": number,
+                "//": Fraction(1, number),
+                "<<": 1 << number % 64,
+                ">>": Fraction(1, 1 << number % 64),
+            }
+            return factor * scale[term.symbol] if term.symbol in scale else None
+    return None

@@ -16,6 +16,7 @@ class Files:
     def __init__(self, root: Path | None, opened: Path | None) -> None:
         self._root = root
         self.on_disk = root is not None
+        self.confined = False
         self.scope = opened.relative_to(root).as_posix() if root and opened and opened != root else ""
         self.is_folder = opened is None or opened.is_dir()
         self._saved: dict[str, Source | None] = {}
@@ -48,11 +49,16 @@ class Files:
     def in_scope(self, name: str) -> bool:
         return not self.scope or name == self.scope or name.startswith(f"{self.scope}/")
 
+    def _is_reachable(self, name: str) -> bool:
+        root = self.disk_root()
+        return not self.confined or Path(os.path.realpath(root / name)).is_relative_to(root)
+
     def _walk(self) -> list[str]:
         if self._walked is None:
             prefix = f"{self.scope}/" if self.scope else ""
             folder = self.disk_root() / self.scope
-            self._walked = list(walk_folder(folder, prefix)) if self.is_folder else [self.scope]
+            names = walk_folder(folder, prefix, self._is_reachable) if self.is_folder else [self.scope]
+            self._walked = list(names)
         return self._walked
 
     def _with_edits(self, names: Iterable[str]) -> list[str]:
@@ -74,7 +80,7 @@ class Files:
                 names = []
             entries = self._folders[folder] = {}
             for name in names:
-                if not is_skipped(name):
+                if not is_skipped(name) and self._is_reachable(folder + name):
                     entries.setdefault(fold_name(name), []).append(folder + name)
         return self._folders[folder]
 
@@ -112,6 +118,8 @@ class Files:
         if name not in self._saved:
             with located(file=name):
                 path = self._root / check_relative(name) if self._root else None
+                if path and not self._is_reachable(name):
+                    raise ConflictError("a link leads out of the opened folder")
                 self._saved[name] = FileSource(path) if path and os.path.isfile(path) else None
         return self._saved[name]
 

@@ -3,7 +3,7 @@
 import os
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from ._errors import InvalidValueError, storage_errors
@@ -65,15 +65,17 @@ def is_skipped(name: str) -> bool:
     return name.lower() == ".git" or name.lower().endswith(STATE_FOLDER)
 
 
-def walk_folder(folder: Path, prefix: str = "") -> Iterator[str]:
+def walk_folder(
+    folder: Path, prefix: str = "", wanted: Callable[[str], bool] = lambda name: True
+) -> Iterator[str]:
     """The files below ``folder`` in order, and its empty folders with a ``/`` at the end.
 
     Links to files are followed. A link to a folder is followed unless it leads back up.
     """
-    return _walk(folder, prefix, (os.path.realpath(folder),))
+    return _walk(folder, prefix, wanted, (os.path.realpath(folder),))
 
 
-def _walk(folder: Path, prefix: str, above: tuple[str, ...]) -> Iterator[str]:
+def _walk(folder: Path, prefix: str, wanted: Callable[[str], bool], above: tuple[str, ...]) -> Iterator[str]:
     with storage_errors("list it", folder), os.scandir(folder) as scan:
         entries = sorted(
             (entry for entry in scan if not is_skipped(entry.name)), key=lambda entry: entry.name
@@ -82,9 +84,11 @@ def _walk(folder: Path, prefix: str, above: tuple[str, ...]) -> Iterator[str]:
     if not entries and len(above) > 1:
         yield prefix
     for entry, is_folder, is_file in kinds:
+        if not wanted(prefix + entry.name):
+            continue
         if is_file:
             yield prefix + entry.name
         elif is_folder:
             real = os.path.realpath(entry.path)
             if not any(Path(outer).is_relative_to(real) for outer in above):
-                yield from _walk(Path(entry.path), f"{prefix}{entry.name}/", (*above, real))
+                yield from _walk(Path(entry.path), f"{prefix}{entry.name}/", wanted, (*above, real))

@@ -158,11 +158,8 @@ class FolderWriter:
             _finish(self._state)
 
     def _back_up(self) -> None:
-        stamp = time.strftime("%Y%m%d-%H%M%S")
-        candidates = (self._state / "backups" / f"{stamp}-{number}" for number in count(1))
-        backups = next(candidate for candidate in candidates if not candidate.exists())
         for name in (*self._staged, *self._deleted):
-            old, kept = self._folder / name, backups / name
+            old, kept = self._folder / name, self._state / "pending" / "backup" / name
             if old.exists():
                 kept.parent.mkdir(parents=True, exist_ok=True)
                 try:
@@ -193,6 +190,7 @@ def _finish(state: Path) -> None:
     plan = pending / "plan.json"
     if plan.exists():
         written, deleted = _read_plan(plan)
+        _keep_backup(state)
         for name in deleted:
             _inside(folder, name).unlink(missing_ok=True)
         for name in written:
@@ -209,6 +207,14 @@ def _finish(state: Path) -> None:
     _drop_undecided(state)
 
 
+def _keep_backup(state: Path) -> None:
+    if (state / "pending" / "backup").exists():
+        stamp = time.strftime("%Y%m%d-%H%M%S")
+        candidates = (_inside(state, f"backups/{stamp}-{number}") for number in count(1))
+        (state / "backups").mkdir(exist_ok=True)
+        (state / "pending" / "backup").rename(next(free for free in candidates if not free.exists()))
+
+
 def _drop_undecided(state: Path) -> None:
     if not (state / "pending" / "plan.json").exists():
         shutil.rmtree(state / "pending", ignore_errors=True)
@@ -221,7 +227,7 @@ def _read_plan(plan: Path) -> tuple[list[str], list[str]]:
                 return [str(name) for name in written], [str(name) for name in deleted]
     raise FormatError(
         "this record of an interrupted change is damaged, or from a newer oldbytes; "
-        "the new files are beside it and the old ones in ../backups",
+        "the new files and the old ones are in the folders beside it",
         file=str(plan),
     )
 

@@ -78,6 +78,11 @@ class Workspace:
         """Stop reading the files. Unsaved edits are not written."""
         self._files.close()
 
+    def confine(self) -> None:
+        """From now on, ignore the files that links lead to outside `root`."""
+        self._files.confined = True
+        self._files.forget([])
+
     @property
     def root(self) -> Path:
         return self._files.disk_root()

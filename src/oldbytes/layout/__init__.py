@@ -2,6 +2,7 @@
 
 from ._custom import Codec, Cursor, FieldType, Xor, Zlib
 from ._describe import FieldInfo, RecordInfo, describe
+from ._documents import LayoutDocument, layout_format, record_part
 from ._errors import BuildError, DeclarationError, ParseError
 from ._expr import (
     Expr,
@@ -86,6 +87,7 @@ __all__ = [
     "Float",
     "If",
     "Int",
+    "LayoutDocument",
     "Pad",
     "ParseError",
     "Pointer",
@@ -117,11 +119,13 @@ __all__ = [
     "i64",
     "item",
     "item_index",
+    "layout_format",
     "length_of",
     "make_record",
     "one_of",
     "parent",
     "read",
+    "record_part",
     "root",
     "size_of",
     "start_of",

@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
-from oldbytes.core import Error, limits
+from oldbytes.core import Error, Problem, limits
 
-from ._derivations import AsRead, Derivation
+from ._derivations import AsRead, Derivation, Summed
 from ._errors import BuildError, MisfitError, brief, path_text
 from ._kind import Kind
 from ._numbers import Integer
@@ -19,7 +19,7 @@ from ._reader import Reader
 from ._scope import WHOLE_RECORD, Scope
 from ._specs import ByteOrder, Const, Derived, Role
 from ._terms import EvaluationError, Term
-from ._wrappers import Conditional, Nothing, Padded
+from ._wrappers import Choice, Conditional, Nothing, Padded, Sized, adapted
 from ._writer import Writer
 
 if TYPE_CHECKING:
@@ -105,6 +105,7 @@ class Layout:
     least_size: int = 0
     greedy: bool = False
     nothing_kept: tuple[None, ...] = (None,)
+    view_classes: dict[str | None, Any] = field(default_factory=dict)
     outer_uses: list[Use] = field(default_factory=list)  # Of fields in the records around it.
 
     @property
@@ -165,6 +166,7 @@ class Layout:
         for derived in self.derived_fields:
             as_read = kept[derived.derivation_slot] = AsRead(getattr(record, derived.name))
             reading.finishers.append(partial(_note_inputs, derived, as_read, scope))
+            reading.audits.append(partial(_audit, derived, as_read, scope, (*reading.trail, derived.name)))
         kept[0] = order
         record._kept_ = tuple(kept)
         reading.depth -= 1
@@ -225,6 +227,13 @@ class Layout:
             if member.stored:
                 writer.writing.trail[-1] = member.name
                 own = _stored_value(member, scope.record, writer)
+                if (
+                    writer.writing.adapt
+                    and own is not UNREAD
+                    and isinstance(member.kind, Conditional | Choice | Sized)
+                ):
+                    own = adapted(member.kind, writer, scope, own)
+                    writer.writing.replace(scope.record, member.name, own)
                 value = _merge_bits(member, own, value, writer) if step.is_word else own
         step.kind.write(writer, scope, value, None if step.is_word else memo)
         for member in step.fields:
@@ -258,6 +267,28 @@ def _note_inputs(member: Field, as_read: AsRead, scope: Scope) -> None:
     assert member.derivation is not None
     with contextlib.suppress(EvaluationError):
         as_read.inputs = member.derivation.inputs(scope)
+
+
+def _audit(member: Field, as_read: AsRead, scope: Scope, trail: tuple[str | int, ...]) -> Problem | None:
+    assert member.derivation is not None
+    try:
+        right = member.derivation.compute(scope)
+    except EvaluationError:
+        return None
+    if right == as_read.stored:
+        return None
+    summed = isinstance(member.derivation, Summed)
+    found, wanted = (
+        hex(value) if summed and isinstance(value, int) else brief(value) for value in (as_read.stored, right)
+    )
+    stream, start, _ = scope.spans[member.name]
+    return Problem(
+        "bad-checksum" if summed else "stale-value",
+        "error" if summed else "warning",
+        f"it is {found}, and the data gives {wanted}; if the data is right, set it to that",
+        where=path_text(trail),
+        offset=None if stream.space.decoded_from else stream.base + start,
+    )
 
 
 def _refresh(member: Field, scope: Scope, writer: Writer, trail: tuple[str | int, ...]) -> None:

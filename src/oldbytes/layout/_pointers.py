@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
-from oldbytes.core import Error
+from oldbytes.core import Error, Problem
 
 from ._kind import Amount, Anchor
 from ._reader import InputStream, Reader
@@ -35,6 +35,13 @@ class Later:
         if self._result is None:
             self._result = self._read()
         return self._result
+
+    def problem(self) -> Problem | None:
+        try:
+            self.result()
+        except Error as error:
+            return Problem.from_error(error)
+        return None
 
     def attempt(self) -> tuple[Any, Any]:
         """A fault that the data already had must not stop it from being written back."""
@@ -101,7 +108,8 @@ class Pointed(Wrapper):
         position = self.anchor.position(target, scope) + offset
         if not (0 if self.anchor.file else stream.base) <= position <= stream.end:
             raise reader.error(
-                f"the offset {offset:#x} leads to {position:#x}, outside the data, which ends at 0x{stream.end:X}"
+                f"the offset {offset:#x} leads to {position:#x}, "
+                f"outside the data, which ends at {stream.end:#x}"
             )
         target.pos = position
         place = (id(self), id(stream.space), position)
@@ -131,6 +139,7 @@ class Pointed(Wrapper):
 
         later = Later(read_now, offset, prefix_memo)
         reader.reading.unread.append(later.attempt)
+        reader.reading.audits.append(later.problem)
         return UNREAD, later
 
     def _read_target(self, target: Reader, scope: Scope, prefix_memo: object) -> tuple[Any, Any]:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-from oldbytes.core import LimitError, limits
+from oldbytes.core import LimitError, Problem, limits
 
 from ._errors import ParseError, path_text, plural
 from ._remainder import Remainder, uncovered
@@ -80,6 +80,7 @@ class Reading:
         self.probing = False  # Only looking for the field that runs off the end: pointers are left alone.
         self.following: tuple[tuple[int, int, int], ...] = ()
         self.finishers: list[Callable[[], None]] = []
+        self.audits: list[Callable[[], Problem | None]] = []  # What `check` looks at besides.
         self.unread: list[Callable[[], object]] = []  # Lazy pointers.
         self.closers: list[Callable[[], None]] = []  # Run once every pointer has been followed.
         self.pointed: Span | None = None  # Where the last pointer led.

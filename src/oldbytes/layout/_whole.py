@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import contextlib
 import copy
+from collections.abc import Iterator
 from typing import Any
 
-from oldbytes.core import Error, LimitError, Source, limits
+from oldbytes.core import Error, LimitError, Problem, Source, limits
 
 from ._errors import BuildError, ParseError
 from ._model import Layout, as_record
@@ -44,6 +45,8 @@ class Windowed:
 def as_data(data: Any, *, whole: bool) -> Data:
     if isinstance(data, bytes):
         return data
+    if isinstance(data, Windowed):
+        data = data.data
     if not isinstance(data, Source | bytearray):
         try:
             data = memoryview(data).cast("B")
@@ -79,13 +82,25 @@ def parse(
     whole = at is None or keep_tail
     data = as_data(data, whole=whole or (layout.has_pointers and not isinstance(data, Source)))
     reader = start_reading(layout.name if name is None else name, data, at or 0, fast=fast)
+    record = _read(layout, reader, endian)
+    record._rest_ = (at or 0, reader.stream.remainder(reader.reading, reader.offset, keep_tail=whole))
+    return record, reader.pos
+
+
+def _read(layout: Layout, reader: Reader, endian: ByteOrder | None) -> Any:
     try:
         record = layout.read(reader, None, layout.order_for(endian))
     except RecursionError:
         raise LimitError("records are nested deeper than Python can follow", where=layout.name) from None
     reader.reading.finish()
-    record._rest_ = (at or 0, reader.stream.remainder(reader.reading, reader.offset, keep_tail=whole))
-    return record, reader.pos
+    return record
+
+
+def audit(layout: Layout, source: Source, at: int, endian: ByteOrder | None) -> Iterator[Problem]:
+    """The faults that do not stop a record from being read. Raises at one that does."""
+    reader = start_reading("", bytes(source), at, fast=True)
+    _read(layout, reader, endian)
+    yield from filter(None, (look() for look in reader.reading.audits))
 
 
 def build(
@@ -94,22 +109,24 @@ def build(
     *,
     fast: bool = True,
     name: str | None = None,
-    reencode: bool = False,
+    **options: bool,
 ) -> bytes:
+    """``options`` are those of `Writing`."""
     check_endian(endian)
     record = as_record(record)
     layout: Layout = record._layout_
     order = record._kept_[0] if endian is None else layout.order_for(endian)
-    writing = Writing(layout.name if name is None else name, fast=fast, reencode=reencode)
+    name = layout.name if name is None else name
+    writing = Writing(name, fast=fast, **options)
     try:
         try:
             return _run_passes(writing, record, order)
         except BuildError:
             if not writing.contradicted or not _unshare(record, set(), ()):
                 raise
-        return _run_passes(Writing(str(writing.trail[0]), fast=fast, reencode=reencode), record, order)
+        return _run_passes(Writing(name, fast=fast, **options), record, order)
     except RecursionError:
-        raise LimitError("records are nested deeper than Python can follow", where=layout.name) from None
+        raise LimitError("records are nested deeper than Python can follow", where=name) from None
 
 
 def _run_passes(writing: Writing, record: Any, order: ByteOrder | None) -> bytes:

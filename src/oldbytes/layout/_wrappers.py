@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
 from dataclasses import dataclass
 from typing import Any
 
-from oldbytes.core import LimitError, limits
+from oldbytes.core import Error, LimitError, limits
 
 from ._custom import BAD_INPUT, Codec
 from ._errors import ParseError, brief, path_text, plural
@@ -15,7 +16,7 @@ from ._remainder import digest
 from ._scope import Scope
 from ._settle import is_derived
 from ._terms import EvaluationError, Operation, Term
-from ._writer import Writer
+from ._writer import OutputStream, Writer, Writing
 
 
 @dataclass(eq=False)
@@ -440,3 +441,24 @@ class Nothing(Kind):
 
     def accepts(self, value: object) -> bool:
         return value is None
+
+
+def adapted(kind: Kind, writer: Writer, scope: Scope, value: Any) -> Any:
+    """``value``, or what takes its place now that a flag or a tag was changed in an editor."""
+    if isinstance(kind, Conditional):
+        if not writer.evaluate(kind.condition, scope):
+            return None
+        return kind.inner.blank() if value is None else adapted(kind.inner, writer, scope, value)
+    if isinstance(kind, Sized):
+        return adapted(kind.inner, writer, scope, value)
+    case = kind.case_for(writer.evaluate(kind.tag, scope)) if isinstance(kind, Choice) else None
+    if case is None or case.accepts(value):
+        return value
+    old = next((other for other in kind.inner_kinds() if other.accepts(value)), None)
+    if old is not None and old.size is not None and old.size == case.size:  # Read the same bytes anew.
+        scratch = Writer(Writing("", fast=False), OutputStream(0, None))
+        with contextlib.suppress(Error):
+            old.write(scratch, scope, value, None)
+            reader = Reader.over(bytes(scratch.out))
+            return case.read(reader, scope.within(reader.stream))[0]
+    return case.blank()

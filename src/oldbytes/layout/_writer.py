@@ -44,10 +44,11 @@ class Demand:
 class Writing:
     """What all the writers of one build share."""
 
-    def __init__(self, name: str, *, fast: bool, reencode: bool = False) -> None:
+    def __init__(self, name: str, *, fast: bool, reencode: bool = False, adapt: bool = False) -> None:
         self.trail: list[str | int] = [name]
         self.fast = fast
         self.reencode = reencode
+        self.adapt = adapt  # Values follow their flags and tags, rather than having to agree with them.
         self.depth = 0
         self.contradicted = False  # Whether demands may have wanted one field to have two values.
         self.pointed: Span | None = None  # Where the last pointer led.
@@ -78,6 +79,12 @@ class Writing:
             self.changes.setdefault((id(holder), key), (holder, old))
             self.undo.append((holder, key, old))
             store(holder, key, value)
+
+    def replace(self, record: Any, name: str, value: object) -> None:
+        """Change a field that has not been written yet in this pass."""
+        if value is not (old := getattr(record, name)):
+            self.undo.append((record, name, old))
+            setattr(record, name, value)
 
     def settled(self) -> bool:
         """Whether this pass wrote the values that the record now holds."""
@@ -167,11 +174,10 @@ class Writer:
         self.out += fit_gap(old, size)
 
     def still_last(self, scope: Scope, size: int) -> bool:
-        """Whether the stream or region ends after ``size`` more bytes, as it did when something was cut short."""
+        """Whether the stream or region still ends ``size`` bytes on, where it cut something short."""
         cell, region, end = self.writing.cell(True), self.region, self.offset + size
-        self.demand(
-            scope, cell, lambda: cell.value and (region[0] if region else len(self.stream.data)) == end, ""
-        )
+        data = self.stream.data
+        self.demand(scope, cell, lambda: cell.value and end == (region[0] if region else len(data)), "")
         return bool(cell.value)
 
     def evaluate(self, term: Term, scope: Scope) -> Any:

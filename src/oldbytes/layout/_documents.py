@@ -1,0 +1,158 @@
+"""Records as documents, and as parts of other documents."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from operator import itemgetter
+from typing import Any, ClassVar
+
+from oldbytes.core import (
+    Document,
+    Format,
+    Match,
+    Node,
+    Part,
+    Problem,
+    Source,
+    Stream,
+    Transaction,
+    Workspace,
+    cached,
+    located,
+    to_json,
+)
+
+from . import _whole
+from ._edits import Mount, Steps
+from ._errors import path_text
+from ._parts import SpotPart, Tree
+from ._record import Record
+from ._specs import ByteOrder
+
+_READ_WHOLE_BYTES = 256 << 10  # Below this, one read is cheaper than many small ones.
+
+
+def _data_of(source: Source) -> Any:
+    return bytes(source) if len(source) <= _READ_WHOLE_BYTES else _whole.Windowed(source)
+
+
+def record_part(
+    record: type[Record],
+    source: Source,
+    at: int = 0,
+    *,
+    endian: ByteOrder | None = None,
+    name: str = "",
+    where: str = "",
+    stream: Stream | None = None,
+    write: Callable[[int, int, bytes], object] | None = None,
+) -> Part:
+    """The part of one record at offset ``at`` of ``source``, to mount in a document's own tree.
+
+    ``write(offset, size, data)`` replaces bytes of ``source``, as `Document.splice` does; without it the
+    part is read-only. Give ``stream`` if ``source`` is decoded data. ``where`` starts the paths in errors.
+    """
+    mount = Mount(record._layout_, _whole.Windowed(source), at, endian, where or name, write)
+    return SpotPart(Tree(mount, source, stream), mount.root, name)
+
+
+class LayoutDocument(Document):
+    """A document that is one record. A subclass sets ``record``, and may set the other two.
+
+    Any of the three can be a property, for a byte order that is told from the content.
+    """
+
+    record: type[Record]
+    endian: ByteOrder | None = None
+    offset: int = 0
+    _error_root: ClassVar[str] = ""
+
+    @cached
+    def _mount(self) -> Mount:
+        data = _data_of(self.source)
+        layout = self.record._layout_
+        return Mount(
+            layout, data, self.offset, self.endian, self._error_root, self._write, True, self._shifted
+        )
+
+    def describe(self) -> Part:
+        return SpotPart(Tree(self._mount, self.source, None), self._mount.root)
+
+    def parse(self) -> Any:
+        """The whole record, as a copy of your own. Change it, then `store` it."""
+        with located(file=self.name):
+            return _whole.parse(
+                self.record._layout_, self.source, self.offset, self.endian, name="", keep_tail=True
+            )[0]
+
+    def store(self, record: Record) -> Transaction:
+        """Build ``record`` and make that the document's content."""
+        with located(file=self.name):
+            return self._write(self.offset, len(self.source) - self.offset, _whole.build(record, name=""))
+
+    def summary(self) -> Mapping[str, object]:
+        """The record's name, its single values, and the lengths of its lists."""
+        facts: dict[str, object] = {"record": self.record.__name__}
+        for node in self.root:
+            if node.type.kind == "list":
+                facts[node.name] = f"{len(node.children)} items"
+            elif node.type.kind not in ("record", "bytes", "gap"):
+                facts[node.name] = to_json(node.label or node.value)
+        if error := self.root.error:
+            raise error
+        return facts
+
+    def check(self) -> Iterable[Problem]:
+        """The first thing that stops the record from being read; else wrong checksums and broken pointers."""
+        return _whole.audit(self.record._layout_, self.source, self.offset, self.endian)
+
+    def member_format(self, holder: Node) -> Format | None:
+        """A declared format claims every file, so it is left out when a member is looked at."""
+        content, name = holder.content, self._member_name(holder)
+        others = [known for known in self.workspace.formats if not known.name.startswith("layout/")]
+        match, best = max(
+            ((known.recognise(content, name), known) for known in others),
+            key=itemgetter(0),
+            default=(Match.NO, None),
+        )
+        return best if match else None
+
+    def _write(self, offset: int, size: int, data: bytes) -> Transaction:
+        if offset == self.offset and offset + size == len(self.source):
+            return self.replace(self.source[:offset] + data)
+        return self.splice(offset, size, data)
+
+    def _shifted(self, steps: Steps, index: int, inserted: bool) -> None:
+        self.shifted(path_text(steps), index, inserted=inserted)
+
+
+def document_class(
+    record: type[Record], offset: int, endian: ByteOrder | None, *bases: type, **more: object
+) -> Any:
+    _whole.check_endian(endian)
+    return type(
+        record.__name__,
+        bases or (LayoutDocument,),
+        {"record": record, "offset": offset, "endian": endian, **more},
+    )
+
+
+def layout_format(record: type[Record], offset: int = 0, endian: ByteOrder | None = None) -> Format:
+    """The format of a file that is ``record``, from ``offset`` on. It claims every file."""
+    return Format(
+        f"layout/{record.__name__}",
+        f"{record.__name__} record",
+        lambda source, name: Match.CERTAIN,
+        document_class(record, offset, endian),
+    )
+
+
+def annotate(record: type[Record], data: Any, at: int, endian: ByteOrder | None) -> Node:
+    document = document_class(record, at, endian, _error_root=record.__name__)
+    declared = Format(
+        f"layout/{record.__name__}", record.__name__, lambda source, name: Match.CERTAIN, document
+    )
+    source = data if isinstance(data, Source) else Source.of(bytes(data))
+    opened = Workspace.in_memory({"data": source}, [declared]).document("data")
+    opened.name = ""  # There is no file to name in errors.
+    return opened.root

@@ -1,1 +1,70 @@
-"""Dungeon Master."""
+"""Dungeon Master and Chaos Strikes Back: dungeons, and the thing database inside them.
+
+See docs/dungeon-master.md. The names are imported on first use, so that start-up stays quick.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from ._records import (
+        DISK_RECORDS,
+        SCUMMVM_RECORDS,
+        Armour,
+        Container,
+        Door,
+        Explosion,
+        Group,
+        Junk,
+        Potion,
+        Projectile,
+        Scroll,
+        ScummVMGroup,
+        ScummVMProjectile,
+        Sensor,
+        Teleporter,
+        Text,
+        Weapon,
+    )
+    from ._things import END, NONE, Element, Square, Thing, ThingType
+
+__all__ = [
+    "DISK_RECORDS",
+    "END",
+    "NONE",
+    "SCUMMVM_RECORDS",
+    "Armour",
+    "Container",
+    "Door",
+    "Element",
+    "Explosion",
+    "Group",
+    "Junk",
+    "Potion",
+    "Projectile",
+    "Scroll",
+    "ScummVMGroup",
+    "ScummVMProjectile",
+    "Sensor",
+    "Square",
+    "Teleporter",
+    "Text",
+    "Thing",
+    "ThingType",
+    "Weapon",
+]
+
+_MODULES = ("_things", "_records")
+
+
+def __getattr__(name: str) -> object:
+    if name in __all__:
+        for module in _MODULES:
+            names = vars(import_module(f"{__name__}.{module}"))
+            if name in names:
+                return names[name]
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

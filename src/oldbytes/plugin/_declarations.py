@@ -31,12 +31,16 @@ def load_record(reference: str) -> type[Record]:
             module = _run_file(Path(place)) if place.lower().endswith(".py") else _import(place)
         except Exception as error:  # It is the user's own code, so anything can go wrong in it.
             raise _explain(error, place) from error
+        # A package may export its names lazily, so they are asked for one by one.
+        offered = [name] if hasattr(module, name) else [*dir(module), *getattr(module, "__all__", ())]
         records = {
             key: value
-            for key, value in vars(module).items()
+            for key, value in ((key, getattr(module, key, None)) for key in offered)
             if isinstance(value, type) and issubclass(value, Record) and value is not Record
         }
         if name not in records:
+            if offered == [name]:
+                raise NotFoundError(f"{name} is not a subclass of oldbytes.layout.Record")
             choices = ", ".join(records) or "none"
             wanted = f"there is no record {name}" if name else f"name a record, as in {place}:Record"
             raise NotFoundError(f"{wanted}; it has {choices}")

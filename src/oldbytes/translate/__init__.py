@@ -1,0 +1,30 @@
+"""Translating any game that has messages, and sharing any change as a patch."""
+
+from ._catalog import Catalog
+from ._contracts import HasMessageFiles, HasMessageGroups, HasPreview, Preview
+from ._entries import Entry
+from ._exporting import Progress, export_messages
+from ._files import read_entries, write_entries
+from ._importing import ImportResult, import_messages
+from ._patch_file import FileChange
+from ._patching import apply_patch, make_patch, patch_changes, undo_patch
+
+__all__ = [
+    "Catalog",
+    "Entry",
+    "FileChange",
+    "HasMessageFiles",
+    "HasMessageGroups",
+    "HasPreview",
+    "ImportResult",
+    "Preview",
+    "Progress",
+    "apply_patch",
+    "export_messages",
+    "import_messages",
+    "make_patch",
+    "patch_changes",
+    "read_entries",
+    "undo_patch",
+    "write_entries",
+]

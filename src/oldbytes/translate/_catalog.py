@@ -1,0 +1,236 @@
+"""The messages of a whole workspace, under one set of ids."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from oldbytes.core import (
+    Document,
+    Error,
+    HasMessages,
+    InvalidValueError,
+    Message,
+    NotFoundError,
+    Problem,
+    Transaction,
+    UnsupportedError,
+    Workspace,
+    fold_name,
+    located,
+    track,
+    warn,
+)
+
+from ._contracts import HasMessageFiles, HasMessageGroups, HasPreview, Preview
+from ._entries import Entry
+
+
+class _Grouped:
+    """`HasMessageGroups` for a document that can only list all its messages."""
+
+    def __init__(self, document: Document, ability: HasMessages) -> None:
+        self.by_id = {message.id: message for message in ability.messages()}
+        self._by_group: dict[str, list[Message]] = {}
+        for message in self.by_id.values():
+            self._by_group.setdefault(message.group or document.file.rpartition("/")[2], []).append(message)
+
+    def groups(self) -> Sequence[str]:
+        return list(self._by_group)
+
+    def messages_in(self, group: str) -> Sequence[Message]:
+        return self._by_group[group]
+
+    def find_message(self, id: str) -> Message | None:
+        return self.by_id.get(id)
+
+
+@dataclass(eq=False)
+class _File:
+    document: Document
+    ability: HasMessages
+    index: HasMessageGroups
+    prefix: str = ""
+    """Goes before its ids and groups if another file has some of the same."""
+
+    def names(self) -> set[str]:
+        return set(self.index.by_id if isinstance(self.index, _Grouped) else self.index.groups())
+
+    def published(self, message: Message, group: str) -> Message:
+        if not self.prefix and message.group == group:
+            return message
+        return replace(message, id=self.prefix + message.id, group=self.prefix + group)
+
+
+class Catalog:
+    """Every message of the opened files, as the bytes are now."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace
+        self._known: list[_File] = []
+        self._revision = -1
+        self._unreadable: set[str] = set()
+
+    @property
+    def _files(self) -> list[_File]:
+        if self._revision != self.workspace.revision:
+            self._known = list(self._find_files())
+            names = {file: file.names() for file in self._known}
+            uses = Counter(name for used in names.values() for name in used)
+            for file, used in names.items():
+                if any(uses[name] > 1 for name in used):
+                    file.prefix = f"{self.workspace.relative(file.document.file)}:"
+            self._revision = self.workspace.revision
+        return self._known
+
+    def _find_files(self) -> Iterator[_File]:
+        for name in self.workspace.files():
+            try:
+                with located(file=name):
+                    document = self.workspace.document(name)
+                    if (ability := document.ability(HasMessages)) is None:
+                        continue
+                    index = ability if isinstance(ability, HasMessageGroups) else _Grouped(document, ability)
+                    index.groups()
+            except Error as error:
+                if not self.workspace.is_folder:
+                    raise
+                if name not in self._unreadable:
+                    self._unreadable.add(name)
+                    warn(Problem.from_error(error))
+            else:
+                yield _File(document, ability, index)
+
+    def require_messages(self) -> None:
+        """Refuse if no opened file is of a kind that has messages."""
+        if not self._files:
+            if self.workspace.is_folder:
+                raise UnsupportedError("no file in this folder has messages that oldbytes can read")
+            document = self.workspace.document()
+            raise UnsupportedError(f"a {document.format.title} has no messages", file=document.name)
+
+    def groups(self) -> list[str]:
+        """The scenes or maps, in order. Some may have no messages."""
+        return list(dict.fromkeys(file.prefix + name for file in self._files for name in file.index.groups()))
+
+    def messages(self, *groups: str) -> list[Message]:
+        """The messages of these groups, or all of them."""
+        wanted = set(groups)
+        chosen = [
+            (file, group)
+            for file in self._files
+            for group in file.index.groups()
+            if not wanted or file.prefix + group in wanted
+        ]
+        return [
+            file.published(message, group)
+            for file, group in track(chosen, "Reading messages")
+            for message in file.index.messages_in(group)
+        ]
+
+    def _find(self, id: str) -> tuple[_File, Message] | None:
+        for file in self._files:
+            if id.startswith(file.prefix) and (message := file.index.find_message(id[len(file.prefix) :])):
+                return file, message
+        # A sheet that was exported from a whole folder may be imported into one file of it.
+        name, _, inner = id.partition(":")
+        for file in self._files if inner else ():
+            named = f"/{fold_name(name)}".endswith(f"/{fold_name(file.document.file)}")
+            if named and (message := file.index.find_message(inner)):
+                return file, message
+        return None
+
+    def _require(self, id: str) -> tuple[_File, Message]:
+        if found := self._find(id):
+            return found
+        raise NotFoundError("the game has no message with this id", where=id, code="unknown-id")
+
+    def find(self, id: str) -> Message | None:
+        """The message with that id, if there is one."""
+        found = self._find(id)
+        return found and found[0].published(found[1], found[1].group or found[0].document.file.split("/")[-1])
+
+    def message(self, id: str) -> Message:
+        self._require(id)
+        message = self.find(id)
+        assert message is not None
+        return message
+
+    def document(self, id: str) -> Document:
+        """The file that holds a message."""
+        return self._require(id)[0].document
+
+    def _changes(self, texts: Mapping[str, str]) -> dict[_File, dict[str, str]]:
+        changes: dict[_File, dict[str, str]] = {}
+        for id, text in texts.items():
+            file, message = self._require(id)
+            if text.strip() and text != message.text:
+                changes.setdefault(file, {})[message.id] = text
+        return changes
+
+    def check(self, texts: Mapping[str, str]) -> list[Problem]:
+        """What is wrong with these translations, by id. Each problem's ``where`` is an id, or None."""
+        return [
+            replace(problem, where=problem.where and file.prefix + problem.where)
+            for file, changed in self._changes(texts).items()
+            for problem in file.ability.check_translations(changed)
+        ]
+
+    def preview(self, id: str, text: str) -> Preview | None:
+        """How ``text`` would look in place of a message, if the game can say."""
+        file, message = self._require(id)
+        if isinstance(file.ability, HasPreview):
+            return file.ability.preview(message.id, text if text.strip() else message.text)
+        return None
+
+    def translate(self, texts: Mapping[str, str], *, check: bool = True) -> Transaction:
+        """Replace messages, by id, in one transaction. An empty text keeps the original.
+
+        Without ``check``, only what the game cannot store at all is refused.
+        """
+        for problem in self.check(texts) if check else ():
+            if problem.severity == "error":
+                raise InvalidValueError(problem.message, where=problem.where, code=problem.code)
+        changes = self._changes(texts)
+        label = f"Translate {next(iter(texts))}" if len(texts) == 1 else f"Translate {len(texts):,} messages"
+        with self.workspace.edit(label) as transaction:
+            for file, changed in changes.items():
+                file.ability.translate(changed)
+        return transaction
+
+    def own_formats(self) -> dict[str, HasMessageFiles]:
+        """The games' own translation file formats, by suffix."""
+        return {
+            suffix: _OwnFormat(self, suffix)
+            for file in self._files
+            if isinstance(file.ability, HasMessageFiles)
+            for suffix in file.ability.message_file_suffixes()
+        }
+
+
+@dataclass(frozen=True)
+class _OwnFormat:
+    catalog: Catalog
+    suffix: str
+
+    def _owner(self) -> tuple[HasMessageFiles, str]:
+        owners = [
+            (file.ability, file.prefix)
+            for file in self.catalog._files
+            if isinstance(file.ability, HasMessageFiles)
+            and self.suffix in file.ability.message_file_suffixes()
+        ]
+        if len(owners) > 1:
+            raise UnsupportedError(f"a {self.suffix} file cannot say which game it is for; open only one")
+        return owners[0]
+
+    def message_file_suffixes(self) -> Sequence[str]:
+        return [self.suffix]
+
+    def read_message_file(self, name: str, data: bytes) -> Sequence[Entry]:
+        owner, prefix = self._owner()
+        return [replace(entry, id=prefix + entry.id) for entry in owner.read_message_file(name, data)]
+
+    def write_message_file(self, suffix: str, entries: Sequence[Entry]) -> bytes:
+        owner, prefix = self._owner()
+        own = [replace(entry, id=entry.id.removeprefix(prefix)) for entry in entries]
+        return owner.write_message_file(suffix, own)

@@ -1,0 +1,85 @@
+"""A row of a translation file, whatever the file's format."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field, replace
+from typing import Self
+
+from oldbytes.core import Message, Problem, Severity
+
+STALE = "stale"
+"""The status of a translation whose source has changed since. It is PO's ``fuzzy``."""
+OBSOLETE = "obsolete"
+"""The status of a translation whose message is gone."""
+REPEAT = "repeat"
+"""The status of a translation that was copied from a row with the same source."""
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A message and its translation. ``source`` is empty if the file does not record it."""
+
+    id: str
+    source: str = ""
+    translation: str = ""
+    _: KW_ONLY
+    speaker: str = ""
+    status: str = ""
+    notes: str = ""
+    context: str = ""
+    """What the game says about the message. Each export writes it afresh."""
+    extra: Mapping[str, str] = field(default_factory=dict, hash=False)
+    """The columns that a team added."""
+    file: str | None = field(default=None, compare=False)
+    line: int | None = field(default=None, compare=False)
+
+    @classmethod
+    def of(cls, message: Message) -> Self:
+        return cls(message.id, message.text, speaker=message.speaker, context=message.note)
+
+    @property
+    def is_translated(self) -> bool:
+        return bool(self.translation.strip())
+
+    @property
+    def is_ready(self) -> bool:
+        """Whether an import uses it."""
+        return self.is_translated and self.status.strip().casefold() not in (STALE, OBSOLETE, "fuzzy")
+
+    @property
+    def place(self) -> str:
+        return ":".join(str(part) for part in (self.file, self.line) if part)
+
+    def problem(self, code: str, severity: Severity, message: str) -> Problem:
+        return Problem(code, severity, message, file=self.file, line=self.line, where=self.id or None)
+
+
+def comparable(text: str) -> str:
+    """``text`` without the differences that saving it in another program can make."""
+    return " ".join(unicodedata.normalize("NFC", text).split())
+
+
+def same_text(ours: str, theirs: str) -> bool:
+    return ours == theirs or comparable(ours) == comparable(theirs)
+
+
+def shortened(text: str) -> str:
+    return f'"{text}"' if len(text) <= 60 else f'"{text[:59]}…"'
+
+
+def with_repeats(entries: Sequence[Entry]) -> list[Entry]:
+    """Give each untranslated entry the commonest translation of its source, by its speaker if possible."""
+    known: dict[tuple[str, str | None], Counter[str]] = {}
+    for entry in entries:
+        if entry.is_ready and entry.source:
+            for speaker in (entry.speaker, None):
+                known.setdefault((entry.source, speaker), Counter())[entry.translation] += 1
+
+    def filled(entry: Entry) -> Entry:
+        found = known.get((entry.source, entry.speaker)) or known.get((entry.source, None))
+        if entry.is_translated or not found:
+            return entry
+        return replace(entry, translation=found.most_common(1)[0][0], status=entry.status or REPEAT)
+
+    return [filled(entry) for entry in entries]

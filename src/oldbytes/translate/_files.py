@@ -1,0 +1,78 @@
+"""Translation files on disk, told apart by their suffix."""
+
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from oldbytes.core import (
+    Lazy,
+    NotFoundError,
+    UnsupportedError,
+    located,
+    read_file,
+    storage_errors,
+    write_file,
+)
+
+from ._catalog import Catalog
+from ._entries import Entry
+
+_MODULES = {".po": "_po", ".pot": "_po", ".csv": "_sheets", ".xlsx": "_xlsx"}
+_READ_AS_CSV = (".tsv", ".txt")
+"""What spreadsheets call a table with tabs."""
+
+
+def suffixes(catalog: Catalog | None) -> list[str]:
+    return [*_MODULES, *(catalog.own_formats() if catalog else ())]
+
+
+def require_suffix(suffix: str, catalog: Catalog | None) -> None:
+    if suffix not in suffixes(catalog):
+        raise UnsupportedError(
+            f"expected a translation file ({', '.join(suffixes(catalog))}), found {suffix or 'no suffix'}"
+        )
+
+
+def read_entries(path: str | os.PathLike[str], catalog: Catalog | None = None) -> list[Entry]:
+    """The rows of a PO, CSV or XLSX file; with a ``catalog``, also of a file in its game's own format."""
+    name, suffix = os.fspath(path), Path(path).suffix.lower()
+    suffix = ".csv" if suffix in _READ_AS_CSV else suffix
+    with located(file=name):
+        if not os.path.exists(path):
+            raise NotFoundError("there is no such file or folder")
+        require_suffix(suffix, catalog)
+        data = read_file(path)
+        if catalog and suffix not in _MODULES:
+            entries = catalog.own_formats()[suffix].read_message_file(name, data)
+        else:
+            entries = Lazy(f"{__package__}.{_MODULES[suffix]}:read")(data)
+    return [replace(entry, file=name) for entry in entries]
+
+
+def encode_entries(suffix: str, entries: Sequence[Entry], catalog: Catalog | None) -> bytes:
+    require_suffix(suffix, catalog)
+    if catalog and suffix not in _MODULES:
+        return catalog.own_formats()[suffix].write_message_file(suffix, entries)
+    data: bytes = Lazy(f"{__package__}.{_MODULES[suffix]}:write")(entries)
+    return data
+
+
+def write_entries(
+    path: str | os.PathLike[str], entries: Sequence[Entry], catalog: Catalog | None = None
+) -> None:
+    """Write a translation file in the format that its suffix names. What it replaces is backed up."""
+    with located(file=os.fspath(path)):
+        write_file(path, encode_entries(Path(path).suffix.lower(), entries, catalog))
+
+
+def files_in(folder: Path, wanted_suffixes: Iterable[str]) -> list[Path]:
+    """The translation files in a folder, without hidden ones and the lock files of spreadsheets."""
+    wanted = set(wanted_suffixes)
+    with storage_errors("list it", folder):
+        paths = sorted(folder.iterdir())
+    return [
+        path
+        for path in paths
+        if path.suffix.lower() in wanted and not path.name.startswith((".", "~$")) and path.is_file()
+    ]

@@ -1,0 +1,111 @@
+"""Entries in a gettext PO file: the id is ``msgctxt``, the source ``msgid``."""
+
+import re
+from collections.abc import Sequence
+
+import polib
+
+from oldbytes.core import FormatError, decode_text
+
+from ._entries import OBSOLETE, STALE, Entry
+
+_SPEAKER = "Speaker: "
+_STATUS = "Status: "
+_HEADER = {
+    "Project-Id-Version": "oldbytes messages 1",
+    "MIME-Version": "1.0",
+    "Content-Type": "text/plain; charset=UTF-8",
+    "Content-Transfer-Encoding": "8bit",
+}
+# polib takes these for line ends, so they pass through it as lone surrogates, which no text contains.
+_HIDDEN = {ord(char): 0xD800 + number for number, char in enumerate("\x0b\x0c\x1c\x1d\x1e\x85\u2028\u2029")}
+_SHOWN = {hidden: char for char, hidden in _HIDDEN.items()}
+_LINE = re.compile(r'\s*(?:#.*|(?:msg[a-z_]+(?:\[[0-9]+\])?\s*)?"(?:[^"\\]|\\.)*+"\s*)?')
+_ESCAPES = re.compile(r'(?:[^\\]|\\[\\"nrtvbf])*+')
+
+
+def _hide(text: str) -> str:
+    return text if text.isprintable() else text.translate(_HIDDEN)
+
+
+def _show(text: str | None) -> str:
+    return text.translate(_SHOWN) if text and not text.isprintable() else text or ""
+
+
+def write(entries: Sequence[Entry]) -> bytes:
+    file = polib.POFile(wrapwidth=0)
+    file.metadata = dict(_HEADER)
+    for entry in entries:
+        status = entry.status and entry.status not in (STALE, OBSOLETE) and _STATUS + entry.status
+        facts = [entry.speaker and _SPEAKER + entry.speaker, entry.context]
+        file.append(
+            polib.POEntry(
+                msgctxt=entry.id,
+                msgid=_hide(entry.source),
+                msgstr=_hide(entry.translation),
+                comment="\n".join(line for fact in facts for line in fact.splitlines()),
+                tcomment="\n".join(f"{status or ''}\n{entry.notes}".strip("\n").splitlines()),
+                flags=["fuzzy"] if entry.status == STALE else [],
+                obsolete=entry.status == OBSOLETE,
+            )
+        )
+    return _show(str(file)).encode()
+
+
+def read(data: bytes) -> list[Entry]:
+    text = decode_text(data, _declared_charset(data)).replace("\r\n", "\n").replace("\r", "\n")
+    text = _hide(text.removesuffix("\x1a"))
+    _check_lines(text)
+    try:
+        # polib opens its argument if that is a file's name. With a line end in front it is none.
+        file = polib.pofile(f"\n{text}", encoding="utf-8")
+    except (OSError, ValueError, IndexError) as error:
+        line = re.search(r"line (\d+)", str(error))
+        raise FormatError(
+            "expected msgctxt, msgid and msgstr, in that order", line=int(line[1]) - 1 if line else None
+        ) from None
+    return [_entry(unit) for unit in file if unit.msgid or unit.msgctxt]
+
+
+def _declared_charset(data: bytes) -> str | None:
+    match = re.search(rb"charset=([A-Za-z0-9_-]+)", data[:4096])
+    charset = match[1].decode() if match else "utf-8"
+    try:
+        b" ".decode(charset)
+    except (LookupError, UnicodeError):
+        return None
+    return charset
+
+
+def _check_lines(text: str) -> None:
+    """polib would drop the last character of a string that is not closed, and say nothing."""
+    for number, line in enumerate(text.split("\n"), 1):
+        if line.startswith("<<<<<<< "):
+            raise FormatError("it has an unresolved merge conflict", line=number)
+        if not _LINE.fullmatch(line):
+            raise FormatError(
+                'expected a comment or a string in quotes, with \\" for a quote inside it', line=number
+            )
+        if "\\" in line and not line.lstrip().startswith("#") and not _ESCAPES.fullmatch(line):
+            raise FormatError("in a PO file the backslash of a control code is written twice", line=number)
+
+
+def _entry(unit: polib.POEntry) -> Entry:
+    speaker, context = _labelled(_SPEAKER, _show(unit.comment))
+    status, notes = _labelled(_STATUS, _show(unit.tcomment))
+    return Entry(
+        (unit.msgctxt or "").strip(),
+        _show(unit.msgid),
+        _show(unit.msgstr),
+        speaker=speaker,
+        status=OBSOLETE if unit.obsolete else STALE if "fuzzy" in unit.flags else status,
+        notes=notes,
+        context=context,
+        line=max((unit.linenum or 0) - 1, 1),
+    )
+
+
+def _labelled(label: str, comment: str) -> tuple[str, str]:
+    """The value of the comment's first line if it has the label, and the other lines."""
+    first, _, rest = comment.partition("\n")
+    return (first.removeprefix(label), rest) if first.startswith(label) else ("", comment)

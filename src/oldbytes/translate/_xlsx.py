@@ -1,0 +1,156 @@
+"""Entries in an Excel workbook."""
+
+import datetime
+import io
+import re
+import warnings
+import zipfile
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from dataclasses import replace
+
+import openpyxl
+from openpyxl.cell import Cell, WriteOnlyCell
+from openpyxl.styles import Alignment, Font
+from openpyxl.utils import get_column_letter
+
+from oldbytes.core import Error, FormatError, InvalidValueError, limits, located, sheet_from_rows
+
+from ._entries import Entry
+from ._sheets import OPTIONAL, REQUIRED, entries_of, table_of
+
+_WIDTHS = {"id": 24, "speaker": 14, "source": 60, "translation": 60, "status": 10}
+_CELL_CHARACTERS = 32_767
+_NOT_XML = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]")
+_ESCAPED_CONTROL = re.compile("_x(00[01][0-9A-F]|FFF[EF])_")
+_DATE_MARK = "\ud800"
+"""Stands before a cell that holds a date. No workbook can contain it."""
+
+Grid = list[list[object]]
+
+
+def write(entries: Sequence[Entry]) -> bytes:
+    """Every cell has the Text format, so that nothing typed in it becomes a formula or a date."""
+    header, rows = table_of(entries)
+    book = openpyxl.Workbook(write_only=True)
+    sheet = book.create_sheet("Messages")
+    sheet.freeze_panes = "B2"
+    sheet.auto_filter.ref = f"A1:{get_column_letter(len(header))}{len(rows) + 1}"
+    for number, name in enumerate(header, 1):
+        sheet.column_dimensions[get_column_letter(number)].width = _WIDTHS.get(name, 30)
+
+    def styled(*, bold: bool) -> list[Cell]:
+        cells = [WriteOnlyCell(sheet) for _ in header]
+        for cell in cells:
+            cell.number_format = "@"
+            cell.alignment = Alignment(wrap_text=True, vertical="top")
+            cell.font = Font(name="Calibri", size=11, bold=bold)
+        return cells
+
+    for row in rows:
+        if max(map(len, row)) > _CELL_CHARACTERS:
+            raise InvalidValueError("it is too long for a workbook's cell; use PO or CSV", where=row[0])
+    # A row is written as it is appended, so its cells can be used again: styling is the slow part.
+    for cells, texts in ((styled(bold=True), [header]), (styled(bold=False), rows)):
+        for row in texts:
+            for cell, text in zip(cells, row, strict=True):
+                cell.value = _NOT_XML.sub(lambda match: f"_x{ord(match[0]):04X}_", text) or None
+                cell.data_type = "s" if text else "n"
+            sheet.append(cells)
+    file = io.BytesIO()
+    book.save(file)
+    return file.getvalue()
+
+
+def read(data: bytes) -> list[Entry]:
+    """The entries of every tab that has the columns."""
+    entries: list[Entry] = []
+    refusals: list[Error] = []
+    tabs = _tabs(data)
+    for title, grid in tabs.items():
+        width = max(map(len, grid), default=0)
+        rows = ([*map(_text, row), *[""] * (width - len(row))] for row in grid)
+        try:
+            with located(where=f"tab {title}" if len(tabs) > 1 else None):
+                entries += map(_checked, entries_of(sheet_from_rows(enumerate(rows, 1), REQUIRED, OPTIONAL)))
+        except FormatError as error:
+            if not _is_other_table(grid):
+                raise
+            refusals.append(error)
+    if refusals and len(refusals) == len(tabs):
+        raise refusals[0]
+    return entries
+
+
+def _is_other_table(grid: Grid) -> bool:
+    """A glossary or a read-me, rather than messages whose header is damaged."""
+    rows = ({_text(cell).strip().lower() for cell in row} for row in grid[:50])
+    return not any(len(names & {"id", "source", "translation"}) > 1 and "id" in names for names in rows)
+
+
+def _tabs(data: bytes) -> dict[str, Grid]:
+    """A formula gives its saved result; if it has none, or an error, it was meant as text."""
+    if not data.startswith(b"PK"):
+        raise FormatError("this is not an .xlsx workbook, or it has a password; save it as .xlsx without one")
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            size = sum(member.file_size for member in archive.infolist())
+        limits.require("member_bytes", size, "the workbook's unpacked size")
+        tabs = dict(_grids(data, computed=False))
+        formulas = [
+            (title, y, x)
+            for title, grid in tabs.items()
+            for y, row in enumerate(grid)
+            for x, value in enumerate(row)
+            if isinstance(value, str) and value.startswith("=")
+        ]
+        results = dict(_grids(data, computed=True)) if formulas else {}
+    except (Error, MemoryError):
+        raise
+    except Exception as error:  # openpyxl lets the errors of zipfile and of its XML parser through.
+        raise FormatError(f"this workbook is damaged, or is not .xlsx ({error})") from error
+    for title, y, x in formulas:
+        result = results[title][y][x]
+        if result is not None and not str(result).startswith("#"):
+            tabs[title][y][x] = result
+    return tabs
+
+
+def _grids(data: bytes, *, computed: bool) -> Iterator[tuple[str, Grid]]:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # They are about styles and extensions, which are not read.
+        with closing(openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=computed)) as book:
+            for sheet in book.worksheets:
+                sheet.reset_dimensions()  # Some programs state a wrong size.
+                yield sheet.title, [list(row) for row in sheet.iter_rows(values_only=True)]
+
+
+def _text(value: object) -> str:
+    match value:
+        case None:
+            return ""
+        case str():
+            text = _ESCAPED_CONTROL.sub(lambda match: chr(int(match[1], 16)), value)
+            return text.replace("\r\n", "\n")
+        case bool():
+            return str(value).upper()
+        case float() if value.is_integer():
+            return str(int(value))
+        case datetime.date() | datetime.time() | datetime.timedelta():
+            return f"{_DATE_MARK}{value}"
+    return str(value)
+
+
+def _checked(entry: Entry) -> Entry:
+    for column in ("id", "source", "translation"):
+        if (text := getattr(entry, column)).startswith(_DATE_MARK):
+            raise FormatError(
+                f"the spreadsheet turned the {column} into the date or time {text[1:]}; "
+                "format the cell as Text and type it again",
+                line=entry.line,
+            )
+    plain = {
+        name: getattr(entry, name).lstrip(_DATE_MARK) for name in ("speaker", "status", "notes", "context")
+    }
+    extra = {name.lstrip(_DATE_MARK): text.lstrip(_DATE_MARK) for name, text in entry.extra.items()}
+    return replace(entry, **plain, extra=extra)

@@ -1,9 +1,15 @@
 """The light description of a game that its package registers."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
+from typing import TYPE_CHECKING
 
 from oldbytes.core import Format, Lazy, Type
+
+if TYPE_CHECKING:
+    from oldbytes.layout import Record
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,3 +65,5 @@ class Game:
     views: Sequence[View] = ()
     sample: Callable[[], Mapping[str, bytes]] | None = None
     """Makes the files of a small game of this kind, which ``oldbytes demo`` puts in a folder ``name``."""
+    around_layout: Callable[[type[Record], Format], Sequence[Format]] | None = None
+    """Given a ``--layout`` record and its format: formats to try first, which read it inside a wrapping."""

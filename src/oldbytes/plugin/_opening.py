@@ -64,7 +64,9 @@ def _formats(layout: type[Record] | str | None, offset: int, endian: Endian | No
     from oldbytes.layout import layout_format
 
     record = load_record(layout) if isinstance(layout, str) else layout
-    return [layout_format(record, offset=offset, endian=endian), *installed_formats()]
+    plain = layout_format(record, offset=offset, endian=endian)
+    wrappers = [game.around_layout for game in installed_games() if game.around_layout]
+    return [*(format for wrap in wrappers for format in wrap(record, plain)), plain, *installed_formats()]
 
 
 def _accept_options(given: Mapping[str, object]) -> dict[str, object]:

@@ -1,0 +1,120 @@
+"""PO, CSV and XLSX, as we write them and as people save them."""
+
+import datetime
+import subprocess
+
+import openpyxl
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import oldbytes
+from oldbytes.translate import Entry, read_entries, write_entries
+
+ENTRIES = [
+    Entry("a1", "Good\\nmorning.", '=_= "Guten"\nMorgen', speaker="Ann", status="done", notes="one\ntwo"),
+    Entry("MAR1", " 1-2 ", "'tis 007", context="a hint", status="stale"),
+    Entry("a3", "表\x01\u2028x", "- 3/4"),
+]
+TEXT = st.text(st.characters(exclude_categories=["Cs"], exclude_characters="\r\0"), min_size=1, max_size=20)
+
+
+@pytest.mark.parametrize("suffix", [".po", ".csv", ".xlsx"])
+def test_entries_come_back(tmp_path, suffix):
+    write_entries(tmp_path / f"t{suffix}", ENTRIES)
+    assert read_entries(tmp_path / f"t{suffix}") == ENTRIES
+
+
+@pytest.mark.parametrize("suffix", [".po", ".csv", ".xlsx"])
+@settings(max_examples=15)
+@given(st.lists(st.tuples(TEXT, TEXT), max_size=12))
+def test_any_text_comes_back(tmp_path_factory, suffix, pairs):
+    path = tmp_path_factory.mktemp("any") / f"t{suffix}"
+    entries = [Entry(f"m{number}", *pair) for number, pair in enumerate(pairs)]
+    write_entries(path, entries)
+    assert read_entries(path) == entries
+
+
+def test_no_cell_is_a_formula(tmp_path):
+    write_entries(tmp_path / "t.xlsx", ENTRIES)
+    write_entries(tmp_path / "t.csv", ENTRIES)
+    cell = openpyxl.load_workbook(tmp_path / "t.xlsx").active["D2"]
+    assert (cell.data_type, cell.number_format, cell.value[:3]) == ("s", "@", "=_=")
+    assert "\"'=_=" in (tmp_path / "t.csv").read_text("utf-8")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("separator", [",", ";", "\t"])
+def test_a_sheet_as_a_person_saved_it(tmp_path, encoding, separator):
+    rows = [["Our project", "", ""], ["", "", ""], ["Translation", "Editor", " ID"], ["Café", "Kim", "a1 "]]
+    (tmp_path / "t.csv").write_bytes("\r\n".join(map(separator.join, rows)).encode(encoding))
+    assert read_entries(tmp_path / "t.csv") == [Entry("a1", "", "Café", extra={"Editor": "Kim"})]
+
+
+def workbook(path, **tabs):
+    book = openpyxl.Workbook()
+    for title, rows in tabs.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    book.save(path)
+    return path
+
+
+def test_a_workbook_with_tabs_titles_numbers_and_a_typed_formula(tmp_path):
+    path = workbook(
+        tmp_path / "t.xlsx",
+        glossary=[["source", "translation"], ["cat", "chat"]],
+        first=[["Chapter one"], [], ["translation", "id"], ["=^.^=", "a1"], [12.0, "a2"]],
+        second=[["id", "translation", "done on"], ["b1", "Oui", datetime.date(2020, 1, 2)]],
+    )
+    assert [(e.id, e.translation) for e in read_entries(path)] == [
+        ("a1", "=^.^="),
+        ("a2", "12"),
+        ("b1", "Oui"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("rows", "cause"),
+    [
+        ([["id", "translation"], ["a1", datetime.date(2020, 3, 4)]], "turned the translation into the date"),
+        ([["id", "translation"], ["a1", "#NAME?"]], "took the translation for a formula"),
+        ([["id", "source", "French"], ["a1", "x", "y"]], "lacks the column translation"),
+        ([["nothing"]], "no header row"),
+    ],
+)
+def test_a_spoiled_workbook_is_explained(tmp_path, rows, cause):
+    with pytest.raises(oldbytes.Error, match=cause):
+        read_entries(workbook(tmp_path / "t.xlsx", only=rows))
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("t.po", b'msgctxt "a"\nmsgid "x"\nmsgstr "open\n', "t.po:3: expected a comment or a string"),
+        ("t.po", b'msgctxt "a"\nmsgid "x"\nmsgstr "\\m{A}"\n', "t.po:3: .* written twice"),
+        ("t.po", b'msgctxt "a"\nmsgstr "x"\n', "t.po:2: expected msgctxt, msgid and msgstr"),
+        ("t.po", b'<<<<<<< HEAD\nmsgid "x"\n', "merge conflict"),
+        ("t.csv", "id,translation\na,Café".encode("cp1252"), "t.csv:2: .*save the file as UTF-8"),
+        ("t.xlsx", b"PK\x03\x04 and no more", "damaged"),
+        ("t.xlsx", b"id,translation", "not an .xlsx workbook"),
+        ("t.ods", b"", "expected a translation file"),
+    ],
+)
+def test_a_damaged_file_is_explained(tmp_path, name, content, cause):
+    (tmp_path / name).write_bytes(content)
+    with pytest.raises(oldbytes.Error, match=cause):
+        read_entries(tmp_path / name)
+
+
+def test_a_po_file_in_its_declared_charset_with_folded_lines(tmp_path):
+    header = 'msgid ""\nmsgstr "Content-Type: text/plain; charset=ISO-8859-1\\n"\n\n'
+    (tmp_path / "t.po").write_text(header + 'msgctxt "a"\nmsgid "x"\nmsgstr ""\n"Ca"\n"fé"\n', "latin-1")
+    assert read_entries(tmp_path / "t.po") == [Entry("a", "x", "Café")]
+
+
+def test_gettext_reads_and_rewrites_our_po(tmp_path, program):
+    write_entries(tmp_path / "t.po", ENTRIES[:2])
+    subprocess.run([program("msgcat"), "-w", "20", tmp_path / "t.po", "-o", tmp_path / "u.po"], check=True)
+    assert read_entries(tmp_path / "u.po") == ENTRIES[:2]

@@ -1,0 +1,14 @@
+"""`Runtime`: the functions and constants of GML, under their own names."""
+
+from ._drawing import DrawingFunctions
+from ._files import FileFunctions
+from ._requests import AsyncEvent
+
+__all__ = ["AsyncEvent", "Runtime"]
+
+
+class Runtime(FileFunctions, DrawingFunctions):
+    """GML's ``buffer_*`` functions, with handles, argument order and error codes as in the ``dialect``.
+
+    Files are those in ``directory``, which no name can leave. Like GML, it is for one thread.
+    """

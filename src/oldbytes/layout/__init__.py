@@ -63,6 +63,7 @@ from ._specs import (
     u32,
     u64,
 )
+from ._tables import table
 
 __all__ = [
     "BYTES",
@@ -130,6 +131,7 @@ __all__ = [
     "size_of",
     "start_of",
     "sum_of",
+    "table",
     "this",
     "u8",
     "u16",

@@ -209,7 +209,7 @@ class Arrangement:
     def assign_slots(self) -> None:
         slots = 1
         for step in self.layout.steps:
-            if step.is_word or step.kind.keeps:
+            if _keeps_bits(step) if step.is_word else step.kind.keeps:
                 step.slot, slots = slots, slots + 1
         for member in self.layout.fields.values():
             if member.derivation:
@@ -228,6 +228,11 @@ def _same_word(step: Step, word: Integer) -> bool:
 def _is_full(step: Step) -> bool:
     widths = [member.kind.width for member in step.fields if isinstance(member.kind, Integer)]
     return sum(widths) == 8 * (step.kind.size or 0)
+
+
+def _keeps_bits(step: Step) -> bool:
+    kinds = [member.kind for member in step.fields if isinstance(member.kind, Integer)]
+    return not _is_full(step) or any(kind.meaning is bool and kind.width > 1 for kind in kinds)
 
 
 def _check_bits(step: Step, kind: Integer, spec: specs.Bits) -> None:

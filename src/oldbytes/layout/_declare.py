@@ -135,7 +135,7 @@ def _is_enum(base: object) -> bool:
 def whole_number(value: object, what: str, least: int = 0) -> int:
     if not isinstance(value, int) or value < least:
         raise DeclarationError(f"{what} must be a whole number from {least} up, not {value!r}")
-    return value
+    return int(value)
 
 
 def holds_record(kind: Kind) -> bool:
@@ -351,6 +351,8 @@ class Maker:
             raise DeclarationError(
                 f"a word of {8 * size.size_bytes} bits has no bit {last}; they count from 0"
             )
+        if not isinstance(spec.bias, int) or (shape.base is bool and (spec.bias or spec.signed)):
+            raise DeclarationError("bias is a whole number, and a bool has neither bias nor sign")
         whole = self.pinned(word).pinned(shape).integer(shape, size)
         return replace(whole, signed=spec.signed, bits=(first, last), bias=spec.bias)
 

@@ -38,6 +38,10 @@ class FieldInfo:
     enum: type[Enum] | None = None
     unit: Unit | None = None
     encoding: str | None = None
+    pad: bytes | None = None
+    """For text, the encoded character that fills it out."""
+    terminated: bool = False
+    """Whether text must leave room for a closing NUL."""
     constant: object = None
     doc: str = ""
 
@@ -52,6 +56,8 @@ class RecordInfo:
     """In the order in which they lie, without computed fields."""
     records: tuple[type[Record], ...]
     """Every record class used inside this one, at any depth."""
+    orders: tuple[ByteOrder | None, ...]
+    """The byte order of each of ``records``, where it is first used."""
 
 
 def describe(record: type[Record], endian: ByteOrder | None = None) -> RecordInfo:
@@ -65,8 +71,13 @@ def describe(record: type[Record], endian: ByteOrder | None = None) -> RecordInf
         for member in step.fields
         if member.stored
     ]
-    inside = tuple(inner.record for inner in layout.reachable[1:])
-    return RecordInfo(layout.name, order or layout.options.endian, layout.size, tuple(fields), inside)
+    orders = {layout: order}
+    for outer in layout.reachable:
+        for kind in (kind for step in outer.steps for kind in step.kind.walk() if isinstance(kind, Nested)):
+            orders.setdefault(kind.layout, kind.order(orders[outer]))
+    own, *others = (imposed or inner.options.endian for inner, imposed in orders.items())
+    inside = tuple(inner.record for inner in orders)[1:]
+    return RecordInfo(layout.name, own, layout.size, tuple(fields), inside, tuple(others))
 
 
 def _field_info(layout: Layout, order: ByteOrder | None, step: Step, member: Field) -> FieldInfo:
@@ -89,5 +100,5 @@ def _field_info(layout: Layout, order: ByteOrder | None, step: Step, member: Fie
         endian = kind.order(order) or kind.layout.options.endian
         return replace(info, kind="record", record=kind.layout.record, endian=endian, pinned=pinned)
     if isinstance(kind, Chars):
-        return replace(info, kind="text", encoding=kind.encoding)
+        return replace(info, kind="text", encoding=kind.encoding, pad=kind.pad, terminated=kind.terminated)
     return replace(info, kind="bytes") if isinstance(kind, Blob) else info

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import contextlib
 import math
 import operator
 import struct
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any
 
@@ -14,13 +16,55 @@ from ._kind import Leaf
 from ._reader import Reader
 from ._scope import Scope
 from ._specs import ByteOrder, Unit
+from ._writer import Writer
+
+FLOAT_CODES = {2: "e", 4: "f", 8: "d"}
+INTEGER_CODES = {1: "B", 2: "H", 4: "I", 8: "Q"}
+PREFIXES = {"little": "<", "big": ">"}
+
+
+class Number(Leaf):
+    size: int
+    pin: ByteOrder | None
+
+    @property
+    def letter(self) -> str | None:
+        """How `struct` spells the word, if it can."""
+        raise NotImplementedError
+
+    def list_format(self, endian: ByteOrder) -> str | None:
+        """A `struct` format for a list of these, with ``%d`` for their count."""
+        return self.letter and f"{PREFIXES[self.pin or endian]}%d{self.letter}"
+
+    def read_many(self, reader: Reader, scope: Scope, count: int | None) -> list[Any] | None:
+        letters = self.list_format(scope.endian)
+        count = -(-reader.left // self.size) if count is None else count
+        if letters is None or count * self.size > reader.left:
+            return None
+        values = list(
+            struct.unpack(letters % count, reader.data[reader.pos : reader.pos + count * self.size])
+        )
+        if isinstance(self, Real) and any(map(math.isnan, values)):
+            return None  # A NaN's bits have to be kept.
+        reader.pos += count * self.size
+        return values
+
+    def write_many(self, writer: Writer, scope: Scope, values: Sequence[Any]) -> bool:
+        letters = self.list_format(scope.endian)
+        with contextlib.suppress(
+            struct.error, OverflowError, TypeError
+        ):  # The plain writer says which is wrong.
+            if letters is not None:
+                writer.out += struct.pack(letters % len(values), *values)
+                return True
+        return False
 
 
 @dataclass(eq=False)
-class Integer(Leaf):
+class Integer(Number):
     """A whole word, or with ``bits`` a part of one. ``meaning`` is int, bool or an Enum."""
 
-    size: int
+    size: int = field()
     signed: bool = False
     pin: ByteOrder | None = None
     meaning: type = int
@@ -37,6 +81,14 @@ class Integer(Leaf):
         self.high = self.low + self.mask
         self.enum = self.meaning if issubclass(self.meaning, Enum) else None
         self.keeps = self.meaning is bool or self.bits is not None
+
+    @property
+    def letter(self) -> str | None:
+        code = INTEGER_CODES.get(self.size)
+        return code.lower() if code and self.signed and not self.bits else code
+
+    def list_format(self, endian: ByteOrder) -> str | None:
+        return super().list_format(endian) if self.meaning is int else None
 
     def from_word(self, word: int) -> Any:
         number = word >> self.shift & self.mask
@@ -94,15 +146,16 @@ class Integer(Leaf):
         return isinstance(value, int | self.meaning)
 
 
-FLOAT_CODES = {2: "e", 4: "f", 8: "d"}
-
-
 @dataclass(eq=False)
-class Real(Leaf):
+class Real(Number):
     """The memo is a NaN's bits, which a trip through a Python float can change."""
 
-    size: int
+    size: int = field()
     pin: ByteOrder | None = None
+
+    @property
+    def letter(self) -> str:
+        return FLOAT_CODES[self.size]
 
     def read(self, reader: Reader, scope: Scope) -> tuple[Any, Any]:
         word = int.from_bytes(reader.take(self.size), self.pin or scope.endian)

@@ -168,11 +168,11 @@ def _factor(term: Term, path: Path) -> Fraction | None:
         if term.symbol in ("+", "-"):
             return factor
         if number > 0 and (term.symbol == "*" or inner is term.operands[0]):
-            scale = {
-                "*": number,
-                "//": Fraction(1, number),
-                "<<": 1 << number % 64,
-                ">>": Fraction(1, 1 << number % 64),
-            }
-            return factor * scale[term.symbol] if term.symbol in scale else None
+            scale = 1 << number % 64 if term.symbol in ("<<", ">>") else number
+            return {
+                "*": factor * scale,
+                "<<": factor * scale,
+                "//": factor / scale,
+                ">>": factor / scale,
+            }.get(term.symbol)
     return None

@@ -76,6 +76,7 @@ class Reading:
     def __init__(self, name: str, size_bytes: int, *, fast: bool) -> None:
         self.trail: list[str | int] = [name]
         self.fast = fast
+        self.failure: Exception | None = None  # Of generated code, for the plain reader to explain.
         self.depth = 0
         self.probing = False  # Only looking for the field that runs off the end: pointers are left alone.
         self.following: tuple[tuple[int, int, int], ...] = ()

@@ -8,6 +8,7 @@ import keyword
 import reprlib
 import sys
 import typing
+import unicodedata
 from collections import ChainMap
 from collections.abc import Callable, Iterable
 from dataclasses import fields, replace
@@ -19,6 +20,7 @@ from ._declare import resolve_names, whole_number
 from ._errors import DeclarationError, ParseError
 from ._model import NO_DEFAULT, Field, Layout, Options
 from ._pointers import Later
+from ._quick_views import make_view
 from ._scope import Scope, Stream
 from ._specs import ByteOrder, Const, Role
 from ._terms import EvaluationError
@@ -95,7 +97,7 @@ def _own_fields(
             raise DeclarationError(
                 f"{name} is a method of every record; call the field {name}_", where=f"{record}.{name}"
             )
-        if name.startswith("_") or not name.isidentifier() or keyword.iskeyword(name):
+        if name.startswith("_") or not _is_python_name(name):
             reason = "a field's name is a Python name that does not start with an underscore"
             raise DeclarationError(reason, where=f"{record}.{name}")
         own[name] = (annotation, namespace.pop(name, NO_DEFAULT))
@@ -105,6 +107,11 @@ def _own_fields(
                 f"a field needs an annotation, as in {name}: u16", where=f"{record}.{name}"
             )
     return own
+
+
+def _is_python_name(name: str) -> bool:
+    """Generated code spells the name, so nothing else may pass."""
+    return name.isidentifier() and not keyword.iskeyword(name) and unicodedata.is_normalized("NFKC", name)
 
 
 def _options(name: str, given: dict[str, Any], inherited: list[Layout]) -> Options:
@@ -213,8 +220,6 @@ class Record(metaclass=RecordType):
     @classmethod
     def view(cls, buffer: Buffer, at: int = 0, *, endian: ByteOrder | None = None) -> Self:
         """A record that reads and writes ``buffer`` itself. It refuses changes of size."""
-        from ._views import make_view
-
         view: Self = make_view(cls._layout_, buffer, at, endian)
         return view
 

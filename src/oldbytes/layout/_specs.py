@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeAlias, TypeVar
 
+from ._errors import DeclarationError
 from ._expr import Expr
 
 if TYPE_CHECKING:
@@ -30,6 +31,10 @@ class Unit(Spec):
 
     name: str
     size_bytes: int
+
+    def __post_init__(self) -> None:
+        if type(self.size_bytes) is not int or self.size_bytes < 1:
+            raise DeclarationError(f"a unit is a whole number of bytes, not {self.size_bytes!r}")
 
 
 BYTES = Unit("bytes", 1)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from mmap import mmap
 from typing import Any, NoReturn
 
 from . import _whole
@@ -15,18 +16,9 @@ from ._specs import ByteOrder
 from ._spots import ListBody, RecordBody
 
 
-def make_view(layout: Layout, buffer: Any, at: int, endian: ByteOrder | None) -> Any:
-    _whole.check_endian(endian)
-    return Place(layout, as_bytes(buffer), at, endian).get(())
-
-
 def as_bytes(buffer: Any) -> Any:
-    """The buffer, indexed by byte. Nothing is exported that would stop its owner from resizing it."""
-    return (
-        buffer
-        if isinstance(buffer, bytes | bytearray) or (hasattr(buffer, "resize") and hasattr(buffer, "seek"))
-        else memoryview(buffer).cast("B")
-    )
+    """The buffer, indexed by byte. A mapping is not exported, which would stop it from being closed."""
+    return buffer if isinstance(buffer, bytes | bytearray | mmap) else memoryview(buffer).cast("B")
 
 
 def write_into(buffer: Any, offset: int, data: bytes, where: str) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import copy
+import warnings
 from collections.abc import Iterator
 from typing import Any
 
@@ -78,8 +79,16 @@ def parse(
     keep_tail: bool = False,
 ) -> tuple[Any, int]:
     """The record and the offset of its end. ``name`` starts the paths in errors."""
-    check_endian(endian)
+    if endian is not None:
+        check_endian(endian)
     whole = at is None or keep_tail
+    if (
+        fast
+        and type(data) is bytes
+        and layout.compiled
+        and (found := layout.compiled.read_alone(data, at or 0, endian, whole))
+    ):
+        return found
     data = as_data(data, whole=whole or (layout.has_pointers and not isinstance(data, Source)))
     reader = start_reading(layout.name if name is None else name, data, at or 0, fast=fast)
     record = _read(layout, reader, endian)
@@ -92,8 +101,15 @@ def _read(layout: Layout, reader: Reader, endian: ByteOrder | None) -> Any:
         record = layout.read(reader, None, layout.order_for(endian))
     except RecursionError:
         raise LimitError("records are nested deeper than Python can follow", where=layout.name) from None
+    _report(reader.reading.failure, layout)
     reader.reading.finish()
     return record
+
+
+def _report(failure: Exception | None, layout: Layout) -> None:
+    if failure is not None:
+        message = f"the code generated for {layout.name} failed needlessly ({failure!r}); please report this"
+        warnings.warn(message, RuntimeWarning, stacklevel=2)
 
 
 def audit(layout: Layout, source: Source, at: int, endian: ByteOrder | None) -> Iterator[Problem]:
@@ -116,6 +132,8 @@ def build(
     record = as_record(record)
     layout: Layout = record._layout_
     order = record._kept_[0] if endian is None else layout.order_for(endian)
+    if fast and layout.compiled and (data := layout.compiled.write_alone(record, order)):
+        return data
     name = layout.name if name is None else name
     writing = Writing(name, fast=fast, **options)
     try:
@@ -138,6 +156,7 @@ def _run_passes(writing: Writing, record: Any, order: ByteOrder | None) -> bytes
             record._layout_.write(writer, None, order, record)
             data = writer.stream.close()
             if settle(writing):
+                _report(writing.failure, record._layout_)
                 return bytes(data)
         raise BuildError("its derived fields depend on each other in a circle", where=str(writing.trail[0]))
     except BaseException:

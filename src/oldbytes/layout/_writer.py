@@ -49,6 +49,7 @@ class Writing:
         self.fast = fast
         self.reencode = reencode
         self.adapt = adapt  # Values follow their flags and tags, rather than having to agree with them.
+        self.failure: Exception | None = None  # Of generated code, for the plain writer to explain.
         self.depth = 0
         self.contradicted = False  # Whether demands may have wanted one field to have two values.
         self.pointed: Span | None = None  # Where the last pointer led.

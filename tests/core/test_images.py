@@ -10,6 +10,7 @@ from oldbytes.core import (
     Picture,
     from_image,
     listening,
+    located,
     palette_mark,
     read_palette,
     to_gif,
@@ -83,9 +84,9 @@ def test_a_colour_outside_the_palette_is_named_with_its_place():
 def test_transparency_that_the_game_cannot_draw_is_reported():
     image = Image.new("RGBA", (2, 1), (0, 0, 0, 200))
     heard = []
-    with listening(heard.append):
+    with listening(heard.append), located(file="a.png"):
         assert from_image(saved(image), PALETTE).pixels == b"\0\0"
-    assert [problem.code for problem in heard] == ["partial-transparency"]
+    assert [(problem.code, problem.file) for problem in heard] == [("partial-transparency", "a.png")]
     image.putpixel((1, 0), (0, 0, 0, 0))
     with pytest.raises(InvalidValueError, match="x 1, y 0, but the game draws this picture solid"):
         from_image(saved(image), PALETTE)

@@ -2,7 +2,10 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Self
+
+current_file: ContextVar[str | None] = ContextVar("current_file", default=None)
 
 
 def describe_place(
@@ -97,12 +100,16 @@ class ConflictError(Error):
 
 @contextmanager
 def located(*, file: str | None = None, where: str | None = None, line: int | None = None) -> Iterator[None]:
-    """Give this place to any error raised inside that has none yet."""
+    """Give this place to any error raised inside that has none yet, and this file to any warning."""
+    outer = current_file.get()
+    current_file.set(file or outer)
     try:
         yield
     except Error as error:
         error.locate(file=file, where=where, line=line)
         raise
+    finally:
+        current_file.set(outer)
 
 
 @contextmanager

@@ -108,6 +108,10 @@ class UnpackedFolder:
         """The full names of the files and folders directly in ``folder``, without hidden ones."""
         return list(self._folders.get(fold_name(folder), ()))
 
+    def unread(self) -> list[str]:
+        """The files that nothing has read yet. Copied files were read first, so new ones are among these."""
+        return [name for name in self._unread if not _is_litter(name)]
+
     def source(self, name: str) -> Source:
         """A file's content. A file that no packer reads is copied into the game."""
         real = self.find(name)
@@ -248,9 +252,7 @@ def _build(
         for name, data in packer().pack(group, folder):
             containers.add(fold_name(name))
             yield name, data
-    for name in list(folder._unread):
-        if _is_litter(name):
-            continue
+    for name in folder.unread():
         if to_folder and not any(
             fold_name(part.as_posix()) in containers for part in (Path(name), *Path(name).parents)
         ):

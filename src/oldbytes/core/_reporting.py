@@ -4,8 +4,10 @@ import logging
 from collections.abc import Callable, Iterable, Iterator, Sized
 from contextlib import contextmanager
 from contextvars import ContextVar
+from dataclasses import replace
 from typing import TypeVar
 
+from ._errors import current_file
 from ._problems import Problem
 
 T = TypeVar("T")
@@ -41,7 +43,7 @@ def listening(
 
 def warn(problem: Problem) -> None:
     """Report something that the user should know and that does not stop the work."""
-    _on_problem.get()(problem)
+    _on_problem.get()(replace(problem, file=problem.file or current_file.get()))
 
 
 def track(items: Iterable[T], label: str, total: int | None = None) -> Iterator[T]:

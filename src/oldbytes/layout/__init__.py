@@ -18,6 +18,8 @@ from ._expr import (
     sum_of,
     this,
 )
+from ._marks import AsMember, AsMessage, AsPicture, AsSound, AsTable
+from ._packer import LayoutPacker
 from ._record import Record, make_record, read
 from ._specs import (
     BYTES,
@@ -69,6 +71,11 @@ __all__ = [
     "BYTES",
     "WORDS",
     "Align",
+    "AsMember",
+    "AsMessage",
+    "AsPicture",
+    "AsSound",
+    "AsTable",
     "At",
     "Between",
     "Bits",
@@ -89,6 +96,7 @@ __all__ = [
     "If",
     "Int",
     "LayoutDocument",
+    "LayoutPacker",
     "Pad",
     "ParseError",
     "Pointer",

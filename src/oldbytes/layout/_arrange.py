@@ -6,17 +6,20 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
+from oldbytes.core import limits
+
 from . import _specs as specs
 from ._declare import RECORD_START, Maker, Shape, whole_number
 from ._derivations import ALGORITHMS, DIGEST_BYTES, Derivation, Formula, Summed
 from ._errors import BuildError, DeclarationError, plural
 from ._expr import field_path, term_of
 from ._kind import Amount, Leaf
-from ._marks import Mark
+from ._lists import Items
+from ._marks import AsMessage, AsTable, Mark
 from ._model import NO_DEFAULT, NOTHING, Field, Layout, Nested, Step
 from ._numbers import Integer
-from ._paths import check_paths, value_kind
-from ._runs import Blob
+from ._paths import check_paths, innermost, value_kind
+from ._runs import Blob, Chars, is_raw
 from ._scope import Scope
 from ._settle import settle
 from ._terms import Constant, Measure, Path, Position, Sum, Term
@@ -67,6 +70,7 @@ class Arrangement:
             self.add_whole(member, shape)
         member.derivation = _derivation(member)
         _check_default(self.layout, member)
+        _check_marks(member)
 
     def add_whole(self, member: Field, shape: Shape) -> None:
         role = member.role
@@ -170,6 +174,10 @@ class Arrangement:
         sizes = [step.kind.size for step in steps]
         layout.size = options.size if None in sizes else sum(size or 0 for size in sizes)
         layout.least_size = layout.size or sum(step.kind.least_size for step in steps)
+        if layout.least_size > limits.file_bytes:
+            raise DeclarationError(
+                f"it takes {layout.least_size:,} bytes, which is over the limit for a file"
+            )
         layout.greedy = any(step.kind.greedy for step in steps)
         self.assign_slots()
 
@@ -304,3 +312,19 @@ def _check_default(layout: Layout, member: Field) -> None:
         raise DeclarationError(
             f"its {'constant' if member.role else 'default'} will not do: {error.message}"
         ) from None
+
+
+def _check_marks(member: Field) -> None:
+    kinds = innermost(member.kind)
+    for mark in member.marks:
+        if isinstance(mark, AsTable):
+            fits, wanted = (
+                isinstance(value_kind(member.kind), Items) and isinstance(kinds[0], Nested),
+                "a list of records",
+            )
+        elif isinstance(mark, AsMessage):
+            fits, wanted = all(isinstance(kind, Chars) for kind in kinds), "text or a list of texts"
+        else:
+            fits, wanted = any(map(is_raw, kinds)), "bytes or a list of bytes"
+        if not fits:
+            raise DeclarationError(f"{type(mark).__name__} marks {wanted}")

@@ -91,9 +91,8 @@ class Compiled:
                 count * self.layout.size,
                 pos,
             )
-        function = self.readers[order]
+        function: Callable[..., tuple[list[Any], int]] = self.readers[order]
         try:
-            records: list[Any]
             records, pos = function(data, pos, end, count)
         except FAILURES as error:
             reader.reading.fast, reader.reading.failure = False, error

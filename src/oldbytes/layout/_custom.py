@@ -150,23 +150,23 @@ class Custom(Leaf):
         try:
             data = bytes(self.field_type.write(value, endian))
         except (*BAD_INPUT, TypeError, AttributeError) as error:
-            if memo and self._value_of(*memo) == value and memo[1] == endian:
+            if memo and self.value_of(*memo) == value and memo[1] == endian:
                 return bytes(memo[0])
             raise MisfitError(str(error)) from error
         if memo and memo[1] == endian and data != memo[0]:
-            old = self._value_of(*memo)
+            old = self.value_of(*memo)
             if old == value or repr(old) == repr(value):  # NaN is not equal to itself.
                 return bytes(memo[0])
         if self.size is not None and len(data) != self.size:
             raise MisfitError(f"takes {plural(len(data), 'byte')}, and there must be {self.size}")
         return data
 
-    def _value_of(self, data: bytes, endian: ByteOrder) -> Any:
+    def value_of(self, data: bytes, endian: ByteOrder) -> Any:
         return self.field_type.read(Cursor(Reader.over(data), endian))
 
     def blank(self) -> Any:
         try:
-            return self._value_of(bytes(self.size or 64), "little")
+            return self.value_of(bytes(self.size or 64), "little")
         except BAD_INPUT:
             return self.base()
 

@@ -25,11 +25,14 @@ from ._terms import Constant, Measure, Operation, Path, Position, ranged_list
 from ._wrappers import Choice, Conditional, Gap, Nothing, Padded, Sized, Transformed, Wrapper
 
 S = TypeVar("S")
+_LARGEST_INTEGER_BYTES = 64
 RECORD_START = Anchor(Measure("start", Path("this")))
 
 
 def resolve_names(annotation: Any, resolve: Callable[[str], Any]) -> Any:
     """``annotation`` with every quoted name replaced by what it names, in its specs too."""
+    if annotation is typing.Self:
+        return resolve("Self")
     if isinstance(annotation, typing.ForwardRef):
         annotation = annotation.__forward_arg__
     if isinstance(annotation, str):
@@ -336,6 +339,8 @@ class Maker:
         if _is_enum(shape.base) and not issubclass(shape.base, int):
             raise DeclarationError(f"{shape.base.__name__} must be an IntEnum or an IntFlag")
         size = self.ordered(whole_number(word.size_bytes, "an integer's size", 1))
+        if size > _LARGEST_INTEGER_BYTES:
+            raise DeclarationError(f"an integer has at most {_LARGEST_INTEGER_BYTES} bytes, not {size}")
         return Integer(size, word.signed, self.pin, shape.base, shape.take(Unit))
 
     def bits(self, shape: Shape, spec: specs.Bits) -> Integer:

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from operator import itemgetter
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeVar, cast
 
 from oldbytes.core import (
     Document,
     Format,
+    HasMembers,
+    Lazy,
     Match,
     Node,
     Part,
@@ -23,12 +26,15 @@ from oldbytes.core import (
 )
 
 from . import _whole
+from ._abilities import Abilities, AssetDocument
 from ._edits import Mount, Steps
 from ._errors import path_text
+from ._marks import AsPicture, AsSound
 from ._parts import SpotPart, Tree
 from ._record import Record
 from ._specs import ByteOrder
 
+T = TypeVar("T")
 _READ_WHOLE_BYTES = 256 << 10  # Below this, one read is cheaper than many small ones.
 
 
@@ -66,6 +72,7 @@ class LayoutDocument(Document):
     endian: ByteOrder | None = None
     offset: int = 0
     _error_root: ClassVar[str] = ""
+    _unmarked_members: ClassVar[bool] = False
 
     @cached
     def _mount(self) -> Mount:
@@ -74,6 +81,14 @@ class LayoutDocument(Document):
         return Mount(
             layout, data, self.offset, self.endian, self._error_root, self._write, True, self._shifted
         )
+
+    @cached
+    def _abilities(self) -> Abilities:
+        return Abilities(self, self._mount, unmarked_members=self._unmarked_members)
+
+    def ability(self, protocol: Callable[..., T]) -> T | None:
+        """What a subclass implements itself, or else what the declaration's marks give."""
+        return super().ability(protocol) or cast("T | None", self._abilities.provide(protocol))
 
     def describe(self) -> Part:
         return SpotPart(Tree(self._mount, self.source, None), self._mount.root)
@@ -108,6 +123,10 @@ class LayoutDocument(Document):
 
     def member_format(self, holder: Node) -> Format | None:
         """A declared format claims every file, so it is left out when a member is looked at."""
+        marked = self._abilities.members.get(holder.path) if self.ability(HasMembers) else None
+        if marked and isinstance(marked.mark, AsPicture | AsSound):
+            what = "picture" if isinstance(marked.mark, AsPicture) else "sound"
+            return Format(f"layout/{what}", what, lambda source, name: Match.NO, AssetDocument)
         content, name = holder.content, self._member_name(holder)
         others = [known for known in self.workspace.formats if not known.name.startswith("layout/")]
         match, best = max(
@@ -126,13 +145,11 @@ class LayoutDocument(Document):
         self.shifted(path_text(steps), index, inserted=inserted)
 
 
-def document_class(
-    record: type[Record], offset: int, endian: ByteOrder | None, *bases: type, **more: object
-) -> Any:
+def document_class(record: type[Record], offset: int, endian: ByteOrder | None, **more: object) -> Any:
     _whole.check_endian(endian)
     return type(
         record.__name__,
-        bases or (LayoutDocument,),
+        (LayoutDocument,),
         {"record": record, "offset": offset, "endian": endian, **more},
     )
 
@@ -143,7 +160,8 @@ def layout_format(record: type[Record], offset: int = 0, endian: ByteOrder | Non
         f"layout/{record.__name__}",
         f"{record.__name__} record",
         lambda source, name: Match.CERTAIN,
-        document_class(record, offset, endian),
+        document_class(record, offset, endian, _unmarked_members=True),
+        packer=partial(Lazy("oldbytes.layout:LayoutPacker"), record),
     )
 
 

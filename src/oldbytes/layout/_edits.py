@@ -35,13 +35,13 @@ def input_names(root: Layout) -> frozenset[str] | None:
         kinds = [kind for layout in root.reachable for step in layout.steps for kind in step.kind.walk()]
         terms = [term for kind in kinds for term in kind.terms()]
         terms += [term for field in fields if field.derivation for term in field.derivation.terms()]
-        names = {name for term in terms for name in _names(term)}
+        names = {name for term in terms for name in names_in(term)}
         for _ in fields:  # A computed field passes the dependence on to what it is computed from.
             more = {
                 name
                 for field in fields
                 if field.formula and field.name in names
-                for name in _names(field.formula)
+                for name in names_in(field.formula)
             }
             if more <= names:
                 break
@@ -51,12 +51,19 @@ def input_names(root: Layout) -> frozenset[str] | None:
     return _inputs[root]
 
 
-def _names(term: Term) -> Iterator[str]:
+def names_in(term: Term) -> Iterator[str]:
+    """The names of the fields whose values, not just whose places or lengths, ``term`` uses."""
     if isinstance(term, Path):
         yield from [step for step in term.steps if isinstance(step, str)][-1:]
     if not isinstance(term, Measure) and not (isinstance(term, Operation) and term.symbol == "length_of"):
         for child in term.children():
-            yield from _names(child)
+            yield from names_in(child)
+
+
+def descend(value: Any, steps: Steps) -> Any:
+    for step in steps:
+        value = fetch(value, step)
+    return value
 
 
 @dataclass
@@ -117,7 +124,7 @@ class Mount:
                 raise
             self.splice(*in_place)  # The data is broken, and this may be what mends it.
             return
-        holder = self._descend(parsed[0], spot.steps[:-1])
+        holder = descend(parsed[0], spot.steps[:-1])
         value = make(fetch(holder, spot.key)) if spot.outer else make(holder)
         if spot.outer is None:
             self._store(value, parsed[1])
@@ -134,7 +141,7 @@ class Mount:
     def resize(self, spot: Spot, index: int, make: Callable[[], Any] | None) -> None:
         """Insert ``make()`` in a list, or remove an item. Lists that run in step with it follow."""
         record, size = self._parse()
-        holder = self._descend(record, spot.steps[:-1])
+        holder = descend(record, spot.steps[:-1])
         changes: list[tuple[str | int, Callable[[], Any] | None]] = [(spot.key, make)]
         if isinstance(spot.key, str):
             changes += [(name, make and item.blank) for name, item in companions(holder._layout_, spot.key)]
@@ -166,12 +173,6 @@ class Mount:
         if self.whole:
             return record, len(self.data) - self.at
         return record, len(_whole.build(record)) if self.layout.has_pointers else end - self.at
-
-    @staticmethod
-    def _descend(value: Any, steps: Steps) -> Any:
-        for step in steps:
-            value = fetch(value, step)
-        return value
 
     def _encode_in_place(self, spot: Spot, make: Callable[[Any], Any]) -> tuple[int, int, bytes] | None:
         """The splice that stores a single value, if it takes as many bytes as the old one."""

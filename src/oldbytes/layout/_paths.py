@@ -36,6 +36,12 @@ def value_kind(kind: Kind) -> Kind:
     return kind
 
 
+def innermost(kind: Kind) -> list[Kind]:
+    """The kinds of the single values and records in a field, through its lists and unions."""
+    kind = value_kind(kind)
+    return [found for inner in kind.inner_kinds() for found in innermost(inner)] or [kind]
+
+
 def check_paths(layout: Layout) -> None:
     """Resolve the paths that stay inside ``layout``, and pass on those that leave it."""
     known: set[str] = set()

@@ -134,6 +134,10 @@ def _resolver(cls: type, frame: Any) -> Callable[[str], Any]:
     """Evaluates annotations that are strings, where the class statement stands: in a function too."""
 
     def resolve(text: str) -> Any:
+        if text in ("Self", cls.__name__):
+            return cls
+        if frame.f_code is make_record.__code__:  # Its fields may come from a file, and are never run.
+            raise DeclarationError(f"make_record takes types, not text such as {text!r}")
         scopes = [{name: value for name, value in vars(cls).items() if not inspect.isdatadescriptor(value)}]
         outer = frame
         while outer is not None and outer.f_globals is frame.f_globals:

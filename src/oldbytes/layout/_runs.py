@@ -177,3 +177,7 @@ def find(data: bytes, marker: bytes, step: int) -> int:
     while found > 0 and found % step:
         found = data.find(marker, found + 1)
     return found if found >= 0 else len(data)
+
+
+def is_raw(kind: Kind) -> bool:
+    return isinstance(kind, Blob) and not isinstance(kind, Chars)

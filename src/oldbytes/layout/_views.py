@@ -9,7 +9,7 @@ from mmap import mmap
 from typing import Any, NoReturn
 
 from . import _whole
-from ._edits import Mount, Steps
+from ._edits import Mount, Steps, descend
 from ._errors import BuildError
 from ._model import Layout
 from ._specs import ByteOrder
@@ -77,10 +77,7 @@ class Place:
         mount.assign(mount.find(steps), lambda old: detached(value))
 
     def detach(self, steps: Steps) -> Any:
-        record = _whole.parse(self.layout, self.buffer, self.at, self.endian)[0]
-        for step in steps:
-            record = getattr(record, step) if isinstance(step, str) else record[step]
-        return record
+        return descend(_whole.parse(self.layout, self.buffer, self.at, self.endian)[0], steps)
 
 
 def detached(value: Any) -> Any:

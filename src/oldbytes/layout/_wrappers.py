@@ -216,6 +216,10 @@ class Sized(Wrapper):
     def amounts(self) -> tuple[Amount | None, ...]:
         return (self.amount,)
 
+    def blank(self) -> Any:
+        value = self.inner.blank()
+        return bytes(self.size) if self.size and value == b"" else value
+
     def enter(self, reader: Reader, scope: Scope) -> tuple[Reader, Any]:
         size, memo = self.amount.read(reader, scope)
         window = reader.window(size)

@@ -1,0 +1,303 @@
+"""A record from its editable files: the reverse of `_unpacking`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from itertools import repeat
+from typing import Any, Protocol
+from urllib.parse import unquote
+
+from oldbytes.core import (
+    InvalidValueError,
+    NamePool,
+    NotFoundError,
+    Problem,
+    cell_integer,
+    check_relative,
+    fold_name,
+    from_image,
+    join_path,
+    located,
+    read_csv,
+    warn,
+)
+
+from . import _assets as assets
+from ._custom import Custom
+from ._edits import companions
+from ._errors import brief
+from ._kind import Kind
+from ._lists import Array, Items
+from ._marks import AsMember, AsPicture, AsSound
+from ._model import NO_DEFAULT, Field, Layout, Nested
+from ._numbers import Integer
+from ._paths import value_kind
+from ._runs import Blob, is_raw
+from ._scope import Scope
+from ._stored_memos import load_memo, origins_of
+from ._terms import EvaluationError, Path
+from ._unpacking import EXTENSION, Notes, memo_key, new_scope
+from ._values import OPAQUE, to_python, type_of
+from ._wrappers import Conditional
+from ._writer import store
+
+
+class Files(Protocol):
+    """One unpacked file's folder."""
+
+    def shown(self, name: str) -> str: ...
+    def has(self, name: str) -> bool: ...
+    def read(self, name: str) -> bytes: ...
+    def entries(self, folder: str) -> list[str]: ...
+
+
+@dataclass(frozen=True)
+class Slot:
+    """Where a value goes, and how it is named in errors."""
+
+    holder: Any
+    key: str | int
+    field: Field
+    scope: Scope
+    where: str
+
+    def put(self, value: object) -> None:
+        store(self.holder, self.key, value)
+
+
+class Packing:
+    def __init__(self, files: Files, omitted: Collection[Field]) -> None:
+        self.files = files
+        self.omitted = omitted
+        self._used: set[str] = set()
+        self._missing: dict[tuple[int, str | int], tuple[Slot, str]] = {}
+        self._lists: list[tuple[Slot, Items]] = []
+        self._conversions: list[Callable[[], None]] = []
+
+    def whole(self, layout: Layout, values: object, notes: Notes) -> Any:
+        record = self._record(layout, values, notes, None, "")
+        self._convert()
+        for slot, kind in reversed(self._lists):
+            self._drop_missing(slot, kind)
+            if "[" not in slot.where:
+                self._add_new(slot, kind)
+        self._convert()
+        for slot, name in self._missing.values():
+            if isinstance(slot.key, str) and slot.field.kind.accepts(None):
+                slot.put(None)
+                continue
+            raise NotFoundError(f"it names {self.files.shown(name)}, which is missing", where=slot.where)
+        return record
+
+    def read(self, name: str) -> bytes:
+        self._used.add(fold_name(check_relative(name)))
+        return self.files.read(name)
+
+    def _convert(self) -> None:
+        """Pictures wait until every value is there, since a palette may come after them."""
+        while self._conversions:
+            self._conversions.pop()()
+
+    def _record(self, layout: Layout, values: object, notes: Notes, outer: Scope | None, where: str) -> Any:
+        if not isinstance(values, dict):
+            raise InvalidValueError(
+                f"expected the fields of {layout.name}, found {brief(values)}", where=where
+            )
+        for name in values.keys() - layout.fields.keys():
+            known = ", ".join(layout.fields)
+            raise InvalidValueError(f"{layout.name} has no field {name!r}; it has {known}", where=where)
+        record = layout.blank()
+        scope, inside = new_scope(record, outer), notes.get("inside", {})
+        origins = {}
+        for field in layout.fields.values():
+            slot = Slot(record, field.name, field, scope, join_path(where, field.name))
+            if field.stored and field.name in values:
+                origins[field.name] = self._value(
+                    field.kind, values[field.name], inside.get(field.name, {}), slot
+                )
+            elif (
+                field.default is NO_DEFAULT
+                and field not in self.omitted
+                and not isinstance(field.kind, Conditional)
+            ):
+                raise InvalidValueError(f"the field {field.name} is missing", where=where)
+            elif field.formula is not None and not field.live:
+                with suppress(EvaluationError):
+                    slot.put(field.formula.evaluate(scope))
+        self._restore_memos(record, notes, origins)
+        return record
+
+    def _restore_memos(self, record: Any, notes: Notes, origins: dict[str, list[int | None] | None]) -> None:
+        layout, memos = record._layout_, notes.get("memos", {})
+        kept: list[Any] = list(layout.nothing_kept)
+        for number, step in enumerate(layout.steps):
+            if step.slot and (stored := memos.get(memo_key(step, number))) is not None:
+                moved = origins.get(step.name) if step.fields else None
+                items = None if moved is None else getattr(record, step.name)
+                kept[step.slot] = load_memo(stored, self.read, items, moved or ())
+        for field in layout.derived_fields:
+            kept[field.derivation_slot] = load_memo(memos.get(f"{field.name} as read"), self.read)
+        record._kept_, record._rest_ = tuple(kept), (0, load_memo(notes.get("rest"), self.read))
+
+    def _value(self, declared: Kind, value: Any, notes: Notes, slot: Slot) -> list[int | None] | None:
+        """Fill ``slot``. For a list, gives the position that each item had when it was unpacked."""
+        if value is None and declared.accepts(None):
+            slot.put(None)
+            return None
+        with located(where=slot.where):
+            kind = assets.chosen(declared, slot.scope)
+            if isinstance(kind, Items):
+                return self._list(kind, value, notes, slot)
+            if isinstance(kind, Nested):
+                slot.put(self._record(kind.layout, value, notes, slot.scope, slot.where))
+            elif is_raw(kind) and isinstance(value, dict):
+                self._member(value, notes, slot)
+            else:
+                slot.put(_single(kind, value))
+        return None
+
+    def _list(self, kind: Items, rows: Any, notes: Notes, slot: Slot) -> list[int | None]:
+        name, lines = None, list[int]()
+        item = value_kind(kind.item)
+        if isinstance(rows, dict) and isinstance(item, Nested) and isinstance(rows.get("file"), str):
+            name = rows["file"]
+            rows, lines = self._sheet(name, item.layout)
+        if not isinstance(rows, list):
+            raise InvalidValueError(f"expected a list, found {brief(rows)}")
+        origins = origins_of(rows, notes["rows"]) if "rows" in notes else [*repeat(None, len(rows))]
+        items: list[Any] = [None] * len(rows)
+        slot.put(items)
+        if isinstance(slot.key, str) and name is None and assets.holds_members(slot.field):
+            self._lists.append((slot, kind))
+        for index, row in enumerate(rows):
+            own = Slot(items, index, slot.field, slot.scope.at(index), join_path(slot.where, index))
+            with located(file=name and self.files.shown(name), line=lines[index] if lines else None):
+                self._value(kind.item, row, notes.get("inside", {}).get(str(origins[index]), {}), own)
+        return origins
+
+    def _sheet(self, name: str, row: Layout) -> tuple[list[dict[str, str]], list[int]]:
+        columns = [field.name for field in row.fields.values() if field.stored and field not in self.omitted]
+        with located(file=self.files.shown(name)):
+            rows = read_csv(self.read(name), columns).rows
+        return [{column: row.cells[column] for column in columns} for row in rows], [row.line for row in rows]
+
+    def _member(self, value: dict[str, object], notes: Notes, slot: Slot) -> None:
+        mark = assets.member_mark(slot.field)
+        form, name = next(iter(value.items()), ("", ""))
+        if len(value) != 1 or not isinstance(name, str) or form not in ("file", _form_of(mark)):
+            raise InvalidValueError(f'expected {{"file": "NAME"}}, found {brief(value)}')
+        slot.put(object())  # Until it is read: something that tells this item from the others.
+        if not self.files.has(check_relative(name)):
+            self._missing[id(slot.holder), slot.key] = slot, name
+        elif form == "file":
+            slot.put(self.read(name))
+        else:
+            self._used.add(fold_name(name))
+            self._conversions.append(partial(self._converted, mark, name, notes, slot))
+
+    def _converted(self, mark: AsMember | None, name: str, notes: Notes, slot: Slot) -> None:
+        with located(file=self.files.shown(name)):
+            if isinstance(mark, AsPicture):
+                twins = load_memo(notes.get("twins"), self.read) or b""
+                palette = assets.palette_of(mark, slot.scope)
+                picture = from_image(
+                    self.read(name),
+                    palette,
+                    transparent=mark.transparent,
+                    twins=twins,
+                    former_palette=notes.get("palette"),
+                )
+                data, settings = picture.pixels, assets.picture_settings(mark, picture)
+            else:
+                assert isinstance(mark, AsSound)
+                data, settings = assets.from_wav(mark, self.read(name))
+            assets.update(settings, slot.scope)
+        slot.put(data)
+
+    def _drop_missing(self, slot: Slot, kind: Items) -> None:
+        """An item whose file was deleted goes, with its entries in the lists that run in step."""
+        items, inner = getattr(slot.holder, str(slot.key)), _member_field(kind)
+        for index in reversed(range(len(items)) if self._missing and _can_resize(kind) else ()):
+            missing = self._missing.pop((id(items[index]), inner.name) if inner else (id(items), index), None)
+            if missing:
+                message = f"{self.files.shown(missing[1])} is gone, so {missing[0].where} is left out"
+                warn(Problem("member-removed", "note", message))
+                for name, _ in [(slot.field.name, kind), *companions(slot.holder._layout_, slot.field.name)]:
+                    del (getattr(slot.holder, name) or [])[index : index + 1]
+
+    def _add_new(self, slot: Slot, kind: Items) -> None:
+        """A file that nothing refers to becomes the list's last item, named after the file."""
+        layout, inner = slot.holder._layout_, _member_field(kind)
+        if not _can_resize(kind) or not (inner or is_raw(value_kind(kind.item))):
+            return
+        items, naming = getattr(slot.holder, slot.field.name), assets.item_name(layout, slot.field)
+        with_extensions = any(
+            EXTENSION.search(assets.label(naming, slot.scope.at(at))) for at in range(len(items))
+        )
+        for name in self.files.entries(NamePool().take(slot.where)):
+            if fold_name(name) in self._used or not self.files.has(name):
+                continue
+            index = len(items)
+            for other, item in [(slot.field.name, kind.item), *companions(layout, slot.field.name)]:
+                entries = getattr(slot.holder, other)
+                if len(entries) >= index:  # A derived table of offsets is still empty.
+                    entries.insert(index, item.blank())
+            scope, where = slot.scope.at(index), join_path(slot.where, index)
+            own = (
+                Slot(items[index], inner.name, inner, new_scope(items[index], scope), where)
+                if inner
+                else Slot(items, index, slot.field, scope, where)
+            )
+            self._member({_form_of(assets.member_mark(own.field)): name}, {}, own)
+            if isinstance(naming, Path) and isinstance(naming.evaluate(scope), str):
+                store(*naming.slot(scope), _entry_name(name, with_extensions))
+
+
+def _single(kind: Kind, value: object) -> object:
+    if isinstance(kind, Custom) and type_of(kind).name == OPAQUE:
+        return kind.value_of(to_python(Blob(), value), "little")
+    if (
+        isinstance(kind, Integer)
+        and kind.meaning is int
+        and isinstance(value, str)
+        and "x" not in value.lower()
+    ):
+        value = cell_integer(value)
+    return to_python(kind, value)
+
+
+def _form_of(mark: AsMember | None) -> str:
+    return (
+        "picture"
+        if isinstance(mark, AsPicture)
+        else "sound"
+        if isinstance(mark, AsSound) and mark.rate is not None
+        else "file"
+    )
+
+
+def _can_resize(kind: Items) -> bool:
+    return not (isinstance(kind, Array) and kind.count and kind.count.constant is not None)
+
+
+def _member_field(kind: Items) -> Field | None:
+    """For a list of records that hold one member each, the field that holds it."""
+    item = value_kind(kind.item)
+    holders = (
+        [field for field in item.layout.fields.values() if assets.holds_members(field)]
+        if isinstance(item, Nested)
+        else []
+    )
+    return holders[0] if len(holders) == 1 and is_raw(value_kind(holders[0].kind)) else None
+
+
+def _entry_name(file: str, with_extension: bool) -> str:
+    """The name for a file's entry. It has an extension only if other entries do."""
+    name = file.rpartition("/")[2]
+    extension = EXTENSION.search(name)
+    stem, suffix = (name[: extension.start()], extension[0]) if extension else (name, "")
+    return unquote(re.sub(r"~[0-9]+\Z", "", stem)) + suffix * (with_extension and suffix != ".bin")

@@ -1,0 +1,115 @@
+"""Memos as JSON and back: the bytes of a file that its values do not account for."""
+
+from __future__ import annotations
+
+import zlib
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from oldbytes.core import Error, dump_json
+
+from ._derivations import AsRead
+from ._kind import Kind, Leaf
+from ._lists import ItemMemos
+from ._pointers import Later
+from ._remainder import Extent, Remainder
+from ._runs import Blob
+from ._scope import Scope
+from ._wrappers import Encoding, Gap
+from ._writer import OutputStream, Writer, Writing
+
+_INLINE_BYTES = 256
+
+
+def is_needed(kind: Kind, scope: Scope, value: object, memo: object) -> bool:
+    """Whether a single value would be written differently without its memo."""
+    if memo is None or not (isinstance(kind, Leaf | Blob) or (isinstance(kind, Gap) and kind.size)):
+        return memo is not None
+    written = []
+    for given in (memo, None):
+        writer = Writer(Writing("", fast=False), OutputStream(0, None))
+        try:
+            kind.write(writer, scope, value, given)
+        except Error:
+            return True
+        written.append(writer.out)
+    return written[0] != written[1]
+
+
+def dump_memo(memo: Any, save: Callable[[bytes], str]) -> object:
+    """``save`` puts long bytes in a file of their own, and gives its name."""
+    match memo:
+        case bytes() if len(memo) > _INLINE_BYTES:
+            return {"file": save(memo)}
+        case bytes():
+            return {"bytes": memo.hex()}
+        case Later():
+            return dump_memo(memo.result()[1], save)
+        case Extent():
+            return {"extent": [memo.start, memo.end, memo.digest.hex()]}
+        case (prefix, int(), Extent() as extent, inner):  # A pointer's. Tokens mean nothing once stored.
+            return [dump_memo(prefix, save), 0, dump_memo(extent, save), dump_memo(inner, save)]
+        case tuple() | list():
+            items = [dump_memo(item, save) for item in memo]
+            return None if items.count(None) == len(items) else items
+        case ItemMemos():
+            memos = {
+                str(at): item
+                for at, own in enumerate(memo.memos)
+                if (item := dump_memo(own, save)) is not None
+            }
+            return {"items": memos} if memos else None
+        case Remainder():
+            if memo.complete:
+                memo.complete()
+            return {
+                "remainder": [memo.body_size, dump_memo(memo.gaps, save) or [], dump_memo(memo.tail, save)]
+            }
+        case Encoding():
+            return None if memo.reproducible() else {"encoded": dump_memo((memo.digest, memo.stored), save)}
+        case AsRead():
+            return {"as read": [dump_memo(memo.stored, save), dump_memo(memo.inputs, save)]}
+    return memo
+
+
+def load_memo(
+    stored: Any,
+    read: Callable[[str], bytes],
+    items: Sequence[Any] | None = None,
+    origins: Sequence[int | None] = (),
+) -> Any:
+    """For the memo of a list, ``origins`` says where each of its ``items`` stood when it was stored."""
+    match stored:
+        case list():
+            return tuple(load_memo(item, read, items, origins) for item in stored)
+        case {"file": name}:
+            return read(name)
+        case {"bytes": digits}:
+            return bytes.fromhex(digits)
+        case {"extent": [int(start), int(end), digits]}:
+            return Extent(start, end, bytes.fromhex(digits))
+        case {"items": dict(memos)} if items is not None:
+            return ItemMemos([load_memo(memos.get(str(origin)), read) for origin in origins], tuple(items))
+        case {"items": dict(memos)}:
+            count = min(max(map(int, memos)) + 1, 1 << 24)
+            return ItemMemos([load_memo(memos.get(str(at)), read) for at in range(count)])
+        case {"remainder": [int(body_size), gaps, tail]}:
+            return Remainder(0, body_size, list(load_memo(gaps, read)), load_memo(tail, read))
+        case {"encoded": pair}:
+            return Encoding(*load_memo(pair, read))
+        case {"as read": pair}:
+            return AsRead(*load_memo(pair, read))
+    return stored
+
+
+def fingerprints(rows: Sequence[object]) -> list[str]:
+    return [f"{zlib.crc32(dump_json([row]).encode()):08x}" for row in rows]
+
+
+def origins_of(rows: Sequence[object], stored: str) -> list[int | None]:
+    """Where each row stood, so that its unused bits follow it when others are added, removed or moved."""
+    same: dict[str, str] = {}
+    old, new = (
+        [same.setdefault(mark, mark) for mark in marks] for marks in (stored.split(), fingerprints(rows))
+    )
+    return ItemMemos(range(len(old)), old).match(new)

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
         encode_packet,
     )
     from ._runtime import AsyncEvent, Runtime
+    from ._saves.wrappings import Unwrapped, unwrap
     from ._values import decode, encode
     from ._vertices import Attribute, VertexBuffer, VertexFormat
 else:
@@ -40,6 +41,7 @@ _HOMES = {
     "_enums": "DataType Kind OutOfRangeError OutOfSpaceError Seek WrongTypeError",
     "_network": "ClientConnection PacketDecoder ProtocolError ServerConnection decode_datagram encode_packet",
     "_runtime": "AsyncEvent Runtime",
+    "_saves.wrappings": "Unwrapped unwrap",
     "_values": "decode encode",
     "_vertices": "Attribute VertexBuffer VertexFormat",
 }
@@ -59,6 +61,7 @@ __all__ = [
     "Runtime",
     "Seek",
     "ServerConnection",
+    "Unwrapped",
     "VertexBuffer",
     "VertexFormat",
     "WrongTypeError",
@@ -66,4 +69,5 @@ __all__ = [
     "decode_datagram",
     "encode",
     "encode_packet",
+    "unwrap",
 ]

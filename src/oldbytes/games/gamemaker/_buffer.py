@@ -163,7 +163,9 @@ class Buffer(Cursor):
 
     def decompress(self) -> Self:
         """A new buffer with what this zlib stream holds, up to ``limits.member_bytes``."""
-        return self.from_bytes(inflate(self._data)[0], dialect=self.dialect)
+        inflated = self.from_bytes(inflate(self._data)[0], dialect=self.dialect)
+        inflated.seek(0)  # Where the cursor needs a byte, this gives an empty result one.
+        return inflated
 
     def save(self, path: str | os.PathLike[str], *, backup: bool = True) -> None:
         """Write `getvalue` whole or not at all. With ``backup`` the old file is kept in ``.oldbytes``."""

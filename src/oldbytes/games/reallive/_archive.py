@@ -26,13 +26,9 @@ def loose_number(file: str) -> int | None:
 def read_index(archive: Source) -> dict[int, tuple[int, int]]:
     """The offset and length in each slot that is in use. `body_in` checks them."""
     if archive[:4] == AVG32_MAGIC:
-        raise UnsupportedError(
-            "this is an archive of AVG32, the engine before RealLive, which is not supported"
-        )
+        raise UnsupportedError("this is an archive of AVG32, an older engine that is not supported")
     if len(archive) < INDEX_BYTES:
-        raise FormatError(
-            f"its index needs {INDEX_BYTES:,} bytes, and the file has {len(archive):,}; it was cut short"
-        )
+        raise FormatError(f"its index needs {INDEX_BYTES:,} bytes, and the file has only {len(archive):,}")
     slots = enumerate(struct.iter_unpack("<II", archive[:INDEX_BYTES]))
     return {number: slot for number, slot in slots if slot[0]}
 
@@ -59,9 +55,7 @@ def rewrite_archive(archive: bytes, bodies: Mapping[int, bytes | None]) -> bytes
     """Replace, add or (with None) remove scenarios. Order, gaps, the tail and damaged slots are kept."""
     source = Source.of(archive)
     slots = read_index(source)
-    sound = {
-        number: slot for number, slot in slots.items() if INDEX_BYTES <= slot[0] <= len(archive) - slot[1]
-    }
+    sound = sound_slots(slots, len(archive))
     changed = {}
     for number, body in bodies.items():
         if not 0 <= number < SLOT_COUNT:
@@ -119,3 +113,17 @@ def overlapping(slots: Mapping[int, tuple[int, int]]) -> set[int]:
         if offset + length > furthest_end:
             furthest_end, furthest = offset + length, number
     return found
+
+
+def sound_slots(slots: Mapping[int, tuple[int, int]], size: int) -> dict[int, tuple[int, int]]:
+    """The slots that lie inside an archive of this size."""
+    return {number: slot for number, slot in slots.items() if INDEX_BYTES <= slot[0] <= size - slot[1]}
+
+
+def gaps_in(slots: Mapping[int, tuple[int, int]], size: int) -> Iterator[tuple[int, int]]:
+    """The offset and size of each run of bytes that no slot covers."""
+    end = INDEX_BYTES
+    for offset, length in sorted([*slots.values(), (size, 0)]):
+        if offset > end:
+            yield end, offset - end
+        end = max(end, offset + length)

@@ -20,7 +20,7 @@ _TOKEN = re.compile(
 
 
 class Field(NamedTuple):
-    """One number, string or bare flag, and where it is in the file. A string's place leaves out its quotes."""
+    """One number, string or bare flag, and its place in the file, without any quotes."""
 
     value: int | bytes | str
     start: int

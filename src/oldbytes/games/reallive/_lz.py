@@ -85,8 +85,8 @@ def _expand(source: bytes, target: bytearray, size: int) -> None:
             distance = word >> 4
             if distance == 0 or distance > done:
                 raise FormatError(
-                    f"the packed code copies from {distance} bytes back, where only {done} have been unpacked; "
-                    "it is damaged",
+                    f"the packed code copies from {distance} bytes back, "
+                    f"where 1 to {done:,} are possible; it is damaged",
                     offset=at,
                 )
             at += 2

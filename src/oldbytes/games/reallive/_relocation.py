@@ -10,7 +10,7 @@ from typing import NamedTuple
 from oldbytes.core import InvalidValueError
 
 from ._bytecode import Code
-from ._scenario import Scenario
+from ._scenario import Scenario, entry_table, find_entrypoints
 
 MOST_MARKERS = 0x10000
 
@@ -56,13 +56,13 @@ def relocate(
             )
     patched = bytearray(data)
     _move_jumps(new, spans, patched)
-    kidoku = scenario.kidoku
-    if new_kidoku or new.marker_indices() != old.marker_indices():
+    kidoku, indices = scenario.kidoku, new.marker_indices()
+    if new_kidoku or indices != old.marker_indices():
         kidoku = _renumber_markers(new, (*kidoku, *new_kidoku), patched)
-    # The old table says whether "!" starts a marker, so it must not be read against the new code.
-    bang = next((offset for offset in new.markers if data[offset] == 0x21), 0)
-    moved = replace(scenario, data=bytes(patched), kidoku=kidoku, entry_offsets=(bang,))
-    return moved.with_entry_offsets(repeat_first=scenario.repeats_first_entry)
+        indices = list(range(len(kidoku)))
+    entrypoints = find_entrypoints(zip(new.markers, indices, strict=True), kidoku)
+    table = entry_table(entrypoints, repeat_first=scenario.repeats_first_entry)
+    return replace(scenario, data=bytes(patched), kidoku=kidoku, entry_offsets=table)
 
 
 def _splice(code: Code, replacements: Sequence[Replacement]) -> tuple[bytes, list[_Span]]:

@@ -1,7 +1,7 @@
 """A scenario as a value: its tables and its plain code, read from a body and written to one."""
 
 import struct
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
@@ -113,6 +113,20 @@ def rldev_metadata(transform: int, version: int = 141, engine: Sequence[int] = (
         engine_version=list(engine),
         transform=transform,
     ).build()
+
+
+def find_entrypoints(markers: Iterable[tuple[int, int]], kidoku: Sequence[int]) -> dict[int, int]:
+    """Each entrypoint's offset, given the offset and the index of every marker."""
+    found: dict[int, int] = {}
+    for offset, index in markers:
+        if index < len(kidoku) and kidoku[index] >= ENTRYPOINT_BASE:
+            found.setdefault(kidoku[index] - ENTRYPOINT_BASE, offset)
+    return found
+
+
+def entry_table(entrypoints: Mapping[int, int], *, repeat_first: bool) -> tuple[int, ...]:
+    unused = entrypoints.get(0, 0) if repeat_first else 0
+    return tuple(entrypoints.get(number, unused) for number in range(ENTRYPOINT_COUNT))
 
 
 @dataclass(frozen=True)
@@ -229,11 +243,7 @@ class Scenario:
     @cached_property
     def entrypoints(self) -> dict[int, int]:
         """The offset of each entrypoint's marker, by its number."""
-        found: dict[int, int] = {}
-        for offset, index in zip(self.code.markers, self.code.marker_indices(), strict=True):
-            if index < len(self.kidoku) and self.kidoku[index] >= ENTRYPOINT_BASE:
-                found.setdefault(self.kidoku[index] - ENTRYPOINT_BASE, offset)
-        return found
+        return find_entrypoints(zip(self.code.markers, self.code.marker_indices(), strict=True), self.kidoku)
 
     @property
     def repeats_first_entry(self) -> bool:
@@ -242,12 +252,6 @@ class Scenario:
             offset for number, offset in enumerate(self.entry_offsets) if number not in self.entrypoints
         )
         return bool(next(unused, 0))
-
-    def with_entry_offsets(self, *, repeat_first: bool) -> Self:
-        """The same, with the header's table made to agree with the markers."""
-        unused = self.entrypoints.get(0, 0) if repeat_first else 0
-        offsets = tuple(self.entrypoints.get(number, unused) for number in range(ENTRYPOINT_COUNT))
-        return replace(self, entry_offsets=offsets)
 
     @property
     def transform(self) -> Transform:

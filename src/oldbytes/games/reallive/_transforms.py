@@ -44,7 +44,7 @@ class Transform(IntEnum):
         return "".join([readable.get(unit) or _as_cp932(unit) or "\ufffd" for unit in characters(raw)])
 
     def decode_exact(self, raw: bytes) -> str:
-        """Text that `encode` turns into ``raw`` again. Bytes that would not survive become `escaped_byte`s."""
+        """Text that `encode` turns into ``raw`` again. What would not survive becomes `escaped_byte`s."""
         if raw.isascii():
             return raw.decode("ascii")
         if self is Transform.NONE:

@@ -40,11 +40,11 @@ from ._expressions import (
     Unary,
     Variable,
     constant_value,
-    ends_in_string,
     needs_comma,
 )
 from ._opcodes import FUNCTIONS, Function, Opcode, Shape, function_of, shape_of
 from ._parser import by_precedence
+from ._scanner import is_lead, starts_string
 
 __all__ = [
     "ASSIGNMENTS",
@@ -89,8 +89,9 @@ __all__ = [
     "Variable",
     "by_precedence",
     "constant_value",
-    "ends_in_string",
     "function_of",
+    "is_lead",
     "needs_comma",
     "shape_of",
+    "starts_string",
 ]

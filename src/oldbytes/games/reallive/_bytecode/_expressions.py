@@ -202,7 +202,7 @@ class Tuple:
         """These values, with a comma wherever two would run together."""
         items: list[Parameter | Comma] = []
         for position, value in enumerate(values):
-            if position and needs_comma(ends_in_string(values[position - 1]), value.encode()[0]):
+            if position and needs_comma(values[position - 1], value):
                 items.append(Comma())
             items.append(value)
         return cls(tuple(items))
@@ -219,15 +219,15 @@ class Tuple:
 Parameter: TypeAlias = Expression | String | Special | Tuple
 
 
-def ends_in_string(value: Parameter) -> bool:
-    while isinstance(value, Special):
-        value = value.value
-    return isinstance(value, String)
-
-
-def needs_comma(after_string: bool, first_byte: int) -> bool:
-    """Whether a parameter that starts with this byte could be read as more of the one before it."""
-    return first_byte == 0x5C or (after_string and first_byte not in b"$(")
+def needs_comma(previous: Parameter, following: Parameter) -> bool:
+    """Whether the second parameter could be read as more of the first."""
+    while type(following) is Chain:
+        following = following.first
+    if type(following) not in (String, Special):
+        return type(following) is Unary
+    while type(previous) is Special:
+        previous = previous.value
+    return type(previous) is String and (type(following) is String or type(previous.pieces[-1]) is Bare)
 
 
 def constant_value(value: Parameter) -> int | None:

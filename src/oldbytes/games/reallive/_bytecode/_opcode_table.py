@@ -1,8 +1,8 @@
 """The names and signatures of the commands, by type and module. The names are those of rldev's manual.
 
-A row is a number, a name and the signatures in overload order, split by ``/``. In a signature ``i`` and ``s``
-are an integer and a string, ``I`` and ``S`` are variables, ``t`` is a tuple or a special, ``-`` is nothing and
-``*`` repeats the item before it. What stands before ``|`` is left out of the stored argc. ``->`` marks a
+A row is a number, a name and the signatures in overload order, split by ``/``. There ``i`` and ``s``
+are an integer and a string, ``I`` and ``S`` are variables, ``t`` is a tuple or a special, ``-`` is nothing
+and ``*`` repeats the item before it. What stands before ``|`` is left out of the stored argc. ``->`` marks a
 result in ``store``. A row without signatures takes anything. ``number,n`` starts at overload n.
 """
 
@@ -278,6 +278,16 @@ TABLE = {
         13 koeUnMute i / -
         14 koeMute i / -
     """,
+    (1, 30): """
+        0 stackClear -
+        1 stackNop i
+        2 stackPop i
+        3 stackSize - ->
+        4 stackTrunc i
+        20 DrawAuto -
+        21 DrawSemiAuto -
+        22 DrawManual -
+    """,
     (1, 33): """
         15 allocDC i i i
         16 freeDC i
@@ -294,6 +304,25 @@ TABLE = {
         74 grpMaskOpen
         75 grpMulti
         76 grpOpen
+        100 grpCopy
+        101 grpMaskCopy
+        1050 recLoad
+        1051 recMaskLoad
+        1052 recDisplay
+        1053 recOpenBg
+        1054 recMaskOpen
+        1055 recMulti
+        1056 recOpen
+        1200 recOutline
+        1201 recFill
+    """,
+    (1, 61): """
+        2 objCopy i i
+        3 objCopyToBg i i
+        4 objWipeCopyOn i / i i
+        5 objWipeCopyOff i / i i
+        10 objClear i / i i
+        11 objDelete i / i i
     """,
     (1, 71): """
         1000 objOfFile

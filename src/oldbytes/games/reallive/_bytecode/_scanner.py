@@ -212,7 +212,7 @@ class Scanner:
                 return at
 
     def bare(self, at: int) -> int:
-        """An unquoted piece of a parameter. Some games go on in lower case, where ``a`` may start a special."""
+        """An unquoted piece. Some games go on in lower case, where ``a`` may start a special."""
         while True:
             byte = self.code[at]
             if byte == 0x61:

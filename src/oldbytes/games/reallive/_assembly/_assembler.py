@@ -1,0 +1,180 @@
+"""Assembly text to a scenario: the order of statements, labels, markers, and a last look at the result."""
+
+from dataclasses import dataclass, replace
+from itertools import accumulate
+
+from oldbytes.core import Error, LimitError, located
+
+from .._bytecode import Jump, Kind, Line, Marker
+from .._headers import ENTRYPOINT_COUNT
+from .._relocation import MOST_MARKERS
+from .._scenario import ENTRYPOINT_BASE, Scenario, entry_table, find_entrypoints
+from .._transforms import Transform
+from ._directives import Directives
+from ._statements import Reference, Statements
+from ._tokens import END, Tokens, suggest
+
+
+@dataclass(frozen=True)
+class Assembled:
+    scenario: Scenario
+    labels: dict[str, int]
+    """The offset of each label."""
+    element_lines: list[int]
+    """The line of the text, from 1, that each element came from."""
+
+    @property
+    def lines(self) -> dict[int, int]:
+        """The same, by the element's offset."""
+        return dict(zip(self.scenario.code.offsets, self.element_lines, strict=False))
+
+
+def assemble(text: str, *, file: str | None = None, line_markers: bool = False) -> Assembled:
+    """``file`` is for errors. With ``line_markers``, the text's own lines replace its ``line`` statements."""
+    with located(file=file):
+        return _Assembler(text, line_markers).run()
+
+
+class _Assembler:
+    def __init__(self, text: str, line_markers: bool) -> None:
+        self._tokens = Tokens(text.removeprefix("\ufeff").replace("\r\n", "\n").split("\n"))
+        self._reader = Statements(self._tokens, Transform.NONE)
+        self._reader.numbers_options = self._line_markers = line_markers
+        self._directives = Directives(self._reader)
+        self._pieces: list[bytes] = []
+        """One for each element. Labels, jumps and markers refer to it by position."""
+        self._lines: list[int] = []
+        self._labels: dict[str, int] = {}
+        self._jumps: list[tuple[int, Jump, list[Reference]]] = []
+        self._markers: list[tuple[int, int]] = []
+        self._kidoku: list[int] = []
+        self._known: dict[str, bytes] = {}
+        """Lines that mean the same wherever they stand."""
+
+    def run(self) -> Assembled:
+        lines, row = self._tokens.lines, 0
+        try:
+            while row < len(lines):
+                if (piece := self._known.get(lines[row])) is not None:
+                    self._emit(piece, row)
+                else:
+                    self._read_line(row)
+                    row = self._tokens.row
+                row += 1
+        except RecursionError:
+            raise LimitError("this is nested too deeply to be read", line=row + 1) from None
+        except Error as error:
+            raise error.locate(line=self._tokens.row + 1) from None
+        return self._finish()
+
+    def _emit(self, piece: bytes, row: int) -> None:
+        if self._line_markers:
+            if piece[0] == 0x0A:
+                return
+            # A marker stays with the text that it marks, and an entrypoint's offset stays at its marker.
+            if piece[0] != 0x21 and not (self._pieces and self._pieces[-1][0] == 0x40):
+                self._pieces.append(Line(min(row + 1, 0xFFFF)).encode())
+                self._lines.append(row + 1)
+        self._pieces.append(piece)
+        self._lines.append(row + 1)
+
+    def _read_line(self, row: int) -> None:
+        tokens = self._tokens
+        tokens.start(row)
+        while tokens.following() == ":" and tokens.peek().isidentifier():
+            self._define_label()
+        first = tokens.peek()
+        if first == END:
+            return
+        if first in ("marker", "entrypoint"):
+            self._numbered_marker(row)
+        elif first[0] != ".":
+            self._statement(row)
+        elif self._pieces:
+            raise tokens.error("directives must come before the first statement")
+        else:
+            self._directives.read()
+        tokens.expect(END)
+
+    def _define_label(self) -> None:
+        name = self._tokens.peek()
+        if name in self._labels:
+            raise self._tokens.error(f"the label {name} is defined twice")
+        self._labels[name] = len(self._pieces)
+        self._tokens.at += 2
+
+    def _statement(self, row: int) -> None:
+        has_label = self._tokens.at > 0
+        element = self._reader.element()
+        piece = element.encode()
+        if isinstance(element, Marker) and self._kidoku:
+            raise self._tokens.error("mark cannot be mixed with marker and entrypoint", (row, 0))
+        self._emit(piece, row)
+        if isinstance(element, Jump):
+            self._jumps.append((len(self._pieces) - 1, element, self._reader.references))
+        elif isinstance(element, Marker):
+            self._markers.append((len(self._pieces) - 1, element.index))
+        elif self._tokens.row == row and not has_label and not (self._line_markers and piece[-1] == 0x7D):
+            self._known[self._tokens.lines[row]] = piece
+
+    def _numbered_marker(self, row: int) -> None:
+        tokens = self._tokens
+        place = tokens.place
+        if self._directives.scenario.kidoku or len(self._markers) != len(self._kidoku):
+            raise tokens.error("a scenario that uses .kidoku or mark must write every marker as mark")
+        if len(self._kidoku) == MOST_MARKERS:
+            raise tokens.error(f"a scenario has room for {MOST_MARKERS:,} markers; split this one")
+        if tokens.next() == "entrypoint":
+            value = ENTRYPOINT_BASE + tokens.number("an entrypoint", ENTRYPOINT_COUNT - 1)
+            if value in self._kidoku:
+                raise tokens.error(f"entrypoint {value - ENTRYPOINT_BASE} is defined twice", place)
+            sign = self._directives.entry_sign
+        else:
+            stated = tokens.number("a line number", ENTRYPOINT_BASE - 1) if tokens.peek() != END else 0
+            value, sign = min(row + 1, 0xFFFF) if self._line_markers else stated, b"@"
+        self._emit(Marker(len(self._kidoku), sign).encode(), row)
+        self._markers.append((len(self._pieces) - 1, len(self._kidoku)))
+        self._kidoku.append(value)
+
+    def _finish(self) -> Assembled:
+        offsets = list(accumulate(map(len, self._pieces), initial=0))
+        labels = {name: offsets[position] for name, position in self._labels.items()}
+        for position, jump, references in self._jumps:
+            targets = tuple([self._resolve(reference, labels) for reference in references])
+            self._pieces[position] = replace(jump, targets=targets).encode()
+        stated = self._directives
+        kidoku = stated.scenario.kidoku or tuple(self._kidoku)
+        entrypoints = find_entrypoints(
+            ((offsets[position], index) for position, index in self._markers), kidoku
+        )
+        table = entry_table(entrypoints, repeat_first=stated.repeats_first_entry)
+        scenario = replace(
+            stated.scenario.with_transform(self._reader.transform),
+            data=b"".join(self._pieces),
+            kidoku=kidoku,
+            entry_offsets=tuple(stated.entry_offsets.get(number, at) for number, at in enumerate(table)),
+        )
+        self._verify(scenario, offsets)
+        return Assembled(scenario, labels, self._lines)
+
+    def _resolve(self, reference: Reference, labels: dict[str, int]) -> int:
+        name = reference.label
+        if name is not None and name not in labels:
+            raise self._tokens.error(f"there is no label {name}{suggest(name, labels)}", reference.place)
+        return ((labels[name] if name else 0) + reference.offset) & 0xFFFFFFFF
+
+    def _verify(self, scenario: Scenario, offsets: list[int]) -> None:
+        """The engine must find the elements that were written: nothing marks where one of them ends."""
+        code = scenario.readable_code
+        if code.offsets == offsets:
+            return
+        pairs = enumerate(zip(offsets, code.offsets, strict=False))
+        wrong = next((index - 1 for index, (ours, found) in pairs if ours != found), len(code))
+        if wrong >= len(code):
+            message = "the engine could not read this statement; check its bare strings and separators"
+        elif code.offsets[wrong + 1] < offsets[wrong + 1]:
+            message = "the engine would end this statement early; put its text in double quotes"
+        else:
+            cure = "join them, or put a marker" if code.kinds[wrong] == Kind.TEXT else "put comma"
+            message = f"the engine would read this statement and the next as one; {cure} between them"
+        raise self._tokens.error(message, (self._lines[min(wrong, len(self._lines) - 1)] - 1, 0))

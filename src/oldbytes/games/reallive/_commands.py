@@ -1,0 +1,89 @@
+"""``oldbytes reallive``: the assembler and the disassembler, for work outside an unpacked folder."""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from oldbytes.core import InvalidValueError, UnsupportedError, decode_text, located, read_file, write_file
+from oldbytes.plugin.commands import Opener, Output, command, opens_files, output_option, plural
+
+from ._archive import build_archive, loose_number
+from ._assembly import SUFFIX, assemble, disassemble
+from ._documents import ArchiveDocument, ScenarioDocument
+from ._keys import Key
+from ._novel import Novel
+from ._stripping import strip_debug_data
+
+_PATH = click.Path(path_type=Path)
+
+
+@command("assemble")
+@click.argument("sources", metavar="SOURCE...", nargs=-1, required=True, type=_PATH)
+@output_option("SEENnnnn.TXT for one loose scenario; any other name makes an archive.", required=True)
+@click.option("--line-markers", is_flag=True, help="Mark the code with the source's line numbers.")
+@click.option("--strip", is_flag=True, help="Leave out line markers and other debug data.")
+@click.option("--key", metavar="KEY", help="The key for compiler version 110002, if no .key line gives it.")
+def assemble_command(
+    sources: tuple[Path, ...], output: Path, line_markers: bool, strip: bool, key: str | None, out: Output
+) -> None:
+    """Make scenarios from assembly files, or from folders of them.
+
+    For an archive, each file's name must hold its number, as in SEEN0012.rlasm.
+    """
+    files = [
+        file for path in sources for file in (sorted(path.glob(f"*{SUFFIX}")) if path.is_dir() else [path])
+    ]
+    is_loose = loose_number(output.name) is not None
+    if not files or (is_loose and len(files) > 1):
+        wanted = "one assembly file for a loose scenario" if is_loose else f"files that end in {SUFFIX}"
+        raise InvalidValueError(f"expected {wanted}, found {len(files)}")
+    bodies: dict[int, bytes] = {}
+    for file in files:
+        with located(file=str(file)):
+            number = 0 if is_loose else _number_in(file.name)
+            if number in bodies:
+                raise InvalidValueError(f"an earlier file is scenario {number} too")
+            scenario = assemble(decode_text(read_file(file)), line_markers=line_markers).scenario
+            scenario = replace(scenario, key=Key.parse(key)) if key else scenario
+            bodies[number] = (strip_debug_data(scenario) if strip else scenario).to_body()
+    write_file(output, bodies[0] if is_loose else build_archive(bodies))
+    out.done(
+        f"Assembled {plural(len(bodies), 'scenario')} to {output}.", output=str(output), scenarios=len(bodies)
+    )
+
+
+def _number_in(name: str) -> int:
+    found = re.search("(?<![0-9])[0-9]{1,4}(?![0-9])", name)
+    if found is None:
+        raise InvalidValueError(f"its name must hold the scenario's number, as in SEEN0001{SUFFIX}")
+    return int(found[0])
+
+
+@command("disassemble")
+@click.argument("file", type=_PATH)
+@click.argument("number", type=int, required=False)
+@opens_files("reallive disassemble", layout=False)
+def disassemble_command(file: Path, number: int | None, opener: Opener) -> None:
+    """Print a loose scenario FILE, or scenario NUMBER of an archive, as assembly in UTF-8."""
+    document = opener(file).document()
+    if isinstance(document, ArchiveDocument):
+        novel = Novel.of(document)
+        if number is None and len(novel.numbers()) != 1:
+            raise InvalidValueError(
+                "say which scenario to print; oldbytes info lists them", file=document.name
+            )
+        document = novel.document(novel.numbers()[0] if number is None else number)
+    if not isinstance(document, ScenarioDocument):
+        raise UnsupportedError(
+            f"expected an archive or a scenario, found a {document.format.title}", file=document.name
+        )
+    click.echo(disassemble(document.scenario).encode(), nl=False)
+
+
+group = click.Group(
+    "reallive",
+    [assemble_command, disassemble_command],
+    help="Assemble and disassemble single RealLive scenarios.",
+)

@@ -1,0 +1,17 @@
+"""The sample game: "The Last Ferry", a short branching story, assembled from the files beside this one."""
+
+from importlib.resources import files as package_files
+
+from .._archive import build_archive
+from .._assembly import SUFFIX, assemble
+
+
+def files() -> dict[str, bytes]:
+    folder = package_files(__name__)
+    bodies = {}
+    for source in folder.iterdir():
+        if source.name.endswith(SUFFIX):
+            assembled = assemble(source.read_text("utf-8"), file=source.name, line_markers=True)
+            bodies[int(source.name.removeprefix("SEEN").removesuffix(SUFFIX))] = assembled.scenario.to_body()
+    settings = (folder / "Gameexe.ini").read_text("utf-8").replace("\n", "\r\n")
+    return {"SEEN.TXT": build_archive(bodies), "Gameexe.ini": settings.encode("cp932")}

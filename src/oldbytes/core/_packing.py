@@ -203,14 +203,16 @@ def pack(
         )
     unpacked = UnpackedFolder(path, rebuild=rebuild, options=options or {})
     to_folder, files, empty_folders = _read_manifest(unpacked)
-    built = _build(unpacked, files, formats, to_folder)
+    built: Iterable[tuple[str, bytes | Source]] = _build(unpacked, files, formats, to_folder)
     if not to_folder:
-        outputs = list(built)
-        if len(outputs) != 1:
-            raise FormatError(f"it should make one file, and makes {len(outputs)}", file=MANIFEST)
-        name, data = outputs[0]
-        write_file(Path(target, name) if os.path.isdir(target) else target, data)
-        return 1
+        outputs = built = list(built)
+        if not outputs:
+            raise NotFoundError("it is missing from the unpacked folder", file=", ".join(files))
+        # A game's option may turn one file into several, and those go in a folder.
+        if [name for name, _ in outputs] == list(files):
+            name, data = outputs[0]
+            write_file(Path(target, name) if os.path.isdir(target) else target, data)
+            return 1
     _refuse_overlap(path, Path(target))
     count = 0
     with FolderWriter(target, replace=force) as writer:

@@ -62,10 +62,11 @@ class _File:
 
 
 class Catalog:
-    """Every message of the opened files, as the bytes are now."""
+    """Every message of the opened files, or of ``documents`` alone, as the bytes are now."""
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, documents: Sequence[Document] | None = None) -> None:
         self.workspace = workspace
+        self._documents = None if documents is None else {document.name: document for document in documents}
         self._known: list[_File] = []
         self._revision = -1
         self._unreadable: set[str] = set()
@@ -83,10 +84,10 @@ class Catalog:
         return self._known
 
     def _find_files(self) -> Iterator[_File]:
-        for name in self.workspace.files():
+        for name in self.workspace.files() if self._documents is None else self._documents:
             try:
                 with located(file=name):
-                    document = self.workspace.document(name)
+                    document = self._documents[name] if self._documents else self.workspace.document(name)
                     if (ability := document.ability(HasMessages)) is None:
                         continue
                     index = ability if isinstance(ability, HasMessageGroups) else _Grouped(document, ability)

@@ -1,0 +1,82 @@
+"""The type names and headers that pasted code may use without supplying them."""
+
+from collections.abc import Collection
+
+from ._abis import Abi
+
+# The fixed widths never go through `long`, so that only a real `long` is reported as one.
+_TYPES = {
+    "char": "CHAR",
+    "signed char": "int8_t int_least8_t int8 INT8",
+    "unsigned char": "uint8_t uint_least8_t uint8 byte BYTE UCHAR BOOLEAN UINT8",
+    "short": "int16_t int_least16_t int16 SHORT INT16",
+    "unsigned short": "uint16_t uint_least16_t uint16 WORD USHORT WCHAR ATOM UINT16",
+    "int": "int32_t int_least32_t int32 frac_t INT LONG BOOL HRESULT INT32 LONG32",
+    "unsigned int": "uint32_t uint_least32_t uint32 uint UINT ULONG DWORD COLORREF FOURCC UINT32 DWORD32",
+    "long long": "int64_t int_least64_t intmax_t int64 LONGLONG INT64 LONG64",
+    "unsigned long long": "uint64_t uint_least64_t uintmax_t uint64 ULONGLONG DWORDLONG DWORD64 UINT64",
+    "float": "FLOAT",
+    "double": "DOUBLE",
+    "void *": "HANDLE HWND HDC HINSTANCE HMODULE HBITMAP HPALETTE HGLOBAL LPVOID PVOID",
+    "const void *": "LPCVOID",
+    "char *": "LPSTR PSTR",
+    "const char *": "LPCSTR PCSTR",
+    "unsigned char *": "LPBYTE PBYTE",
+    "unsigned short *": "LPWORD LPWSTR",
+    "const unsigned short *": "LPCWSTR",
+    "unsigned int *": "LPDWORD",
+    "__SIZE_TYPE__": "size_t SIZE_T",
+    "__PTRDIFF_TYPE__": "ptrdiff_t",
+    "__INTPTR_TYPE__": "intptr_t intptr INT_PTR LONG_PTR LPARAM LRESULT",
+    "__UINTPTR_TYPE__": "uintptr_t uintptr UINT_PTR ULONG_PTR DWORD_PTR WPARAM",
+}
+_C_TYPES = {"_Bool": "bool", "__WCHAR_TYPE__": "wchar_t"}
+_POINTER_SIZED = ("__SIZE_TYPE__", "__PTRDIFF_TYPE__", "__INTPTR_TYPE__", "__UINTPTR_TYPE__")
+POINTER_SIZED_NAMES = frozenset(name for base in _POINTER_SIZED for name in _TYPES[base].split())
+
+_MACROS = {
+    "offsetof": "(type, member) __builtin_offsetof(type, member)",
+    "NULL": " 0",
+    "CHAR_BIT": " 8",
+    "PACKED_STRUCT": " __attribute__((packed))",
+}
+_C_MACROS = {"static_assert": " _Static_assert", "alignas": " _Alignas", "alignof": " _Alignof"}
+_MICROSOFT_WORDS = {
+    "__int8": " char",
+    "__int16": " short",
+    "__int32": " int",
+    "__int64": " long long",
+    "__forceinline": " inline",
+    "__pragma": "(...) _Pragma(#__VA_ARGS__)",
+}
+
+_STANDARD = (
+    "assert ctype errno float inttypes limits math stdarg stddef stdint stdio stdlib string time wchar"
+)
+_EMPTY = "stdalign.h memory.h sys/types.h windef.h winnt.h basetsd.h common/scummsys.h common/endian.h"
+HEADERS = {
+    **{f"{name}.h": "" for name in _STANDARD.split()},
+    **{f"c{name}": "" for name in _STANDARD.split()},
+    **dict.fromkeys(_EMPTY.split(), ""),
+    **{f"pshpack{size}.h": f"#pragma pack(push, {size})\n" for size in (1, 2, 4, 8)},
+    "poppack.h": "#pragma pack(pop)\n",
+    "common/pack-start.h": "#pragma pack(push, 1)\n",
+    "common/pack-end.h": "#pragma pack(pop)\n",
+    "stdbool.h": "#ifndef __cplusplus\n#define true 1\n#define false 0\n#endif\n",
+    "stdio.h": "typedef struct _iobuf FILE;\n",
+    "cstdio": "typedef struct _iobuf FILE;\n",
+    "windows.h": "#define MAX_PATH 260\n#define TRUE 1\n#define FALSE 0\n#define WINAPI\n#define CALLBACK\n",
+}
+
+
+def prelude(abi: Abi, *, cplusplus: bool, without: Collection[str]) -> list[tuple[str, str]]:
+    """The lines that go before the user's code, each with the type name that it declares, if any."""
+    types = _TYPES if cplusplus else _TYPES | _C_TYPES
+    lines = [(name, f"typedef {base} {name};") for base, names in types.items() for name in names.split()]
+    if cplusplus:
+        standard = [(name, line) for name, line in lines if name.endswith("_t") and name != "frac_t"]
+        lines += [(f"std::{name}", f"namespace std {{ {line} }}") for name, line in standard]
+    macros = _MACROS | ({} if cplusplus else _C_MACROS) | ({} if abi.is_microsoft else _MICROSOFT_WORDS)
+    for name, body in macros.items():
+        lines += [("", f"#ifndef {name}"), ("", f"#define {name}{body}"), ("", "#endif")]
+    return [(name, line) for name, line in lines if name not in without]

@@ -7,6 +7,12 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from ._checks import check
+    from ._database import ThingDatabase
+    from ._document import DungeonDocument
+    from ._dungeon import Dungeon
+    from ._editor import Editor
+    from ._pools import Pool
     from ._records import (
         DISK_RECORDS,
         SCUMMVM_RECORDS,
@@ -26,7 +32,9 @@ if TYPE_CHECKING:
         Text,
         Weapon,
     )
+    from ._repair import repair
     from ._things import END, NONE, Element, Square, Thing, ThingType
+    from ._wrapping import Compression
 
 __all__ = [
     "DISK_RECORDS",
@@ -34,12 +42,17 @@ __all__ = [
     "NONE",
     "SCUMMVM_RECORDS",
     "Armour",
+    "Compression",
     "Container",
     "Door",
+    "Dungeon",
+    "DungeonDocument",
+    "Editor",
     "Element",
     "Explosion",
     "Group",
     "Junk",
+    "Pool",
     "Potion",
     "Projectile",
     "Scroll",
@@ -50,11 +63,14 @@ __all__ = [
     "Teleporter",
     "Text",
     "Thing",
+    "ThingDatabase",
     "ThingType",
     "Weapon",
+    "check",
+    "repair",
 ]
 
-_MODULES = ("_things", "_records")
+_MODULES = ("_things", "_records", "_pools", "_dungeon", "_checks", "_editor", "_repair", "_document")
 
 
 def __getattr__(name: str) -> object:

@@ -1,5 +1,39 @@
 """What Dungeon Master registers."""
 
-from oldbytes.plugin import Game
+from oldbytes.core import Format, Lazy
+from oldbytes.plugin import Command, Game
 
-GAME = Game("dungeon-master", "Dungeon Master", [])
+from ._detect import recognise_dungeon, recognise_extended, recognise_sequel
+
+_PACKER = Lazy(f"{__package__}._form:DungeonPacker")
+_RELATIVE = Lazy(f"{__package__}._document:RelativeDocument")
+
+GAME = Game(
+    "dungeon-master",
+    "Dungeon Master",
+    [
+        Format(
+            "dungeon-master/dungeon",
+            "Dungeon Master dungeon",
+            recognise_dungeon,
+            Lazy(f"{__package__}._document:DungeonDocument"),
+            packer=_PACKER,
+        ),
+        Format("dungeon-master/dm2", "Dungeon Master II file", recognise_sequel, _RELATIVE, packer=_PACKER),
+        Format(
+            "dungeon-master/csbwin-extended",
+            "CSBwin extended dungeon",
+            recognise_extended,
+            _RELATIVE,
+            packer=_PACKER,
+        ),
+    ],
+    commands=[
+        Command(
+            "dungeon",
+            "Convert and draw Dungeon Master's dungeons.",
+            Lazy(f"{__package__}._commands:dungeon_group"),
+        )
+    ],
+    sample=Lazy(f"{__package__}._sample:sample"),
+)

@@ -190,8 +190,18 @@ DISK_RECORDS: Mapping[ThingType, type[ThingRecord]] = {
     ThingType.PROJECTILE: Projectile,
     ThingType.EXPLOSION: Explosion,
 }
+_KINDED = (Group, Weapon, Armour, Potion, Container, Junk, Explosion)
 SCUMMVM_RECORDS: Mapping[ThingType, type[ThingRecord]] = {
     **DISK_RECORDS,
     ThingType.GROUP: ScummVMGroup,
     ThingType.PROJECTILE: ScummVMProjectile,
 }
+
+
+def kind_of(record: ThingRecord) -> int | None:
+    """Which item, creature or explosion a record is, if it is one."""
+    return record.kind if isinstance(record, _KINDED) else None
+
+
+def type_of(record: ThingRecord) -> ThingType:
+    return next(type for type, declared in DISK_RECORDS.items() if isinstance(record, declared))

@@ -145,3 +145,16 @@ SQUARE_RECORDS: Mapping[Element, type[SquareRecord]] = {
     Element.FAKEWALL: FakewallSquare,
     Element.INVALID: SquareRecord,
 }
+
+
+def usual_square(element: Element, *, north_south: bool) -> SquareRecord:
+    """A square as an author who has only painted it would expect it."""
+    usual = {
+        Element.PIT: PitSquare(open=True),
+        Element.STAIRS: StairsSquare(north_south=north_south),
+        Element.DOOR: DoorSquare(state=4, north_south=north_south),
+        Element.TELEPORTER: TeleporterSquare(active=True),
+    }
+    record = usual.get(element) or SQUARE_RECORDS[element]()
+    record.element = int(element)
+    return record

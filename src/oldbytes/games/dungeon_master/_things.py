@@ -38,6 +38,9 @@ class ThingType(IntEnum):
     def __str__(self) -> str:
         return self.name.lower()
 
+    def __format__(self, spec: str) -> str:
+        return format(str(self), spec)
+
     @property
     def extra(self) -> int:
         """How many free records a new game adds to the pool."""
@@ -117,6 +120,10 @@ class Thing(int):
         """The path of its record in a document."""
         return f"things.{self.type}[{self.index}]"
 
+    def __bool__(self) -> bool:
+        """Door 0 is the number 0, and as much a thing as any other."""
+        return True
+
     def __str__(self) -> str:
         if self >= FIRST_SPELL:
             return {END: "end", NONE: "none"}.get(self, f"spell {self - FIRST_SPELL}")
@@ -157,6 +164,9 @@ class Element(IntEnum):
 
     def __str__(self) -> str:
         return self.name.lower()
+
+    def __format__(self, spec: str) -> str:
+        return format(str(self), spec)
 
 
 OWN_RECORD = {Element.DOOR: ThingType.DOOR, Element.TELEPORTER: ThingType.TELEPORTER}

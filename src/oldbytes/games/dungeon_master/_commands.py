@@ -1,0 +1,131 @@
+"""The commands under ``oldbytes dungeon``."""
+
+from pathlib import Path
+
+import click
+
+from oldbytes.core import FolderWriter, Problem, UnsupportedError, located, warn, write_file
+from oldbytes.layout import ByteOrder
+from oldbytes.plugin.commands import Opener, Output, command, opens_files, plural
+
+from ._document import DungeonDocument, RelativeDocument
+from ._dungeon import Dungeon
+from ._svg import draw
+from ._wrapping import Compression
+
+_PATH = click.Path(path_type=Path)
+
+
+def _open(opener: Opener, file: Path) -> DungeonDocument:
+    document = opener(file).document()
+    if isinstance(document, RelativeDocument):
+        raise document.root.error or UnsupportedError(document.format.title)
+    if not isinstance(document, DungeonDocument):
+        found = document.format.title
+        raise UnsupportedError(f"expected a Dungeon Master dungeon, found a {found}", file=document.name)
+    return document
+
+
+@command("convert")
+@click.argument("file", type=_PATH)
+@click.argument("output", metavar="OUT", type=_PATH)
+@click.option(
+    "--byte-order",
+    type=click.Choice(["big", "little"]),
+    help="big: Atari ST, Amiga, X68000, Macintosh. little: PC, PC-98, FM-Towns, Apple IIGS.",
+)
+@click.option("--compress/--decompress", default=None, help="Add or remove Chaos Strikes Back's compression.")
+@click.option("--checksum/--no-checksum", default=None, help="Add or remove the closing checksum.")
+@click.option(
+    "--dungeon-id", type=click.IntRange(0, 0xFFFF), metavar="N", help="The id of a compressed file."
+)
+@opens_files("dungeon convert", layout=False)
+def convert_command(
+    file: Path,
+    output: Path,
+    byte_order: ByteOrder | None,
+    compress: bool | None,
+    checksum: bool | None,
+    dungeon_id: int | None,
+    opener: Opener,
+    out: Output,
+) -> None:
+    """Write the dungeon in FILE to OUT for another platform.
+
+    What is not asked for stays as it is, except that a change to little-endian also decompresses. From a
+    saved game, the dungeon alone is written.
+    """
+    document = _open(opener, file)
+    dungeon = document.parse()
+    if dungeon.saved_game:
+        if output.exists() and output.samefile(file):
+            raise UnsupportedError(
+                "only its dungeon would be written; choose another name", file=document.name
+            )
+        message = "this is a saved game; only its dungeon is written, without the party"
+        warn(Problem("saved-game", "warning", message, file=document.name))
+        dungeon.saved_game = b""
+    _convert(dungeon, byte_order or dungeon.byte_order, compress)
+    if checksum is not None:
+        dungeon.has_checksum = checksum
+    if dungeon_id is not None:
+        if dungeon.compression is None:
+            raise click.UsageError("--dungeon-id goes with --compress")
+        dungeon.compression.dungeon_id = dungeon_id
+    with located(file=document.name):
+        data = dungeon.build()
+    write_file(output, data)
+    packed = dungeon.compression is not None
+    out.done(
+        f"Wrote {output}: {dungeon.byte_order}-endian, {'' if packed else 'not '}compressed, "
+        f"{'with' if dungeon.has_checksum else 'without'} a checksum, {plural(len(data), 'byte')}.",
+        output=str(output),
+        byte_order=dungeon.byte_order,
+        compressed=packed,
+        checksum=dungeon.stored_checksum if dungeon.has_checksum else None,
+        size=len(data),
+    )
+
+
+def _convert(dungeon: Dungeon, order: ByteOrder, compress: bool | None) -> None:
+    changed = order != dungeon.byte_order
+    dungeon.byte_order = order
+    if compress is None:
+        compress = dungeon.compression is not None and not (changed and order == "little")
+    dungeon.compression = (dungeon.compression or Compression()) if compress else None
+    if dungeon.compression and order == "big":
+        dungeon.compression.byte_order = "big"
+
+
+@command("draw")
+@click.argument("file", type=_PATH)
+@click.argument("output", metavar="OUT", type=_PATH)
+@click.option("--map", "number", type=int, metavar="N", help="The map to draw. For one file, 0 by default.")
+@click.option("--force", is_flag=True, help="Write into a folder that has content.")
+@opens_files("dungeon draw", layout=False)
+def draw_command(
+    file: Path, output: Path, number: int | None, force: bool, opener: Opener, out: Output
+) -> None:
+    """Draw a map of FILE as SVG, with its things, its faults, and the wires of sensors and teleporters.
+
+    OUT is a file that ends in .svg, or a folder, which gets a picture of every map.
+    """
+    document = _open(opener, file)
+    if output.suffix.lower() == ".svg":
+        numbers = [number or 0]
+        write_file(output, draw(document.plan(numbers[0]), file.name).encode(), backup=False)
+    elif output.suffix.lower() in (".png", ".jpg", ".pdf", ".dat"):
+        raise UnsupportedError(
+            "the picture is SVG; end the name with .svg, or name a folder", file=str(output)
+        )
+    else:
+        numbers = list(range(len(document.parse().maps))) if number is None else [number]
+        with FolderWriter(output, replace=force) as folder:
+            for each in numbers:
+                folder.write(f"map-{each:02}.svg", draw(document.plan(each), file.name).encode())
+    out.done(f"Drew {plural(len(numbers), 'map')} to {output}.", output=str(output), maps=numbers)
+
+
+dungeon_group = click.Group(
+    "dungeon", [convert_command, draw_command], help="Convert and draw Dungeon Master's dungeons."
+)

@@ -1,0 +1,142 @@
+"""The pools of records, one for each type of thing."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Generic, TypeVar, overload
+
+from oldbytes.core import InvalidValueError, NotFoundError
+from oldbytes.layout import ByteOrder, describe
+
+from . import _records
+from ._records import DISK_RECORDS, ThingRecord
+from ._things import END, NONE, Thing, ThingType
+
+R = TypeVar("R", bound=ThingRecord)
+
+
+class Pool(Sequence[R], Generic[R]):
+    """Records end to end in ``data``. Its items are views: assigning to a field changes the bytes."""
+
+    def __init__(self, record: type[R], data: bytes = b"", byte_order: ByteOrder = "little") -> None:
+        self.record = record
+        self.record_bytes = describe(record).size_bytes or 0
+        if len(data) % self.record_bytes:
+            raise InvalidValueError(
+                f"{len(data)} bytes do not divide into {record.__name__} records of {self.record_bytes}"
+            )
+        self.data = bytearray(data)
+        self.byte_order: ByteOrder = byte_order
+
+    def __len__(self) -> int:
+        return len(self.data) // self.record_bytes
+
+    @overload
+    def __getitem__(self, index: int) -> R: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[R]: ...
+    def __getitem__(self, index: int | slice) -> R | list[R]:
+        chosen = range(len(self))[index]
+        if isinstance(chosen, range):
+            return [self[position] for position in chosen]
+        return self.record.view(self.data, chosen * self.record_bytes, endian=self.byte_order)
+
+    def _span(self, index: int) -> slice:
+        start = range(len(self))[index] * self.record_bytes
+        return slice(start, start + self.record_bytes)
+
+    def __setitem__(self, index: int, record: R) -> None:
+        self.data[self._span(index)] = record.build(endian=self.byte_order)
+
+    def copy_of(self, index: int) -> R:
+        """A record of your own, with the unused bits of this one."""
+        return self.record.parse(bytes(self.data[self._span(index)]), endian=self.byte_order)
+
+    def clear(self, index: int) -> None:
+        """Zero a record and end its list, as the engine does with one that it allocates."""
+        self.data[self._span(index)] = bytes(self.record_bytes)
+        self[index].next = END
+
+    def grow(self, count: int) -> None:
+        """Add free records."""
+        self.data += NONE.to_bytes(2, self.byte_order).ljust(self.record_bytes, b"\0") * count
+
+    def free_indices(self) -> list[int]:
+        return [index for index, record in enumerate(self) if record.next == NONE]
+
+    def converted(
+        self, record: type[ThingRecord] | None = None, byte_order: ByteOrder | None = None
+    ) -> "Pool[ThingRecord]":
+        """A copy in another byte order, or in another layout of the same fields, such as ScummVM's."""
+        made: Pool[ThingRecord] = Pool(record or self.record, b"", byte_order or self.byte_order)
+        for index in range(len(self)):
+            copy: ThingRecord = self.copy_of(index)
+            if made.record is not self.record:
+                copy = _recast(copy, made.record)
+            made.data += copy.build(endian=made.byte_order)
+        return made
+
+
+def _recast(record: ThingRecord, other: type[ThingRecord]) -> ThingRecord:
+    """The same fields in another layout. Words of bit fields move whole, and so keep their unused bits."""
+    old, new = describe(type(record)), describe(other)
+    if [field.name for field in old.fields] != [field.name for field in new.fields]:
+        raise InvalidValueError(f"{old.name} and {new.name} do not have the same fields")
+    source, target = record.build(endian="little"), bytearray(new.size_bytes or 0)
+    for was, now in zip(old.fields, new.fields, strict=True):
+        if was.bits:
+            start, size = was.offset_bytes or 0, was.size_bytes or 0
+            target[now.offset_bytes or 0 : (now.offset_bytes or 0) + size] = source[start : start + size]
+    made = other.parse(target, endian="little")
+    for field in old.fields:
+        setattr(made, field.name, getattr(record, field.name))
+    return made
+
+
+class Things:
+    """A dungeon's 13 pools: ``things.door[0]``, ``things.pool(ThingType.DOOR)`` or ``things[thing]``."""
+
+    door: Pool[_records.Door]
+    teleporter: Pool[_records.Teleporter]
+    text: Pool[_records.Text]
+    sensor: Pool[_records.Sensor]
+    group: Pool[_records.Group]
+    weapon: Pool[_records.Weapon]
+    armour: Pool[_records.Armour]
+    scroll: Pool[_records.Scroll]
+    potion: Pool[_records.Potion]
+    container: Pool[_records.Container]
+    junk: Pool[_records.Junk]
+    projectile: Pool[_records.Projectile]
+    explosion: Pool[_records.Explosion]
+
+    def __init__(self, data: Mapping[ThingType, bytes], byte_order: ByteOrder) -> None:
+        self._pools: dict[int, Pool[ThingRecord]] = {}
+        for type, record in DISK_RECORDS.items():
+            self._pools[type] = Pool(record, data.get(type, b""), byte_order)
+            setattr(self, str(type), self._pools[type])
+
+    def pool(self, type: ThingType) -> Pool[ThingRecord]:
+        return self._pools[type]
+
+    def __contains__(self, thing: int) -> bool:
+        """Whether the reference names a record, free or not."""
+        pool = self._pools.get(thing >> 10 & 15)
+        return pool is not None and thing & 0x3FF < len(pool) and thing < END
+
+    def __getitem__(self, thing: Thing) -> ThingRecord:
+        if thing not in self:
+            raise NotFoundError(f"there is no {thing}")
+        return self._pools[thing.type][thing.index]
+
+    def __iter__(self) -> Iterator[Thing]:
+        """Every thing that is not free, in the order of the file."""
+        for type in ThingType:
+            for index, record in enumerate(self._pools[type][: 0x3FF + 1]):
+                if record.next != NONE:
+                    yield Thing(type << 10 | index)
+
+    def holder(self, thing: Thing) -> _records.Group | _records.Container | _records.Projectile:
+        """The record of a thing that has a ``slot``."""
+        record = self[thing]
+        if not isinstance(record, _records.Group | _records.Container | _records.Projectile):
+            raise InvalidValueError(f"{thing} cannot hold anything; a container or a group can")
+        return record

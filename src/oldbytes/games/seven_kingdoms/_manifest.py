@@ -1,5 +1,54 @@
 """What Seven Kingdoms registers."""
 
-from oldbytes.plugin import Game
+from collections.abc import Callable
 
-GAME = Game("seven-kingdoms", "Seven Kingdoms", [])
+from oldbytes.core import Format, Lazy, Match, Source
+from oldbytes.plugin import Command, Game
+
+from . import _recognise
+from ._places import home
+
+PREFIX = "seven-kingdoms/"
+
+
+def _lazy(reference: str) -> Lazy:
+    return Lazy(f"{__package__}.{reference}")
+
+
+def _family(name: str, title: str, recognise: Callable[[Source, str], Match], document: str) -> Format:
+    return Format(
+        PREFIX + name,
+        f"Seven Kingdoms {title}",
+        recognise,
+        _lazy(f"_documents.{document}"),
+        packer=_lazy("_unpacked:GamePacker"),
+        check_folder=_lazy("_checks:check_game"),
+        home=home,
+    )
+
+
+WAVE = _family("wave", "sound", _recognise.wave, "_simple:WaveDocument")
+BMP = _family("bmp", "window icon", _recognise.bmp, "_simple:IconDocument")
+SAVEGAME = _family("savegame", "saved game", _recognise.savegame, "_simple:SavedGameDocument")
+PALETTE = _family("palette", "palette", _recognise.palette, "_palette:PaletteDocument")
+SET = _family("set", "set of tables", _recognise.table_set, "_archives:NamedArchiveDocument")
+NAMED_INDEX = _family("named-index", "archive", _recognise.named_index, "_archives:NamedArchiveDocument")
+UNNAMED_INDEX = _family(
+    "unnamed-index", "archive without names", _recognise.unnamed_index, "_archives:UnnamedArchiveDocument"
+)
+DBF = _family("dbf", "table", _recognise.dbf, "_table:TableDocument")
+FONT = _family("font", "font", _recognise.font, "_font:FontDocument")
+BITMAP = _family("bitmap", "picture", _recognise.bitmap, "_bitmap:BitmapDocument")
+RECORDS = _family("records", "picture file", _recognise.records, "_records:RecordFileDocument")
+TEXT = _family("text", "text", _recognise.text, "_simple:TextDocument")
+RAW = _family("raw", "fog-of-war mask", _recognise.raw, "_simple:RawDocument")
+
+GAME = Game(
+    "seven-kingdoms",
+    "Seven Kingdoms",
+    [WAVE, BMP, SAVEGAME, PALETTE, SET, NAMED_INDEX, UNNAMED_INDEX, DBF, FONT, BITMAP, RECORDS, TEXT, RAW],
+    commands=[
+        Command("sprite", "Seven Kingdoms: list and export a sprite's animations.", _lazy("_commands:sprite"))
+    ],
+    sample=_lazy("_sample:make_sample"),
+)

@@ -1,0 +1,1 @@
+"""Each family of files as a document, with its abilities and operations."""

@@ -1,0 +1,53 @@
+"""What the documents share: their decoded content, and the game's colours."""
+
+from contextlib import suppress
+from typing import Generic, TypeVar
+
+from oldbytes.core import Document, Error, HasPalette, Source, cached
+from oldbytes.layout import LayoutDocument
+
+from .._bitmaps import GREYS, Colouring
+from .._places import locate_palette
+
+T = TypeVar("T")
+
+
+class Decoded(LayoutDocument, Generic[T]):
+    """A document whose bytes must obey more than its layout can say."""
+
+    def decode(self, data: bytes) -> T:
+        raise NotImplementedError
+
+    @cached
+    def _content(self) -> object:
+        return self.decode(self.data)
+
+    @property
+    def content(self) -> T:
+        """The decoded bytes, which are shared: copy them before changing anything."""
+        return self._content  # type: ignore[return-value]
+
+    def decode_former(self, before: Source) -> T | None:
+        """What the document held before an edit; None if it was damaged then."""
+        try:
+            return self.decode(bytes(before))
+        except Error:
+            return None
+
+    def edited(self, before: Source) -> None:
+        """An edit may not ruin a sound document. A damaged one takes any, since it may be the cure."""
+        try:
+            _ = self.content
+        except Error:
+            if self.decode_former(before) is not None:
+                raise
+
+
+def colouring_of(document: Document) -> Colouring:
+    """With greys if the game's palette is missing or damaged."""
+    name = locate_palette(document.workspace, document.file)
+    holder = document.workspace.document(name).ability(HasPalette) if name else None
+    with suppress(Error):
+        if holder:
+            return Colouring(document.file, holder.palette())
+    return Colouring(document.file, GREYS)

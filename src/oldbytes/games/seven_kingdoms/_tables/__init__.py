@@ -1,0 +1,1 @@
+"""dBASE tables, and what the engine makes of them."""

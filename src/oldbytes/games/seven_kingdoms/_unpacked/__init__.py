@@ -1,0 +1,16 @@
+"""The game as editable files, and back. docs/seven-kingdoms.md describes the folder."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from oldbytes.core import Document, UnpackedFolder, Unpacker
+
+from ._pack import Packing
+from ._unpack import Unpacking
+
+
+class GamePacker:
+    def unpack(self, documents: Sequence[Document], out: Unpacker) -> None:
+        Unpacking(documents, out).run()
+
+    def pack(self, files: Mapping[str, str], folder: UnpackedFolder) -> Iterable[tuple[str, bytes]]:
+        return Packing(files, folder).run()

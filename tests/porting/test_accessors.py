@@ -132,3 +132,7 @@ def test_a_record_of_variable_size(cli):
 def test_several_records_into_one_file(cli, tmp_path):
     cli("c", "accessors", f"{__file__}:Table", f"{__file__}:Point", "-o", tmp_path / "all.h")
     assert (tmp_path / "all.h").read_text(encoding="ascii").count(" point_get_x(") == 1
+
+
+def test_a_c_file_is_sent_to_c_layout(cli):
+    assert "--declare" in cli("c", "accessors", "header.h:HeaderEntry", status=2).stderr

@@ -67,6 +67,8 @@ def test_holes_are_exactly_the_unused_bits_and_all_are_shown(make):
         ("char a; short b;", {"padding", "byte-order"}),
         ("struct { long a; } inner[2];", {"long", "size-varies", "byte-order"}),
         ("char *a;", {"pointer", "size-varies"}),
+        ("char *a[0]; char b[8];", {"pointer"}),
+        ("char a[8]; struct { char *p; } rest[];", {"pointer"}),
         ("size_t a;", {"pointer-sized", "size-varies", "byte-order"}),
         ("wchar_t a;", {"wchar", "size-varies", "byte-order"}),
         ("long double a;", {"long-double", "size-varies", "byte-order"}),

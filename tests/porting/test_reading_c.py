@@ -80,6 +80,8 @@ def test_pack_option_yields_to_a_pragma(sizes):
         ("struct S { virtual Result f(); int a; };", [], ["'Result'"]),
         ('#include "engine.h"\nstruct S { int a; };', [], ["game.h:1:", "engine.h", "-I"]),
         ("struct S { int a;", [], ["expected '}'"]),
+        ("struct S { char far *p; };", [], ["-D far="]),
+        ("struct PACKED S { int a; };", [], ["-D PACKED="]),
         ("struct S;", [], ["S has no definition"]),
         ("struct T { int a; };", [], ["no struct, union or class S", "it has T"]),
         ("namespace A { struct S {}; } namespace B { struct S {}; }", [], ["A::S or B::S"]),

@@ -1,5 +1,6 @@
 """The commands for porters: c layout and c accessors."""
 
+import re
 import sys
 from pathlib import Path
 
@@ -176,6 +177,12 @@ def accessors_command(
 
     A built-in record is named by its module, as in oldbytes.games.dungeon_master:Teleporter.
     """
+    for reference in records:
+        if re.search(r"\.(h|hpp|c|cpp)(:|$)", reference, re.IGNORECASE):
+            raise InvalidValueError(
+                f"expected FILE.py:Record, found {reference}; "
+                "make a record from a C struct with: oldbytes c layout FILE --abi ABI --declare -o FILE.py"
+            )
     _deliver(accessor_header(*map(load_record, records), style=style, endian=endian), "header", output, out)
 
 

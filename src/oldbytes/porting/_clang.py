@@ -13,6 +13,7 @@ from oldbytes.core import UnsupportedError
 Cursor: TypeAlias = Any
 ClangType: TypeAlias = Any
 Diagnostic: TypeAlias = Any
+Location: TypeAlias = Any
 Unit: TypeAlias = Any
 
 RECORDS = frozenset({"STRUCT_DECL", "UNION_DECL", "CLASS_DECL"})
@@ -119,6 +120,6 @@ def declarations(scope: Cursor) -> Iterator[tuple[str, Cursor]]:
             yield from declarations(child)
 
 
-def place_of(location: Any) -> tuple[str, int]:
+def place_of(location: Location) -> tuple[str, int]:
     """A source location as a file's name and an offset in it."""
     return (location.file.name if location.file else ""), location.offset

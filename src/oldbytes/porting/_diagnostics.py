@@ -7,11 +7,12 @@ from dataclasses import dataclass, field
 
 from oldbytes.core import FormatError, Problem
 
-from ._clang import FUNCTIONS, Cursor, Diagnostic, Unit, declarations, kind_of, place_of
+from ._clang import FUNCTIONS, Cursor, Diagnostic, Location, Unit, cindex, declarations, kind_of, place_of
 
 _ERROR = 3
 _SHOWN_ERRORS = 10
 _LAYOUT_WARNINGS = ("-Wignored-pragmas", "-Wunknown-attributes", "-Wmissing-declarations")
+_KEYWORD_LIKE = re.compile(r"far|near|huge|pascal|cdecl|_\w+|[A-Z][A-Z0-9_]{2,}")
 _UNKNOWN_NAME = re.compile(
     r"(?:unknown type name|use of undeclared identifier|no (?:type|template) named|(?:field|array) has"
     r" incomplete(?: element)? type) '([^']+)'"
@@ -60,6 +61,8 @@ def judge(unit: Unit, shown: Callable[[str], str]) -> Verdict:
             message = f"{text}; it is in a function's declaration, which does not change the layout"
         else:
             is_fatal = True
+            if text.startswith("expected ';'") and location.file:
+                message += _stray_word_hint(unit, location)
         problem = Problem(
             code,
             "error" if is_fatal else "warning",
@@ -78,6 +81,18 @@ def _explain(text: str) -> tuple[str, str]:
     if _UNKNOWN_NAME.match(text):
         return "unknown-name", f"{text}; declare it, include its header, or define it with -D"
     return "c-syntax", text
+
+
+def _stray_word_hint(unit: Unit, location: Location) -> str:
+    """``char far *p`` and ``struct PACKED A`` fail just after a word that the compiler took for a name."""
+    start = unit.get_location(location.file.name, (location.line, 1))
+    tokens = unit.get_tokens(extent=cindex().SourceRange.from_locations(start, location))
+    before = [token for token in tokens if token.location.offset < location.offset]
+    words = [token.spelling for token in before[-2:] if token.kind.name == "IDENTIFIER"]
+    suspects = [word for word in words if _KEYWORD_LIKE.fullmatch(word)]
+    if not suspects:
+        return ""
+    return f"; if {suspects[0]} is a macro or another compiler's keyword, define it, as in -D {suspects[0]}="
 
 
 class _Bystanders:

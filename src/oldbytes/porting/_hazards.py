@@ -8,7 +8,7 @@ from oldbytes.core import Problem, Severity
 from ._abis import name_abis
 from ._header import Comparison
 from ._holes import Hole
-from ._model import Member, spell_bits, walk
+from ._model import Member, Struct, spell_bits, walk
 
 _NAMED_MEMBERS = 6
 _RULES: tuple[tuple[str, Callable[[Member], bool], str], ...] = (
@@ -59,7 +59,7 @@ _RULES: tuple[tuple[str, Callable[[Member], bool], str], ...] = (
         lambda member: (
             member.type.element.kind not in ("struct", "pointer")
             and member.type.element.size_bytes > 1
-            and member.bit_size > 8 * (member.role == "bit-field")
+            and (member.role != "bit-field" or member.bit_size > 8)
         ),
         "little-endian and big-endian machines store the bytes of a number in opposite order; "
         "read it in the file's byte order",
@@ -79,11 +79,19 @@ def find_hazards(comparison: Comparison, holes: Mapping[str, Sequence[Hole]]) ->
     if padding:
         message = f"it has padding, which the file may not have: {_amounts(padding, comparison)}"
         yield _problem(comparison, "padding", message)
-    members = [entry for placed in comparison.layouts for entry in walk(placed.struct)]
+    members = [entry for placed in comparison.layouts for entry in _stored_members(placed.struct, "")]
     for code, applies, message in _RULES:
         if paths := list(dict.fromkeys(path for path, member in members if applies(member))):
             more = f" and {len(paths) - _NAMED_MEMBERS:,} more" if len(paths) > _NAMED_MEMBERS else ""
             yield _problem(comparison, code, f"{', '.join(paths[:_NAMED_MEMBERS])}{more}: {message}")
+
+
+def _stored_members(struct: Struct, prefix: str) -> Iterator[tuple[str, Member]]:
+    """The items of a flexible array take no room in the struct, but are read from the file too."""
+    for path, member in walk(struct, prefix):
+        yield path, member
+        if not member.bit_size and member.type.item and (inner := member.type.element.struct):
+            yield from _stored_members(inner, f"{path}[0].")
 
 
 def check_size(comparison: Comparison, size_bytes: int) -> list[Problem]:

@@ -51,9 +51,10 @@ _MICROSOFT_WORDS = {
 }
 
 _STANDARD = (
-    "assert ctype errno float inttypes limits math stdarg stddef stdint stdio stdlib string time wchar"
+    "assert ctype errno float inttypes limits locale math stdarg stddef stdint stdio stdlib string time wchar"
 )
 _EMPTY = "stdalign.h memory.h sys/types.h windef.h winnt.h basetsd.h common/scummsys.h common/endian.h"
+_STDIO = "typedef struct _iobuf FILE;\n#define SEEK_SET 0\n#define SEEK_CUR 1\n#define SEEK_END 2\n"
 HEADERS = {
     **{f"{name}.h": "" for name in _STANDARD.split()},
     **{f"c{name}": "" for name in _STANDARD.split()},
@@ -63,8 +64,8 @@ HEADERS = {
     "common/pack-start.h": "#pragma pack(push, 1)\n",
     "common/pack-end.h": "#pragma pack(pop)\n",
     "stdbool.h": "#ifndef __cplusplus\n#define true 1\n#define false 0\n#endif\n",
-    "stdio.h": "typedef struct _iobuf FILE;\n",
-    "cstdio": "typedef struct _iobuf FILE;\n",
+    "stdio.h": _STDIO,
+    "cstdio": _STDIO,
     "windows.h": "#define MAX_PATH 260\n#define TRUE 1\n#define FALSE 0\n#define WINAPI\n#define CALLBACK\n",
 }
 

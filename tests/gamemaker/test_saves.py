@@ -66,7 +66,8 @@ WRAPPINGS = {
     "both": (("base64", "zlib"), lambda data: base64.b64encode(odd_zlib(data)).rstrip(b"=")),
 }
 JSON = (
-    '{ "gold": 5.0, "level": 2, "name": "Ys\\u00e9", "city": "Köln", "bag": [ 1, {"on": true} ], "pet": null }'
+    '{ "gold": 5.0, "level": 2, "name": "Ys\\u00e9", "city": "Köln", '
+    '"bag": [ 1, {"on": true} ], "pet": null }'
 ).encode()
 
 

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
         encode_packet,
     )
     from ._runtime import AsyncEvent, Runtime
-    from ._saves.wrappings import Unwrapped, unwrap
+    from ._saves._wrappings import Unwrapped, unwrap
     from ._values import decode, encode
     from ._vertices import Attribute, VertexBuffer, VertexFormat
 else:
@@ -41,7 +41,7 @@ _HOMES = {
     "_enums": "DataType Kind OutOfRangeError OutOfSpaceError Seek WrongTypeError",
     "_network": "ClientConnection PacketDecoder ProtocolError ServerConnection decode_datagram encode_packet",
     "_runtime": "AsyncEvent Runtime",
-    "_saves.wrappings": "Unwrapped unwrap",
+    "_saves._wrappings": "Unwrapped unwrap",
     "_values": "decode encode",
     "_vertices": "Attribute VertexBuffer VertexFormat",
 }

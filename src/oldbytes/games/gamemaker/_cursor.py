@@ -43,10 +43,7 @@ class Cursor(Storage):
         self._skew = 0  # The laps that a wrap buffer has made, in bytes, modulo the alignment.
         self._only_bytes = kind is Kind.FAST and self._rules.fast_holds_only_bytes
         self._skips_padding = not self._rules.padding_is_zero
-        # Plain tuples, which unpack faster than named ones.
-        table = shortcuts(self._rules, self._only_bytes).items()
-        self._writers = {type: (cut.pack_into, cut.size, cut.low, cut.high) for type, cut in table}
-        self._readers = {type: (cut.unpack_from, cut.size) for type, cut in table}
+        self._writers, self._readers = shortcuts(self._rules, self._only_bytes)
         self._texts = () if self._only_bytes else (DataType.STRING, DataType.TEXT)
         self._set_plain_end()
 
@@ -97,7 +94,7 @@ class Cursor(Storage):
                 start = start + -start % self._alignment if self._skips_padding else LARGEST_SIZE
             end = start + size
             # pack_into zeroes its target before it refuses a value, so the comparison has to refuse first.
-            if end <= self._plain_end and low <= value <= high:  # type: ignore[operator]
+            if end <= self._plain_end and low <= value and value <= high:  # type: ignore[operator]
                 pack_into(self._data, start, value)
                 self._position = end
                 if end > self._used:
@@ -105,7 +102,18 @@ class Cursor(Storage):
                 return
         except (KeyError, TypeError, ValueError, ZeroDivisionError, struct.error):
             pass
-        self._write_item(type, value)
+        if self._only_bytes:
+            self._check_type(type)
+        item = encode(type, value, self._rules.name)
+        start = self._align(writing=True) if self._alignment != 1 or self._wraps else self._position
+        end = start + len(item)
+        if end > self._plain_end:
+            self._write_at_end(start, type, item)
+            return
+        self._data[start:end] = item
+        self._position = end
+        if end > self._used:
+            self._used = end
 
     @overload
     def read(self, type: Textual) -> str: ...
@@ -232,23 +240,17 @@ class Cursor(Storage):
                 code="padding",
             )
 
-    def _write_item(self, type: DataType, value: Item) -> None:
-        if self._only_bytes:
-            self._check_type(type)
-        item = encode(type, value, self._rules.name)
-        start = self._align(writing=True) if self._alignment != 1 or self._wraps else self._position
-        end = start + len(item)
-        if self._grows and end > (size := len(self._data)):
-            self._set_size(max(end, min(self._rules.grown_size(size, end), LARGEST_SIZE)))
-        if end <= self._plain_end:
+    def _write_at_end(self, start: int, type: DataType, item: bytes) -> None:
+        size, end = len(self._data), start + len(item)
+        if self._grows:
+            if end > size:
+                self._set_size(max(end, min(self._rules.grown_size(size, end), LARGEST_SIZE)))
             self._data[start:end] = item
-            self._position = end
-            if end > self._used:
-                self._used = end
-            return
-        if end > len(self._data) and not self._wraps:
-            self._check_overflow(start, type, item)
-        self._place(item, start)
+            self._used = max(self._used, end)
+        else:
+            if end > size and not self._wraps:
+                self._check_overflow(start, type, item)
+            self._place(item, start)
         self._move(end)
 
     def _check_overflow(self, start: int, type: DataType, item: bytes) -> None:

@@ -85,6 +85,10 @@ class Strided:
         stop = self.start(count) + byte
         return slice(self.offset + byte, stop if stop >= 0 else None, self.stride)
 
+    def gather(self, byte: int, count: int) -> bytes | bytearray:
+        data = self.buffer._data
+        return data[self.column(byte, count)] if self.stride else bytes([data[self.offset + byte]]) * count
+
 
 def copy_stride(source: Strided, target: Strided, size: int, count: int) -> None:
     """Copy item by item, up to the first byte that is outside either buffer."""
@@ -92,10 +96,10 @@ def copy_stride(source: Strided, target: Strided, size: int, count: int) -> None
         end = max(target.start(0), target.start(count - 1)) + size
         target.buffer._set_size(max(len(target.buffer), end))
     whole = min(source.whole_items(size, count), target.whole_items(size, count))
-    straight = not (source.buffer._wraps or target.buffer._wraps) and source.stride
+    straight = not (source.buffer._wraps or target.buffer._wraps)
     if straight and whole > size and abs(target.stride) >= size:
         for byte in range(size):
-            target.buffer._data[target.column(byte, whole)] = source.buffer._data[source.column(byte, whole)]
+            target.buffer._data[target.column(byte, whole)] = source.gather(byte, whole)
         end = max(target.start(0), target.start(whole - 1)) + size
         target.buffer._used = max(target.buffer._used, end)
     else:

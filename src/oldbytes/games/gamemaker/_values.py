@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable
 from functools import cache
 from struct import Struct
-from typing import NamedTuple, SupportsFloat, SupportsIndex, TypeAlias
+from typing import SupportsFloat, SupportsIndex, TypeAlias
 
 from oldbytes.core import InvalidValueError
 
@@ -141,26 +141,27 @@ def _toward_zero_f16(number: float) -> float:
     return math.copysign(abs(number) // step * step, number)
 
 
-class Shortcut(NamedTuple):
-    """The struct behind `encode` and `decode`, for the values from ``low`` to ``high`` that it agrees on."""
-
-    pack_into: Callable[[bytearray, int, object], None]
-    unpack_from: Callable[[bytearray, int], tuple[Item, ...]]
-    size: int
-    low: float
-    high: float
+# Plain tuples, which unpack faster than named ones: a struct's method, its size, and for writing the
+# lowest and the highest value on which it agrees with `encode`.
+Writer: TypeAlias = tuple[Callable[[bytearray, int, object], None], int, float, float]
+Reader: TypeAlias = tuple[Callable[[bytearray, int], tuple[Item, ...]], int]
 
 
 @cache
-def shortcuts(rules: Rules, only_bytes: bool) -> dict[DataType, Shortcut]:
-    """For every type. Those that need `encode` and `decode` get a size that fits in no buffer."""
+def shortcuts(rules: Rules, only_bytes: bool) -> tuple[dict[DataType, Writer], dict[DataType, Reader]]:
+    """The structs behind `encode` and `decode`, so that a plain number costs no further call.
+
+    A type that needs more than its struct gets a size that fits in no buffer.
+    """
     byte = _STRUCTS[rules][DataType.U8]
-    table = dict.fromkeys(DataType, Shortcut(byte.pack_into, byte.unpack_from, sys.maxsize, 0, 0))
+    writers: dict[DataType, Writer] = dict.fromkeys(DataType, (byte.pack_into, sys.maxsize, 0, 0))
+    readers: dict[DataType, Reader] = dict.fromkeys(DataType, (byte.unpack_from, sys.maxsize))
     for type, struct in _STRUCTS[rules].items():
         bits = 8 * struct.size
         low, high = (-(1 << bits - 1), (1 << bits - 1) - 1) if type.name[0] == "S" else (0, (1 << bits) - 1)
-        bounds = (-3e38, 3e38) if type in _FLOATS else (0, 1) if type is _BOOL else (low, high)
+        least, most = (-3e38, 3e38) if type in _FLOATS else (0, 1) if type is _BOOL else (low, high)
         allowed = type in (DataType.U8, DataType.S8) or not only_bytes
         if allowed and type is not _F16 and not (type is _U64 and rules.integers_are_doubles):
-            table[type] = Shortcut(struct.pack_into, struct.unpack_from, struct.size, *bounds)
-    return table
+            writers[type] = (struct.pack_into, struct.size, least, most)
+            readers[type] = (struct.unpack_from, struct.size)
+    return writers, readers

@@ -25,7 +25,7 @@ from oldbytes.layout import (
 
 from ._dialects import BY_BYTE_ORDER
 from ._enums import DataType
-from ._saves.declared import convert
+from ._saves._declared import convert
 from ._values import decode, encode
 
 __all__ = [

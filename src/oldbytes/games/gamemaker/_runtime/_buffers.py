@@ -62,17 +62,23 @@ class BufferFunctions(Base):
     def buffer_write(self, buffer: int, type: int, value: Item) -> int | None:
         """0, or one of the ``buffer_error_*`` codes."""
         try:
-            try:
-                target, known = self._live[buffer], TYPES[type]
-            except (KeyError, TypeError):
-                target, known = self._buffers[buffer], data_type(type)
-            target.write(known, value)
+            self._live[buffer].write(TYPES[type], value)
+            return self._success
         except (OutOfSpaceError, WrongTypeError) as error:
-            if not self._rules.has_error_codes:
-                raise
-            full = isinstance(error, OutOfSpaceError)
-            return self.buffer_error_out_of_space if full else self.buffer_error_invalid_type
+            return self._code_of(error)
+        except (KeyError, TypeError):
+            pass  # A bad handle or constant, which the slower look-ups explain.
+        try:
+            self._buffers[buffer].write(data_type(type), value)
+        except (OutOfSpaceError, WrongTypeError) as error:
+            return self._code_of(error)
         return self._success
+
+    def _code_of(self, error: OutOfSpaceError | WrongTypeError) -> int:
+        if not self._rules.has_error_codes:
+            raise error
+        full = isinstance(error, OutOfSpaceError)
+        return self.buffer_error_out_of_space if full else self.buffer_error_invalid_type
 
     @overload
     def buffer_read(self, buffer: int, type: Textual) -> str: ...

@@ -23,9 +23,9 @@ from oldbytes.core import (
 from oldbytes.layout import ByteOrder, LayoutDocument, Record, read, record_part
 
 from .._dialects import DIALECTS, Dialect, rules_of
-from .documents import WrappedSave, with_tail
-from .signs import HEAD_BYTES, base64_text, starts_zlib
-from .wrappings import Unwrapped, unwrap_buffer
+from ._documents import WrappedSave, with_tail
+from ._signs import HEAD_BYTES, base64_text, starts_zlib
+from ._wrappings import Unwrapped, unwrap_buffer
 
 _USUAL_ZLIB_HEADERS = (b"\x78\x9c", b"\x78\xda")
 

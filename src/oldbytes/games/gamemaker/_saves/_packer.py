@@ -15,10 +15,10 @@ from oldbytes.core import (
     to_json,
 )
 
-from .documents import WrappedSave
-from .json_parts import JsonTree
-from .signs import BOM, starts_json
-from .wrappings import Base64Layer, Layer, NulLayer, ZlibLayer, unwrap, wrap
+from ._documents import WrappedSave
+from ._json_parts import JsonTree
+from ._signs import BOM, starts_json
+from ._wrappings import Base64Layer, Layer, NulLayer, ZlibLayer, unwrap, wrap
 
 _VERSION = 1
 

@@ -18,9 +18,9 @@ from oldbytes.core import (
     cached,
 )
 
-from .json_parts import JsonTree
-from .signs import starts_json
-from .wrappings import Unwrapped, unwrap
+from ._json_parts import JsonTree
+from ._signs import starts_json
+from ._wrappings import Unwrapped, unwrap
 
 
 class WrappedSave(Document):

@@ -26,7 +26,7 @@ from oldbytes.core import (
 
 from .._enums import DataType
 from .._values import decode, encode
-from .signs import BOM
+from ._signs import BOM
 
 _DECODER = json.JSONDecoder(strict=False)
 _BETWEEN = re.compile(r"[ \t\r\n,:]*")

@@ -114,7 +114,8 @@ def _quick_store(kind: Kind, old_word: str) -> tuple[str, str] | None:
             if single
             else None
         )
-    test = f"{'isinstance(value, int)' if kind.enum else 'type(value) is int'} and {kind.low} <= value <= {kind.high}"
+    test = "isinstance(value, int)" if kind.enum else "type(value) is int"
+    test += f" and {kind.low} <= value <= {kind.high}"
     if not kind.bits:
         return test, "value"
     bits = f"(value - {kind.bias:d} & {kind.mask})" if kind.signed or kind.bias else "value"

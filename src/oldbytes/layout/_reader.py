@@ -15,7 +15,7 @@ from ._scope import Scope, Span, Stream
 from ._terms import EvaluationError, Term
 
 _tokens = itertools.count(1)
-FREE_ITEMS = 100_000  # Items that take no bytes, and pointers, allowed even in a tiny file.
+FREE_ITEMS = 20_000  # Items that take no bytes, and pointers, allowed even in a tiny file.
 
 
 class Data(Protocol):
@@ -85,7 +85,7 @@ class Reading:
         self.unread: list[Callable[[], object]] = []  # Lazy pointers.
         self.closers: list[Callable[[], None]] = []  # Run once every pointer has been followed.
         self.pointed: Span | None = None  # Where the last pointer led.
-        self.budget = Budget(FREE_ITEMS + 2 * size_bytes, limits.member_bytes + 2 * size_bytes)
+        self.budget = Budget(FREE_ITEMS + size_bytes // 2, limits.member_bytes + 2 * size_bytes)
 
     def fork(self, *steps: str | int) -> Reading:
         """This parse as it stands, to be carried on later at ``steps`` from here."""

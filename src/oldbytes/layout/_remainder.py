@@ -68,13 +68,20 @@ def place(body: bytearray, pieces: list[Piece], remainder: Remainder | None) -> 
     for piece in pieces:
         if piece.old is None:
             new.append(piece)
-        elif piece.old.start >= old_body_size:
+        elif piece.old.start >= old_body_size or _still_straddles(body, piece, piece.old, old_body_size):
             old.append((piece.old, piece))
         elif not _place_in_body(body, piece, piece.old, old_body_size, shift):
             new.append(piece)
-    _place_old(body, old, remainder.gaps if remainder else [])
+    _place_old(body, old, remainder.gaps if remainder else [], old_body_size)
     for piece in new:
         _append(body, piece)
+
+
+def _still_straddles(body: bytearray, piece: Piece, old: Extent, old_size: int) -> bool:
+    """Whether a piece that began in the body and ran on past it can go on doing so."""
+    if piece.changed or old.end <= old_size:
+        return False
+    return len(body) == old_size or body.endswith(piece.data[: old_size - old.start])
 
 
 def _place_in_body(body: bytearray, piece: Piece, old: Extent, old_size: int, shift: int) -> bool:
@@ -95,12 +102,15 @@ def _place_in_body(body: bytearray, piece: Piece, old: Extent, old_size: int, sh
     return not piece.changed and shift == 0
 
 
-def _place_old(body: bytearray, pieces: list[tuple[Extent, Piece]], gaps: list[tuple[int, bytes]]) -> None:
+def _place_old(
+    body: bytearray, pieces: list[tuple[Extent, Piece]], gaps: list[tuple[int, bytes]], old_body_size: int
+) -> None:
     """Unchanged pieces go on sharing and overlapping; a changed one moves out from under them."""
     events: list[tuple[int, int, Piece | bytes]] = [(start, 2, data) for start, data in gaps]
     events += [(old.start, piece.changed, piece) for old, piece in pieces]
     events.sort(key=lambda event: event[:2])
-    run_end, run_shift = -1, 0  # The old end of the unchanged run being copied, and its move.
+    # The old end of the unchanged run that is being copied, and how far that run has moved.
+    run_end, run_shift = old_body_size, len(body) - old_body_size
     waiting: list[Piece] = []
     gap_size = 0
     for start, _, event in events:

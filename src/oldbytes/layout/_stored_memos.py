@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import zlib
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -26,6 +27,8 @@ def is_needed(kind: Kind, scope: Scope, value: object, memo: object) -> bool:
     if memo is None or not (isinstance(kind, Leaf | Blob) or (isinstance(kind, Gap) and kind.size)):
         return memo is not None
     written = []
+    if isinstance(value, float) and math.isnan(value):
+        value = math.nan  # JSON gives it back without its sign.
     for given in (memo, None):
         writer = Writer(Writing("", fast=False), OutputStream(0, None))
         try:

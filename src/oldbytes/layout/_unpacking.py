@@ -57,7 +57,7 @@ def is_flat(layout: Layout) -> bool:
 
 
 class Unpacking:
-    """``omitted`` fields are left for building to work out. Without ``convert``, no PNG, WAV or CSV is made."""
+    """Building has to work out the ``omitted`` fields. Only ``convert`` makes PNG, WAV and CSV."""
 
     def __init__(self, omitted: Collection[Field], *, convert: bool) -> None:
         self.omitted = omitted
@@ -225,7 +225,7 @@ def _needed_memo(step: Step, scope: Scope) -> object:
 
 
 def _cell(value: object) -> str:
-    return str(value).lower() if isinstance(value, bool) else str(value)
+    return ("yes" if value else "no") if isinstance(value, bool) else str(value)
 
 
 def _without_empty(notes: Notes) -> Notes:

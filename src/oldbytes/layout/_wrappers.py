@@ -268,7 +268,7 @@ class Transformed(Wrapper):
         plain = self._decode(reader, stored, size)
         reader.spend(size_bytes=max(0, len(plain) - len(stored)))
         reader.pos = end
-        reader.reading.budget.items += len(plain) // 8
+        reader.reading.budget.items += len(plain) // 2
         name = path_text(reader.reading.trail) or "data"
         stream = InputStream(plain, 0, len(plain), reader.stream, name)
         return Reader(reader.reading, stream, 0, len(plain)), stored, prefix_memo

@@ -1,0 +1,179 @@
+"""A Hypothesis strategy for whole declarations, written as source so that a failure can be read."""
+
+import enum
+from itertools import pairwise
+from typing import Annotated
+
+from hypothesis import strategies as st
+
+import oldbytes.layout
+from oldbytes.layout import FieldType
+
+
+class Colour(enum.IntEnum):
+    RED = 0
+    GREEN = 1
+    BLUE = 3
+
+
+class Mode(enum.IntFlag):
+    READ = 1
+    WRITE = 2
+
+
+class VarInt(FieldType[int]):
+    def read(self, cursor):
+        value = shift = 0
+        while True:
+            byte = cursor.take(1)[0]
+            value |= (byte & 0x7F) << shift
+            shift += 7
+            if byte < 0x80:
+                return value
+
+    def write(self, value, endian):
+        if value < 0:
+            raise ValueError("it cannot be negative")
+        return (
+            bytes([value]) if value < 0x80 else bytes([value & 0x7F | 0x80]) + self.write(value >> 7, endian)
+        )
+
+
+def define(source):
+    """The last record that ``source`` defines."""
+    names = {name: getattr(oldbytes.layout, name) for name in oldbytes.layout.__all__}
+    names.update(Annotated=Annotated, Colour=Colour, Mode=Mode, VarInt=VarInt, __name__="generated")
+    exec(source, names)
+    return names["Top"]
+
+
+INTEGERS = ["u8", "u16", "u24", "u32", "u64", "i8", "i16", "i24", "i32", "i64"]
+SINGLE_VALUES = [
+    *INTEGERS,
+    *["f16", "f32", "f64", "bool", "Annotated[bool, i16]", "Annotated[Colour, u8]", "Annotated[Mode, u16]"],
+    *['Annotated[u16, Endian("big")]', 'Annotated[f32, Endian("little")]', "Annotated[bytes, Bytes(3)]"],
+    *['Annotated[str, Text(4, "cp437")]', 'Annotated[str, Text(5, "cp932", terminated=True)]'],
+    *['Annotated[str, Text(4, "ascii", pad=" ")]', 'Annotated[str, Text(6, "utf-16-le")]'],
+]
+VARYING_VALUES = [
+    *['Annotated[str, CText("utf-8")]', 'Annotated[str, Text(u8, "cp932")]', "Annotated[bytes, Words(u8)]"],
+    *['Annotated[str, Text(i8, "latin-1", terminated=True)]', 'Annotated[bytes, Until(b"\\1")]'],
+]
+PLAIN_ONLY_VALUES = [
+    *["Annotated[int, VarInt()]", 'Annotated[str, CText("utf-16-be")]', "Annotated[list[u8], Until(0)]"],
+    *["Annotated[bytes, Bytes(Annotated[int, VarInt()])]", "Annotated[list[u16], Words(u8)]"],
+    *["Annotated[list[u8], Until(item < 2)]", "Annotated[bytes, Bytes(2), Transform(Xor(0x55))]"],
+    *['Annotated[list[u16], Until(b"\\0")]', 'Annotated[u8, Align(2, origin="stream")]'],
+]
+
+
+class Declaration:
+    """Draws records one after another; each may use those before it."""
+
+    def __init__(self, draw, level):
+        self.draw = draw
+        self.level = level  # 0: fixed sizes; 1: whatever code is generated for; 2: everything.
+        self.records = []
+        self.source = []
+
+    def pick(self, *choices):
+        return self.draw(st.sampled_from(choices))
+
+    def value(self, depth=0):
+        shape = (
+            self.pick("single", "single", "record", "list", "varying", "framed") if depth < 2 else "single"
+        )
+        if shape == "record" and self.records:
+            return self.pick(*self.records)
+        if shape == "list":
+            count = self.pick(*["1", "2", "u8"][: 3 if self.level else 2])
+            return f"Annotated[list[{self.value(depth + 1)}], Count({count})]"
+        if shape == "varying" and self.level:
+            return self.pick(*VARYING_VALUES, *PLAIN_ONLY_VALUES * (self.level > 1))
+        if shape == "framed" and self.level > 1 and self.records:
+            frame = self.pick(
+                "Bytes(u16)",
+                "Bytes(u16), Transform(Xor(b'ab'))",
+                "Bytes(u16), Transform(Zlib())",
+                "Pointer(u16)",
+            )
+            return f"Annotated[{self.pick(*self.records)}, {frame}]"
+        return self.pick(*SINGLE_VALUES)
+
+    def bit_fields(self, name):
+        width = self.pick(8, 16, 24, 32)
+        edges = sorted(self.draw(st.sets(st.integers(0, width), min_size=2, max_size=5)))
+        lines = []
+        for first, after in pairwise(edges):
+            if lines and self.pick(False, False, True):
+                continue
+            base, extra = self.pick(
+                ("int", ""), ("int", ", signed=True"), ("int", ", bias=1"), ("bool", ""), ("Colour", "")
+            )
+            extra += "" if lines else ", new_word=True"
+            lines.append(f"{name}_{first}: Annotated[{base}, Bits(u{width}, {first}, {after - 1}{extra})]")
+        return lines
+
+    def dependent_fields(self, name):
+        """A field, and one that it counts, switches or places."""
+        value, number = self.value(1), f"{name}_n"
+        cases = f"{{0: u16, 1: Annotated[list[{value}], Count(1)], 2: None}}"
+        patterns = [
+            (f"{self.pick('u8', 'i8')} = derived()", f"Annotated[list[{value}], Count(this.{number})]"),
+            ("u8 = derived()", f"Annotated[list[{value}], Count(this.{number} + 1)]"),
+            ("Annotated[u8, WORDS] = derived()", f"Annotated[bytes, Words(this.{number})]"),
+            ("u8 = derived()", f'Annotated[str, Text(this.{number}, "cp932")]'),
+            ("u8 = derived()", f"Annotated[{value} | None, If(this.{number} & 1)]"),
+            (
+                "u8 = derived()",
+                f"Annotated[object, Switch(this.{number}, {cases})]",
+            ),
+        ]
+        if self.level > 1 and "Pointer" not in value:
+            patterns += [
+                ("u16 = derived()", f"Annotated[{value}, Pointer(this.{number})]"),
+                ("u16 = derived()", f"Annotated[{value} | None, Pointer(this.{number}, null=0, align=2)]"),
+                ("u16 = derived()", f'Annotated[{value}, Pointer(this.{number}, origin="file", lazy=True)]'),
+                ("u16 = derived()", f"Annotated[{value}, At(this.{number})]"),
+                (
+                    "Annotated[list[u16], Count(u8)] = derived()",
+                    f"Annotated[list[{value}], Between(this.{number})]",
+                ),
+                ('u8 = checksum("sum")', value),
+                (f"u16 = derived(size_of(this.{name}))", value),
+            ]
+        first, second = self.pick(*patterns)
+        return [f"{number}: {first}", f"{name}: {second}"]
+
+    def fields(self, name):
+        shape = self.pick("value", "value", "value", "bits", "padded", "dependent", "dependent", "constant")
+        if shape == "bits":
+            return self.bit_fields(name)
+        if shape == "dependent" and self.level:
+            return self.dependent_fields(name)
+        if shape == "padded":
+            return [f"{name}: Annotated[{self.value()}, {self.pick('Pad(1)', 'Align(4)')}]"]
+        return [f"{name}: u8 = const(0)" if shape == "constant" else f"{name}: {self.value()}"]
+
+    def record(self, name):
+        options = self.pick(
+            '"little"',
+            '"little"',
+            '"big"',
+            '"big", pinned=True',
+            '"little", pad_to=2',
+            *['"little", align=2'] * (self.level > 1),
+        )
+        lines = [line for number in range(self.pick(1, 2, 3, 4)) for line in self.fields(f"f{number}")]
+        self.source += [f"class {name}(Record, endian={options}):", *(f"    {line}" for line in lines)]
+        self.records.append(name)
+
+
+@st.composite
+def declarations(draw, levels=(0, 1, 1, 2, 2)):
+    declaration = Declaration(draw, draw(st.sampled_from(levels)))
+    for number in range(draw(st.integers(0, 2))):
+        declaration.record(f"R{number}")
+    declaration.record("Top")
+    future = ["from __future__ import annotations"] * draw(st.booleans())
+    return "\n".join([*future, *declaration.source])

@@ -1,0 +1,172 @@
+"""``unpack --layout`` and ``pack``, as a modder uses them."""
+
+import json
+import zlib
+
+import pytest
+from PIL import Image
+
+from tests.layout.formats import Archive, Game, Wad, archive_bytes, sample_game, wad_bytes
+
+MEMBERS = [(b"A\0junk", b"first"), (b"../x", b"second"), (b"A", b"third" * 100)]
+OWN_CODE = """
+from typing import Annotated
+from oldbytes.layout import Codec, Record, Transform, Zlib
+
+class Reverse(Codec):
+    def decode(self, data, limit): return data[::-1]
+    def encode(self, data): return data[::-1]
+
+class Backwards(Record):
+    body: Annotated[bytes, Transform(Reverse())]
+
+class Packed(Record):
+    body: Annotated[bytes, Transform(Zlib())]
+"""
+
+
+@pytest.fixture
+def unpacked(cli, tmp_path):
+    """Unpacks bytes; gives the file's folder, and a function that packs it."""
+
+    def unpack(layout, data, *options):
+        (tmp_path / "game.dat").write_bytes(data)
+        layout = layout if isinstance(layout, str) else f"{layout.__module__}:{layout.__name__}"
+        cli("unpack", tmp_path / "game.dat", tmp_path / "work", "--layout", layout, *options)
+        return tmp_path / "work" / "game.dat", pack
+
+    def pack(*options, status=0):
+        ran = cli("pack", tmp_path / "work", tmp_path / "out.dat", *options, status=status)
+        return ran.stderr if status else (tmp_path / "out.dat").read_bytes()
+
+    return unpack
+
+
+def edit_json(path, change):
+    value = json.loads(path.read_text("utf-8"))
+    change(value)
+    path.write_text(json.dumps(value), "utf-8")
+
+
+def test_each_member_is_a_file_named_from_the_index(unpacked, tree):
+    data = archive_bytes(*MEMBERS, gap=b"gap", tail=b"tail" * 100)
+    folder, pack = unpacked(Archive, b"skip" + data, "--offset", 4)
+    assert tree(folder / "blobs") == {"A.bin": b"first", "%2E.%2Fx.bin": b"second", "A~2.bin": b"third" * 100}
+    assert json.loads((folder / "fields.json").read_bytes())["index"][0] == {"name": "A"}
+    assert b"third" not in (folder / "kept.json").read_bytes()
+    assert pack() == pack("--rebuild") == b"skip" + data
+
+
+def test_members_can_be_resized_removed_and_added(unpacked):
+    folder, pack = unpacked(Archive, archive_bytes(*reversed(MEMBERS), tail=b"tail"))
+    (folder / "blobs/A.bin").unlink()
+    (folder / "blobs/A~2.bin").write_bytes(b"1")
+    (folder / "blobs/NEW.txt").write_bytes(b"new")
+    assert pack() == archive_bytes(MEMBERS[1], (b"A\0junk", b"1"), (b"NEW", b"new"), tail=b"tail")
+
+
+def test_members_behind_pointers_can_be_too(unpacked):
+    data = wad_bytes(b"..one--two", (b"B.TXT", 7, 3), (b"A.TXT", 2, 3))
+    folder, pack = unpacked(Wad, data)
+    assert pack() == data
+    (folder / "lumps/B.TXT").unlink()
+    (folder / "lumps/C.TXT").write_bytes(b"three")
+    assert [(lump.name, lump.data) for lump in Wad.parse(pack()).lumps] == [
+        ("A.TXT", b"one"),
+        ("C.TXT", b"three"),
+    ]
+
+
+def test_the_byte_order_is_remembered(unpacked):
+    data = Archive.parse(archive_bytes(*MEMBERS)).build(endian="big")
+    assert unpacked(Archive, data, "--endian", "big")[1]() == data
+
+
+def test_marked_fields_become_png_csv_and_wav(unpacked):
+    game = sample_game()
+    folder, pack = unpacked(Game, game.build())
+    assert (folder / "jingle.wav").read_bytes().startswith(b"RIFF")
+    assert pack() == game.build()
+    Image.new("RGB", (1, 2), (0, 0, 255)).save(folder / "sprites/hero.png")
+    header, rat, bat = (folder / "monsters.csv").read_text("utf-8-sig").splitlines()
+    assert (header, rat) == ("name,health,flies", "'=rat,5,no")
+    (folder / "monsters.csv").write_text(
+        f"{header}\r\n{bat}\r\nelf,9,TRUE\r\n{rat}".replace(",", ";"), "utf-16"
+    )
+    data = pack()
+    assert b"bat\0\0\0\7\x44" + b"elf\0\0\0\x09\4" + b"=rat\0j\5\x80" in data
+    assert Game.parse(data).sprites[0].pixels == b"\2\2"
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (
+            lambda fields: fields["index"][0].update(name="much too long"),
+            "index[0].name: 'much too long' takes 13 bytes",
+        ),
+        (lambda fields: fields["index"][0].update(nmae="A"), "index[0]: Entry has no field 'nmae'"),
+        (lambda fields: fields["index"][0].clear(), "index[0]: the field name is missing"),
+        (lambda fields: fields["index"].pop(), "blobs: has 3 items and so needs 4 offsets"),
+        (
+            lambda fields: fields["blobs"][0].update(file="../../game.dat"),
+            "not a name for a file inside the folder",
+        ),
+        (lambda fields: fields.update(index=7), "index: expected a list"),
+    ],
+)
+def test_a_bad_edit_names_the_file_and_the_field(unpacked, tmp_path, change, message):
+    folder, pack = unpacked(Archive, archive_bytes(*MEMBERS))
+    edit_json(folder / "fields.json", change)
+    error = " ".join(pack(status=2).split())
+    assert "fields.json" in error
+    assert message in error
+    assert not (tmp_path / "out.dat").exists()
+
+
+@pytest.mark.parametrize(
+    "field",
+    [
+        ["name", "open('ran', 'w')"],
+        [
+            "name",
+            {
+                "annotated": [
+                    {"type": "object"},
+                    {"Switch": {"tag": 1, "cases": {"mapping": [[1, "open('ran', 'w')"]]}}},
+                ]
+            },
+        ],
+        ["x = open('ran', 'w') #", {"type": "u8"}],
+        ["name", {"annotated": [{"type": "int"}, {"Int": {"size_bytes": "open('ran', 'w')"}}]}],
+        ["name", {"open": {"file": "ran", "mode": "w"}}],
+    ],
+)
+def test_nothing_in_the_stored_declaration_is_run(unpacked, tmp_path, monkeypatch, field):
+    monkeypatch.chdir(tmp_path)
+    folder, pack = unpacked(Archive, archive_bytes(*MEMBERS))
+    edit_json(folder / "kept.json", lambda kept: kept["declaration"][0]["fields"].__setitem__(0, field))
+    assert "kept.json" in pack(status=2)
+    assert not (tmp_path / "ran").exists()
+
+
+def test_a_newer_folder_is_refused(unpacked):
+    folder, pack = unpacked(Archive, archive_bytes())
+    edit_json(folder / "kept.json", lambda kept: kept.update(version=2))
+    assert "newer oldbytes" in " ".join(pack(status=2).split())
+
+
+def test_only_a_layout_with_its_own_code_has_to_be_named_again(unpacked, tmp_path):
+    (tmp_path / "own.py").write_text(OWN_CODE, "utf-8")
+    layout = f"{tmp_path / 'own.py'}:Backwards"
+    folder, pack = unpacked(layout, b"cba")
+    assert (folder / "body.bin").read_bytes() == b"abc"
+    assert "pack it with --layout FILE.py:Backwards" in " ".join(pack(status=2).split())
+    assert pack("--layout", layout) == b"cba"
+
+
+def test_compressed_bytes_are_kept_unless_rebuilding(unpacked, tmp_path):
+    (tmp_path / "own.py").write_text(OWN_CODE, "utf-8")
+    plain = b"again and " * 99
+    _, pack = unpacked(f"{tmp_path / 'own.py'}:Packed", zlib.compress(plain, 1))
+    assert (pack(), pack("--rebuild")) == (zlib.compress(plain, 1), zlib.compress(plain))

@@ -1,0 +1,69 @@
+"""The studio command."""
+
+import threading
+import webbrowser
+from functools import partial
+from pathlib import Path
+
+import click
+
+from oldbytes.core import FolderWriter
+from oldbytes.plugin import installed_games, open_workspace
+from oldbytes.plugin.commands import Opener, command, opens_files, plural
+from oldbytes.studio import require_page, serve
+
+from ._arguments import PATH
+
+_SAMPLE_FOLDER = Path("oldbytes-demo")
+
+
+@command("studio")
+@click.argument("path", type=PATH, required=False)
+@click.option("--port", type=click.IntRange(0, 65535), default=0, metavar="N", help="Default: any free one.")
+@click.option("--no-browser", is_flag=True, help="Only print the address.")
+@click.option(
+    "--upload-limit",
+    type=click.IntRange(1),
+    default=32,
+    metavar="MIB",
+    help="The largest file that can be dropped on the page. Default: 32.",
+)
+@opens_files("studio")
+def studio_command(path: Path | None, port: int, no_browser: bool, upload_limit: int, opener: Opener) -> None:
+    """Open a game's folder, or one file, in the browser. Ctrl+C ends it.
+
+    With no PATH it opens a copy of the sample game, in ./oldbytes-demo. With --layout, saving the
+    declaration refreshes the page.
+    """
+    require_page()
+    opened = path or _sample()
+    place = str(opener.keywords.get("layout", "")).rpartition(":")[0]
+
+    def on_ready(address: str) -> None:
+        click.echo(address)
+        click.echo(f"The studio has {opened} open. Ctrl+C ends it.", err=True)
+        if not no_browser:
+            # Some browsers return only when they are closed.
+            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+
+    unsaved = serve(
+        partial(open_workspace, opened, **opener.keywords),
+        on_ready=on_ready,
+        port=port,
+        declaration=Path(place) if place.lower().endswith(".py") else None,
+        upload_bytes=upload_limit << 20,
+    )
+    if unsaved:
+        click.echo(
+            f"{plural(unsaved, 'unsaved edit')} will be offered back when you open it again.", err=True
+        )
+
+
+def _sample() -> Path:
+    """The copy of the sample game. One that is there already is kept, with the user's edits."""
+    if not _SAMPLE_FOLDER.exists():
+        with FolderWriter(_SAMPLE_FOLDER) as writer:
+            for game in installed_games():
+                for name, data in (game.sample() if game.sample else {}).items():
+                    writer.write(f"{game.name}/{name}", data)
+    return _SAMPLE_FOLDER

@@ -1,0 +1,242 @@
+"""What the page may ask for. Every public method is a request; web/src/server/ is the other side."""
+
+from collections.abc import Callable, Generator, Mapping
+from fnmatch import fnmatchcase
+
+from oldbytes.core import (
+    Document,
+    Error,
+    HasMembers,
+    HasMessages,
+    InvalidValueError,
+    Node,
+    NotFoundError,
+    Transaction,
+    Value,
+    fold_name,
+    to_json,
+)
+
+from . import _fields, _hex
+from ._assets import Assets, kind_of, members_of
+from ._backends import Backends, describe_view, views_of
+from ._checker import Checker
+from ._session import Session
+from ._wire import Json, exact
+
+_MOST_ITEMS = 1000
+_MOST_BYTES = 64 << 10
+
+Asset = Mapping[str, str]
+"""``file``, and for something inside it ``member``: the path of the node that holds it."""
+
+
+def _window(start: int, count: int, most: int = _MOST_ITEMS) -> tuple[int, int]:
+    if not (isinstance(start, int) and isinstance(count, int) and start >= 0 and 0 <= count <= most):
+        raise InvalidValueError(
+            f"expected a start from 0 and a count up to {most}, found {start!r}, {count!r}"
+        )
+    return start, count
+
+
+def _asset(document: Document) -> Json:
+    return {"file": document.file, "member": document.path}
+
+
+def _done(transaction: Transaction | None) -> str | None:
+    return transaction.label if transaction else None
+
+
+class Api:
+    def __init__(self, session: Session, on_check: Callable[[Json], None]) -> None:
+        self._session = session
+        self._assets = Assets(session)
+        self._backends = Backends()
+        self._checker = Checker(session, on_check)
+
+    def _document(self, asset: Asset) -> Document:
+        return self._session.document(asset["file"], asset.get("member", ""))
+
+    def _node(self, asset: Asset, path: str) -> Node:
+        return self._document(asset)[path]
+
+    # Assets
+
+    def assets(self, asset: Asset, start: int, count: int) -> Json:
+        return self._assets.children(asset["file"], asset.get("member", ""), *_window(start, count))
+
+    def search(self, text: str, start: int, count: int) -> Json:
+        return self._assets.search(text, *_window(start, count))
+
+    def highlights(self) -> list[Json]:
+        return self._assets.highlights()
+
+    def files(self, patterns: list[str], under: str = "") -> list[str]:
+        """The files below ``under`` whose names fit one of ``patterns``, in any letter case."""
+        prefix = fold_name(under).rstrip("/") + "/" if under else ""
+        folded = [fold_name(pattern) for pattern in patterns] or ["*"]
+        return [
+            name
+            for name in self._session.files
+            if (plain := fold_name(name)).startswith(prefix) and any(fnmatchcase(plain, p) for p in folded)
+        ]
+
+    def asset(self, asset: Asset) -> Json:
+        document = self._document(asset)
+        return {
+            **_asset(document),
+            "name": document.name,
+            "kind": kind_of(document),
+            "format": document.format.name,
+            "formatTitle": document.format.title,
+            "size": len(document.source),
+            "trail": self._assets.trail(document),
+            "views": [describe_view(name, view) for name, view in views_of(document).items()],
+            "operations": [
+                {
+                    "name": operation.name,
+                    "help": operation.help,
+                    "parameters": [
+                        {"name": p.name, "required": p.required, "type": _fields.describe_type(p.type)}
+                        for p in operation.parameters
+                    ],
+                }
+                for operation in document.operations().values()
+            ],
+        }
+
+    def summary(self, asset: Asset) -> object:
+        return to_json(self._document(asset).summary())
+
+    # Reading
+
+    def node(self, asset: Asset, path: str) -> Json:
+        return _fields.describe_node(self._node(asset, path))
+
+    def nearest(self, asset: Asset, path: str) -> Json:
+        """The selection: the node at ``path`` or, if that is gone or in a member, the last on the way."""
+        document = self._document(asset)
+        node = _fields.nearest(document, path)
+        while node.document is not document and node.document.holder:
+            node = node.document.holder
+        described = {**_fields.describe_node(node), "trail": _fields.trail(node)}
+        if node.locations and node.locations[0].stream:
+            described["streamOwner"] = _hex.stream_of(document, node.path)[0].path
+        return described
+
+    def children(self, asset: Asset, path: str, start: int, count: int, brief: bool = False) -> Json:
+        start, count = _window(start, count)
+        children = self._node(asset, path).children
+        items = [_fields.describe_node(child, brief=brief) for child in children[start : start + count]]
+        return {"total": len(children), "items": items}
+
+    def form(self, asset: Asset, path: str, start: int, count: int) -> Json:
+        return _fields.describe_form(self._node(asset, path), *_window(start, count))
+
+    def get(self, asset: Asset, path: str) -> object:
+        return exact(to_json(self._node(asset, path).value))
+
+    def referred(self, asset: Asset, path: str) -> list[Json]:
+        return _fields.referred_items(self._document(asset), path, _MOST_ITEMS)
+
+    def follow(self, asset: Asset, path: str, value: int | str) -> str:
+        return _fields.referred_item(self._node(asset, path), value).path
+
+    def hex(self, asset: Asset, anchor: str | None, offset: int, size: int) -> Json:
+        return _hex.hex_page(self._document(asset), anchor, *_window(offset, size, _MOST_BYTES))
+
+    def find(
+        self, asset: Asset, anchor: str | None, data: bytes, start: int
+    ) -> Generator[None, None, int | None]:
+        document = self._document(asset)
+        _, stream = _hex.stream_of(document, anchor)
+        for found in _hex.find_bytes(stream.source if stream else document.source, data, max(start, 0)):
+            if found is not None:
+                return found
+            yield None
+        return None
+
+    def locate(
+        self, file: str, where: str | None, offset: int | None, line: int | None, column: int | None
+    ) -> Json:
+        """The asset, field and byte that a problem's place names, or the nearest that exist."""
+        document = self._by_name(file)
+        node = _fields.nearest(document, where or "")
+        if node.document.ability(HasMembers) and node.path in (m.path for m in members_of(node.document)):
+            node = node.open().root
+        if offset is None and line and node.parent is None:
+            offset = _hex.offset_of_line(node.document.source, line, column or 1)
+        found = {"asset": _asset(node.document), "path": node.path, "offset": None if node.parent else offset}
+        if where and node is document.root and offset is None and document.ability(HasMessages):
+            return {**found, "view": "translation", "params": {"message": where}}
+        return {**found, "view": "bytes", "params": {}}
+
+    def _by_name(self, name: str) -> Document:
+        """A document by its `Document.name`, in which members follow their archives after a slash."""
+        try:
+            return self._session.document(name)
+        except NotFoundError as missing:
+            outer, _, inner = name.rpartition("/")
+            if not outer:
+                raise
+            try:
+                return self._by_name(outer).member(inner)
+            except Error:
+                raise missing from None
+
+    # Editing
+
+    def set(self, asset: Asset, path: str, value: object) -> str | None:
+        return _done(self._node(asset, path).set(value))
+
+    def insert(self, asset: Asset, path: str, index: int, value: Value) -> str | None:
+        return _done(self._node(asset, path).insert(index, value))
+
+    def duplicate(self, asset: Asset, path: str, index: int) -> str | None:
+        node = self._node(asset, path)
+        return _done(node.insert(index + 1, node[index].value))
+
+    def remove(self, asset: Asset, path: str, index: int) -> str | None:
+        return _done(self._node(asset, path).remove(index))
+
+    def overwrite(self, asset: Asset, offset: int, data: bytes) -> str | None:
+        document = self._document(asset)
+        with document.workspace.edit(f"Overwrite bytes at 0x{offset:X}: {document.name}") as transaction:
+            document.splice(offset, len(data), data)
+        return _done(transaction)
+
+    def run(self, asset: Asset, operation: str, arguments: Mapping[str, object]) -> str | None:
+        document = self._document(asset)
+        offered = document.operations()
+        if operation not in offered:
+            known = ", ".join(offered) or "none"
+            raise NotFoundError(f"it has no operation {operation}; it has {known}", file=document.name)
+        return _done(offered[operation](arguments))
+
+    def call(self, asset: Asset, view: str, method: str, arguments: Mapping[str, object]) -> object:
+        result = self._backends.call(self._document(asset), view, method, arguments)
+        return _done(result) if isinstance(result, Transaction) else result
+
+    # The workspace
+
+    def undo(self) -> str | None:
+        return _done(self._session.workspace.undo())
+
+    def redo(self) -> str | None:
+        return _done(self._session.workspace.redo())
+
+    def save(self, force: bool = False) -> list[str]:
+        return self._session.save(force=force)
+
+    def revert(self, files: list[str]) -> list[str]:
+        return self._session.revert(files)
+
+    def settle(self, name: str, restore: bool) -> None:
+        self._session.settle_leftover(name, restore=restore)
+
+    def check(self, everything: bool = False) -> Json:
+        self._checker.start(everything=everything)
+        return self._checker.status()
+
+    def problems(self, start: int, count: int, severities: list[str], text: str) -> Json:
+        return self._checker.page(*_window(start, count), severities, text)

@@ -1,0 +1,216 @@
+"""The asset tree: folders, files and the members of archives, a page at a time, and searching it."""
+
+import re
+import time
+from collections import deque
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import groupby, zip_longest
+from typing import NamedTuple
+
+from oldbytes.core import (
+    UNKNOWN,
+    Document,
+    Error,
+    HasAnimations,
+    HasFont,
+    HasMembers,
+    HasMessages,
+    HasPalette,
+    HasPicture,
+    HasSound,
+    HasTable,
+    Member,
+    chain_paths,
+    fold_name,
+)
+
+from ._backends import views_of
+from ._session import Session
+from ._wire import Json
+
+_SLICE_SECONDS = 0.05
+_MOST_SAMPLED = 80
+_MOST_HIGHLIGHTS = 12
+_KINDS = {
+    "font": HasFont,
+    "animation": HasAnimations,
+    "picture": HasPicture,
+    "palette": HasPalette,
+    "sound": HasSound,
+    "table": HasTable,
+    "archive": HasMembers,
+    "messages": HasMessages,
+}
+
+
+class _Entry(NamedTuple):
+    file: str
+    member: str
+    name: str
+    place: str
+    """The folders and archives around it, as people read them."""
+
+
+def members_of(document: Document) -> list[Member]:
+    """Empty for what is no archive, or too broken to list; its field tree then says why."""
+    archive = document.ability(HasMembers)
+    with suppress(Error):
+        return list(archive.members()) if archive else []
+    return []
+
+
+def kind_of(document: Document) -> str:
+    """The ability that says most about the document, for its icon."""
+    plain = "unknown" if document.format is UNKNOWN else "data"
+    return next((kind for kind, ability in _KINDS.items() if document.ability(ability)), plain)
+
+
+def _natural(name: str) -> list[tuple[int, str]]:
+    return [
+        (int(digits or -1), text) for digits, text in re.findall(r"([0-9]{1,18})|([^0-9]+)", name.casefold())
+    ]
+
+
+class Assets:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._listed: object = None
+        self._folders: dict[str, list[str]] = {}
+        self._indexed_revision = -1
+        self._index: list[tuple[str, _Entry]] = []
+        self._unread: deque[_Entry] = deque()
+
+    def _folder(self, folder: str) -> list[str]:
+        """The names in a folder: sub-folders, which end with ``/``, then files. Hidden ones are left out."""
+        if self._listed is not self._session.files:
+            self._listed = self._session.files
+            found: dict[str, set[str]] = {}
+            for name in self._visible():
+                for outer, inner in self._way_to(name):
+                    found.setdefault(outer, set()).add(inner)
+            self._folders = {
+                outer: sorted(names, key=lambda name: (not name.endswith("/"), _natural(name), name))
+                for outer, names in found.items()
+            }
+        return self._folders.get(folder, [])
+
+    def _visible(self) -> list[str]:
+        workspace = self._session.workspace
+        return [
+            name
+            for name in self._session.files
+            if not workspace.is_folder or "/." not in f"/{workspace.relative(name)}"
+        ]
+
+    def _way_to(self, file: str) -> Iterator[tuple[str, str]]:
+        """Each folder from the top down, with the name in it that leads to ``file``."""
+        outer = ""
+        first = len(file) - len(self._session.workspace.relative(file))
+        for end, letter in enumerate(file[first:], first + 1):
+            if letter == "/":
+                yield outer, file[:end]
+                outer = file[:end]
+        yield outer, file
+
+    def children(self, file: str, member: str, start: int, count: int) -> Json:
+        """A page of a folder (``file`` is empty or ends with ``/``) or of an archive."""
+        if not file or file.endswith("/"):
+            names = self._folder(file)
+            entries = [
+                _Entry(name, "", name.rstrip("/").rpartition("/")[2], "") for name in names[start:][:count]
+            ]
+            return {"total": len(names), "items": [self._describe(entry) for entry in entries]}
+        document = self._session.document(file, member)
+        members = members_of(document)
+        entries = [_Entry(file, chain_paths(member, m.path), m.name, "") for m in members[start:][:count]]
+        return {"total": len(members), "items": [self._describe(entry) for entry in entries]}
+
+    def _describe(self, entry: _Entry) -> Json:
+        described: Json = {**entry._asdict(), "kind": "folder", "size": None, "expandable": True}
+        if not entry.file.endswith("/"):
+            try:
+                document = self._session.document(entry.file, entry.member)
+                expandable = document.ability(HasMembers) is not None
+                described.update(kind=kind_of(document), size=len(document.source), expandable=expandable)
+            except Error:
+                described.update(kind="broken", expandable=False)
+        return described
+
+    def trail(self, document: Document) -> list[Json]:
+        """The way from the top of the tree to ``document``: each step's name and position."""
+        if document.holder is None:
+            return [
+                {
+                    "file": inner,
+                    "member": "",
+                    "name": inner.rstrip("/").rpartition("/")[2],
+                    "index": names.index(inner) if inner in (names := self._folder(outer)) else -1,
+                }
+                for outer, inner in self._way_to(document.file)
+            ]
+        archive, path = document.holder.document, document.holder.path
+        paths = [member.path for member in members_of(archive)]
+        step = {
+            "file": document.file,
+            "member": document.path,
+            "name": document.name[len(archive.name) + 1 :],
+            "index": paths.index(path) if path in paths else -1,
+        }
+        return [*self.trail(archive), step]
+
+    def highlights(self) -> list[Json]:
+        """A file of each format that can be found quickly, those with a view of their own first."""
+        found: dict[str, Document] = {}
+        # A few files of each type and folder stand for the rest.
+        alike = groupby(self._visible(), key=lambda name: (name.rpartition("/")[0], name.rpartition(".")[2]))
+        names = [name for turn in zip_longest(*(list(group) for _, group in alike)) for name in turn if name]
+        for name in names[:_MOST_SAMPLED]:
+            with suppress(Error):
+                document = self._session.document(name)
+                if document.format is not UNKNOWN:
+                    found.setdefault(document.format.name, document)
+        ranked = sorted(found.values(), key=lambda document: -len(views_of(document)))
+        games = {document.format.name.partition("/")[0]: None for document in ranked}
+        by_game = ([each for each in ranked if each.format.name.startswith(f"{game}/")] for game in games)
+        chosen = [document for turn in zip_longest(*by_game) for document in turn if document]
+        return [
+            {
+                **self._describe(_Entry(document.file, "", document.file.rpartition("/")[2], "")),
+                "title": document.format.title,
+            }
+            for document in chosen[:_MOST_HIGHLIGHTS]
+        ]
+
+    def search(self, text: str, start: int, count: int) -> Json:
+        """The assets whose names hold every word. Archives are read a little more at each call."""
+        self._extend_index()
+        words = fold_name(text).split()
+        found = [entry for folded, entry in self._index if all(word in folded for word in words)]
+        # Whatever is in a folder or an archive that matches comes after what matches by its own name.
+        found.sort(key=lambda entry: not words or words[-1].rpartition("/")[2] not in fold_name(entry.name))
+        return {
+            "total": len(found),
+            "items": [self._describe(entry) for entry in found[start:][:count]],
+            "growing": bool(self._unread),
+        }
+
+    def _extend_index(self) -> None:
+        if self._indexed_revision != self._session.revision:
+            self._indexed_revision = self._session.revision
+            self._index.clear()
+            self._unread.clear()
+            for file in self._visible():
+                place, _, name = self._session.workspace.relative(file).rpartition("/")
+                self._add(_Entry(file, "", name, place))
+        deadline = time.monotonic() + _SLICE_SECONDS
+        while self._unread and time.monotonic() < deadline:
+            outer = self._unread.popleft()
+            place = f"{outer.place}/{outer.name}".lstrip("/")
+            with suppress(Error):
+                for member in members_of(self._session.document(outer.file, outer.member)):
+                    self._add(_Entry(outer.file, chain_paths(outer.member, member.path), member.name, place))
+
+    def _add(self, entry: _Entry) -> None:
+        self._index.append((fold_name(f"{entry.place}/{entry.name}"), entry))
+        self._unread.append(entry)

@@ -1,0 +1,82 @@
+"""The views that a document has, their built modules, and the Python objects behind them."""
+
+import inspect
+from collections.abc import Mapping
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+
+from oldbytes.core import Document, InvalidValueError, NotFoundError
+from oldbytes.plugin import View, installed_games
+
+from ._views import BY_ABILITY
+from ._wire import Json
+
+
+@cache
+def all_views() -> dict[str, View]:
+    """By an id that is unique: a game's views have the game's name in front."""
+    of_games = {f"{game.name}.{view.name}": view for game in installed_games() for view in game.views}
+    return {**of_games, **{view.name: view for _, view in BY_ABILITY}}
+
+
+def views_of(document: Document) -> dict[str, View]:
+    """A game's own views first, then those that the document's abilities bring."""
+    able = {view.name for ability, view in BY_ABILITY if document.ability(ability.load())}
+    return {
+        name: view
+        for name, view in all_views().items()
+        if name in able or document.format.name in view.formats
+    }
+
+
+def module_file(view: View) -> Path:
+    package, _, inside = view.module.partition(":")
+    return Path(str(files(package))) / inside
+
+
+def describe_view(name: str, view: View) -> Json:
+    module = module_file(view)
+    style = module.with_suffix(".css")
+    return {
+        "id": name,
+        "name": view.name,
+        "title": view.title,
+        "module": f"views/{name}/{module.name}" if module.is_file() else None,
+        "style": f"views/{name}/{style.name}" if style.is_file() else None,
+    }
+
+
+class Backends:
+    """One backend for each view of each document. All windows share it, and it outlives them."""
+
+    def __init__(self) -> None:
+        self._made: dict[tuple[str, str, str], tuple[Document, object]] = {}
+
+    def call(self, document: Document, view: str, method: str, arguments: Mapping[str, object]) -> object:
+        backend = self._backend(document, view)
+        is_method = inspect.isfunction(inspect.getattr_static(type(backend), method, None))
+        if method.startswith("_") or method == "close" or not is_method:
+            raise NotFoundError(f"the view {view} has no method {method!r}")
+        bound = getattr(backend, method)
+        try:
+            inspect.signature(bound).bind(**arguments)
+        except TypeError as error:
+            raise InvalidValueError(f"{view}.{method}: {error}") from None
+        return bound(**arguments)
+
+    def _backend(self, document: Document, name: str) -> object:
+        key = document.file, document.path, name
+        if key in self._made and self._made[key][0] is not document:  # The file was read again.
+            _close(self._made.pop(key)[1])
+        if key not in self._made:
+            view = views_of(document).get(name)
+            if view is None or view.backend is None:
+                raise NotFoundError(f"it has no view {name!r} with a backend", file=document.name)
+            self._made[key] = document, view.backend(document)
+        return self._made[key][1]
+
+
+def _close(backend: object) -> None:
+    if close := getattr(backend, "close", None):
+        close()

@@ -1,0 +1,84 @@
+"""Starting and stopping the server."""
+
+import os
+import secrets
+import socket
+import sys
+from collections.abc import Callable
+from contextlib import closing, suppress
+from pathlib import Path
+
+import uvicorn
+
+from oldbytes.core import StorageError, UnsupportedError, Workspace
+
+from ._guard import Guard
+from ._routes import PAGE_FOLDER, make_app
+from ._session import Session
+
+_REQUEST_BYTES = 1 << 20
+"""Room for what surrounds an upload."""
+_SWITCH_SECONDS = 0.0005
+
+
+def require_page() -> None:
+    """Raise `UnsupportedError` if this installation was built without the studio."""
+    if not (PAGE_FOLDER / "index.html").is_file():
+        raise UnsupportedError(
+            "this copy of oldbytes was built without the studio; install it again, "
+            "with OLDBYTES_NO_STUDIO unset and npm's registry within reach "
+            "(add -v and --no-cache-dir to pip install to see the page being built)",
+            code="no-studio",
+        )
+
+
+def serve(
+    reopen: Callable[[], Workspace],
+    *,
+    on_ready: Callable[[str], None],
+    port: int = 0,
+    declaration: Path | None = None,
+    upload_bytes: int = 32 << 20,
+) -> int:
+    """Serve the studio on loopback until Ctrl+C; return how many edits were left unsaved, in the journal.
+
+    ``reopen`` opens the workspace, and is called again whenever the file ``declaration`` changes.
+    ``on_ready`` is given the address once it can be opened. Port 0 is any free one.
+    """
+    require_page()
+    with closing(Session(reopen, declaration)) as session, _listen(port) as listener:
+        port = listener.getsockname()[1]
+        token = secrets.token_urlsafe(24)
+        config = uvicorn.Config(
+            Guard(make_app(session, token, upload_bytes), token, port),
+            log_config=None,
+            log_level="warning",
+            access_log=False,
+            proxy_headers=False,
+            server_header=False,
+            timeout_graceful_shutdown=1,
+            ws_max_size=upload_bytes * 4 // 3 + _REQUEST_BYTES,
+            ws_per_message_deflate=False,
+        )
+        config.load()
+        # A request passes between threads several times, and would wait 5 ms for a busy one at each.
+        interval = sys.getswitchinterval()
+        sys.setswitchinterval(_SWITCH_SECONDS)
+        try:
+            with suppress(KeyboardInterrupt):
+                on_ready(f"http://127.0.0.1:{port}/?token={token}")
+                uvicorn.Server(config).run([listener])
+        finally:
+            sys.setswitchinterval(interval)
+        return len(session.unsaved)
+
+
+def _listen(port: int) -> socket.socket:
+    try:
+        listener = socket.create_server(("127.0.0.1", port))
+    except OSError as error:
+        reason = os.strerror(error.errno or 0).lower()
+        raise StorageError(f"cannot listen on port {port}: {reason}; choose another with --port") from None
+    # Inherited by each connection. Without it, the second of two small messages waits 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener

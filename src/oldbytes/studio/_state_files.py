@@ -1,0 +1,47 @@
+"""The studio's own files under ``.oldbytes/``: logs of JSON lines. docs/studio.md describes them."""
+
+import json
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from oldbytes.core import STATE_FOLDER, ConflictError, FormatError, read_file, storage_errors
+
+_HEADER = {"version": 1}
+
+
+def state_path(root: Path, *parts: str) -> Path:
+    """A place under ``.oldbytes/``, refused if a link would put it anywhere else."""
+    path = root.joinpath(STATE_FOLDER, *parts)
+    if Path(os.path.realpath(path)) != path:
+        raise ConflictError("a link leads elsewhere from here; remove it", file=str(path))
+    return path
+
+
+def append_entries(path: Path, entries: Iterable[object]) -> None:
+    """Add lines, which are on disk when this returns."""
+    with storage_errors("write it", path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("a+b") as file:
+            size = file.seek(0, os.SEEK_END)
+            file.seek(max(size - 1, 0))
+            if file.read(1) not in (b"", b"\n"):
+                size = file.truncate(read_file(path).rfind(b"\n") + 1)
+            if size == 0:
+                entries = [_HEADER, *entries]
+            file.write(b"".join(json.dumps(entry).encode() + b"\n" for entry in entries))
+            file.flush()
+            os.fsync(file.fileno())
+
+
+def read_entries(path: Path) -> list[object]:
+    """The entries after the header. A last line with no end was cut off by a crash, and is left out."""
+    entries = []
+    for number, line in enumerate(read_file(path).split(b"\n")[:-1], 1):
+        try:
+            entries.append(json.loads(line))
+        except (ValueError, RecursionError):
+            raise FormatError("expected a line of JSON; it is damaged", file=str(path), line=number) from None
+    if entries[:1] not in ([], [_HEADER]):
+        raise FormatError("expected version 1; it is damaged, or from a newer oldbytes", file=str(path))
+    return entries[1:]

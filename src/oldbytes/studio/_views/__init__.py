@@ -1,0 +1,23 @@
+"""The views that any format gets by having an ability. Each one's page is web/views/NAME/index.tsx."""
+
+from oldbytes.core import Lazy
+from oldbytes.plugin import View
+
+
+def _view(ability: str, name: str, title: str, backend: str | None = None) -> tuple[Lazy, View]:
+    module = f"oldbytes.studio:_static/views/{name}.js"
+    made = Lazy(f"oldbytes.studio._views.{backend}") if backend else None
+    return Lazy(ability), View(name, title, module, (), backend=made)
+
+
+BY_ABILITY = (
+    _view("oldbytes.core:HasFont", "font", "Font", "_media:FontBackend"),
+    _view("oldbytes.core:HasAnimations", "animation", "Animations", "_media:AnimationBackend"),
+    _view("oldbytes.core:HasPicture", "picture", "Picture", "_media:PictureBackend"),
+    _view("oldbytes.core:HasPalette", "palette", "Palette", "_media:PaletteBackend"),
+    _view("oldbytes.core:HasSound", "sound", "Sound", "_media:SoundBackend"),
+    _view("oldbytes.core:HasTable", "table", "Table", "_table:TableBackend"),
+    _view("oldbytes.core:HasMessages", "translation", "Translation", "_translation:TranslationBackend"),
+    _view("oldbytes.core:HasMembers", "members", "Members", "_media:MembersBackend"),
+)
+"""In the order of their tabs."""

@@ -1,0 +1,71 @@
+"""What goes to and comes from the page: JSON, with files as base64 and errors as problems."""
+
+import binascii
+import dataclasses
+import json
+import logging
+from collections.abc import Iterable, Mapping
+from typing import TypeAlias
+
+from oldbytes.core import Error, InvalidValueError, Problem, to_json
+
+Json: TypeAlias = dict[str, object]
+
+_LARGEST_EXACT = 2**53 - 1
+"""JavaScript rounds whole numbers above this."""
+
+
+def encode(value: object) -> str:
+    try:
+        return json.dumps(value, default=_plain, allow_nan=False, separators=(",", ":"))
+    except ValueError:  # NaN or an infinity, which JSON lacks and `to_json` spells out.
+        return json.dumps(to_json(json.loads(json.dumps(value, default=_plain))))
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, bytes | bytearray | memoryview):
+        return value.hex()
+    if dataclasses.is_dataclass(value) and not isinstance(value, type):
+        return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+    if isinstance(value, Mapping):
+        return dict(value)
+    if isinstance(value, Iterable):
+        return list(value)
+    raise TypeError(f"a {type(value).__name__} cannot be sent to the page")
+
+
+def exact(value: object) -> object:
+    """A node's value, with the numbers that JavaScript would round as text."""
+    if isinstance(value, int) and abs(value) > _LARGEST_EXACT:
+        return str(value)
+    if isinstance(value, Mapping):
+        return {name: exact(item) for name, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [exact(item) for item in value]
+    return value
+
+
+def decode(text: str) -> object:
+    """Read JSON in which ``{"$bytes": BASE64}`` stands for bytes."""
+    try:
+        return json.loads(text, object_hook=_bytes_or_record)
+    except (ValueError, TypeError, RecursionError):
+        raise InvalidValueError("the request is not JSON") from None
+
+
+def _bytes_or_record(record: dict[str, str]) -> object:
+    return binascii.a2b_base64(record["$bytes"]) if record.keys() == {"$bytes"} else record
+
+
+def as_problem(error: Exception) -> Problem:
+    """Any failure as a sentence. One that is not about the input is also logged, with its traceback."""
+    if isinstance(error, MemoryError):
+        error = Error("the machine ran out of memory", code="limit")
+    elif not isinstance(error, Error):
+        logging.getLogger("oldbytes.studio").error("a request failed", exc_info=error)
+        error = Error(
+            f"this is a fault in oldbytes ({type(error).__name__}: {error}); "
+            "please report it, with what the terminal shows",
+            code="internal",
+        )
+    return Problem.from_error(error)

@@ -1,0 +1,240 @@
+import { File } from "lucide";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { Empty, Failure, hex, usePages, useSize, Virtual, type VirtualHandle } from "../kit";
+import { request, revision } from "../server/connection";
+import { nameOf } from "../server/documents";
+import type { OpenAsset, PlacedNode } from "../server/types";
+import { route, select } from "../shell/route";
+import { notify } from "../shell/toasts";
+import { type Cell, loadRows } from "./dump";
+import { tintOf } from "./fields";
+import { HexStatus, HexTools } from "./hex-bars";
+
+const ROW_HEIGHT = 20;
+const PAGE_BYTES = 512;
+const MOST_COPIED = 64 << 10;
+
+/** The cursor, the other end of its range, and a first hex digit that waits for its second. */
+interface Cursor {
+  at: number;
+  from: number;
+  digit?: string;
+}
+
+/** A field of the decoded stream that the selection is in. It stays the same while the stream does. */
+function useAnchor(node: PlacedNode | undefined): { anchor: string | null; stream: string | null } {
+  const kept = useRef<{ anchor: string | null; stream: string | null; owner?: string }>({
+    anchor: null,
+    stream: null,
+  });
+  const stream = node?.locations[0]?.stream ?? null;
+  if (node && (stream !== kept.current.stream || node.streamOwner !== kept.current.owner)) {
+    kept.current = { anchor: stream === null ? null : node.path, stream, owner: node.streamOwner };
+  }
+  return kept.current;
+}
+
+export function Hex({ asset, node }: { asset: OpenAsset; node: PlacedNode | undefined }) {
+  const named = nameOf(asset);
+  const pane = useRef<HTMLDivElement>(null);
+  const room = useSize(pane).width;
+  const width = room >= 1080 ? 32 : room >= 580 || !room ? 16 : 8;
+  const { anchor, stream } = useAnchor(node);
+  const load = (start: number, count: number) => loadRows(named, anchor, width, start, count);
+  const rows = usePages(load, [anchor, width], revision.value, PAGE_BYTES / width);
+  const list = useRef<VirtualHandle>(null);
+  const [cursor, setCursor] = useState<Cursor | null>(null);
+  const picked = useRef<string | null>(null);
+  const knownSize = useRef(0);
+  const size = anchor === null ? asset.size : knownSize.current;
+  const places = node?.path ? node.locations.filter((place) => place.stream === stream) : [];
+  const cellAt = (offset: number) => rows.at(Math.floor(offset / width))?.cells[offset % width];
+
+  /** Move the cursor and select the field under it. With `cycle`, the next of those that share the byte. */
+  const moveTo = async (offset: number, from = offset, cycle = false) => {
+    setCursor({ at: offset, from });
+    list.current?.reveal(Math.floor(offset / width));
+    if (from !== offset) return;
+    const spans = (await rows.fetched(Math.floor(offset / width)))?.cells[offset % width]?.spans ?? [];
+    const now = spans.findIndex((span) => span.path === route.value.path);
+    const path =
+      spans[cycle || now < 0 ? (now + 1) % spans.length : now]?.path ?? (anchor ? route.value.path : "");
+    picked.current = path;
+    select(path);
+  };
+  useLayoutEffect(() => {
+    const start = places[0]?.start;
+    if (node?.path === picked.current) return;
+    picked.current = null;
+    if (start === undefined) return;
+    setCursor({ at: start, from: start });
+    list.current?.reveal(Math.min(Math.floor(start / width), (rows.total ?? Number.POSITIVE_INFINITY) - 1));
+  }, [node?.path, rows, rows.total === undefined]);
+  const { params } = route.value;
+  useLayoutEffect(
+    () => void (typeof params.offset === "number" && moveTo(Math.min(params.offset, size - 1))),
+    [params],
+  );
+
+  const type = (digit: string, { at, digit: first }: Cursor) => {
+    if (anchor !== null) return notify("Decoded bytes are changed through their fields, in the inspector.");
+    if (first === undefined) return setCursor({ at, from: at, digit });
+    void request("overwrite", {
+      asset: named,
+      offset: at,
+      data: Uint8Array.of(Number.parseInt(first + digit, 16)),
+    });
+    const next = Math.min(at + 1, size - 1);
+    setCursor({ at: next, from: next });
+    list.current?.reveal(Math.floor(next / width));
+  };
+  const copy = async ({ at, from }: Cursor) => {
+    const [offset, length] = [Math.min(at, from), Math.min(Math.abs(at - from) + 1, MOST_COPIED)];
+    const { bytes } = await request<{ bytes: string }>("hex", { asset: named, anchor, offset, size: length });
+    await navigator.clipboard.writeText(bytes.toUpperCase().replace(/..(?=.)/g, "$& "));
+    notify(`Copied ${length.toLocaleString("en")} bytes as hex digits.`);
+  };
+  const onKeyDown = (event: KeyboardEvent) => {
+    const now = cursor ?? { at: 0, from: 0 };
+    const modified = event.ctrlKey || event.metaKey;
+    const to = offsetByKey(event.key, modified, now.at, width, (list.current?.rowsInView ?? 1) * width);
+    if (event.altKey) return;
+    if (to !== undefined)
+      void moveTo(Math.max(0, Math.min(to, size - 1)), event.shiftKey ? now.from : undefined);
+    else if (modified && event.key === "c") void copy(now);
+    else if (!modified && /^[0-9a-f]$/i.test(event.key)) type(event.key, now);
+    else if (event.key === "Escape") setCursor({ at: now.at, from: now.at });
+    else return;
+    event.preventDefault();
+  };
+  const onPointer = (event: PointerEvent) => {
+    const offset = Number((event.target as HTMLElement).dataset.offset);
+    if (Number.isNaN(offset) || event.buttons !== 1) return;
+    if (event.type === "pointerdown" && !event.shiftKey) void moveTo(offset, offset, offset === cursor?.at);
+    else if (cursor && offset !== cursor.at) void moveTo(offset, cursor.from);
+  };
+  const find = async (data: Uint8Array) => {
+    const start = cursor ? Math.min(cursor.at, cursor.from) + 1 : 0;
+    const found = await request<number | null>("find", { asset: named, anchor, data, start });
+    if (found !== null)
+      await moveTo(found).then(() => setCursor({ at: found, from: found + data.length - 1 }));
+    return found !== null;
+  };
+
+  const [low, high] = cursor ? [Math.min(cursor.at, cursor.from), Math.max(cursor.at, cursor.from)] : [0, -1];
+  const classOf = (cell: Cell, offset: number) => {
+    const [span] = cell.spans;
+    const chosen =
+      high > low ? offset >= low && offset <= high : places.some((p) => offset >= p.start && offset < p.stop);
+    return [
+      (span || cell.gap) && tintOf(span?.position ?? 0, cell.gap),
+      span?.start === offset && "st-first",
+      span?.stop === offset + 1 && "st-last",
+      !cell.byte && "st-zero",
+      chosen && "st-chosen",
+      offset === cursor?.at && "st-caret",
+    ]
+      .filter(Boolean)
+      .join(" ");
+  };
+  const drawRow = (index: number) => {
+    const row = rows.at(index);
+    if (row) knownSize.current = row.size;
+    const cells = (spell: (cell: Cell, offset: number) => string) =>
+      row?.cells.map((cell, column) => {
+        const offset = index * width + column;
+        const title = cell.spans.map((span) => span.path).join(", ");
+        return (
+          <span key={column} class={classOf(cell, offset)} data-offset={offset} title={title}>
+            {spell(cell, offset)}
+          </span>
+        );
+      });
+    return (
+      <div class="st-hex-row">
+        <span class="st-hex-offset">{hex(index * width, 8)}</span>
+        <span class="st-hex-digits">
+          {cells((cell, offset) =>
+            offset === cursor?.at && cursor.digit ? `${cursor.digit.toUpperCase()}_` : hex(cell.byte, 2),
+          )}
+        </span>
+        <span class="st-hex-text">
+          {cells(({ byte }) => (byte > 31 && byte < 127 ? String.fromCharCode(byte) : "·"))}
+        </span>
+      </div>
+    );
+  };
+
+  const underCursor = cursor
+    ? [0, 1, 2, 3].flatMap((more) => (low + more < size && cellAt(low + more)) || [])
+    : [];
+  return (
+    <div class={`ob-pane st-hex st-hex-${width}`} ref={pane}>
+      <HexTools
+        stream={stream}
+        size={size}
+        find={find}
+        go={(offset) => [moveTo(offset), list.current?.focus()]}
+      />
+      {rows.error ? (
+        <Failure error={rows.error} />
+      ) : rows.total === 0 ? (
+        <Empty icon={File} title="It is empty" />
+      ) : (
+        <Virtual
+          role="application"
+          aria-label="Hex view"
+          tabIndex={0}
+          onKeyDown={onKeyDown}
+          onPointerDown={onPointer}
+          onPointerMove={onPointer}
+          count={rows.total ?? 0}
+          rowHeight={ROW_HEIGHT}
+          row={drawRow}
+          header={<Ruler width={width} />}
+          headerHeight={ROW_HEIGHT + 4}
+          handle={list}
+        />
+      )}
+      <HexStatus
+        offset={cursor && low}
+        length={high - low + 1}
+        bytes={underCursor.map((cell) => cell.byte)}
+      />
+    </div>
+  );
+}
+
+function offsetByKey(
+  key: string,
+  modified: boolean,
+  at: number,
+  width: number,
+  page: number,
+): number | undefined {
+  const rowStart = at - (at % width);
+  const targets: Record<string, number> = {
+    ArrowLeft: at - 1,
+    ArrowRight: at + 1,
+    ArrowUp: at < width ? at : at - width,
+    ArrowDown: at + width,
+    PageUp: at - page,
+    PageDown: at + page,
+    Home: modified ? 0 : rowStart,
+    End: modified ? Number.POSITIVE_INFINITY : rowStart + width - 1,
+  };
+  return targets[key];
+}
+
+function Ruler({ width }: { width: number }) {
+  return (
+    <div class="st-hex-row st-hex-ruler" aria-hidden="true">
+      <span class="st-hex-offset" />
+      <span class="st-hex-digits">
+        {Array.from({ length: width }, (_, column) => (
+          <span key={column}>{hex(column, 2)}</span>
+        ))}
+      </span>
+    </div>
+  );
+}

@@ -1,0 +1,192 @@
+/** A control for each kind of value. They know types, and no format. */
+import { ArrowUpRight } from "lucide";
+import { useState } from "preact/hooks";
+import { type Asset, IconButton, type Json, spell, TextBox, type TypeInfo } from "../kit";
+import { request } from "../server/connection";
+import { nameOf } from "../server/documents";
+import { open } from "../shell/route";
+
+export interface ControlProps {
+  id: string;
+  type: TypeInfo;
+  value: Json;
+  asset: Asset;
+  commit(value: unknown): Promise<unknown>;
+  abandon?(): void;
+  disabled?: boolean;
+  /** For a control that has no label element. */
+  label?: string;
+  files?(): Promise<string[]>;
+}
+
+const LONG_TEXT = 48;
+const MOST_SUGGESTIONS = 1000;
+
+export function Control(props: ControlProps) {
+  const { kind, flags, choices, refersTo, filePatterns } = props.type;
+  if (kind === "bool") return <Switch {...props} />;
+  if (flags) return <Flags {...props} />;
+  if (choices.length) return <Choice {...props} />;
+  if (kind === "colour") return <Colour {...props} />;
+  if (refersTo !== null) return <Reference {...props} list={refersTo} />;
+  if (filePatterns.length) return <FileName {...props} />;
+  return <Typed {...props} />;
+}
+
+/** For controls that send at once. The field around them shows the reason for a refusal. */
+function sendFrom({ commit }: ControlProps, value: unknown): void {
+  commit(value).catch(() => {});
+}
+
+function Typed(props: ControlProps & { list?: string; onFocus?(): void }) {
+  const { type, value, asset, files, ...box } = props;
+  const text = spell(value);
+  const step = props.list ? undefined : { integer: 1, enum: 1, float: 0.1 }[type.kind as string];
+  return (
+    <TextBox
+      {...box}
+      text={text}
+      step={step}
+      class={type.kind === "text" ? "" : "ob-mono"}
+      lines={type.kind === "text" && !props.list && (text.length > LONG_TEXT || /[\r\n]/.test(text))}
+      placeholder={value === null ? type.expectation : undefined}
+    />
+  );
+}
+
+function Switch(props: ControlProps) {
+  return (
+    <input
+      type="checkbox"
+      id={props.id}
+      checked={!!props.value}
+      disabled={props.disabled}
+      onChange={(event) => sendFrom(props, event.currentTarget.checked)}
+    />
+  );
+}
+
+function Choice(props: ControlProps) {
+  const { type, value } = props;
+  const chosen = type.choices.findIndex((choice) => choice.value === value);
+  const takesNumbers = type.kind === "integer" || type.maximum !== null;
+  return (
+    <>
+      <select
+        class="ob-input"
+        id={props.id}
+        value={String(chosen)}
+        disabled={props.disabled}
+        onChange={(event) => sendFrom(props, type.choices[Number(event.currentTarget.value)]?.value)}
+      >
+        {chosen < 0 && (
+          <option value="-1" disabled>
+            {value === null ? "Choose…" : takesNumbers ? "(no name)" : spell(value)}
+          </option>
+        )}
+        {type.choices.map(({ name }, index) => (
+          <option key={name} value={String(index)}>
+            {name}
+          </option>
+        ))}
+      </select>
+      {takesNumbers && (
+        <span class="st-narrow">
+          <Typed {...props} id={`${props.id}-number`} label="As a number" />
+        </span>
+      )}
+    </>
+  );
+}
+
+function Flags(props: ControlProps) {
+  const bits = BigInt(typeof props.value === "number" || typeof props.value === "string" ? props.value : 0);
+  return (
+    <div class="st-flags">
+      <Typed {...props} />
+      {props.type.choices
+        .map(({ name, value }) => [name, BigInt(value)] as const)
+        .filter(([, bit]) => bit)
+        .map(([name, bit]) => (
+          <label key={name}>
+            <input
+              type="checkbox"
+              checked={(bits & bit) === bit}
+              disabled={props.disabled}
+              onChange={(event) =>
+                sendFrom(props, String(event.currentTarget.checked ? bits | bit : bits & ~bit))
+              }
+            />
+            {name}
+          </label>
+        ))}
+    </div>
+  );
+}
+
+function Colour(props: ControlProps) {
+  const text = spell(props.value);
+  return (
+    <>
+      <input
+        type="color"
+        aria-label="Pick a colour"
+        value={text.slice(0, 7) || "#000000"}
+        disabled={props.disabled}
+        onChange={(event) => sendFrom(props, event.currentTarget.value + text.slice(7))}
+      />
+      <Typed {...props} />
+    </>
+  );
+}
+
+type Suggestion = { value: string; label?: string };
+
+/** A text box with suggestions, which are fetched when it gets the focus. */
+function Suggesting({ load, ...props }: ControlProps & { load(): Promise<Suggestion[]> }) {
+  const [suggestions, setSuggestions] = useState<Suggestion[]>([]);
+  const list = `${props.id}-choices`;
+  return (
+    <>
+      <Typed {...props} list={list} onFocus={() => load().then(setSuggestions, () => {})} />
+      <datalist id={list}>
+        {suggestions.slice(0, MOST_SUGGESTIONS).map((suggestion) => (
+          <option key={suggestion.value} {...suggestion} />
+        ))}
+      </datalist>
+    </>
+  );
+}
+
+function Reference({ list, ...props }: ControlProps & { list: string }) {
+  type Item = { index: number; name: string; label: string | null };
+  const { asset, type, value } = props;
+  const load = async () => {
+    const items = await request<Item[]>("referred", { asset: nameOf(asset), path: list });
+    return items.map(({ index, name, label }) =>
+      type.kind === "text"
+        ? { value: name || (label ?? "") }
+        : { value: String(index), label: label ?? name },
+    );
+  };
+  const follow = async () => {
+    const path = await request<string>("follow", { asset: nameOf(asset), path: list, value });
+    open({ asset, view: "bytes", path });
+  };
+  return (
+    <>
+      <Suggesting {...props} load={load} />
+      <IconButton
+        of={ArrowUpRight}
+        label="Go to the item"
+        detail={`${list}[${spell(value)}]`}
+        onClick={follow}
+      />
+    </>
+  );
+}
+
+function FileName(props: ControlProps) {
+  const names = props.files ?? (() => request<string[]>("files", { patterns: props.type.filePatterns }));
+  return <Suggesting {...props} load={async () => (await names()).map((value) => ({ value }))} />;
+}

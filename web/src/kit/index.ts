@@ -1,0 +1,11 @@
+/** `@oldbytes/studio`: the host's types, and the parts that the studio's own views are made of. */
+export { DropZone, FileButton } from "./drop";
+export { bytesInWords, hex, inWords, plural, reasonOf, spell } from "./format";
+export { useEvent, usePages, useQuery, useRevision, useSelection, useSettled, useSize } from "./hooks";
+export type * from "./host";
+export { Icon, IconButton, KindIcon, SeverityIcon } from "./icon";
+export { InspectorPane, preactView } from "./mount";
+export { Split } from "./split";
+export { Empty, Failure } from "./states";
+export { TextBox } from "./text-box";
+export { moveByKey, Virtual, type VirtualHandle } from "./virtual";

@@ -1,0 +1,89 @@
+/** The bars above and below everything else. */
+import { Keyboard, Moon, Redo2, Save, Search, Sun, Undo2 } from "lucide";
+import { Icon, IconButton, plural, SeverityIcon } from "../kit";
+import { BASE, request } from "../server/connection";
+import type { State } from "../server/types";
+import { panel, save, togglePanel } from "./actions";
+import { showDialog } from "./dialog";
+import { Keys, Palette, Shortcuts } from "./palette";
+import { checked, SEVERITIES } from "./problems";
+import { switchTheme, theme } from "./theme";
+
+export const LOGO = new URL("page/icon.svg", BASE).href;
+
+export function TopBar({ state }: { state: State }) {
+  const dark = theme.value === "dark";
+  return (
+    <header class="st-top">
+      <div class="st-brand" title={state.path}>
+        <img src={LOGO} alt="" />
+        <strong>oldbytes</strong>
+        <span class="ob-clip">{state.name}</span>
+      </div>
+      <button type="button" class="st-launcher" onClick={() => showDialog(<Palette />)}>
+        <Icon of={Search} />
+        <span class="ob-grow ob-clip">Commands and assets</span>
+        <Keys keys="Mod+K" />
+      </button>
+      <div class="st-top-actions">
+        <IconButton
+          of={Undo2}
+          label="Undo"
+          detail={state.undo ?? ""}
+          disabled={!state.undo}
+          onClick={() => request("undo")}
+        />
+        <IconButton
+          of={Redo2}
+          label="Redo"
+          detail={state.redo ?? ""}
+          disabled={!state.redo}
+          onClick={() => request("redo")}
+        />
+        <button
+          type="button"
+          class={`ob-button ${state.unsavedCount ? "ob-primary" : ""}`}
+          onClick={() => save()}
+        >
+          <Icon of={Save} /> Save
+        </button>
+        <span class="ob-rule" />
+        <IconButton
+          of={dark ? Sun : Moon}
+          label={dark ? "Light theme" : "Dark theme"}
+          onClick={switchTheme}
+        />
+        <IconButton of={Keyboard} label="Keyboard shortcuts" onClick={() => showDialog(<Shortcuts />)} />
+      </div>
+    </header>
+  );
+}
+
+export function StatusBar({ state }: { state: State }) {
+  const { counts, running } = checked.value;
+  const found = SEVERITIES.filter((severity) => counts[severity]);
+  return (
+    <footer class="st-status">
+      <button
+        type="button"
+        aria-label="Problems"
+        aria-pressed={panel.value === "problems"}
+        onClick={() => togglePanel("problems")}
+      >
+        {found.length ? "Problems" : running ? "Checking…" : "No problems"}
+        {found.map((severity) => (
+          <span key={severity} class="st-count">
+            <SeverityIcon severity={severity} /> {counts[severity]?.toLocaleString("en")}
+          </span>
+        ))}
+      </button>
+      <button type="button" aria-pressed={panel.value === "changes"} onClick={() => togglePanel("changes")}>
+        {state.unsavedCount > 0 && <span class="st-dot" />}
+        {state.unsavedCount ? plural(state.unsavedCount, "unsaved change") : "Everything is saved"}
+      </button>
+      <span class="st-aside ob-clip" title={state.path}>
+        {plural(state.fileCount, "file")} in {state.name}
+      </span>
+    </footer>
+  );
+}

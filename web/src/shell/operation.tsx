@@ -1,0 +1,95 @@
+import { useRef, useState } from "preact/hooks";
+import { Control } from "../inspector/controls";
+import { Field } from "../inspector/field";
+import {
+  type Arguments,
+  type Asset,
+  FileButton,
+  inWords,
+  type Json,
+  type OperationInfo,
+  reasonOf,
+} from "../kit";
+import { useRedraw } from "../kit/hooks";
+import { isRefusal } from "../server/connection";
+import { documentApi } from "../server/documents";
+import { closeDialog, Dialog, showDialog } from "./dialog";
+import { notify } from "./toasts";
+
+interface FormProps {
+  asset: Asset;
+  operation: OperationInfo;
+  given: Arguments;
+}
+
+export function askOperation(asset: Asset, operation: OperationInfo, given: Arguments = {}): void {
+  showDialog(<OperationForm key={operation.name} asset={asset} operation={operation} given={given} />);
+}
+
+function OperationForm({ asset, operation, given }: FormProps) {
+  const switches = operation.parameters.filter(({ required, type }) => required && type.kind === "bool");
+  const values = useRef<Arguments>({
+    ...Object.fromEntries(switches.map(({ name }) => [name, false])),
+    ...given,
+  });
+  const redraw = useRedraw();
+  const [error, setError] = useState<unknown>();
+  const where = isRefusal(error) ? error.problem.where : null;
+  const faulty = operation.parameters.find(({ name }) => name === where);
+
+  const submit = async (event: Event) => {
+    event.preventDefault();
+    try {
+      const label = await documentApi(asset).run(operation.name, values.current);
+      closeDialog();
+      if (label === null) notify("It was so already; nothing changed.");
+    } catch (refused) {
+      setError(refused);
+    }
+  };
+  const fields = operation.parameters.map(({ name, required, type }) => {
+    const value = values.current[name];
+    const keep = async (next: unknown) => {
+      values.current[name] = next === "" && !required ? undefined : next;
+      redraw();
+    };
+    const id = `argument-${name}`;
+    const label = inWords(name) + (required ? "" : " (optional)");
+    return (
+      <Field
+        key={name}
+        id={id}
+        name={label}
+        hint={type.help}
+        error={faulty?.name === name ? error : undefined}
+      >
+        {type.kind === "bytes" ? (
+          <FileButton label={value instanceof File ? value.name : "Choose a file…"} onFile={keep} />
+        ) : (
+          <Control id={id} type={type} value={(value ?? null) as Json} asset={asset} commit={keep} />
+        )}
+      </Field>
+    );
+  });
+  return (
+    <Dialog title={inWords(operation.name)}>
+      <form onSubmit={submit}>
+        {operation.help && <p class="st-dialog-text">{operation.help.replaceAll("``", "")}</p>}
+        <div class="st-form">{fields}</div>
+        {!!error && !faulty && (
+          <p class="st-dialog-text ob-error" role="alert">
+            {reasonOf(error)}
+          </p>
+        )}
+        <footer>
+          <button type="button" class="ob-button" onClick={closeDialog}>
+            Cancel
+          </button>
+          <button type="submit" class="ob-button ob-primary">
+            Apply
+          </button>
+        </footer>
+      </form>
+    </Dialog>
+  );
+}

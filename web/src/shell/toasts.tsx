@@ -1,0 +1,45 @@
+import { signal } from "@preact/signals";
+import { X } from "lucide";
+import { IconButton, reasonOf, type Severity, SeverityIcon } from "../kit";
+import { isRefusal } from "../server/connection";
+
+interface Toast {
+  message: string;
+  severity: Severity;
+  place: string;
+}
+
+const MOST_SHOWN = 4;
+const toasts = signal<Toast[]>([]);
+
+function dismiss(toast: Toast): void {
+  toasts.value = toasts.value.filter((other) => other !== toast);
+}
+
+export function notify(message: string, severity: Severity = "note", place = ""): void {
+  const toast = { message, severity, place };
+  const others = toasts.peek().filter((other) => other.message !== message);
+  toasts.value = [...others, toast].slice(-MOST_SHOWN);
+  setTimeout(() => dismiss(toast), severity === "note" ? 4000 : 15000);
+}
+
+export function report(error: unknown): void {
+  notify(reasonOf(error), "error", isRefusal(error) ? error.place : "");
+}
+
+export function Toasts() {
+  return (
+    <div class="st-toasts">
+      {toasts.value.map((toast) => (
+        <div class="st-toast" key={toast.message} role={toast.severity === "note" ? "status" : "alert"}>
+          <SeverityIcon severity={toast.severity} />
+          <div>
+            {toast.message}
+            {toast.place && <div class="ob-mono ob-muted">{toast.place}</div>}
+          </div>
+          <IconButton of={X} label="Dismiss" onClick={() => dismiss(toast)} />
+        </div>
+      ))}
+    </div>
+  );
+}

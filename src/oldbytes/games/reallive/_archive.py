@@ -28,7 +28,7 @@ def read_index(archive: Source) -> dict[int, tuple[int, int]]:
     if archive[:4] == AVG32_MAGIC:
         raise UnsupportedError("this is an archive of AVG32, an older engine that is not supported")
     if len(archive) < INDEX_BYTES:
-        raise FormatError(f"its index needs {INDEX_BYTES:,} bytes, and the file has only {len(archive):,}")
+        raise FormatError(f"its index needs {INDEX_BYTES:,} bytes; there are only {len(archive):,}")
     slots = enumerate(struct.iter_unpack("<II", archive[:INDEX_BYTES]))
     return {number: slot for number, slot in slots if slot[0]}
 
@@ -37,8 +37,8 @@ def body_in(archive: Source, number: int, slot: tuple[int, int]) -> Source:
     offset, length = slot
     if not INDEX_BYTES <= offset <= offset + length <= len(archive):
         raise FormatError(
-            f"the index puts {scenario_name(number)} at bytes {offset:,} to {offset + length:,}, but scenarios "
-            f"lie between {INDEX_BYTES:,} and the file's end at {len(archive):,}",
+            f"the index puts {scenario_name(number)} at bytes {offset:,} to {offset + length:,}, "
+            f"but scenarios lie between {INDEX_BYTES:,} and the file's end at {len(archive):,}",
             where=f"index.{scenario_name(number)}",
             offset=8 * number,
             code="bad-offset",

@@ -124,6 +124,10 @@ class Gameexe:
             if not re.fullmatch("[A-Za-z_]+", value):
                 raise InvalidValueError(f"expected a flag such as U or N, found {value!r}")
             return value.encode("ascii")
+        if value < 0 and re.fullmatch(rb"[0-9]-", self.data[max(0, field.start - 2) : field.start]):
+            raise InvalidValueError(
+                "here a minus separates numbers, so a negative one could not be read back"
+            )
         old = self.data[field.start : field.stop]
         return b"%0*d" % (len(old) if re.match(rb"-?0[0-9]", old) else 1, value)
 

@@ -105,10 +105,10 @@ _OPTIONS = [
     ),
     Option(
         "window",
-        Type("integer", minimum=0, maximum=999),
-        "wrap to this #WINDOW of Gameexe.ini (default: 0).",
+        Type("text"),
+        "wrap to this #WINDOW of Gameexe.ini (default: 0), or to full-width columns and rows, such as 24x3.",
         commands=("text import", "studio"),
-        metavar="N",
+        metavar="N|CxR",
     ),
     Option(
         "wrap",

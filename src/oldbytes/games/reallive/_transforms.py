@@ -143,13 +143,15 @@ def _italics() -> Iterator[tuple[bytes, str]]:
 
 
 def _chinese() -> Iterator[tuple[str, bytes]]:
-    displaced = dict(zip(_BRACKETS.values(), (b"\x81\x53", b"\x82\x52", b"\x82\x53"), strict=True))
+    displaced = {0xBBA2: b"\x81\x53", 0xDDA2: b"\x82\x52", 0xB5A2: b"\x82\x53"}
     yield from _BRACKETS.items()
     for character, high, low in _double_bytes("cp936", range(0xA1, 0xF8), range(0xA1, 0xFF)):
         row, column = high - 0xA1, low - 0xA1
         lead, trail = column // 2 + 0x81, 2 * row + column % 2 + 0x40
-        code = bytes([lead + 0x40 * (lead > 0x9F), trail + (trail >= 0x7F)])
-        yield character, displaced.get(code, code)
+        code = displaced.get(high << 8 | low, bytes([lead + 0x40 * (lead > 0x9F), trail + (trail >= 0x7F)]))
+        # rldev and the engines move DDA2 aside, but it is BCA2 whose code 『 takes. So that one has none.
+        if code not in _BRACKETS.values():
+            yield character, code
 
 
 def _korean() -> Iterator[tuple[str, bytes]]:

@@ -90,7 +90,7 @@ class Cursor(Storage):
         try:
             pack_into, size, low, high = self._writers[type]
             start = self._position
-            if start % self._alignment:
+            if self._alignment != 1 and start % self._alignment:
                 start = start + -start % self._alignment if self._skips_padding else LARGEST_SIZE
             end = start + size
             # pack_into zeroes its target before it refuses a value, so the comparison has to refuse first.
@@ -128,7 +128,7 @@ class Cursor(Storage):
         try:
             unpack_from, size = self._readers[type]
             start = self._position
-            if start % self._alignment:
+            if self._alignment != 1 and start % self._alignment:
                 start = start + -start % self._alignment if self._skips_padding else LARGEST_SIZE
         except (KeyError, ZeroDivisionError):
             return self._read_item(type)

@@ -1,16 +1,9 @@
 """Arguments that several general commands take."""
 
-from pathlib import Path
-
-import click
-
 from oldbytes.core import UNKNOWN, Document, UnsupportedError, Workspace
+from oldbytes.plugin.commands import PATH, force_option
 
-PATH = click.Path(path_type=Path, readable=False)
-
-force_option = click.option(
-    "--force", is_flag=True, help="Write into a folder that has content, keeping backups."
-)
+__all__ = ["PATH", "force_option", "known_document"]
 
 
 def known_document(workspace: Workspace) -> Document:

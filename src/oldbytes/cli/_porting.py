@@ -6,10 +6,10 @@ from pathlib import Path
 
 import click
 
-from oldbytes.core import InvalidValueError, located, read_file, write_file
+from oldbytes.core import InvalidValueError, file_source, located, write_file
 from oldbytes.layout import ByteOrder
 from oldbytes.plugin import load_record
-from oldbytes.plugin.commands import Output, command, output_option
+from oldbytes.plugin.commands import NUMBER, Output, command, output_option
 from oldbytes.porting import (
     ABIS,
     STYLES,
@@ -29,18 +29,6 @@ _LEGEND = (
 )
 
 
-def _number(context: click.Context, parameter: click.Parameter, text: str | None) -> int | None:
-    if text is None:
-        return None
-    try:
-        number = int(text, 16 if text.lower().startswith("0x") else 10)
-    except ValueError:
-        number = -1
-    if number < 0:
-        raise click.BadParameter(f"expected a number such as 64 or 0x40, found {text!r}")
-    return number
-
-
 @click.group("c")
 def c_command() -> None:
     """Explain C struct layouts, and generate portable accessors."""
@@ -54,10 +42,10 @@ def c_command() -> None:
 @click.option("-I", "folders", metavar="DIR", type=PATH, multiple=True, help="Look for includes here.")
 @click.option("--pack", type=int, metavar="N", help="Pack as /ZpN and -fpack-struct=N do.")
 @click.option("--language", type=click.Choice(["c", "c++"]), help="The default is whichever fits.")
-@click.option("--expect-size", metavar="BYTES", callback=_number, help="Exit with 1 if a size differs.")
+@click.option("--expect-size", metavar="BYTES", type=NUMBER, help="Exit with 1 if a size differs.")
 @click.option("--data", type=PATH, metavar="DATA", help="Show what each ABI would read from this file.")
-@click.option("--offset", metavar="N", callback=_number, help="Where the records start in DATA.")
-@click.option("--count", metavar="N", callback=_number, help="How many records to show. The default is 4.")
+@click.option("--offset", metavar="N", type=NUMBER, help="Where the records start in DATA.")
+@click.option("--count", metavar="N", type=NUMBER, help="How many records to show. The default is 4.")
 @click.option("--declare", is_flag=True, help="Print an oldbytes declaration instead. Needs one --abi.")
 @output_option("Write the declaration here.")
 def layout_command(
@@ -108,7 +96,7 @@ def layout_command(
     if data:
         with located(file=str(data)):
             readings = Readings(
-                comparisons[0], read_file(data), offset=offset or 0, count=4 if count is None else count
+                comparisons[0], file_source(data), offset=offset or 0, count=4 if count is None else count
             )
     reports = [Report(comparison, expect_size) for comparison in comparisons]
     if out.as_json:

@@ -42,7 +42,7 @@ from ._problems import Problem, Severity
 from ._reporting import listening, track, warn
 from ._sheets import Row, Sheet, cell_integer, read_csv, sheet_from_rows, write_csv
 from ._sources import Source
-from ._storage import FolderWriter, read_file, write_file
+from ._storage import FolderWriter, file_source, read_file, write_file
 from ._text import decode_text, dump_json, load_json, printable
 from ._transactions import Transaction
 from ._types import Type, Value, to_json
@@ -111,6 +111,7 @@ __all__ = [
     "decode_text",
     "diff",
     "dump_json",
+    "file_source",
     "fold_name",
     "from_image",
     "join_path",

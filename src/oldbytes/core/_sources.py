@@ -1,6 +1,7 @@
 """Random-access bytes: in memory, on disk, a window on others, or others with edits laid over."""
 
 import os
+import stat
 from abc import ABC, abstractmethod
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
@@ -128,6 +129,9 @@ class FileSource(Source):
         self.path = path
         with storage_errors("read it", path):
             status = path.stat()
+        if not stat.S_ISREG(status.st_mode):
+            what = "a folder" if stat.S_ISDIR(status.st_mode) else "a pipe or a device"
+            raise StorageError(f"expected a file, found {what}", file=str(path))
         self._signature = _signature(status)
         self._blocks: dict[int, bytes] = {}
         self._closed = False

@@ -24,10 +24,15 @@ from ._sources import FileSource, Source
 _FEW_FILES = 32
 
 
-def read_file(path: str | os.PathLike[str]) -> bytes:
-    """A whole file, within the size limit, or an error that names it."""
+def file_source(path: str | os.PathLike[str]) -> Source:
+    """A file's bytes, unread as yet and within the size limit, or an error that names it."""
     with located(file=os.fspath(path)):
-        return bytes(FileSource(Path(path)))
+        return FileSource(Path(path))
+
+
+def read_file(path: str | os.PathLike[str]) -> bytes:
+    """The whole of `file_source`."""
+    return bytes(file_source(path))
 
 
 def write_file(path: str | os.PathLike[str], data: bytes | Source, *, backup: bool = True) -> None:

@@ -1,6 +1,17 @@
 """Helpers that make a game's sub-command look and behave like all the others."""
 
-from ._decorators import Opener, command, opens_files, output_option
+from ._arguments import NUMBER, PATH, force_option, output_option
+from ._decorators import Opener, command, opens_files
 from ._output import Output, plural
 
-__all__ = ["Opener", "Output", "command", "opens_files", "output_option", "plural"]
+__all__ = [
+    "NUMBER",
+    "PATH",
+    "Opener",
+    "Output",
+    "command",
+    "force_option",
+    "opens_files",
+    "output_option",
+    "plural",
+]

@@ -6,8 +6,7 @@ import os
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
@@ -15,10 +14,10 @@ from oldbytes.core import Error, InvalidValueError, Problem, Workspace, limits, 
 
 from .._opening import open_workspace
 from .._registry import installed_games
+from ._arguments import NUMBER
 from ._output import Output, format_problem
 from ._progress import ProgressBars
 
-F = TypeVar("F", bound=Callable[..., object])
 Callback = Callable[..., int | None]
 
 _UNITS = {"": 1, "k": 1 << 10, "m": 1 << 20, "g": 1 << 30}
@@ -120,13 +119,6 @@ class Opener:
         return click.get_current_context().with_resource(open_workspace(path, **self.keywords))
 
 
-def _parse_offset(context: click.Context, parameter: click.Parameter, text: str | None) -> int | None:
-    try:
-        return None if text is None else int(text, 16 if text.lower().startswith("0x") else 10)
-    except ValueError:
-        raise click.BadParameter(f"expected a number such as 64 or 0x40, found {text!r}") from None
-
-
 def opens_files(command_name: str, *, layout: bool = True) -> Callable[[Callback], Callback]:
     """Add ``--layout`` and the games' options for ``command_name``, and pass an `Opener` as ``opener``."""
     options: dict[str, dict[str, Any]] = {}
@@ -135,7 +127,7 @@ def opens_files(command_name: str, *, layout: bool = True) -> Callable[[Callback
             "layout": {"metavar": "FILE.py:Record", "help": "Read the file with this declaration of yours."},
             "offset": {
                 "metavar": "N",
-                "callback": _parse_offset,
+                "type": NUMBER,
                 "help": "Where the layout starts in the file.",
             },
             "endian": {
@@ -164,9 +156,3 @@ def opens_files(command_name: str, *, layout: bool = True) -> Callable[[Callback
         return run
 
     return decorate
-
-
-def output_option(help: str, *, required: bool = False) -> Callable[[F], F]:
-    """``-o`` and ``--output``, passed as ``output``."""
-    path = click.Path(path_type=Path)
-    return click.option("-o", "--output", type=path, metavar="OUT", required=required, help=help)

@@ -1,0 +1,34 @@
+"""Kinds of argument that many commands take."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar
+
+import click
+
+F = TypeVar("F", bound=Callable[..., object])
+
+
+def _number(text: str) -> int:
+    if not re.fullmatch(r"0x[0-9a-f]{1,16}|[0-9]{1,19}", str(text), re.IGNORECASE):
+        raise click.BadParameter(f"expected a number such as 64 or 0x40, found {text!r}")
+    return int(str(text), 16 if "x" in str(text).lower() else 10)
+
+
+NUMBER = click.types.convert_type(_number)
+"""A count or an offset, in decimal or hex."""
+
+PATH = click.Path(path_type=Path, readable=False)
+"""A path that click does not check, so that a fault in it is reported like any other."""
+
+
+def output_option(help: str, *, required: bool = False) -> Callable[[F], F]:
+    """``-o`` and ``--output``, passed as ``output``."""
+    return click.option("-o", "--output", type=PATH, metavar="OUT", required=required, help=help)
+
+
+def force_option(function: F) -> F:
+    """``--force``, for a command that writes a folder."""
+    help = "Write into a folder that has content, keeping backups."
+    return click.option("--force", is_flag=True, help=help)(function)

@@ -161,6 +161,15 @@ def test_what_the_other_dialect_cannot_hold():
         Titled.parse(b"hi\0\5")
 
 
+@pytest.mark.parametrize("data", [b"\2\0\0\0one\0tw", b"\2\0\0\0one\0", b"\xff\xff\xff\xffone\0"])
+def test_strings_that_were_cut_off_are_not_read_as_short_ones(data):
+    class Names(gm.BufferRecord):
+        names: Annotated[list[gm.buffer_string], Count(gm.buffer_u32)]
+
+    with pytest.raises(oldbytes.Error, match="names"):
+        Names.parse(data)
+
+
 class Numbers(gm.BufferRecord):
     first: gm.buffer_u16
     second: gm.buffer_u32

@@ -67,8 +67,9 @@ class _Half(FieldType[float]):
 
 class _Text(FieldType[str]):
     def read(self, cursor: Cursor) -> str:
-        text = cursor.take_until(b"\0", or_end=True)
-        if not BY_BYTE_ORDER[cursor.endian].text_has_nul and cursor.take(cursor.left).strip(b"\0"):
+        has_nul = BY_BYTE_ORDER[cursor.endian].text_has_nul
+        text = cursor.take_until(b"\0", or_end=not has_nul)
+        if not has_nul and cursor.take(cursor.left).strip(b"\0"):
             raise ValueError(
                 "a buffer_text has no NUL of its own, so it runs to the end, but more data follows this one; "
                 "declare it as buffer_string, or with SizedText"
@@ -110,5 +111,5 @@ buffer_f16: TypeAlias = Annotated[float, _Half()]
 buffer_f32: TypeAlias = f32
 buffer_f64: TypeAlias = f64
 buffer_bool: TypeAlias = bool
-buffer_string: TypeAlias = Annotated[str, CText("utf-8", or_end=True)]
+buffer_string: TypeAlias = Annotated[str, CText("utf-8")]
 buffer_text: TypeAlias = Annotated[str, _Text()]

@@ -3,8 +3,9 @@
 Every command imports this package for its manifest, so its names are loaded on first use.
 """
 
-from importlib import import_module
 from typing import TYPE_CHECKING
+
+from oldbytes.plugin import lazy_exports
 
 if TYPE_CHECKING:
     from ._buffer import Buffer
@@ -23,28 +24,17 @@ if TYPE_CHECKING:
     from ._values import decode, encode
     from ._vertices import Attribute, VertexBuffer, VertexFormat
 else:
-
-    def __getattr__(name: str) -> object:
-        for module, names in _HOMES.items():
-            if name in names.split():
-                value = globals()[name] = getattr(import_module(f"{__name__}.{module}"), name)
-                return value
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-
-    def __dir__() -> list[str]:
-        return __all__
-
-
-_HOMES = {
-    "_buffer": "Buffer",
-    "_dialects": "Dialect",
-    "_enums": "DataType Kind OutOfRangeError OutOfSpaceError Seek WrongTypeError",
-    "_network": "ClientConnection PacketDecoder ProtocolError ServerConnection decode_datagram encode_packet",
-    "_runtime": "AsyncEvent Runtime",
-    "_saves._wrappings": "Unwrapped unwrap",
-    "_values": "decode encode",
-    "_vertices": "Attribute VertexBuffer VertexFormat",
-}
+    __getattr__ = lazy_exports(
+        __name__,
+        "_enums",
+        "_dialects",
+        "_values",
+        "_buffer",
+        "_network",
+        "_vertices",
+        "_runtime",
+        "_saves._wrappings",
+    )
 
 __all__ = [
     "AsyncEvent",

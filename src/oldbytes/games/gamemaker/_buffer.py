@@ -8,14 +8,13 @@ import os
 import zlib
 from typing import TYPE_CHECKING, Self
 
-from oldbytes.core import InvalidValueError, read_file, storage_errors, write_file
+from oldbytes.core import InvalidValueError, file_source, read_file, write_file
 
 from . import _patterns
 from ._cursor import Cursor
 from ._dialects import Dialect
 from ._encodings import decode_base64, inflate
 from ._enums import DataType, Kind
-from ._storage import check_size
 from ._values import Bytes, Item, encode
 
 if TYPE_CHECKING:
@@ -207,13 +206,5 @@ def _flat(data: Bytes) -> memoryview:
 
 def read_part(path: str | os.PathLike[str], offset: int, size: int) -> bytes | None:
     """Up to ``size`` bytes, or all the rest if that is negative. None if ``offset`` is past the last byte."""
-    offset = max(offset, 0)
-    with storage_errors("read it", path):
-        left = os.path.getsize(path) - offset
-        if left <= 0 and os.path.isfile(path):
-            return None
-        size = max(left if size < 0 else min(size, left), 0)
-        check_size(size)
-        with open(path, "rb") as file:
-            file.seek(offset)
-            return file.read(size)
+    source, offset = file_source(path), max(offset, 0)
+    return source.read(offset, len(source) if size < 0 else size) if offset < len(source) else None

@@ -6,17 +6,15 @@ import click
 
 from oldbytes.core import located, read_file, write_file
 from oldbytes.plugin import load_record
-from oldbytes.plugin.commands import Output, command
+from oldbytes.plugin.commands import PATH, Output, command
 
 from ._dialects import DIALECTS, Dialect
 from .layout import convert
 
-_PATH = click.Path(path_type=Path, readable=False)
-
 
 @command("convert")
-@click.argument("file", type=_PATH)
-@click.argument("output", type=_PATH, metavar="OUT")
+@click.argument("file", type=PATH)
+@click.argument("output", type=PATH, metavar="OUT")
 @click.option("--layout", required=True, metavar="FILE.py:Record", help="The declaration of the save.")
 @click.option(
     "--to", required=True, type=click.Choice(list(DIALECTS)), help="The dialect of OUT. FILE is in the other."

@@ -32,6 +32,11 @@ _SECTIONS = {
         _general("text", "text", "Export a game's messages to PO, CSV or XLSX, and import them again."),
         _general("patch", "patch", "Make and apply mods that hold only the changes."),
     ],
+    "Run and debug": [
+        _general("run", "running", "Play a game's script without the game."),
+        _general("compare", "running", "Run two builds to their first difference in behaviour."),
+        _general("explore", "running", "Try a script's choices; report coverage, faults and overflow."),
+    ],
     "Port": [
         _general("c", "porting", "Explain C struct layouts, and generate portable accessors."),
     ],

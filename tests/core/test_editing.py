@@ -1,6 +1,7 @@
 """Workspace, Node and Transaction on formats that are not flat files."""
 
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -214,3 +215,12 @@ def test_an_edit_to_a_huge_file_reads_little_of_it():
     assert workspace.document().source.read(899_999_999, 5) == b"\0abc\0"
     assert workspace.changed_files() == ["huge"]
     assert huge.bytes_read < 1000
+
+
+def test_diff_goes_by_field_when_one_content_has_two_formats():
+    other = [replace(FORMATS[0], name="test/wrapped-party")]
+    old = Workspace.in_memory({"p": PARTY}, FORMATS)
+    new = Workspace.in_memory({"p": PARTY.replace(b"Ann", b"Eve")}, other)
+    assert [(d.where, d.new) for d in diff(old, new)] == [("heroes[0].name", "Eve")]
+    [unlike] = diff(old, Workspace.in_memory({"p": SCORES}, FORMATS))
+    assert unlike.detail.endswith("(a party, then a score table)")

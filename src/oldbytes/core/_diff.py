@@ -66,13 +66,13 @@ class _Comparison:
         reason = ""
         if old.format.name != new.format.name:
             reason = f" (a {old.format.title}, then a {new.format.title})"
-        elif old.format is not UNKNOWN:
-            try:
+        try:
+            if _comparable(old, new):
                 for difference in self._nodes(old.root, new.root, path):
                     found = True
                     yield difference
-            except Error as error:
-                found, reason = False, f" ({error})"
+        except Error as error:
+            found, reason = False, f" ({error})"
         if not found:
             yield Difference(
                 self.file, path, "changed", detail=_describe_bytes(old.source, new.source) + reason
@@ -111,6 +111,16 @@ class _Comparison:
         else:
             detail = _describe_bytes(old.content, new.content)
             yield Difference(self.file, _place(base, new), "changed", detail=detail)
+
+
+def _comparable(old: Document, new: Document) -> bool:
+    """Whether the two have the same fields, as one content in two wrappings has."""
+    if UNKNOWN in (old.format, new.format):
+        return False
+    if old.format.name == new.format.name:
+        return True
+    before, after = ({node.name for node in side.root if node.type.kind != "gap"} for side in (old, new))
+    return before == after
 
 
 def _member_name(node: Node) -> str | None:

@@ -2,13 +2,14 @@
 
 from oldbytes import Error
 from oldbytes.layout import Record
+from oldbytes.layout._choices import Choice
 from oldbytes.layout._custom import Custom
 from oldbytes.layout._lists import Array, Items
 from oldbytes.layout._model import Nested
 from oldbytes.layout._numbers import Integer, Real
 from oldbytes.layout._runs import Blob, Chars
 from oldbytes.layout._views import ListView
-from oldbytes.layout._wrappers import Choice, Sized, Wrapper
+from oldbytes.layout._wrappers import Sized, Wrapper
 
 
 def random_record(record, rng):

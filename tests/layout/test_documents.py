@@ -106,6 +106,13 @@ def test_edits_move_offsets_and_can_be_undone():
     assert document.data == b"skip" + data
 
 
+def test_an_edit_does_not_show_through_another_pointer_to_the_same_bytes():
+    document = document_of(Wad, wad_bytes(b"onetwo", (b"A", 0, 3), (b"B", 0, 3), (b"C", 3, 3)))
+    document.set("C", b"TWO")
+    document.set("B", b"ONE")
+    assert document.data == wad_bytes(b"oneONETWO", (b"A", 0, 3), (b"B", 3, 3), (b"C", 6, 3))
+
+
 def test_a_derived_value_can_be_set_only_to_mend_a_file():
     data = archive_bytes(*MEMBERS)
     with pytest.raises(Error, match="count: it follows from other fields, which make it 2"):

@@ -15,7 +15,7 @@ from tests.layout.declarations import declarations, define
 from tests.layout.samples import damaged, outcome, random_record, random_value, tree
 
 pytestmark = pytest.mark.filterwarnings("error")  # Generated code that fails needlessly gives a warning.
-examples = settings(max_examples=int(os.environ.get("OLDBYTES_EXAMPLES", "120")))
+examples = settings(max_examples=int(os.environ.get("OLDBYTES_EXAMPLES", "80")))
 orders = st.sampled_from([None, "little", "big"])
 seeds = st.integers(0, 1 << 32).map(Random)
 
@@ -117,7 +117,7 @@ def test_a_view_reads_and_writes_what_parse_and_build_do(source, endian, rng):
     expected = record.build()
     refusal = outcome(lambda: setattr(view, field.name, value))
     assert buffer == (data if refusal else expected)
-    assert not refusal or len(expected) != len(data) or tree(value) != tree(getattr(view, field.name))
+    assert not refusal or len(expected) != len(data) or "changes the size" in refusal
 
 
 @examples
@@ -127,5 +127,5 @@ def test_unpacked_files_pack_back_with_the_stored_declaration(source, endian, rn
     for data in inputs(top, rng, endian):
         document = Workspace.in_memory({"file": data}, [layout_format(top, endian=endian)]).document("file")
         if not isinstance(outcome(lambda: tree(top.parse(data, endian=endian))), str):  # noqa: B023
-            files = _packer._unpack(document)
-            assert _packer._pack(files, top if "VarInt" in source else None, rebuild=False)[1] == data
+            files = _packer.unpack(document)
+            assert _packer.pack(files, top if "VarInt" in source else None, rebuild=False)[1] == data

@@ -2,7 +2,7 @@
 
 from ._custom import Codec, Cursor, FieldType, Xor, Zlib
 from ._describe import FieldInfo, RecordInfo, describe
-from ._documents import LayoutDocument, layout_format, record_part
+from ._documents import LayoutDocument, LayoutPacker, layout_format, record_part
 from ._errors import BuildError, DeclarationError, ParseError
 from ._expr import (
     Expr,
@@ -19,7 +19,6 @@ from ._expr import (
     this,
 )
 from ._marks import AsMember, AsMessage, AsPicture, AsSound, AsTable
-from ._packer import LayoutPacker
 from ._record import Record, make_record, read
 from ._specs import (
     BYTES,

@@ -27,6 +27,8 @@ from oldbytes.core import (
 
 from . import _assets as assets
 from . import _whole
+from ._bodies import ListBody, RecordBody
+from ._choices import Choice, Nothing
 from ._edits import Mount, Steps, descend
 from ._errors import path_text
 from ._expr import term_of
@@ -36,10 +38,9 @@ from ._model import Field, Nested
 from ._paths import innermost, value_kind
 from ._runs import Chars, is_raw
 from ._scope import Scope, Stream
-from ._spots import ListBody, RecordBody, Spot
+from ._spots import Spot
 from ._terms import Term
-from ._wrappers import Choice, Nothing
-from ._writer import OutputStream, Writer, Writing, store
+from ._writer import store
 
 if TYPE_CHECKING:
     from ._documents import LayoutDocument
@@ -254,7 +255,7 @@ class _Messages:
     def _check(self, path: str, text: str) -> Problem | None:
         try:
             body = self.document._abilities.mount.find(self._steps(path)).body
-            body.kind.write(Writer(Writing("", fast=False), OutputStream(0, None)), body.scope, text, None)
+            body.kind.write_apart(body.scope, text, None)
         except Error as error:
             return Problem(error.code, "error", error.message, file=self.document.name, where=path)
         return None

@@ -9,7 +9,7 @@ from typing import Any
 from oldbytes.core import limits
 
 from . import _specs as specs
-from ._declare import RECORD_START, Maker, Shape, whole_number
+from ._declare import RECORD_START, Maker, whole_number
 from ._derivations import ALGORITHMS, DIGEST_BYTES, Derivation, Formula, Summed
 from ._errors import BuildError, DeclarationError, plural
 from ._expr import field_path, term_of
@@ -22,6 +22,7 @@ from ._paths import check_paths, innermost, value_kind
 from ._runs import Blob, Chars, is_raw
 from ._scope import Scope
 from ._settle import settle
+from ._shapes import Shape
 from ._terms import Constant, Measure, Path, Position, Sum, Term
 from ._wrappers import Gap
 from ._writer import OutputStream, Writer, Writing

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import io
-import wave
 from typing import Any, TypeVar
 
 from oldbytes.core import FormatError, InvalidValueError, Picture
 
+from ._choices import Choice
 from ._edits import companions
 from ._expr import Expr, term_of
 from ._kind import Kind
@@ -18,7 +18,6 @@ from ._paths import innermost, value_kind
 from ._runs import Chars, is_raw
 from ._scope import Scope
 from ._terms import EvaluationError, Path, Position, Term
-from ._wrappers import Choice
 from ._writer import store
 
 M = TypeVar("M", bound=Mark)
@@ -153,6 +152,8 @@ def wav_of(mark: AsSound, scope: Scope, data: bytes) -> bytes:
         raise FormatError(
             f"{len(data)} bytes are not a sound of {channels} channels and {bits} bits at {rate} Hz"
         )
+    import wave
+
     file = io.BytesIO()
     with wave.open(file, "wb") as sound:
         sound.setparams((channels, bits // 8, rate, 0, "NONE", ""))
@@ -166,6 +167,8 @@ def from_wav(mark: AsSound, file: bytes) -> tuple[bytes, list[tuple[str, object,
         if not is_wav(file):
             raise FormatError("this is not a WAV file")
         return file, []
+    import wave
+
     try:
         with wave.open(io.BytesIO(file)) as sound:
             return sound.readframes(sound.getnframes()), [

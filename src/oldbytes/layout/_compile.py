@@ -12,6 +12,7 @@ from typing import Any
 
 from oldbytes.core import limits
 
+from ._choices import Choice, Conditional, Nothing
 from ._errors import MisfitError
 from ._generate_read import ReadGenerator
 from ._generate_write import DeclinedError, WriteGenerator
@@ -23,7 +24,7 @@ from ._reader import Reader
 from ._runs import Blob, Chars
 from ._specs import ByteOrder
 from ._terms import Constant, Operation, Path, Term
-from ._wrappers import Choice, Conditional, Gap, Nothing
+from ._wrappers import Gap
 from ._writer import Writer
 
 FAILURES = (EOFError, ValueError, ArithmeticError, TypeError, AttributeError, struct.error, MisfitError)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from operator import itemgetter
 from typing import Any, ClassVar, TypeVar, cast
@@ -11,7 +11,6 @@ from oldbytes.core import (
     Document,
     Format,
     HasMembers,
-    Lazy,
     Match,
     Node,
     Part,
@@ -19,6 +18,8 @@ from oldbytes.core import (
     Source,
     Stream,
     Transaction,
+    UnpackedFolder,
+    Unpacker,
     Workspace,
     cached,
     located,
@@ -79,7 +80,14 @@ class LayoutDocument(Document):
         data = _data_of(self.source)
         layout = self.record._layout_
         return Mount(
-            layout, data, self.offset, self.endian, self._error_root, self._write, True, self._shifted
+            layout,
+            data,
+            self.offset,
+            self.endian,
+            self._error_root,
+            self._write,
+            whole=True,
+            shifted=self._shifted,
         )
 
     @cached
@@ -161,7 +169,7 @@ def layout_format(record: type[Record], offset: int = 0, endian: ByteOrder | Non
         f"{record.__name__} record",
         lambda source, name: Match.CERTAIN,
         document_class(record, offset, endian, _unmarked_members=True),
-        packer=partial(Lazy("oldbytes.layout:LayoutPacker"), record),
+        packer=partial(LayoutPacker, record),
     )
 
 
@@ -174,3 +182,25 @@ def annotate(record: type[Record], data: Any, at: int, endian: ByteOrder | None)
     opened = Workspace.in_memory({"data": source}, [declared]).document("data")
     opened.name = ""  # There is no file to name in errors.
     return opened.root
+
+
+class LayoutPacker:
+    """Packs with the declaration that ``unpack`` stored, unless it is given ``record``."""
+
+    def __init__(self, record: type[Record] | None = None) -> None:
+        self._record = record
+
+    def unpack(self, documents: Sequence[Document], out: Unpacker) -> None:
+        from . import _packer
+
+        for document in documents:
+            assert isinstance(document, LayoutDocument)
+            with out.decoding(document) as folder:
+                for name, data in _packer.unpack(document).items():
+                    out.write(f"{folder}/{name}", data)
+
+    def pack(self, files: Mapping[str, str], folder: UnpackedFolder) -> Iterable[tuple[str, bytes]]:
+        from . import _packer
+
+        for name in files:
+            yield name, _packer.pack(_packer.Folder(folder, name), self._record, rebuild=folder.rebuild)[1]

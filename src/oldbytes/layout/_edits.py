@@ -11,6 +11,7 @@ from weakref import WeakKeyDictionary
 from oldbytes.core import Error, UnsupportedError
 
 from . import _whole
+from ._bodies import ListBody, RecordBody
 from ._derivations import Summed
 from ._errors import BuildError, brief, path_text
 from ._kind import Kind
@@ -20,9 +21,9 @@ from ._paths import value_kind
 from ._reader import Data
 from ._scope import Scope
 from ._specs import ByteOrder
-from ._spots import ListBody, RecordBody, Spot
+from ._spots import Spot
 from ._terms import Measure, Operation, Path, Term
-from ._writer import OutputStream, Writer, Writing, fetch, store
+from ._writer import fetch, store
 
 Steps = tuple[str | int, ...]
 _inputs: WeakKeyDictionary[Layout, frozenset[str] | None] = WeakKeyDictionary()
@@ -81,6 +82,7 @@ class Mount:
     name: str
     splice: Callable[[int, int, bytes], object] | None = None
     whole: bool = False
+    unshare: bool = True  # Whether an edit moves a value away from bytes that other pointers reach too.
     shifted: Callable[[Steps, int, bool], object] | None = None
 
     @cached_property
@@ -114,7 +116,11 @@ class Mount:
                 f"it is computed as {spot.field.formula}, not stored", where=self.where(spot.steps)
             )
         in_place = self._encode_in_place(spot, make)
-        if in_place and not self._has_dependents(spot):
+        if (
+            in_place
+            and not self._has_dependents(spot)
+            and not (self.unshare and self._is_shared(spot, *in_place[:2]))
+        ):
             self.splice(*in_place)
             return
         try:
@@ -184,23 +190,37 @@ class Mount:
             raise BuildError(f"it is a constant: {mismatch}", where=self.where(spot.steps))
         if not body.kind.accepts(value) and body.kind is not spot.declared:
             return None  # It may be None, or another case of a union.
-        writer = Writer(Writing(self.where(spot.steps), fast=False), OutputStream(0, None))
-        body.kind.write(writer, body.scope, value, body.value_and_memo[1] if body.kind.keeps else None)
+        memo = body.value_and_memo[1] if body.kind.keeps else None
+        data = body.kind.write_apart(body.scope, value, memo, self.where(spot.steps), body.reader.offset)
         start, size = body.reader.pos, body.end - body.reader.pos
-        return (start, size, bytes(writer.out)) if len(writer.out) == size else None
+        return (start, size, data) if len(data) == size else None
+
+    def _is_shared(self, spot: Spot, start: int, size: int) -> bool:
+        """Whether a pointer reaches these bytes, other than those on the way to ``spot``."""
+        targets = [outer.frames.target for outer in spot.lineage() if outer.frames.target]
+        if not targets:
+            return False
+        self.root.claim_targets()
+        reaching = sum(
+            stream.base + first < start + size and start < stream.base + last
+            for stream in {target.stream for target in targets}
+            for first, last in stream.claims
+        )
+        own = sum(
+            outer.frames.target is not None and outer.frames.target.pos <= start < outer.target_end
+            for outer in spot.lineage()
+        )
+        return reaching > own
 
     def _has_dependents(self, spot: Spot) -> bool:
         names = input_names(self.layout)
         name = next(step for step in reversed(spot.steps) if isinstance(step, str))
         if names is None or name in names or (spot.field and spot.field.derivation):
             return True
-        outer = spot.outer
-        while outer is not None:
-            kind = outer.body.kind
-            if isinstance(kind, Array) and (kind.marker is not None or kind.last is not None):
-                return True
-            outer = outer.outer
-        return False
+        kinds = (outer.body.kind for outer in spot.lineage())
+        return any(
+            isinstance(kind, Array) and (kind.marker is not None or kind.last is not None) for kind in kinds
+        )
 
 
 def table_name(kind: Kind) -> str | None:

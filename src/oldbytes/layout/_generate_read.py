@@ -6,6 +6,7 @@ import struct
 from collections.abc import Callable
 from typing import Any
 
+from ._choices import Choice, Conditional
 from ._kind import Amount, Kind
 from ._lists import Array, ItemMemos
 from ._model import Layout, Nested
@@ -13,7 +14,7 @@ from ._numbers import PREFIXES, Integer, Number, Real
 from ._runs import Blob, Chars
 from ._source_code import Code, bits_of, meaning_of, struct_code
 from ._specs import ByteOrder, Const
-from ._wrappers import Choice, Conditional, Gap
+from ._wrappers import Gap
 
 Value = tuple[str, str]  # Expressions for a value and its memo.
 _INLINED_STEPS = 16

@@ -6,6 +6,7 @@ import operator
 import struct
 from collections.abc import Callable, Iterator
 
+from ._choices import Choice, Conditional, Nothing
 from ._generate_read import Value, case_position, is_inlined
 from ._kind import Amount, Kind
 from ._lists import Array
@@ -15,7 +16,7 @@ from ._runs import Blob, Chars
 from ._source_code import Code, struct_code
 from ._specs import ByteOrder, Const
 from ._terms import Constant, Operation, Path, Term
-from ._wrappers import Choice, Conditional, Gap, Nothing
+from ._wrappers import Gap
 
 
 class DeclinedError(Exception):

@@ -11,7 +11,7 @@ from ._reader import Reader
 from ._scope import Scope, Stream
 from ._specs import BYTES, Unit
 from ._terms import Constant, EvaluationError, Measure, Term
-from ._writer import Writer
+from ._writer import OutputStream, Writer, Writing
 
 if TYPE_CHECKING:
     from ._specs import ByteOrder
@@ -42,6 +42,12 @@ class Kind:
 
     def write(self, writer: Writer, scope: Scope, value: Any, memo: Any) -> None:
         raise NotImplementedError
+
+    def write_apart(self, scope: Scope, value: Any, memo: Any, where: str = "", offset: int = 0) -> bytes:
+        """The bytes that a value would have at ``offset``. Nothing that depends on it is looked at."""
+        writer = Writer(Writing(where, fast=False), OutputStream(0, None), start=offset)
+        self.write(writer, scope.within(writer.stream), value, memo)
+        return bytes(writer.out)
 
     def read_many(self, reader: Reader, scope: Scope, count: int | None) -> list[Any] | None:
         """``count`` values, or all that are left, by generated code; None if it must be done plainly."""

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from oldbytes.core import Error, Problem, limits
 
+from ._choices import Choice, Conditional, Nothing, adapted
 from ._derivations import AsRead, Derivation, Summed
 from ._errors import BuildError, MisfitError, brief, path_text
 from ._kind import Kind
@@ -19,7 +20,7 @@ from ._reader import Reader
 from ._scope import WHOLE_RECORD, Scope
 from ._specs import ByteOrder, Const, Derived, Role
 from ._terms import EvaluationError, Term
-from ._wrappers import Choice, Conditional, Nothing, Padded, Sized, adapted
+from ._wrappers import Padded, Sized
 from ._writer import Writer
 
 if TYPE_CHECKING:

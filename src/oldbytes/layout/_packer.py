@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from typing import Any
 
 from oldbytes.core import (
-    Document,
     Error,
     FormatError,
     Problem,
     UnpackedFolder,
-    Unpacker,
     UnsupportedError,
     dump_json,
     load_json,
@@ -45,25 +43,7 @@ _DAMAGE = (
 )
 
 
-class LayoutPacker:
-    """Packs with the declaration that ``unpack`` stored, unless it is given ``record``."""
-
-    def __init__(self, record: type[Record] | None = None) -> None:
-        self._record = record
-
-    def unpack(self, documents: Sequence[Document], out: Unpacker) -> None:
-        for document in documents:
-            assert isinstance(document, LayoutDocument)
-            with out.decoding(document) as folder:
-                for name, data in _unpack(document).items():
-                    out.write(f"{folder}/{name}", data)
-
-    def pack(self, files: Mapping[str, str], folder: UnpackedFolder) -> Iterable[tuple[str, bytes]]:
-        for name in files:
-            yield name, _pack(_Folder(folder, name), self._record, rebuild=folder.rebuild)[1]
-
-
-class _Folder:
+class Folder:
     def __init__(self, folder: UnpackedFolder, name: str) -> None:
         self._folder, self._prefix = folder, name + "/"
 
@@ -94,7 +74,7 @@ class _Memory(dict[str, bytes]):
         return []
 
 
-def _unpack(document: LayoutDocument) -> dict[str, bytes]:
+def unpack(document: LayoutDocument) -> dict[str, bytes]:
     """The leanest and most editable files that are seen to pack back to the same bytes."""
     record, layout = document.parse(), document.record._layout_
     header: dict[str, object] = {"version": _VERSION, "record": layout.name, "endian": document.endian}
@@ -111,7 +91,7 @@ def _unpack(document: LayoutDocument) -> dict[str, bytes]:
             record, header, document.source[: document.offset], Unpacking(omitted, convert=convert)
         )
         try:
-            packed, data = _pack(files, document.record, rebuild=False)
+            packed, data = pack(files, document.record, rebuild=False)
         except Error:
             continue
         if data == document.data:
@@ -173,7 +153,7 @@ def _differing(one: Any, other: Any, field: Field | None = None) -> Iterator[Fie
         yield field
 
 
-def _pack(files: Files, given: type[Record] | None, *, rebuild: bool) -> tuple[Any, bytes]:
+def pack(files: Files, given: type[Record] | None, *, rebuild: bool) -> tuple[Any, bytes]:
     with located(file=files.shown(KEPT)):
         kept = load_json(files.read(KEPT))
         if not isinstance(kept, dict) or not isinstance(kept.get("version"), int):

@@ -7,7 +7,6 @@ from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from itertools import repeat
 from typing import Any, Protocol
 from urllib.parse import unquote
 
@@ -27,6 +26,7 @@ from oldbytes.core import (
 )
 
 from . import _assets as assets
+from ._choices import Conditional
 from ._custom import Custom
 from ._edits import companions
 from ._errors import brief
@@ -42,7 +42,6 @@ from ._stored_memos import load_memo, origins_of
 from ._terms import EvaluationError, Path
 from ._unpacking import EXTENSION, Notes, memo_key, new_scope
 from ._values import OPAQUE, to_python, type_of
-from ._wrappers import Conditional
 from ._writer import store
 
 
@@ -168,7 +167,7 @@ class Packing:
             rows, lines = self._sheet(name, item.layout)
         if not isinstance(rows, list):
             raise InvalidValueError(f"expected a list, found {brief(rows)}")
-        origins = origins_of(rows, notes["rows"]) if "rows" in notes else [*repeat(None, len(rows))]
+        origins = origins_of(rows, notes.get("rows", ""))
         items: list[Any] = [None] * len(rows)
         slot.put(items)
         if isinstance(slot.key, str) and name is None and assets.holds_members(slot.field):

@@ -9,7 +9,10 @@ from typing import Any, overload
 
 from oldbytes.core import GAP, Error, LazyList, Leaf, Location, Part, Source, Stream, Type, Value
 
+from ._bodies import Body, ListBody, RecordBody, SlicesBody
+from ._choices import Conditional, Nothing
 from ._edits import Mount
+from ._frames import Hole, holes
 from ._lists import Array, Items
 from ._model import Nested
 from ._numbers import Integer
@@ -17,9 +20,8 @@ from ._paths import value_kind
 from ._reader import InputStream
 from ._runs import Blob, Chars
 from ._specs import Const
-from ._spots import Body, Hole, ListBody, RecordBody, SlicesBody, Spot, holes, stream_holes
+from ._spots import Spot, stream_holes
 from ._values import OPAQUE, plain, to_python, type_of
-from ._wrappers import Conditional, Nothing
 
 
 class Tree:

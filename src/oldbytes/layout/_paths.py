@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from fractions import Fraction
 
+from ._choices import Choice
 from ._custom import Custom
 from ._errors import DeclarationError
 from ._kind import Amount, Kind
@@ -15,7 +16,7 @@ from ._model import Field, Layout, Nested
 from ._numbers import Integer
 from ._runs import Blob
 from ._terms import Constant, Measure, Operation, Path, Position, Sum, Term, paths_in
-from ._wrappers import Choice, Wrapper
+from ._wrappers import Wrapper
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ import struct
 from typing import Any
 
 from . import _whole
+from ._choices import Nothing
 from ._kind import Kind
 from ._lists import Array
 from ._model import Field, Layout, Nested
@@ -18,7 +19,7 @@ from ._source_code import Code, bits_of, meaning_of
 from ._specs import ByteOrder, Const
 from ._terms import Constant
 from ._views import ListView, Place, as_bytes, detached, subclass_for_view, write_into
-from ._wrappers import Gap, Nothing
+from ._wrappers import Gap
 from ._writer import OutputStream, Writer, Writing
 
 

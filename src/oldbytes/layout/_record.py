@@ -16,15 +16,16 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeAlias, TypeVar, datac
 
 from . import _specs, _whole
 from ._arrange import define
-from ._declare import resolve_names, whole_number
+from ._choices import Conditional
+from ._declare import whole_number
 from ._errors import DeclarationError, ParseError
 from ._model import NO_DEFAULT, Field, Layout, Options
 from ._pointers import Later
 from ._quick_views import make_view
 from ._scope import Scope, Stream
+from ._shapes import resolve_names
 from ._specs import ByteOrder, Const, Role
 from ._terms import EvaluationError
-from ._wrappers import Conditional
 
 if TYPE_CHECKING:
     from mmap import mmap

@@ -11,10 +11,10 @@ from typing import Annotated, Any, Self
 
 from . import _marks, _specs, _terms
 from ._custom import Xor, Zlib
-from ._declare import annotated, union
 from ._expr import Expr, term_of
 from ._model import NO_DEFAULT, Field, Layout, Options
 from ._record import Record, make_record
+from ._shapes import annotated, union
 
 _BASES = (_specs.Spec, _specs.Role, _terms.Term, Xor, Zlib)
 _CLASSES: dict[str, Any] = {

@@ -16,8 +16,8 @@ from ._pointers import Later
 from ._remainder import Extent, Remainder
 from ._runs import Blob
 from ._scope import Scope
-from ._wrappers import Encoding, Gap
-from ._writer import OutputStream, Writer, Writing
+from ._transforms import Encoding
+from ._wrappers import Gap, Padded
 
 _INLINE_BYTES = 256
 
@@ -26,17 +26,14 @@ def is_needed(kind: Kind, scope: Scope, value: object, memo: object) -> bool:
     """Whether a single value would be written differently without its memo."""
     if memo is None or not (isinstance(kind, Leaf | Blob) or (isinstance(kind, Gap) and kind.size)):
         return memo is not None
-    written = []
+    if isinstance(kind, Blob) and kind.amount and isinstance(kind.amount.prefix, Padded):
+        return True  # Its padding depends on where it lies.
     if isinstance(value, float) and math.isnan(value):
         value = math.nan  # JSON gives it back without its sign.
-    for given in (memo, None):
-        writer = Writer(Writing("", fast=False), OutputStream(0, None))
-        try:
-            kind.write(writer, scope, value, given)
-        except Error:
-            return True
-        written.append(writer.out)
-    return written[0] != written[1]
+    try:
+        return kind.write_apart(scope, value, memo) != kind.write_apart(scope, value, None)
+    except Error:
+        return True
 
 
 def dump_memo(memo: Any, save: Callable[[bytes], str]) -> object:
@@ -111,6 +108,8 @@ def fingerprints(rows: Sequence[object]) -> list[str]:
 
 def origins_of(rows: Sequence[object], stored: str) -> list[int | None]:
     """Where each row stood, so that its unused bits follow it when others are added, removed or moved."""
+    if not stored:
+        return [None] * len(rows)
     same: dict[str, str] = {}
     old, new = (
         [same.setdefault(mark, mark) for mark in marks] for marks in (stored.split(), fingerprints(rows))

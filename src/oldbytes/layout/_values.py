@@ -9,6 +9,7 @@ from typing import Any
 
 from oldbytes.core import LIST, InvalidValueError, Type, Value, join_path, located
 
+from ._choices import Choice
 from ._custom import Custom
 from ._errors import brief
 from ._kind import Kind
@@ -17,7 +18,6 @@ from ._model import Nested
 from ._numbers import Integer, Real
 from ._paths import value_kind
 from ._runs import Blob, Chars
-from ._wrappers import Choice
 
 OPAQUE = "(no form)"
 _PLAIN_TYPES = {

@@ -9,11 +9,11 @@ from mmap import mmap
 from typing import Any, NoReturn
 
 from . import _whole
+from ._bodies import ListBody, RecordBody
 from ._edits import Mount, Steps, descend
 from ._errors import BuildError
 from ._model import Layout
 from ._specs import ByteOrder
-from ._spots import ListBody, RecordBody
 
 
 def as_bytes(buffer: Any) -> Any:
@@ -48,7 +48,13 @@ class Place:
             write_into(self.buffer, offset, data, mount.where(steps))
 
         mount = Mount(
-            self.layout, _whole.Windowed(self.buffer), self.at, self.endian, self.layout.name, splice
+            self.layout,
+            _whole.Windowed(self.buffer),
+            self.at,
+            self.endian,
+            self.layout.name,
+            splice,
+            unshare=False,
         )
         return mount
 

@@ -1,0 +1,110 @@
+"""Values inside compressed or scrambled bytes."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+from oldbytes.core import LimitError, limits
+
+from ._custom import BAD_INPUT, Codec
+from ._errors import path_text, plural
+from ._kind import Amount
+from ._reader import InputStream, Reader
+from ._remainder import digest
+from ._scope import Scope
+from ._wrappers import Wrapper, read_all, write_stream
+from ._writer import Writer
+
+
+@dataclass(eq=False)
+class Transformed(Wrapper):
+    """A value inside decoded bytes. The memo has the stored bytes if they cannot be made again."""
+
+    codec: Codec
+    decoded_size: Amount | None = None
+
+    def __post_init__(self) -> None:
+        if self.codec.keeps_size and self.decoded_size is None:
+            self.size = self.inner.size
+
+    @property
+    def greedy(self) -> bool:
+        return self.size is None
+
+    def amounts(self) -> tuple[Amount | None, ...]:
+        return (self.decoded_size,)
+
+    def enter(self, reader: Reader, scope: Scope) -> tuple[Reader, bytes, Any]:
+        """Step over the stored bytes. Gives a reader of the decoded ones, the stored ones and a memo."""
+        size, prefix_memo = self.decoded_size.read(reader, scope) if self.decoded_size else (None, None)
+        if size is not None:
+            reader.require("member_bytes", size, "its decoded size in bytes")
+        start = reader.pos
+        stored = reader.take(reader.left if self.size is None else self.size)
+        reader.pos, end = start, reader.pos
+        plain = self._decode(reader, stored, size)
+        reader.spend(size_bytes=max(0, len(plain) - len(stored)))
+        reader.pos = end
+        reader.reading.budget.items += len(plain) // 2
+        name = path_text(reader.reading.trail) or "data"
+        stream = InputStream(plain, 0, len(plain), reader.stream, name)
+        return Reader(reader.reading, stream, 0, len(plain)), stored, prefix_memo
+
+    def _decode(self, reader: Reader, stored: bytes, size: int | None) -> bytes:
+        try:
+            plain = bytes(self.codec.decode(stored, limits.member_bytes if size is None else size))
+        except LimitError as error:
+            if size is None:
+                reader.require(
+                    "member_bytes", limits.member_bytes + 1, "its decoded size in bytes, at least,"
+                )
+            raise reader.error(f"should decode to {plural(size or 0, 'byte')}, but gives more") from error
+        except BAD_INPUT as error:
+            raise reader.error(f"cannot be decoded with {type(self.codec).__name__}: {error}") from error
+        if size not in (None, len(plain)):
+            raise reader.error(f"should decode to {plural(size or 0, 'byte')}, but gives {len(plain)}")
+        if not self.codec.keeps_size:
+            reader.require("member_bytes", len(plain), "its decoded size in bytes")
+        return plain
+
+    def read(self, reader: Reader, scope: Scope) -> tuple[Any, Any]:
+        plain, stored, prefix_memo = self.enter(reader, scope)
+        original = Encoding(digest(plain.data[:]), stored, self.codec, plain.data[:])
+        value, memo = read_all(self.inner, plain, scope, as_stream=True)
+        return value, (prefix_memo, original, memo)
+
+    def write(self, writer: Writer, scope: Scope, value: Any, memo: Any) -> None:
+        prefix_memo, original, memo = memo or (None, None, None)
+        writing = writer.writing
+        plain = bytes(
+            write_stream(self.inner, writer, scope, value, memo, decoded=path_text(writing.trail) or "data")
+        )
+        if self.decoded_size:
+            self.decoded_size.write(writer, scope, prefix_memo, len(plain), "decodes to {} UNITS")
+        key = (id(self.codec), digest(plain))
+        if original and original.digest == key[1] and not writing.reencode:
+            writing.encoded[key] = original.stored
+        elif key not in writing.encoded:
+            try:
+                writing.encoded[key] = bytes(self.codec.encode(plain))
+            except BAD_INPUT as error:
+                raise writer.error(f"cannot be encoded with {type(self.codec).__name__}: {error}") from error
+        writer.out += writing.encoded[key]
+
+
+@dataclass(frozen=True)
+class Encoding:
+    """How some decoded bytes were stored."""
+
+    digest: bytes
+    stored: bytes
+    codec: Codec | None = None
+    plain: bytes = b""
+
+    def reproducible(self) -> bool:
+        """Whether encoding gives the stored bytes anyway, so that they need not be kept."""
+        try:
+            return self.codec is not None and self.codec.encode(self.plain) == self.stored
+        except BAD_INPUT:
+            return False

@@ -30,9 +30,9 @@ def refuse_misshapen(source: Source) -> None:
         faults = [f"{shape.padding_bytes} byte(s) of padding after the name"] * bool(shape.padding_bytes)
         faults += ["a 64-bit offset"] * (shape.offset_bytes == 8)
         raise FormatError(
-            f"the index was written with {shape.slot_bytes}-byte entries instead of 13-byte ones: its writer's "
-            f"struct has {' and '.join(faults)}. Pack that struct (#pragma pack(1), uint32_t offset), "
-            "or mend the file with oldbytes check --fix",
+            f"the index was written with {shape.slot_bytes}-byte entries instead of 13-byte ones: "
+            f"its writer's struct has {' and '.join(faults)}. Pack that struct (#pragma pack(1), "
+            "uint32_t offset), or mend the file with oldbytes check --fix",
             where="index",
             offset=2,
             code="padded-index",
@@ -53,5 +53,6 @@ def reshape_index(data: bytes, shape: IndexShape) -> bytes:
         raise FormatError(
             f"its entries need {starts[-1]:,} bytes and there are {len(payloads):,}", where="data"
         )
+    tail: bytes = payloads[starts[-1] :]
     entries = [payloads[start:stop] for start, stop in pairwise(starts)]
-    return build_archive([IndexEntry(name=slot.name) for slot in slots], entries) + payloads[starts[-1] :]
+    return build_archive([IndexEntry(name=slot.name) for slot in slots], entries) + tail

@@ -98,8 +98,8 @@ class Bitmap:
         if self.form is not Form.PLAIN and (position := find_run_code(self.pixels)) >= 0:
             y, x = divmod(position, self.width)
             raise InvalidValueError(
-                f"the pixel at x {x}, y {y} has index {self.pixels[position]}, and in this file the game reads "
-                f"{RUN_CODES[0]} to {RUN_CODES[-1]} as runs of transparency; use another index",
+                f"the pixel at x {x}, y {y} has index {self.pixels[position]}, and in this file "
+                f"the game reads {RUN_CODES[0]} to {RUN_CODES[-1]} as transparent runs; use another index",
                 code="reserved-colour",
             )
         if self.form is Form.COMPRESSED:

@@ -111,7 +111,7 @@ def _set_faults(document: Document, tables: dict[str, Table]) -> Iterator[Proble
         code = header.rows[0]["CODE"].strip()
         if code.upper() != stem(document.file):
             message = (
-                f"the game reads every .SET file here and then opens the one that its code names, {code}.SET; "
+                f"the game reads every .SET file here, then opens the one that its code names, {code}.SET; "
                 "if this is a backup, give it another extension"
             )
             yield cell_problem(header, 0, "CODE", "stray-set", message, "warning")

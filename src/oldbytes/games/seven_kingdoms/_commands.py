@@ -38,7 +38,7 @@ def _open_sprite(opener: Opener, file: Path) -> tuple[RecordFileDocument, list[A
     animations = document.sprite_animations()
     if not animations:
         raise NotFoundError(
-            f"no animation was found for it. They are the rows for {stem(document.file)} in RESOURCE/STD.SET, "
+            f"it has no animations here. They are rows for {stem(document.file)} in RESOURCE/STD.SET, "
             "so use the file where it lies in its game",
             file=document.name,
         )

@@ -134,7 +134,7 @@ def _decode_glyph(entry: GlyphEntry, picture: bytes, slot: int, offset: int) -> 
     size = BitmapSize.parse(picture[:SIZE_BYTES])
     if (size.width, size.height) != (entry.width, entry.height) or not size.height:
         raise FormatError(
-            f"expected a glyph of {entry.width}x{entry.height} as the index says, found {size.width}x{size.height}",
+            f"expected {entry.width}x{entry.height}, as the index says, found {size.width}x{size.height}",
             where=f"pictures[{slot}]",
             offset=offset,
         )

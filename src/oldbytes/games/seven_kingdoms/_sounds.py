@@ -36,7 +36,7 @@ def playable_sound(data: bytes) -> Sound:
         elif chunk.kind == b"data" and found:
             if chunk.size_bytes > len(data) - start:
                 raise FormatError(
-                    f"the sound is cut short: expected {chunk.size_bytes:,} bytes, found {len(data) - start:,}",
+                    f"it is cut short: expected {chunk.size_bytes:,} bytes, found {len(data) - start:,}",
                     offset=start,
                     code="bad-sound",
                 )

@@ -13,7 +13,7 @@ from ._container import Container
 
 class NamedArchiveDocument(Container[NamedArchive]):
     @cached
-    def record(self) -> type[Record]:  # type: ignore[override]
+    def record(self) -> type[Record]:
         shape = misshapen_index(self.source)
         return padded_archive(shape.padding_bytes, shape.offset_bytes) if shape else NamedArchive
 

@@ -1,10 +1,11 @@
 """What the documents share: their decoded content, and the game's colours."""
 
+import re
 from contextlib import suppress
 from typing import Generic, TypeVar
 
 from oldbytes.core import Document, Error, HasPalette, Source, cached
-from oldbytes.layout import LayoutDocument
+from oldbytes.layout import LayoutDocument, ParseError
 
 from .._bitmaps import GREYS, Colouring
 from .._places import locate_palette
@@ -20,7 +21,16 @@ class Decoded(LayoutDocument, Generic[T]):
 
     @cached
     def _content(self) -> object:
-        return self.decode(self.data)
+        try:
+            return self.decode(self.data)
+        except ParseError as error:
+            # The engine's paths start with the record's class, and a document's with the field.
+            error.where = self.record_path(re.sub(r"^\w+\.?", "", error.where or "")) or None
+            raise
+
+    def record_path(self, path: str) -> str:
+        """The document's path for one in its record."""
+        return path
 
     @property
     def content(self) -> T:

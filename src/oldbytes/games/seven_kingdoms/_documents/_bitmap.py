@@ -50,7 +50,7 @@ class BitmapDocument(Decoded[Bitmap]):
 
     @operation
     def replace_picture(self, image: bytes) -> None:
-        """Take a picture file in the game's colours. If its size differs, the tables that point here follow."""
+        """Take a picture file in the game's colours. The tables that point here follow a new size."""
         colouring = colouring_of(self)
         if self.decode_former(self.source) is None:
             bitmap = colouring.bitmap(image, usual_form(self.file), solid=self.holder is None)

@@ -189,7 +189,7 @@ def unfollowed_move(file: str) -> Problem:
 
 
 def _new_positions(old: Sequence[bytes], new: Sequence[bytes]) -> list[int | None]:
-    """Where each old entry is now. One that is nowhere was replaced if the count is the same, or else removed."""
+    """Where each old entry is now. One that is nowhere was replaced or, if the count changed, removed."""
     shift, same_count = len(new) - len(old), len(old) == len(new)
     by_content = {entry: position for position, entry in reversed(list(enumerate(new)))}
     is_reordering = not same_count or sorted(old) == sorted(new)

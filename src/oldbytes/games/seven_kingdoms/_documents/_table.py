@@ -85,6 +85,9 @@ class TableDocument(Decoded[Table]):
             data, self.role, self.file, join_path("", self.member_name) if self.holder else ""
         )
 
+    def record_path(self, path: str) -> str:
+        return chain_paths("header", path)
+
     def describe(self) -> Part:
         header = record_part(TableHeader, self.source, name="header", write=self.splice)
         try:

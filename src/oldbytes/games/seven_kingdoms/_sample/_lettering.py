@@ -63,7 +63,7 @@ def _glyph(rows: tuple[str, ...]) -> Glyph:
 
 
 def make_font() -> Font:
-    glyphs = {}
+    glyphs: dict[int, Glyph] = {}
     for characters, sheet in _SHEETS.items():
         drawings = zip(*(line.split() for line in sheet.strip().splitlines()), strict=True)
         glyphs |= {ord(each): _glyph(rows) for each, rows in zip(characters, drawings, strict=True)}

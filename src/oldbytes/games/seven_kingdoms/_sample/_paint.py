@@ -16,7 +16,7 @@ TEAM, TEAM_TRIM = TEAM_RAMP, TEAM_RAMP + 4
 RED_TEAM = 0xA0
 
 _TEAM_COLOURS = ("f0483c", "4c8cf8", "4cc850", "b85cd8", "fc9c2c", "f8e048", "b0804c", "b4bcc0")
-_RAMPS = {
+_RAMPS: dict[int, tuple[int, *tuple[str, ...]]] = {
     INK: (15, "140c1c", "1c3c6c", "9cd8f0"),
     SKY: (SKY_SHADES, "10143c", "3c2c6c", "a84c74", "f08858", "ffe0a0"),
     HAZE: (16, "201838", "5c3c6c", "c87c84"),

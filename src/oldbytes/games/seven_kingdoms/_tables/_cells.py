@@ -86,12 +86,12 @@ class Column:
             cell = plain.encode(self.encoding)
         except UnicodeEncodeError as error:
             raise InvalidValueError(
-                f"{plain[error.start]!r} is not in this table's code page, {self.encoding}; use another letter",
+                f"{plain[error.start]!r} is not in this table's code page, {self.encoding}; use another",
                 code="encoding",
             ) from None
         if len(cell) > self.width:
             raise InvalidValueError(
-                f"{text[:80]!r} is too long: it has {len(cell)} characters and the column holds {self.width}; "
+                f"{text[:80]!r} is too long: it has {len(cell)} characters, the column holds {self.width}; "
                 "shorten it, since the game's columns cannot be widened",
                 code="cell-too-long",
             )

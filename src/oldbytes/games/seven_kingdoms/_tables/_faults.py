@@ -31,8 +31,8 @@ def column_faults(table: Table) -> Iterator[Problem]:
         column = found[position] if position < len(found) else None
         if column is None or column.width != wanted.width or column.name in known - {wanted.name}:
             message = (
-                f"expected {wanted} as column {position + 1} of {table.role}, found {column or 'none'}. The game "
-                "ignores a table's own columns and would misread every row; restore their order and widths"
+                f"expected {wanted} as column {position + 1} of {table.role}, found {column or 'none'}. "
+                "The game's columns are fixed, so it would misread every row; restore their order and widths"
             )
             yield Problem("changed-columns", "error", message, file=table.file, where=where)
             return
@@ -104,12 +104,12 @@ def pointer_faults(
         spot = catalogue.by_pointer.get(pointer)
         if spot is None and (pointer or row[column.name].strip()):
             message = (
-                f"no picture starts at {f'offset {pointer}' if pointer else 'a blank offset'} of {catalogue.file}, "
+                f"no picture starts at offset {pointer or '(blank)'} of {catalogue.file}, "
                 "so the game would draw garbage or crash; restore both files from the same version"
             )
             yield cell_problem(table, position, column.pointer, "bad-pointer", message)
         elif spot:
             for name, size in zip(column.sizes, spot.size, strict=False):
                 if number(row[name]) != size:
-                    message = f"expected {size}, as the picture in {catalogue.file} has, found {row[name] or 'a blank'}"
+                    message = f"the picture in {catalogue.file} has {size}, not {row[name] or 0}; set it"
                     yield cell_problem(table, position, name, "wrong-picture-size", message)

@@ -50,7 +50,7 @@ def guard_fixed_rows(table: Table, before: Mapping[int, Sequence[str]]) -> None:
             continue
         fate = f"has moved to row {places[0]}" if places else "is gone"
         message = (
-            f"row {number} of {table.role} was {' '.join(identity[:1])} and {fate}, but the game's code knows "
+            f"row {number} of {table.role} was {identity[0]} and {fate}, but the game's code knows "
             f"that row by its number; leave the rows in their order and add new ones at the end"
         )
         line = table.rows[places[0] - 1].line if places else None

@@ -38,7 +38,7 @@ def export_entries(
     out: Unpacker,
     catalogues: Catalogues | None = None,
 ) -> None:
-    """Write the files, and fill in each entry's file name and facts. A set of tables is given ``catalogues``."""
+    """Write the files, and fill in each entry's file name and facts. A set is given ``catalogues``."""
     tables = [_editable_table(entry, is_set=catalogues is not None) for entry in entries]
     roles = by_role(filter(None, tables))
     if catalogues:

@@ -52,7 +52,8 @@ def by_role(tables: Iterable[Table]) -> Tables:
 def _derived_columns(table: Table, tables: Tables) -> set[str]:
     if tables.get(table.role) is not table:
         return set()
-    return {name for link in (*links_from(table, tables), *pointer_columns(table)) for name in link.derived}
+    numbers = {name for link in links_from(table, tables) for name in link.derived}
+    return numbers.union(*(column.derived for column in pointer_columns(table)))
 
 
 def name_references(tables: Tables, catalogues: Catalogues) -> None:
@@ -142,7 +143,7 @@ def _guard_order(table: Table, notes: Notes) -> None:
     outsider, row_count = notes.get("numbered_by", ""), notes.get("row_count", 0)
     if outsider and order_mark(table, row_count) != notes.get("order_mark", 0):
         raise InvalidValueError(
-            f"rows were moved, removed or inserted, and {outsider} refers to them by number but was not unpacked; "
+            f"rows have moved, and {outsider} refers to them by number but was not unpacked; "
             "unpack the whole game, and make the change there",
             file=table.file,
             code="table-not-here",

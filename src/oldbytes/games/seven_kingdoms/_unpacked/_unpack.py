@@ -68,7 +68,7 @@ class Unpacking:
             )
         if self._uncoloured:
             message = (
-                f"the game's palette was not found, so the pictures of {len(self._uncoloured)} file(s) are grey; "
+                f"no palette was found, so the pictures of {len(self._uncoloured)} file(s) are grey; "
                 "for colours, unpack from the game's folder or put PAL_STD.RES beside the file"
             )
             warn(Problem("no-palette", "warning", message, file=self._uncoloured[0]))

@@ -32,6 +32,12 @@ def test_a_sheet_reads_the_same_however_it_was_saved(data):
     assert cells(data) == ROWS
 
 
+@pytest.mark.parametrize("delimiter", ",;\t")
+def test_one_column_with_an_empty_one_after_it(delimiter):
+    sheet = read_csv(f"NAME{delimiter}\nRouen{delimiter}\n".encode(), ["NAME"])
+    assert [row.cells["NAME"] for row in sheet.rows] == ["Rouen"]
+
+
 def test_a_legacy_encoding_is_never_guessed():
     with pytest.raises(FormatError, match="line 2: byte 0xEB is not UTF-8"):
         cells(CLEAN.encode("cp1252"))

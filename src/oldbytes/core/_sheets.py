@@ -69,9 +69,10 @@ def read_csv(
     csv.field_size_limit(max(csv.field_size_limit(), min(len(text), 2**31 - 1)))
     wanted = {_plain(name) for name in (*required, *optional)}
 
-    def header_score(delimiter: str) -> int:
+    def header_score(delimiter: str) -> tuple[int, int]:
         first_rows = islice(_records(text, delimiter, strict=False), _TITLE_ROWS)
-        return max((len(wanted & set(map(_plain, cells))) for _, cells in first_rows), default=0)
+        scores = ((len(wanted & set(map(_plain, cells))), len(cells)) for _, cells in first_rows)
+        return max(scores, default=(0, 0))
 
     delimiter = max(_DELIMITERS, key=header_score)
     return sheet_from_rows(_records(text, delimiter, strict=True), required, optional)

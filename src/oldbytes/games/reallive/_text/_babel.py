@@ -86,14 +86,14 @@ def _target(code: Code, index: int) -> int:
 
 
 def _route(code: Code, offset: int) -> Iterator[int]:
-    """The elements that run from ``offset`` on, if no condition holds."""
+    """The elements that run from ``offset`` on, if no condition holds and no loop repeats."""
     index = code.index_at(offset)
     while index < len(code) and code.kinds[index] not in (Kind.HALT, Kind.MARKER, Kind.TEXT):
         yield index
         name = name_of(code, index)
         if name in ("ret", "rtl", "ret_with", "rtl_with"):
             return
-        index = code.index_at(_target(code, index)) if name == "goto" else index + 1
+        index = max(index + 1, code.index_at(_target(code, index)) if name == "goto" else 0)
 
 
 def _before(code: Code, index: int) -> Iterator[int]:

@@ -39,11 +39,10 @@ def _stays_set(tokens: Sequence[Token], name: str) -> bool:
     return bool(settings and settings[-1].arguments)
 
 
-def needs_rlbabel(transform: Transform, *, loaded: bool) -> Problem:
-    state = "Gameexe.ini loads it" if loaded else "this game does not load it"
-    return Problem(
-        "needs-rlbabel",
-        "note" if loaded else "warning",
-        f"on the original engine the {transform.name.lower()} transform needs rlBabel, and {state}; "
-        "rlvm needs nothing more",
-    )
+def needs_rlbabel(transform: Transform, *, loaded: bool, bypassed: bool = False) -> Problem:
+    """``bypassed`` says that some of the text is in plain messages."""
+    need = f"the {transform.name.lower()} transform needs rlBabel"
+    if loaded and not bypassed:
+        return Problem("needs-rlbabel", "note", f"{need}, which this game loads")
+    lack = "some of these messages do not go through it" if loaded else "this game does not load it"
+    return Problem("needs-rlbabel", "warning", f"{need}, and {lack}; without it players see wrong characters")

@@ -19,8 +19,8 @@ from oldbytes.core import (
 from oldbytes.translate import Entry, Preview
 
 from .._archive import scenario_name
+from .._documents import KEY_PROBLEMS
 from .._scenario import Scenario
-from .._transforms import Transform
 from . import _resources
 from ._checks import needs_rlbabel
 from ._markup import Token, parse, spell
@@ -63,7 +63,7 @@ class GameText:
             with located(file=self._scenarios.name(number)):
                 return script_of(self._scenarios.scenario(number))
         except Error as error:
-            if error.code.endswith("-key") or len(self._scenarios.numbers) == 1:
+            if error.code in KEY_PROBLEMS or len(self._scenarios.numbers) == 1:
                 raise
             self._damaged.add(number)
             warn(Problem.from_error(error))
@@ -189,14 +189,13 @@ class GameText:
                 old, new = self._scenarios.scenario(number), rewrite.result()
             if new is not old:
                 changed[number] = old, new
-        for problem in self._consequences(texts, rewrites, changed):
+        for problem in self._consequences(rewrites, changed):
             warn(problem)
         self._last = None
         return self._scenarios.store({number: new for number, (_, new) in changed.items()})
 
     def _consequences(
         self,
-        texts: Mapping[str, str],
         rewrites: Mapping[int, Rewrite],
         changed: Mapping[int, tuple[Scenario, Scenario]],
     ) -> Iterator[Problem]:
@@ -207,22 +206,16 @@ class GameText:
                 f"saved positions in {_some(moved)} shift, so games saved there may not load; "
                 "read flags are kept",
             )
-        gameexe = self._scenarios.novel.gameexe()
-        for transform in {
-            new.transform for old, new in changed.values() if new.transform is not old.transform
-        }:
-            if transform is not Transform.NONE:
-                yield needs_rlbabel(transform, loaded=has_rlbabel(gameexe))
+        settings = self._settings()
+        has_plain_text = any(rewrite.has_plain_text for rewrite in rewrites.values())
+        if settings.transform and any(new.transform is settings.transform for _, new in changed.values()):
+            loaded = has_rlbabel(self._scenarios.novel.gameexe())
+            yield needs_rlbabel(settings.transform, loaded=loaded, bypassed=has_plain_text)
         if garbled := [number for number, rewrite in rewrites.items() if rewrite.garbled]:
             count = sum(rewrite.garbled for rewrite in rewrites.values())
-            message = f"{count:,} untranslated texts in {_some(garbled)} cannot be shown in the new transform"
+            message = f"the new transform cannot show {count:,} of the untranslated texts in {_some(garbled)}"
             yield Problem("garbled", "warning", f"{message}; translate them too")
-        settings = self._settings()
-        if (
-            settings.wraps
-            and not settings.window
-            and any(rewrite.has_plain_text for rewrite in rewrites.values())
-        ):
+        if settings.wraps and not settings.window and has_plain_text:
             yield Problem(
                 "not-wrapped",
                 "warning",

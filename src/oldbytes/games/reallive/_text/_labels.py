@@ -108,6 +108,10 @@ def _follow(
         built[piece[0]] = _Built([piece[1]], [step], True)
         return
     match name, arguments:
+        case "strcpy", (Variable() as target,) if target in built:
+            # rlc ends some choices for rlBabel with this copy of nothing.
+            built[target] = _Built(built[target].tokens, [*built[target].writers, step], False)
+            return
         case "strcpy" | "strcat", (Variable() as target, String() | Variable() as value):
             before = built.get(target) if name == "strcat" else _Built([], [], False)
             if before and value != target:

@@ -7,10 +7,24 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from .._bytecode import Variable
-from ._markup import END_SPEAKER, GLOSS, SPEAKER, Control, Token, is_visible, joined, speaker_span
+from ._markup import (
+    END_SPEAKER,
+    NEW_LINE,
+    NEW_PAGE,
+    NEW_PARAGRAPH,
+    SPEAKER,
+    Control,
+    Token,
+    is_visible,
+    joined,
+    speaker_span,
+)
 
 if TYPE_CHECKING:
     from ._babel import Display
+
+_AS_TEXT: dict[Token, str] = {SPEAKER: "【", END_SPEAKER: "】"}
+_BREAKS = (NEW_LINE, NEW_PARAGRAPH, NEW_PAGE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,20 +46,10 @@ class Passage:
         return self.tokens[span[0] + 1 : span[1] - 1] if span else ()
 
     @property
-    def padding(self) -> str:
-        """Spaces at the end. Translators do not see them, and a translation gets them too."""
-        last = self.tokens[-1] if self.tokens else ""
-        return last[len(last.rstrip(" ")) :] if isinstance(last, str) else ""
-
-    @property
     def body(self) -> Sequence[Token]:
-        """What is translated: all but a speaker at the very start, and the padding."""
-        tokens = list(self.tokens)
-        if tokens[:1] == [SPEAKER]:
-            del tokens[: tokens.index(END_SPEAKER) + 1]
-        if tokens and isinstance(last := tokens[-1], str):
-            tokens[-1] = last.rstrip(" ")
-        return tokens
+        """What is translated: all but a speaker at the very start, and spaces at the end."""
+        start = self.tokens.index(END_SPEAKER) + 1 if self.tokens and self.tokens[0] == SPEAKER else 0
+        return _unpadded(self.tokens[start:])
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,14 +59,32 @@ class Label:
     kind: Literal["choice", "title", "name", "text"]
     index: int
     position: int
-    body: Sequence[Token]
+    tokens: Sequence[Token]
     variable: Variable | None = None
     """The variable that stands there, if commands just before the element put the text in it."""
     writers: Sequence[int] = ()
     """Those commands."""
 
+    @property
+    def body(self) -> Sequence[Token]:
+        return _unpadded(self.tokens)
+
 
 Place: TypeAlias = Passage | Label
+
+
+def _unpadded(tokens: Sequence[Token]) -> Sequence[Token]:
+    if tokens and isinstance(last := tokens[-1], str) and last.endswith(" "):
+        return joined([*tokens[:-1], last.rstrip(" ")])
+    return tokens
+
+
+def padded(translation: Sequence[Token], place: Place) -> list[Token]:
+    """Translators are not shown the spaces at the end of a text, so a translation gets them too."""
+    match place.tokens[-1:], translation[-1:]:
+        case [str(original)], [last] if not str(last).endswith(" ") and last not in _BREAKS:
+            return joined([*translation, original[len(original.rstrip(" ")) :]])
+    return list(translation)
 
 
 def has_words(tokens: Sequence[Token]) -> bool:
@@ -88,6 +110,3 @@ def balanced(tokens: Sequence[Token]) -> list[Token]:
     for position in unpaired if opened is None else [*unpaired, opened]:
         result[position] = _AS_TEXT.get(result[position], "")
     return joined(result)
-
-
-_AS_TEXT: dict[Token, str] = {SPEAKER: "【", END_SPEAKER: "】", GLOSS: ""}

@@ -12,7 +12,7 @@ from ._places import Label, Passage, balanced
 from ._plain import text_tokens
 from ._script import script_of
 
-_START_A_STRING = ("n", "r", "s", "i", "ruby", "/ruby")
+_START_A_STRING = ("s", "i", "ruby", "/ruby")
 """kprl joins any code to the string before it, but only these begin one."""
 
 

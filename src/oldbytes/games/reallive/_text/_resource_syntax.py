@@ -65,37 +65,57 @@ def _lex(text: str) -> Iterator[tuple[Resource, list[str | Resource]]]:
     yield from [current] if current else []
 
 
+class _File:
+    """The strings of a file, by their position in it."""
+
+    def __init__(self, text: str) -> None:
+        self.lexed = list(_lex(text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a") + "\n"))
+        self.parts: set[int] = set()
+        """The strings that have turned out to be part of another."""
+        self._positions = {head[:2]: number for number, (head, _) in enumerate(self.lexed)}
+
+    def _take(self, head: Resource, key: str, default: int) -> int:
+        number = self._positions.get((head.scenario, plain_key(key)), len(self.lexed)) if key else default
+        if number >= len(self.lexed):
+            raise FormatError(f"it refers to <{key}>, which is not in this file", line=head.line)
+        self.parts.add(number)
+        return number
+
+    def _text(self, number: int) -> str:
+        """With the readings and notes that it names by key."""
+        text = ""
+        for piece in self.lexed[number][1]:
+            if isinstance(piece, Resource):
+                _, inner = self.lexed[self._take(piece, piece.key, number + 1)]
+                text += f"}}={{{''.join(part for part in inner if isinstance(part, str))}}}"
+            else:
+                text += piece
+        return text
+
+    def whole(self, number: int) -> str:
+        """With the strings that ``\\a`` adds after it."""
+        head, following = self.lexed[number][0], number
+        chain, texts = [number], []
+        for link in chain:
+            text = self._text(link)
+            for key in (match[1] or "" for match in _ADDED.finditer(text) if match[0].startswith("\\a")):
+                following += not key
+                if (added := self._take(head, key, following)) in chain:
+                    raise FormatError(f"\\a adds <{key}> twice, or in a circle", line=head.line)
+                chain.append(added)
+            texts.append(_ADDED.sub(lambda match: "" if match[0].startswith("\\a") else match[0], text))
+        return "\\a".join(texts)
+
+
 def read_resources(text: str) -> list[Resource]:
     """The strings, as a sheet would spell them. One that is part of another is given only there."""
-    lexed = list(_lex(text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a") + "\n"))
-    positions = {head[:2]: number for number, (head, _) in enumerate(lexed)}
-    used: set[int] = set()
-
-    def take(head: Resource, key: str, following: int) -> str:
-        number = positions.get((head.scenario, plain_key(key)), len(lexed)) if key else following
-        if number >= len(lexed):
-            raise FormatError(f"it refers to <{key}>, which is not in this file", line=head.line)
-        used.add(number)
-        return "".join(piece for piece in lexed[number][1] if isinstance(piece, str))
-
-    texts = [
-        "".join(p if isinstance(p, str) else f"}}={{{take(head, p.key or '?', 0)}}}" for p in pieces)
-        for head, pieces in lexed
+    file = _File(text)
+    texts = {number: file.whole(number) for number in range(len(file.lexed)) if number not in file.parts}
+    return [
+        file.lexed[number][0]._replace(text=_respelled(whole))
+        for number, whole in texts.items()
+        if number not in file.parts
     ]
-    resources = []
-    for number, (head, _) in enumerate(lexed):
-        if number in used:
-            continue
-        parts: list[str] = []
-        waiting, following = [texts[number]], number
-        while waiting and len(parts) <= len(lexed):
-            part = waiting.pop(0)
-            for key in (m[1] or "" for m in _ADDED.finditer(part) if m[0].startswith("\\a")):
-                following += not key
-                waiting.append(take(head, key, following))
-            parts.append(_ADDED.sub(lambda m: "" if m[0].startswith("\\a") else m[0], part))
-        resources.append((number, head._replace(text=_respelled("\\a".join(parts)))))
-    return [resource for number, resource in resources if number not in used]
 
 
 def _respelled(text: str) -> str:

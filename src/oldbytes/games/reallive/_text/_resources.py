@@ -11,6 +11,7 @@ from oldbytes.translate import Entry
 
 from .._archive import scenario_name
 from .._scenario import Scenario
+from .._transforms import Transform
 from ._markup import Control, Token, joined, parse, speaker_span, spell
 from ._places import Passage, Place
 from ._resource_keys import Keyed, keyed_strings
@@ -18,8 +19,11 @@ from ._resource_syntax import Resource, read_resources, write_resource
 from ._rewriting import whole_message
 from ._script import SPEAKER_SUFFIX, script_of
 from ._speakers import parse_name, renamed
+from ._strings import IN_CHOICE, tokens_in
 
 ENCODINGS = {".utf": "utf-8", ".sjs": "cp932"}
+_NAME_IN_CHOICE = re.compile("[＊％][Ａ-Ｚ]{1,2}[０-９]?")
+"""kprl makes a control code of this in a message, but not in a choice."""
 
 
 def read_file(
@@ -74,7 +78,8 @@ def _differs(text: str, tokens: Sequence[Token]) -> bool:
 def _translation(text: str, place: Place, string: Keyed | None) -> str:
     """What a sheet would hold: nothing if it is the source, and no speaker if that is the same."""
     if not isinstance(place, Passage):
-        return text if _differs(text, place.body) else ""
+        text = _NAME_IN_CHOICE.sub(_as_code, text) if place.kind == "choice" else text
+        return text if _differs(text, place.body) and (not string or _differs(text, string.tokens)) else ""
     with suppress(InvalidValueError):
         tokens = parse(text)
         # kprl leaves codes such as a colour at the very start in the script, where we count them in.
@@ -86,6 +91,10 @@ def _translation(text: str, place: Place, string: Keyed | None) -> str:
         same_speaker = span and span[0] == 0 and tokens[: span[1]] == place.tokens[: span[1]]
         return spell(tokens[span[1] :] if span and same_speaker else tokens)
     return text
+
+
+def _as_code(name: re.Match[str]) -> str:
+    return spell(joined(tokens_in(name[0].encode("cp932"), Transform.NONE, IN_CHOICE)))
 
 
 def _lead(passage: Passage, string: Keyed | None) -> list[Token]:

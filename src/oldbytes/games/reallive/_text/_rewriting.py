@@ -7,7 +7,7 @@ from itertools import groupby
 
 from oldbytes.core import InvalidValueError, Problem
 
-from .._bytecode import Kind, Line, Variable
+from .._bytecode import Assignment, Kind, Line, Store, Variable
 from .._relocation import Replacement, relocate
 from .._scenario import Scenario
 from .._transforms import Transform
@@ -15,12 +15,15 @@ from . import _babel, _plain
 from ._checks import lost_codes
 from ._commands import name_of
 from ._labels import write_labels
-from ._markup import DELETE, END_SPEAKER, SPEAKER, Control, Token, joined, parse, speaker_span, spell
-from ._places import Label, Passage, Place
+from ._markup import DELETE, END_SPEAKER, SPEAKER, Control, Token, parse, speaker_span, spell
+from ._places import Label, Passage, Place, padded
 from ._script import script_of
 from ._speakers import Names, rename_in_place, renamed
 from ._strings import encode
 from ._wrapping import Layout, Window, lay_out, shown_as, width_of
+
+_NO_EFFECT = Assignment(Store(), "=", Store()).encode()
+"""Stands where a message was deleted, so that the next one is not taken to start at its read flag."""
 
 
 @dataclass(frozen=True)
@@ -90,7 +93,7 @@ class Rewrite:
         encode(_words(tokens), self.transform)
         if isinstance(place, Label):
             self._check_width(id, place, tokens)
-            self._labels.append((id, place, tokens))
+            self._labels.append((id, place, padded(tokens, place)))
         elif DELETE in tokens:
             self._delete(place)
         else:
@@ -99,8 +102,7 @@ class Rewrite:
                 layout = lay_out(tokens, window, self.transform)
                 self._check_fit(id, layout, window)
                 tokens = layout.tokens if self._settings.wraps else tokens
-            ends_in_word = isinstance(tokens[-1], str) and not tokens[-1].endswith(" ")
-            self._write(place, joined([*tokens, place.padding * ends_in_word]))
+            self._write(place, padded(tokens, place))
 
     def _check_width(self, id: str, label: Label, tokens: Sequence[Token]) -> None:
         window = self._settings.window
@@ -150,7 +152,7 @@ class Rewrite:
             stop += 1
         has_pause = stop < len(code) and stop not in self._script.landings and name_of(code, stop) == "pause"
         gone = replace(passage, stop=stop + 1) if has_pause else passage
-        data = _plain.kept_markers(code, gone, before_text=False) + Line(0).encode()
+        data = _plain.kept_markers(code, gone, before_text=False) + _NO_EFFECT
         self._replacements.append(Replacement(gone.start, gone.stop, data))
 
     def _follow_with_the_rest(self, texts: Mapping[str, str]) -> None:
@@ -162,7 +164,7 @@ class Rewrite:
                 self._follow(passage)
         for id, place in places.items():
             if isinstance(place, Label) and id not in texts and self._must_recode(place.body):
-                self._labels.append((id, place, place.body))
+                self._labels.append((id, place, place.tokens))
 
     def _follow(self, passage: Passage) -> None:
         tokens = renamed(passage.tokens, self._names)

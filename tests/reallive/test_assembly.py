@@ -12,7 +12,8 @@ from oldbytes.games.reallive._assembly import (
     parse_element,
     parse_expression,
 )
-from oldbytes.games.reallive._bytecode import Kind
+from oldbytes.games.reallive._bytecode import FUNCTIONS, Kind
+from oldbytes.games.reallive._bytecode._opcode_table import TABLE
 from oldbytes.games.reallive._keys import Key
 from oldbytes.games.reallive._transforms import Transform
 from tests.reallive.making import EVERYTHING, KEY, scenario
@@ -58,6 +59,8 @@ def test_the_bytes_of_a_statement(text, code):
         "op<9:9:9,9>(comma, 1, comma, comma, - 1, line 4)",
         "op<9:9:9,9>((1, 2), no_comma, - 1)",
         "bank9[0] = 1",
+        'strcmp("a", no_comma, "b")',
+        "strcpy(strS[0], comma, 'A')",
         r'"\x81\x79 in quotes, \xFB\xFC, \x01, \\ and \""',
         "'it\\'s'",
         "goto 0x7",
@@ -118,6 +121,7 @@ def test_any_text_survives(transform, parts):
         ('"one"\nhere:\n"two"', (1, 1), "as one; join them"),
         ("pause\n'(1)'", (1, 1), "could not read|as one"),
         ("'a#b'", (1, 1), "end this statement early"),
+        ('strout("a" "b")', (1, 12), "second parameter"),
         ("pause pause", (1, 7), "expected the end of the line"),
         ("goto_if(1, 2) overload=0 x", (1, 1), "one expression"),
         ('select {\noption "a"\n', (3, 1), "expected '}'"),
@@ -170,6 +174,11 @@ def test_statements_go_on_inside_brackets():
     made = scenario("setarray(intA[0],\n  1, // one\n  2,\n)\r\nx: goto_on(1) {\n x\n x,\n}")
     assert list(made.code.kinds) == [Kind.COMMAND, Kind.JUMP]
     assert [element.argc for element in made.code] == [2, 2]
+
+
+def test_no_two_commands_share_a_name_or_a_number():
+    rows = [row.split()[:2] for table in TABLE.values() for row in table.splitlines() if row.strip()]
+    assert len({(function.opcode, function.first_overload) for function in FUNCTIONS.values()}) == len(rows)
 
 
 def test_an_expression_alone():

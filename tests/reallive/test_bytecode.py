@@ -74,6 +74,11 @@ def test_a_bare_string_goes_on_in_lower_case_but_not_into_a_special():
     assert command.arguments == (String((Bare(b"BGa01a"),)), String((Bare(b"CG"),)), Special(0, Constant(1)))
 
 
+def test_two_quoted_strings_need_no_comma():
+    (command,) = Code(UNKNOWN + b'("a""b")')
+    assert [argument.text for argument in command.arguments] == [b"a", b"b"]
+
+
 def test_a_bracket_can_start_an_expression_or_a_tuple():
     (command,) = Code(
         UNKNOWN + b"((" + number(1) + b")\\\x02" + number(2) + b"(" + number(3) + number(4) + b"))"

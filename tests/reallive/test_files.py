@@ -184,6 +184,7 @@ def test_fields_and_elements_are_edited_by_path(cli, seen):
     cli("set", seen, "SEEN0002.header.start_savepoints", "2")
     expected = '.name "Mira"\nentrypoint 0\n"Hello there"\ngoto end\nentrypoint 1\nend:'
     assert seen.read_bytes() == archive(expected, ".savepoints 0, 0, 2\npause")
+    assert 'write mark "@"' in cli("set", seen, "SEEN0001.code[1]", "marker", status=2).stderr
     assert "did you mean pause" in cli("set", seen, "SEEN0001.code[1]", "puase", status=2).stderr
 
 
@@ -216,6 +217,16 @@ def test_a_game_from_nothing(cli, tmp_path):
     assert cli("info", tmp_path / "SEEN.TXT", "--json").json["members"] == ["SEEN0001", "SEEN0012"]
     assert '"話12"' in cli("reallive", "disassemble", tmp_path / "SEEN.TXT", 12).stdout
     assert '"話1"' in cli("reallive", "disassemble", tmp_path / "SEEN.TXT", 5).stdout
+
+
+def test_the_named_commands_are_listed(cli):
+    listed = cli("reallive", "opcodes", "--json").json["opcodes"]
+    assert {
+        "name": "rnd",
+        "opcode": "1:4:1000",
+        "takes": "(number) or (number, number)",
+        "returns": True,
+    } in listed
 
 
 def test_opening_one_scenario_reads_no_other(seen, monkeypatch):

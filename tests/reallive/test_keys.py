@@ -47,6 +47,13 @@ def test_pack_needs_only_the_folder(cli, game, tmp_path, key):
     assert (tmp_path / "out").read_bytes() == seen.read_bytes()
 
 
+def test_pack_refuses_another_key(cli, game, tmp_path):
+    cli("unpack", game(2), tmp_path / "work", "--key", KEY)
+    assert (
+        ".key line" in cli("pack", tmp_path / "work", tmp_path / "out", "--key", KEY[::-1], status=2).stderr
+    )
+
+
 def test_a_new_scenario_takes_its_neighbours_key(cli, game, tmp_path):
     cli("unpack", game(2), tmp_path / "work", "--key", KEY)
     (tmp_path / "work/SEEN.TXT/SEEN0003.rlasm").write_text(".compiler 110002\n" + story(3), "utf-8")

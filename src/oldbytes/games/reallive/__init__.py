@@ -1,7 +1,8 @@
-"""RealLive visual novels: scenario archives, their bytecode and Gameexe.ini. See docs/reallive.md."""
+"""RealLive visual novels: scenario archives, their bytecode and Gameexe.ini."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING
+
+from oldbytes.plugin import lazy_exports
 
 if TYPE_CHECKING:
     from ._archive import build_archive
@@ -11,17 +12,5 @@ if TYPE_CHECKING:
 
 __all__ = ["Novel", "Scenario", "assemble", "build_archive", "disassemble"]
 
-_MODULES = {
-    "Novel": "._novel",
-    "Scenario": "._scenario",
-    "assemble": "._assembly",
-    "build_archive": "._archive",
-    "disassemble": "._assembly",
-}
-
-
-def __getattr__(name: str) -> object:
-    """Every command imports this package for its manifest, so the rest waits until it is used."""
-    if name not in _MODULES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(_MODULES[name], __name__), name)
+if not TYPE_CHECKING:
+    __getattr__ = lazy_exports(__name__, "_archive", "_scenario", "_assembly", "_novel")

@@ -1,26 +1,23 @@
 """``oldbytes reallive``: the assembler and the disassembler, for work outside an unpacked folder."""
 
 import re
-from dataclasses import replace
 from pathlib import Path
 
 import click
 
 from oldbytes.core import InvalidValueError, UnsupportedError, decode_text, located, read_file, write_file
-from oldbytes.plugin.commands import Opener, Output, command, opens_files, output_option, plural
+from oldbytes.plugin.commands import PATH, Opener, Output, command, opens_files, output_option, plural
 
 from ._archive import build_archive, loose_number
 from ._assembly import SUFFIX, assemble, disassemble
+from ._bytecode import FUNCTIONS
 from ._documents import ArchiveDocument, ScenarioDocument
-from ._keys import Key
 from ._novel import Novel
 from ._stripping import strip_debug_data
 
-_PATH = click.Path(path_type=Path)
-
 
 @command("assemble")
-@click.argument("sources", metavar="SOURCE...", nargs=-1, required=True, type=_PATH)
+@click.argument("sources", metavar="SOURCE...", nargs=-1, required=True, type=PATH)
 @output_option("SEENnnnn.TXT for one loose scenario; any other name makes an archive.", required=True)
 @click.option("--line-markers", is_flag=True, help="Mark the code with the source's line numbers.")
 @click.option("--strip", is_flag=True, help="Leave out line markers and other debug data.")
@@ -45,8 +42,9 @@ def assemble_command(
             number = 0 if is_loose else _number_in(file.name)
             if number in bodies:
                 raise InvalidValueError(f"an earlier file is scenario {number} too")
-            scenario = assemble(decode_text(read_file(file)), line_markers=line_markers).scenario
-            scenario = replace(scenario, key=Key.parse(key)) if key else scenario
+            scenario = assemble(decode_text(read_file(file)), line_markers=line_markers).scenario.with_key(
+                key
+            )
             bodies[number] = (strip_debug_data(scenario) if strip else scenario).to_body()
     write_file(output, bodies[0] if is_loose else build_archive(bodies))
     out.done(
@@ -62,7 +60,7 @@ def _number_in(name: str) -> int:
 
 
 @command("disassemble")
-@click.argument("file", type=_PATH)
+@click.argument("file", type=PATH)
 @click.argument("number", type=int, required=False)
 @opens_files("reallive disassemble", layout=False)
 def disassemble_command(file: Path, number: int | None, opener: Opener) -> None:
@@ -82,8 +80,20 @@ def disassemble_command(file: Path, number: int | None, opener: Opener) -> None:
     click.echo(disassemble(document.scenario).encode(), nl=False)
 
 
+@command("opcodes")
+def opcodes_command(out: Output) -> None:
+    """List the commands that have names in assembly, with their numbers and parameters."""
+    rows = [
+        (name, str(function.opcode), function.usage, function.returns) for name, function in FUNCTIONS.items()
+    ]
+    out.json(
+        {"opcodes": [dict(zip(("name", "opcode", "takes", "returns"), row, strict=True)) for row in rows]}
+    )
+    out.table((name, opcode, usage + " -> store" * returns) for name, opcode, usage, returns in rows)
+
+
 group = click.Group(
     "reallive",
-    [assemble_command, disassemble_command],
+    [assemble_command, disassemble_command, opcodes_command],
     help="Assemble and disassemble single RealLive scenarios.",
 )

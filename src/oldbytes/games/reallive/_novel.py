@@ -6,6 +6,7 @@ import struct
 from collections.abc import Container, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING, Self, cast
 from weakref import WeakKeyDictionary
@@ -209,14 +210,14 @@ class Novel:
 
     def _enciphered(self) -> Iterator[Scenario]:
         """The scenarios that need a key, as they are stored. Those of the archive come first."""
-        documents = [self.archive.scenario_document, self.document] if self.archive else [self.document]
-        numbers = [self.archive.numbers(), sorted(self.loose_files())] if self.archive else [self.numbers()]
-        for document_of, group in zip(documents, numbers, strict=True):
-            for number in group:
-                with suppress(Error):
-                    source = document_of(number).source
-                    if needs_key(read_header(source)):
-                        yield Scenario.from_body(bytes(source), NO_KEY)
+        openers = [partial(self.document, number) for number in sorted(self.loose_files())]
+        if self.archive:
+            openers[:0] = [partial(self.archive.scenario_document, number) for number in self.archive.slots]
+        for open_document in openers:
+            with suppress(Error):
+                source = open_document().source
+                if needs_key(read_header(source)):
+                    yield Scenario.from_body(bytes(source), NO_KEY)
 
 
 def _wrong_key(votes: list[bool]) -> Error:

@@ -127,15 +127,12 @@ def _assemble(source_name: str, packed_name: str, folder: UnpackedFolder) -> Sce
     options = folder.options
     text = folder.read_text(source_name)
     scenario = assemble(text, file=source_name, line_markers=bool(options.get("line_markers"))).scenario
-    if options.get("strip"):
-        with located(file=source_name):
-            scenario = strip_debug_data(scenario)
-    given = str(options.get("key", "auto")).strip()
-    return replace(
-        scenario,
-        key=scenario.key if given.lower() == "auto" else Key.parse(given),
-        packed=folder.read(packed_name) if folder.find(packed_name) and not folder.rebuild else b"",
-    )
+    with located(file=source_name):
+        scenario = scenario.with_key(str(options["key"]) if "key" in options else None)
+        scenario = strip_debug_data(scenario) if options.get("strip") else scenario
+    if folder.rebuild or not folder.find(packed_name):
+        return scenario
+    return replace(scenario, packed=folder.read(packed_name))
 
 
 def _body(scenario: Scenario, file: str, fallback_key: Key | None) -> bytes:

@@ -253,6 +253,16 @@ class Scenario:
         )
         return bool(next(unused, 0))
 
+    def with_key(self, given: str | None) -> Self:
+        """The same, with the key that the user gave if it has none. A different one is refused."""
+        if given is None or given.strip().lower() == "auto" or self.compiler_version not in KEYED_COMPILERS:
+            return self
+        key = Key.parse(given)
+        if self.key not in (None, key):
+            message = f"the key given is not the one in its .key line, {self.key}; leave out --key"
+            raise InvalidValueError(message, code="wrong-key")
+        return replace(self, key=key)
+
     @property
     def transform(self) -> Transform:
         return transform_in(self.metadata)

@@ -1,11 +1,14 @@
 """Assembly text to a scenario: the order of statements, labels, markers, and a last look at the result."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
+from typing import NamedTuple
 
 from oldbytes.core import Error, LimitError, located
 
-from .._bytecode import Jump, Kind, Line, Marker
+from .._bytecode import Element, Jump, Kind, Line, Marker, Select, encode_line
 from .._headers import ENTRYPOINT_COUNT
 from .._relocation import MOST_MARKERS
 from .._scenario import ENTRYPOINT_BASE, Scenario, entry_table, find_entrypoints
@@ -13,6 +16,9 @@ from .._transforms import Transform
 from ._directives import Directives
 from ._statements import Reference, Statements
 from ._tokens import END, Tokens, suggest
+
+_PLAIN_LINE_MARKER = re.compile(r" *line ([1-5]?[0-9]{1,4})")
+"""Up to half the lines of a debug build are these, so they are spared the tokeniser."""
 
 
 @dataclass(frozen=True)
@@ -35,6 +41,12 @@ def assemble(text: str, *, file: str | None = None, line_markers: bool = False) 
         return _Assembler(text, line_markers).run()
 
 
+class _Statement(NamedTuple):
+    element: Element
+    piece: bytes
+    references: Sequence[Reference]
+
+
 class _Assembler:
     def __init__(self, text: str, line_markers: bool) -> None:
         self._tokens = Tokens(text.removeprefix("\ufeff").replace("\r\n", "\n").split("\n"))
@@ -45,18 +57,21 @@ class _Assembler:
         """One for each element. Labels, jumps and markers refer to it by position."""
         self._lines: list[int] = []
         self._labels: dict[str, int] = {}
-        self._jumps: list[tuple[int, Jump, list[Reference]]] = []
+        self._jumps: list[tuple[int, _Statement]] = []
         self._markers: list[tuple[int, int]] = []
         self._kidoku: list[int] = []
-        self._known: dict[str, bytes] = {}
+        self._known: dict[str, _Statement] = {}
         """Lines that mean the same wherever they stand."""
 
     def run(self) -> Assembled:
         lines, row = self._tokens.lines, 0
         try:
             while row < len(lines):
-                if (piece := self._known.get(lines[row])) is not None:
-                    self._emit(piece, row)
+                if known := self._known.get(lines[row]):
+                    self._emit(known, row)
+                elif found := _PLAIN_LINE_MARKER.fullmatch(lines[row]):
+                    if not self._line_markers:
+                        self._append(encode_line(int(found[1])), row)
                 else:
                     self._read_line(row)
                     row = self._tokens.row
@@ -67,14 +82,19 @@ class _Assembler:
             raise error.locate(line=self._tokens.row + 1) from None
         return self._finish()
 
-    def _emit(self, piece: bytes, row: int) -> None:
+    def _emit(self, statement: _Statement, row: int) -> None:
         if self._line_markers:
-            if piece[0] == 0x0A:
+            if isinstance(statement.element, Line):
                 return
-            # A marker stays with the text that it marks, and an entrypoint's offset stays at its marker.
-            if piece[0] != 0x21 and not (self._pieces and self._pieces[-1][0] == 0x40):
-                self._pieces.append(Line(min(row + 1, 0xFFFF)).encode())
-                self._lines.append(row + 1)
+            # Compilers put nothing between a marker and the text that it marks.
+            is_marked = self._markers and self._markers[-1][0] == len(self._pieces) - 1
+            if not (is_marked and self._kidoku[-1:] < [ENTRYPOINT_BASE]):
+                self._append(encode_line(min(row + 1, 0xFFFF)), row)
+        if statement.references:
+            self._jumps.append((len(self._pieces), statement))
+        self._append(statement.piece, row)
+
+    def _append(self, piece: bytes, row: int) -> None:
         self._pieces.append(piece)
         self._lines.append(row + 1)
 
@@ -106,16 +126,16 @@ class _Assembler:
     def _statement(self, row: int) -> None:
         has_label = self._tokens.at > 0
         element = self._reader.element()
-        piece = element.encode()
-        if isinstance(element, Marker) and self._kidoku:
+        statement = _Statement(
+            element, element.encode(), self._reader.references if type(element) is Jump else ()
+        )
+        if type(element) is Marker and self._kidoku:
             raise self._tokens.error("mark cannot be mixed with marker and entrypoint", (row, 0))
-        self._emit(piece, row)
-        if isinstance(element, Jump):
-            self._jumps.append((len(self._pieces) - 1, element, self._reader.references))
-        elif isinstance(element, Marker):
+        self._emit(statement, row)
+        if type(element) is Marker:
             self._markers.append((len(self._pieces) - 1, element.index))
-        elif self._tokens.row == row and not has_label and not (self._line_markers and piece[-1] == 0x7D):
-            self._known[self._tokens.lines[row]] = piece
+        elif self._tokens.row == row and not has_label and type(element) is not Select:
+            self._known[self._tokens.lines[row]] = statement
 
     def _numbered_marker(self, row: int) -> None:
         tokens = self._tokens
@@ -128,20 +148,26 @@ class _Assembler:
             value = ENTRYPOINT_BASE + tokens.number("an entrypoint", ENTRYPOINT_COUNT - 1)
             if value in self._kidoku:
                 raise tokens.error(f"entrypoint {value - ENTRYPOINT_BASE} is defined twice", place)
-            sign = self._directives.entry_sign
+            self._append(Marker(len(self._kidoku), self._directives.entry_sign).encode(), row)
         else:
-            stated = tokens.number("a line number", ENTRYPOINT_BASE - 1) if tokens.peek() != END else 0
-            value, sign = min(row + 1, 0xFFFF) if self._line_markers else stated, b"@"
-        self._emit(Marker(len(self._kidoku), sign).encode(), row)
+            value = tokens.number("a line number", ENTRYPOINT_BASE - 1) if tokens.peek() != END else 0
+            if self._line_markers:
+                value = min(row + 1, 0xFFFF)
+                self._append(encode_line(value), row)
+            self._append(Marker(len(self._kidoku)).encode(), row)
         self._markers.append((len(self._pieces) - 1, len(self._kidoku)))
         self._kidoku.append(value)
 
     def _finish(self) -> Assembled:
         offsets = list(accumulate(map(len, self._pieces), initial=0))
         labels = {name: offsets[position] for name, position in self._labels.items()}
-        for position, jump, references in self._jumps:
-            targets = tuple([self._resolve(reference, labels) for reference in references])
-            self._pieces[position] = replace(jump, targets=targets).encode()
+        resolved: dict[int, bytes] = {}
+        for position, statement in self._jumps:
+            if id(statement) not in resolved:
+                assert isinstance(statement.element, Jump)
+                targets = tuple([self._resolve(reference, labels) for reference in statement.references])
+                resolved[id(statement)] = replace(statement.element, targets=targets).encode()
+            self._pieces[position] = resolved[id(statement)]
         stated = self._directives
         kidoku = stated.scenario.kidoku or tuple(self._kidoku)
         entrypoints = find_entrypoints(

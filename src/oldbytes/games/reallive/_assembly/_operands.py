@@ -16,6 +16,7 @@ from .._bytecode import (
     Parameter,
     Piece,
     Print,
+    Quoted,
     Special,
     Store,
     String,
@@ -174,6 +175,15 @@ class Operands:
         """A parameter's or an option's string. ``bare`` is what it can hold without quotes."""
         pieces: list[Piece] = []
         while self.at_string():
+            if (
+                bare is _BARE_PARAMETER
+                and pieces
+                and type(pieces[-1]) is Quoted
+                and self.tokens.peek()[0] == '"'
+            ):
+                raise self.tokens.error(
+                    "the engine would read a second parameter here; join them, or add a comma"
+                )
             pieces += [Print(self.bracketed(depth))] if self.tokens.take("print") else self._literal(bare)
         return String(tuple(pieces))
 

@@ -42,7 +42,6 @@ _EFFECT_DIGITS = {effect_name(digit): digit for digit in range(10)}
 _NUMBERED = re.compile(
     r"op<\s*([0-9]{1,3})\s*:\s*([0-9]{1,3})\s*:\s*([0-9]{1,5})\s*(?:,\s*([0-9]{1,3})\s*)?>"
 )
-_KINDS = {"i": "number", "s": "string", "I": "int variable", "S": "str variable", "t": "tuple or special"}
 
 
 class Reference(NamedTuple):
@@ -84,6 +83,8 @@ class Statements(Operands):
         if tokens.take("mark"):
             sign = self.sign()
             return Marker(tokens.number("a kidoku index", 0xFFFF), sign)
+        if token in _KEYWORDS:
+            raise tokens.error(f'{token} needs a whole file to number it; here, write mark "@" INDEX')
         if not token.isidentifier():
             raise tokens.unexpected("a statement")
         hint = (
@@ -156,7 +157,8 @@ class Statements(Operands):
             assert function
             overload = function.overload_for(arguments)
             if overload is None:
-                raise tokens.error(_usage(function), place)
+                hint = "to pass something else, add overload=N after it"
+                raise tokens.error(f"{function.name} takes {function.usage}; {hint}", place)
         if argc > 0xFFFF:
             raise tokens.error("a command has room for 65,535 parameters", place)
         return _Head(opcode, overload, argc, parameters)
@@ -254,14 +256,6 @@ class Statements(Operands):
 
 def _takes_argument(digit: int) -> bool:
     return effect_name(digit) not in ("hide", "blank")
-
-
-def _usage(function: Function) -> str:
-    forms = [
-        f"({', '.join(_KINDS.get(letter, '…') for letter in signature)})" if signature else "nothing"
-        for signature in function.signatures
-    ]
-    return f"{function.name} takes {' or '.join(forms)}; to pass something else, add overload=N after it"
 
 
 def _reader(text: str, transform: Transform) -> Statements:

@@ -20,6 +20,8 @@ Place = tuple[int, int]
 
 
 def as_number(token: str) -> int | None:
+    if token.isdecimal() and token.isascii() and len(token) < 19:
+        return int(token)
     found = _NUMBER.fullmatch(token)
     return int(token, 16 if found[1] else 10) if found else None
 
@@ -49,7 +51,7 @@ class Tokens:
 
     def following(self) -> str:
         """The token after the next."""
-        return self.items[min(self.at + 1, len(self.items) - 1)]
+        return self.items[self.at + 1] if self.items[self.at] else END
 
     def next(self) -> str:
         token = self.items[self.at]

@@ -40,6 +40,7 @@ from ._expressions import (
     Unary,
     Variable,
     constant_value,
+    encode_line,
     needs_comma,
 )
 from ._opcodes import FUNCTIONS, Function, Opcode, Shape, function_of, shape_of
@@ -89,6 +90,7 @@ __all__ = [
     "Variable",
     "by_precedence",
     "constant_value",
+    "encode_line",
     "function_of",
     "is_lead",
     "needs_comma",

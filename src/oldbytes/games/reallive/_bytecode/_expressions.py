@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import struct
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple, TypeAlias
 
 from .._transforms import characters
@@ -188,7 +189,10 @@ class Line:
     number: int
 
     def encode(self) -> bytes:
-        return struct.pack("<cH", b"\n", self.number)
+        return encode_line(self.number)
+
+
+encode_line = partial(struct.Struct("<cH").pack, b"\n")
 
 
 @dataclass(frozen=True, slots=True)

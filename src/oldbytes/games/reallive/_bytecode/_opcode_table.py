@@ -1,4 +1,4 @@
-"""The names and signatures of the commands, by type and module. The names are those of rldev's manual.
+"""The names and signatures of the commands, by type and module. Most names are those of rldev's manual.
 
 A row is a number, a name and the signatures in overload order, split by ``/``. There ``i`` and ``s``
 are an integer and a string, ``I`` and ``S`` are variables, ``t`` is a tuple or a special, ``-`` is nothing
@@ -25,6 +25,49 @@ _JUMPS_WITH_ARGUMENTS = """
     17 ret_with i / -
     18 farcall_with i i | t* ->
     19 rtl_with i / -
+"""
+_OBJECT_WIPES = """
+    4 {0}WipeCopyOn i / i i
+    5 {0}WipeCopyOff i / i i
+    10 {0}Clear i / i i
+    11 {0}Delete i / i i
+"""
+_OBJECT_MAKERS = """
+    1000 {0}OfFile
+    1003 {0}OfFileGan
+    1100 {0}OfArea
+    1101 {0}OfRect
+    1200 {0}OfText
+    1300 {0}DriftOfFile
+    1400 {0}OfDigits
+"""
+_OBJECT_SETTERS = """
+    1000 {0}Move
+    1001 {0}Left
+    1002 {0}Top
+    1003 {0}Alpha
+    1004 {0}Show
+    1005 {0}DispArea
+    1006 {0}Adjust
+    1009 {0}Mono
+    1010 {0}Invert
+    1011 {0}Light
+    1012 {0}Tint
+    1016 {0}Colour
+    1021 {0}Composite
+    1024 {0}SetText
+    1025 {0}TextOpts
+    1026 {0}Layer
+    1027 {0}Depth
+    1032 {0}Order
+    1034 {0}DispRect
+    1037 {0}SetDigits
+    1038 {0}NumOpts
+    1039 {0}PattNo
+    1046 {0}Scale
+    1047 {0}Width
+    1048 {0}Height
+    1049 {0}Rotate
 """
 
 PREFIXES = {(0, 5): "kinetic_", (0, 6): "alt_"}
@@ -115,11 +158,19 @@ TABLE = {
         131 GetClick I I ->
         132 WaitClick i I I ->
         133 GetCursorPos I I I I
+        203 SetCursorPos
+        204 ShowCursor
+        205 HideCursor
+        207 MouseCursor
         320 CallStackClear -
         321 CallStackNop i / -
         322 CallStackPop i / -
         323 CallStackSize - ->
         324 CallStackTrunc i
+        330 EnableSkipMode
+        331 DisableSkipMode
+        333 SetLocalSkipMode
+        334 ClearLocalSkipMode
         500 InitFrame i i i i
         501 InitFrameLoop i i i i
         502 InitFrameTurn i i i i
@@ -183,10 +234,18 @@ TABLE = {
         1203 ReturnMenu -
         1204 ReturnPrevSelect -
         1205 ReturnPrevSelect2 -
+        1210 ContextMenu
+        1211 EnableSyscom
+        1212 HideSyscom
+        1213 DisableSyscom
         1300 GetName i S
         1301 SetName i s
         1310 GetLocalName i S
         1311 SetLocalName i s
+        3000 menu_save ->
+        3001 menu_load ->
+        3007 save
+        3009 load
         3501 EnableAutoSavepoints -
         3502 DisableAutoSavepoints -
     """,
@@ -316,28 +375,43 @@ TABLE = {
         1200 recOutline
         1201 recFill
     """,
-    (1, 61): """
-        2 objCopy i i
-        3 objCopyToBg i i
-        4 objWipeCopyOn i / i i
-        5 objWipeCopyOff i / i i
-        10 objClear i / i i
-        11 objDelete i / i i
+    (1, 31): "0 refresh",
+    (1, 40): """
+        10 bgrLoadHaikei
+        100 bgrMulti
     """,
-    (1, 71): """
-        1000 objOfFile
-        1003 objOfFileGan
-        1200 objOfText
+    (1, 60): "2 objCopyFgToBg",
+    (1, 61): f"""
+        2 objCopy
+        3 objCopyToBg
+        {_OBJECT_WIPES.format("obj")}
     """,
-    (1, 81): """
-        1000 objMove i i i
-        1001 objLeft i i
-        1002 objTop i i
-        1003 objAlpha i i
-        1004 objShow i i
-        1006 objAdjust i i i i
-        1009 objMono i i
+    (1, 62): f"""
+        2 objBgCopyToFg
+        3 objBgCopy
+        {_OBJECT_WIPES.format("objBg")}
     """,
+    (1, 71): _OBJECT_MAKERS.format("obj"),
+    (1, 72): _OBJECT_MAKERS.format("objBg"),
+    (1, 73): """
+        1000 objStop
+        1001 ganLoop
+        1003 ganPlay
+        1005 ganPlayOnce
+        3001 ganLoop2
+        3003 ganPlay2
+        3005 ganPlayOnce2
+    """,
+    (1, 81): _OBJECT_SETTERS.format("obj"),
+    (1, 82): _OBJECT_SETTERS.format("objBg"),
+    (1, 84): """
+        1000 objGetPos
+        1100 objGetDims
+    """,
+    (2, 71): _OBJECT_MAKERS.format("objChild"),
+    (2, 72): _OBJECT_MAKERS.format("objBgChild"),
+    (2, 81): _OBJECT_SETTERS.format("objChild"),
+    (2, 82): _OBJECT_SETTERS.format("objBgChild"),
     (1, 255): "10 DebugMessage i / s",
     (2, 1): """
         10 LoadDLL i s

@@ -9,6 +9,15 @@ from typing import NamedTuple
 from ._expressions import Parameter, Special, String, Tuple, Variable
 from ._opcode_table import PREFIXES, TABLE
 
+_WORDS = {
+    "i": "number",
+    "s": "string",
+    "I": "int variable",
+    "S": "str variable",
+    "t": "tuple or special",
+    "*": "…",
+}
+
 
 class Opcode(NamedTuple):
     type: int
@@ -45,6 +54,12 @@ class Function:
     uncounted: int
     """How many leading parameters argc leaves out."""
     returns: bool
+
+    @property
+    def usage(self) -> str:
+        """The signatures in words."""
+        forms = [", ".join(_WORDS[letter] for letter in signature) for signature in self.signatures]
+        return " or ".join(f"({form})" if form else "nothing" for form in forms) or "anything"
 
     def overload_for(self, arguments: tuple[Parameter, ...]) -> int | None:
         """The overload that takes these arguments."""

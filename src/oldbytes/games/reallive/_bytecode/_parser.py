@@ -134,6 +134,9 @@ class Parser:
         pieces = []
         while starts_string(self._code[self._at]) or self._scanner.starts_print(self._at):
             pieces.append(self._marked_piece() or Bare(self._slice_to(self._scanner.bare(self._at))))
+            # The official compiler puts no comma between two quoted parameters.
+            if type(pieces[-1]) is Quoted and self._code[self._at] == 0x22:
+                break
         return String(tuple(pieces))
 
     def _marked_piece(self) -> Piece | None:

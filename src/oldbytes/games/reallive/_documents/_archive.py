@@ -3,7 +3,6 @@
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from functools import cached_property
 from typing import cast
 
@@ -142,11 +141,15 @@ class ArchiveDocument(RealLiveDocument):
         extras = {"loose_overrides": sorted(Novel.of(self).loose_files().values()), "damaged": damaged}
         return facts | {name: names for name, names in extras.items() if names}
 
-    def _verified_key(self, enciphered: Sequence[int]) -> str:
-        for number in enciphered[:-1]:
-            with suppress(Error):
+    def _verified_key(self, enciphered: Sequence[int]) -> str | None:
+        """From the first scenario that is not damaged."""
+        for number in enciphered:
+            try:
                 return str(self.scenario_document(number).read().key)
-        return str(self.scenario_document(enciphered[-1]).read().key)
+            except Error as error:
+                if error.code in KEY_PROBLEMS:
+                    raise
+        return None
 
     def check(self) -> Iterator[Problem]:
         for number in sorted(overlapping(sound_slots(self.slots, len(self.source)))):

@@ -59,7 +59,7 @@ class ScenarioDocument(RealLiveDocument):
     def read(self) -> Scenario:
         """The same as `scenario`, but not kept, for a pass over a whole game."""
         with located(file=self.name):
-            body = bytes(self.source)
+            body = self.data
             if "key" not in self.workspace.options or not needs_key(read_header(body)):
                 return Scenario.from_body(body)
             stored = Scenario.from_body(body, NO_KEY)
@@ -68,7 +68,6 @@ class ScenarioDocument(RealLiveDocument):
 
     @cached
     def scenario(self) -> Scenario:
-        self.data  # noqa: B018 - with its bytes known, a member keeps this through edits to its neighbours
         scenario = self.read()
         if scenario.readable_code.error:
             scenario.readable_code.error.locate(file=self.name)

@@ -73,6 +73,7 @@ class Declaration:
     def __init__(self, draw, level):
         self.draw = draw
         self.level = level  # 0: fixed sizes; 1: whatever code is generated for; 2: everything.
+        self.aligned = False
         self.records = []
         self.source = []
 
@@ -142,6 +143,9 @@ class Declaration:
                 ('u8 = checksum("sum")', value),
                 (f"u16 = derived(size_of(this.{name}))", value),
             ]
+            if not self.aligned:
+                entry = f"Annotated[{value}, Pointer(u16, origin=end_of(this.{name}))]"
+                patterns.append(("u8", f"Annotated[list[{entry}], Count(2)]"))
         first, second = self.pick(*patterns)
         return [f"{number}: {first}", f"{name}: {second}"]
 
@@ -164,6 +168,7 @@ class Declaration:
             '"little", pad_to=2',
             *['"little", align=2'] * (self.level > 1),
         )
+        self.aligned = "align" in options
         lines = [line for number in range(self.pick(1, 2, 3, 4)) for line in self.fields(f"f{number}")]
         self.source += [f"class {name}(Record, endian={options}):", *(f"    {line}" for line in lines)]
         self.records.append(name)

@@ -108,7 +108,7 @@ def test_two_lists_cannot_disagree_about_their_count():
         right: Annotated[list[u8], Count(this.count)]
 
     assert Pairs(left=[1], right=[2]).build() == b"\1\1\2"
-    with pytest.raises(BuildError, match=r"Pairs.left: has 1 items, but this.count is 2"):
+    with pytest.raises(BuildError, match=r"Pairs.left: has 1 item, but this.count is 2"):
         Pairs(left=[1], right=[2, 3]).build()
 
 
@@ -223,6 +223,27 @@ class TestPointers:
             ]
 
         assert Strings(texts=["abc", "de"]).build() == b"\2\0\2abc\0de\0"
+
+    def test_entries_can_count_from_the_end_of_their_own_table(self):
+        class Glyph(Record):
+            width: u8
+            offset: u8 = derived()
+            pixels: Annotated[
+                bytes | None,
+                If(this.width != 0),
+                Pointer(this.offset, origin=end_of(parent.glyphs)),
+                Bytes(this.width),
+            ]
+
+        class Font(Record):
+            glyphs: Annotated[list[Glyph], Count(u8)]
+
+        font = Font.parse(b"\2\0\0\2\1.ab")
+        font.glyphs.insert(0, Glyph(width=1, pixels=b"c"))
+        assert font.build() == b"\3\1\3\0\0\2\1.abc"
+        assert Font.annotate(font.build())["glyphs[0].pixels"].value == b"c"
+        with pytest.raises(ParseError, match=r"Font.glyphs\[1\].offset at 0x4: need 1 byte, 0 left"):
+            Font.parse(b"\2\1\0\2")
 
     def test_a_sub_stream_has_its_own_offsets_and_can_reach_the_file(self):
         class Inner(Record):

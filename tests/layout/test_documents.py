@@ -32,6 +32,7 @@ from oldbytes.layout import (
     Count,
     Doc,
     If,
+    Pointer,
     Record,
     Switch,
     Text,
@@ -111,6 +112,17 @@ def test_an_edit_does_not_show_through_another_pointer_to_the_same_bytes():
     document.set("C", b"TWO")
     document.set("B", b"ONE")
     assert document.data == wad_bytes(b"oneONETWO", (b"A", 0, 3), (b"B", 3, 3), (b"C", 6, 3))
+
+
+def test_bytes_that_are_absent_say_so_and_can_be_given():
+    class Slots(Record):
+        slots: Annotated[list[Annotated[bytes | None, Pointer(u8, null=0), Bytes(1)]], Count(1)]
+
+    document = document_of(Slots, b"\0")
+    slot = document["slots[0]"]
+    assert (slot.value, slot.label, len(slot.content)) == (None, "absent", 0)
+    slot.set(b"x")
+    assert document.data == b"\1x"
 
 
 def test_a_derived_value_can_be_set_only_to_mend_a_file():

@@ -129,3 +129,20 @@ def test_unpacked_files_pack_back_with_the_stored_declaration(source, endian, rn
         if not isinstance(outcome(lambda: tree(top.parse(data, endian=endian))), str):  # noqa: B023
             files = _packer.unpack(document)
             assert _packer.pack(files, top if "VarInt" in source else None, rebuild=False)[1] == data
+
+
+@examples
+@given(declarations(), orders, seeds)
+def test_an_edit_through_a_node_holds_or_changes_nothing(source, endian, rng):
+    top = define(source)
+    for data in inputs(top, rng, endian):
+        root, other = (top.annotate(each, endian=endian) for each in (data, inputs(top, rng, endian)[0]))
+        wanted = rng.choice([node for node in other.walk() if node.type.kind != "gap"])
+        try:
+            root[wanted.path].set(wanted.value)
+        except Error:
+            assert root.document.data == data
+        else:
+            broken = isinstance(outcome(lambda: top.parse(data, endian=endian)), str)  # noqa: B023
+            if not (broken or wanted.type.is_container or top._layout_.has_pointers):
+                assert tree(root[wanted.path].value) == tree(wanted.value)

@@ -27,7 +27,7 @@ from oldbytes.core import (
 
 from . import _assets as assets
 from . import _whole
-from ._bodies import ListBody, RecordBody
+from ._bodies import RecordBody
 from ._choices import Choice, Nothing
 from ._edits import Mount, Steps, descend
 from ._errors import path_text
@@ -66,8 +66,9 @@ class Marked:
 class Search:
     """Finds marked values, going only into the fields that can hold one."""
 
-    def __init__(self, mark_of: MarkOf) -> None:
+    def __init__(self, mark_of: MarkOf, *, in_lists: bool) -> None:
         self.mark_of = mark_of
+        self.in_lists = in_lists
         self._leads: dict[Field, bool] = {}
 
     def leads_to_mark(self, field: Field) -> bool:
@@ -96,10 +97,10 @@ class Search:
             assert isinstance(spot.body, RecordBody)
             yield from self.in_record(spot.body, name)
         elif isinstance(kind, Items) and not isinstance(mark, AsTable):
-            for index, item in enumerate(spot.body.spots):
+            for index, item in enumerate(spot.body.spots if self.in_lists else ()):
                 own = assets.label(naming, spot.scope.at(index)) or (name and f"{name}.{index}")
                 yield from self._in_value(item, field, None, own)
-            if isinstance(spot.body, ListBody) and spot.body.error:
+            if self.in_lists and spot.body.error:
                 raise spot.body.error
         elif mark and (is_raw(kind) or not isinstance(mark, AsMember)):
             yield Marked(spot.steps, field, mark, spot.scope, assets.label(naming, spot.scope) or name)
@@ -118,11 +119,11 @@ class Abilities:
             mark_of(field) for layout in self.mount.layout.reachable for field in layout.fields.values()
         )
 
-    def _find(self, mark_of: MarkOf) -> list[Marked]:
+    def _find(self, mark_of: MarkOf, *, in_lists: bool = True) -> list[Marked]:
         body = self.mount.root.body
         assert isinstance(body, RecordBody)
         with located(file=self.document.name):
-            return list(Search(mark_of).in_record(body))
+            return list(Search(mark_of, in_lists=in_lists).in_record(body))
 
     @cached_property
     def members(self) -> dict[str, Marked]:
@@ -136,8 +137,7 @@ class Abilities:
         """The first value of that sort which is not in a list: what the document as a whole is."""
         if not self._declares(_marked_as(sort)):
             return None
-        found = self._find(_marked_as(sort))
-        return next((one for one in found if all(isinstance(step, str) for step in one.steps)), None)
+        return next(iter(self._find(_marked_as(sort), in_lists=False)), None)
 
     def provide(self, protocol: object) -> object:
         if protocol is HasMembers:

@@ -123,7 +123,7 @@ class RecordBody(Body):
         super().__init__(spot, kind, reader, scope)
         span = reader.span_from(reader.offset)
         self.inner = kind.layout.scope(
-            Fields(self), scope if spot.outer else None, span, kind.order(scope.order)
+            Fields(self), None if scope.record is None else scope, span, kind.order(scope.order)
         )
         self.inner.spans = Spans(self)
         self.inner.spans[WHOLE_RECORD] = span

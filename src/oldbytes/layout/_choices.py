@@ -25,6 +25,7 @@ class Conditional(Wrapper):
 
     def __post_init__(self) -> None:
         self.keeps = self.inner.keeps
+        self.size = 0 if self.inner.size == 0 else None
 
     def other_terms(self) -> tuple[Term | None, ...]:
         return (self.condition,)

@@ -29,7 +29,7 @@ from oldbytes.core import (
 from . import _whole
 from ._abilities import Abilities, AssetDocument
 from ._edits import Mount, Steps
-from ._errors import path_text
+from ._errors import path_text, plural
 from ._marks import AsPicture, AsSound
 from ._parts import SpotPart, Tree
 from ._record import Record
@@ -118,7 +118,7 @@ class LayoutDocument(Document):
         facts: dict[str, object] = {"record": self.record.__name__}
         for node in self.root:
             if node.type.kind == "list":
-                facts[node.name] = f"{len(node.children)} items"
+                facts[node.name] = plural(len(node.children), "item")
             elif node.type.kind not in ("record", "bytes", "gap"):
                 facts[node.name] = to_json(node.label or node.value)
         if error := self.root.error:

@@ -12,7 +12,7 @@ from ._lists import Array, ItemMemos
 from ._model import Layout, Nested
 from ._numbers import PREFIXES, Integer, Number, Real
 from ._runs import Blob, Chars
-from ._source_code import Code, bits_of, meaning_of, struct_code
+from ._source_code import ByCount, Code, bits_of, meaning_of, struct_code
 from ._specs import ByteOrder, Const
 from ._wrappers import Gap
 
@@ -229,7 +229,8 @@ class ReadGenerator:
         if not isinstance(item, Number) or (letters := item.list_format(endian)) is None:
             self._loop(item, count, into, record, endian, order)
             return
-        code.add(f"{values} = [*unpack_from({letters!r} % {count}, data, pos)]")
+        unpack = code.refer(ByCount(letters, "unpack_from"), "unpack")
+        code.add(f"{values} = [*{unpack}[{count}](data, pos)]")
         if isinstance(item, Integer):
             code.add(f"pos += {count} * {item.size}")
             return

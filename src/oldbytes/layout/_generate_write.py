@@ -13,7 +13,7 @@ from ._lists import Array
 from ._model import Layout, Nested, Step
 from ._numbers import PREFIXES, Integer, Number, Real
 from ._runs import Blob, Chars
-from ._source_code import Code, struct_code
+from ._source_code import ByCount, Code, struct_code
 from ._specs import ByteOrder, Const
 from ._terms import Constant, Operation, Path, Term
 from ._wrappers import Gap
@@ -29,7 +29,7 @@ class WriteGenerator:
     def __init__(self, layout: Layout, order: ByteOrder | None) -> None:
         self.layout, self.order, self.endian = layout, order, layout.endian(order)
         self.code = Code()
-        self.code.names.update(Declined=DeclinedError, index=operator.index, pack=struct.pack)
+        self.code.names.update(Declined=DeclinedError, index=operator.index)
         self.format = PREFIXES[self.endian]
         self.arguments: list[str] = []
         self.patches: list[tuple[str, str]] = []  # A test for NaN, and how to put its old bits back.
@@ -230,12 +230,15 @@ class WriteGenerator:
             code.add(f"{self._writer_of(item, order)}(out, {values}, change)")
             return
         letters = item.list_format(endian) if isinstance(item, Number) else None
-        if letters and not kind.keeps:
-            code.add(f"out += pack({letters!r} % len({values}), *{values})")
+        in_bulk = (
+            letters and f"out += {code.refer(ByCount(letters, 'pack'), 'pack')}[len({values})](*{values})"
+        )
+        if in_bulk and not kind.keeps:
+            code.add(in_bulk)
             return
         memo = self._named(memo)
         if letters:
-            code.add(f"if {memo} is None: out += pack({letters!r} % len({values}), *{values})")
+            code.add(f"if {memo} is None: {in_bulk}")
         with code.block("else" if letters else "if True"):
             value, item_memo = code.local("item"), code.local("memo")
             memos = f"{memo}[1].match({values}) if {memo} else [None] * len({values})"

@@ -72,6 +72,7 @@ class Step:
     name: str  # Of the field that an error here is laid at.
     offset: int | None = None  # From the record's start, if that is always the same.
     is_word: bool = False
+    foreseen: bool = False  # Whether pointers inside it count from its own start or end.
     slot: int = 0  # Of its memo in the record's ``_kept_``; 0 if it has none.
 
     @cached_property
@@ -179,6 +180,8 @@ class Layout:
 
     def _read_step(self, step: Step, reader: Reader, scope: Scope) -> Any:
         start = reader.offset
+        if step.foreseen:
+            _foresee(step, reader, scope)
         reader.reading.pointed = None
         value, memo = step.kind.read(reader, scope)
         span = (step.pointer and reader.reading.pointed) or reader.span_from(start)
@@ -244,6 +247,14 @@ class Layout:
         """A record with every field empty."""
         needed = [member for member in self.fields.values() if member.default is NO_DEFAULT]
         return self.record(**{member.name: member.kind.blank() for member in needed})
+
+
+def _foresee(step: Step, reader: Reader, scope: Scope) -> None:
+    """Find where a table ends before reading its entries, whose offsets count from there."""
+    from ._frames import branch
+    from ._spots import Spot
+
+    scope.spans[step.name] = Spot(step.kind, branch(reader), scope, None, step.name, None).span
 
 
 def _stored_value(member: Field, record: Any, writer: Writer) -> Any:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -198,8 +199,17 @@ class SpotPart(Part):
     def value(self) -> Value:
         return plain(self._spot.lazy_value())
 
+    @property
+    def label(self) -> str | None:
+        stored = self._spot.field is None or self._spot.field.stored
+        with contextlib.suppress(Error):
+            return "absent" if stored and isinstance(self._spot.frames.kind, Nothing) else super().label
+        return None
+
     def content(self) -> Source:
         body = self._spot.body
+        if isinstance(body.kind, Nothing):
+            return Source.of(b"")
         if isinstance(body.kind, Blob) and not isinstance(body.kind, Chars):
             return self._tree.window(body.content.stream, body.content.pos, body.content.end)
         return super().content()

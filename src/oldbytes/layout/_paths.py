@@ -12,8 +12,9 @@ from ._custom import Custom
 from ._errors import DeclarationError
 from ._kind import Amount, Kind
 from ._lists import Array, Items, Slices
-from ._model import Field, Layout, Nested
+from ._model import Field, Layout, Nested, Step
 from ._numbers import Integer
+from ._pointers import Pointed
 from ._runs import Blob
 from ._terms import Constant, Measure, Operation, Path, Position, Sum, Term, paths_in
 from ._wrappers import Wrapper
@@ -26,6 +27,7 @@ class Use:
     path: Path
     shown: str
     late: bool = False
+    is_origin: bool = False  # Whether a pointer counts from the field's place.
     amount: Amount | None = None
     item_size: int | None = None  # Set if the amount counts items, to 0 if they vary in size.
 
@@ -52,10 +54,24 @@ def check_paths(layout: Layout) -> None:
             for member in step.fields:
                 uses += _field_uses(member)
             for use in uses:
-                _check(layout, use, known)
+                if use.is_origin and use.path == Path("this", 0, (step.name,)):
+                    _check_foreseeable(step, use)
+                else:
+                    _check(layout, use, known)
         except DeclarationError as error:
             raise error.locate(where=f"{layout.name}.{step.name}") from None
         known.update(member.name for member in step.fields)
+
+
+def _check_foreseeable(step: Step, use: Use) -> None:
+    kind = value_kind(step.kind)
+    entry = kind.item if isinstance(kind, Array) and (kind.count or kind.to_end) else kind
+    if not isinstance(kind, Array | Nested) or entry.size is None:
+        raise DeclarationError(
+            f"offsets inside {use.shown} can count from it only if it is "
+            "a record of a fixed size, or a counted list of such"
+        )
+    step.foreseen = True
 
 
 def _field_uses(member: Field) -> Iterator[Use]:
@@ -77,7 +93,10 @@ def _uses(kind: Kind, *, in_list: bool = False) -> Iterator[Use]:
                 assert isinstance(kind, Array)
                 resolve(kind.item, path.steps, str(path))
             else:
-                yield Use(path, str(path), amount=amount, item_size=item_size)
+                is_origin = (
+                    isinstance(kind, Pointed) and isinstance(term, Measure) and term is kind.anchor.term
+                )
+                yield Use(path, str(path), is_origin=is_origin, amount=amount, item_size=item_size)
     if isinstance(kind, Nested):
         for use in list(kind.layout.outer_uses):
             yield replace(use, path=replace(use.path, up=use.path.up - 1))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
 from ._errors import BuildError, brief, path_text
@@ -45,7 +46,8 @@ def _verify(demand: Demand) -> None:
     if found != wanted:
         name = str(target)
         said = f"the declaration says {name}" if name == repr(found) else f"{name} is {brief(found)}"
-        reason = f"{demand.meaning.format(brief(wanted))}, but {said}"
+        meaning = re.sub(r"\b(1 [a-z]+)s\b", r"\1", demand.meaning.format(brief(wanted)))
+        reason = f"{meaning}, but {said}"
         raise BuildError(reason, where=path_text(demand.trail))
 
 

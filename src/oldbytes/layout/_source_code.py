@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import itertools
 import linecache
-from collections.abc import Iterator
+import struct
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -89,6 +90,19 @@ def meaning_of(code: Code, kind: Integer, number: str) -> str:
     if kind.enum is None:
         return number
     return f"{code.refer(_Members(kind), 'members')}[{number}]"
+
+
+class ByCount(dict[int, Callable[..., Any]]):
+    """One method of the `struct.Struct` for so many numbers, which saves spelling its format each time."""
+
+    def __init__(self, letters: str, method: str) -> None:
+        self._letters, self._method = letters, method
+
+    def __missing__(self, count: int) -> Callable[..., Any]:
+        function: Callable[..., Any] = getattr(struct.Struct(self._letters % count), self._method)
+        if count < 1024:
+            self[count] = function
+        return function
 
 
 class _Members(dict[int, Any]):

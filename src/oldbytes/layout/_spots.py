@@ -19,6 +19,7 @@ from ._model import Field, Nested
 from ._reader import InputStream, Reader
 from ._remainder import uncovered
 from ._scope import Scope, Span
+from ._terms import EvaluationError
 
 
 class Spot:
@@ -39,7 +40,7 @@ class Spot:
         self.outer = outer
         self.key = key
         self.field = field
-        self._claimed = False
+        self._claimed = self._measuring = False
 
     def child(
         self, kind: Kind, reader: Reader, scope: Scope, key: str | int, field: Field | None = None
@@ -85,8 +86,14 @@ class Spot:
     @property
     def span(self) -> Span:
         """What `size_of` and its like measure: for a pointer, the target."""
-        target = self.frames.target
-        reader, end = target or self.reader, self.target_end if target else self.end
+        if self._measuring:
+            raise EvaluationError("its place depends on itself")
+        self._measuring = True
+        try:
+            target = self.frames.target
+            reader, end = target or self.reader, self.target_end if target else self.end
+        finally:
+            self._measuring = False
         return reader.stream, reader.offset, end - reader.stream.base
 
     @property

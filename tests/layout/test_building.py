@@ -74,6 +74,14 @@ def test_a_failed_build_leaves_the_record_as_it_was():
     assert archive == before
 
 
+class Linked(Record):
+    next: Annotated["Linked | None", Pointer(u8, null=0, lazy=True)]
+
+
+def test_a_pickle_follows_lazy_pointers_and_keeps_the_gaps():
+    assert pickle.loads(pickle.dumps(Linked.parse(b"\2.\0tail"))).build() == b"\2.\0tail"
+
+
 def test_copies_keep_the_junk():
     data = archive_bytes(*MEMBERS, tail=b"tail")
     archive = Archive.parse(data)

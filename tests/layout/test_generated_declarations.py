@@ -146,3 +146,13 @@ def test_an_edit_through_a_node_holds_or_changes_nothing(source, endian, rng):
             broken = isinstance(outcome(lambda: top.parse(data, endian=endian)), str)  # noqa: B023
             if not (broken or wanted.type.is_container or top._layout_.has_pointers):
                 assert tree(root[wanted.path].value) == tree(wanted.value)
+
+
+@examples
+@given(declarations(levels=(0,)), seeds)
+def test_fixed_records_really_run_generated_code(source, rng):
+    top = define(source)
+    record, compiled = random_record(top, rng), top._layout_.compiled
+    data = compiled.write_alone(record, None)
+    assert data == build(record, fast=False)
+    assert tree(compiled.read_alone(data, 0, None, True)[0]) == tree(record)

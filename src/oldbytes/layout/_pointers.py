@@ -36,6 +36,10 @@ class Later:
             self._result = self._read()
         return self._result
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy, or a pickle, holds the real memo."""
+        return tuple, (self.result()[1],)
+
     def problem(self) -> Problem | None:
         try:
             self.result()

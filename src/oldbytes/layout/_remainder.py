@@ -31,6 +31,11 @@ class Remainder:
     tail: bytes
     complete: Callable[[], None] | None = None  # Fills in the gaps, which lazy pointers leave open.
 
+    def __reduce__(self) -> tuple[type[Remainder], tuple[object, ...]]:
+        if self.complete:
+            self.complete()
+        return Remainder, (self.token, self.body_size, self.gaps, self.tail)
+
 
 @dataclass
 class Piece:

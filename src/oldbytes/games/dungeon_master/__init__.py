@@ -3,8 +3,9 @@
 See docs/dungeon-master.md. The names are imported on first use, so that start-up stays quick.
 """
 
-from importlib import import_module
 from typing import TYPE_CHECKING
+
+from oldbytes.plugin import lazy_exports
 
 if TYPE_CHECKING:
     from ._checks import check
@@ -70,16 +71,10 @@ __all__ = [
     "repair",
 ]
 
-_MODULES = ("_things", "_records", "_pools", "_dungeon", "_checks", "_editor", "_repair", "_document")
-
-
-def __getattr__(name: str) -> object:
-    if name in __all__:
-        for module in _MODULES:
-            names = vars(import_module(f"{__name__}.{module}"))
-            if name in names:
-                return names[name]
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+if not TYPE_CHECKING:
+    __getattr__ = lazy_exports(
+        __name__, "_things", "_records", "_pools", "_dungeon", "_checks", "_editor", "_repair", "_document"
+    )
 
 
 def __dir__() -> list[str]:

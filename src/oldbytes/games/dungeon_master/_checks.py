@@ -11,7 +11,19 @@ from ._records import Door, Sensor, Teleporter, ThingRecord, kind_of
 from ._sensors import SensorReading
 from ._structure import PitSquare, StairsSquare
 from ._survey import Chain, Survey
-from ._things import END, FIRST_SPELL, FIXTURES, ITEMS, NONE, OWN_RECORD, Element, Square, Thing, ThingType
+from ._things import (
+    END,
+    FIRST_SPELL,
+    FIXTURES,
+    ITEMS,
+    MAX_RECORDS,
+    NONE,
+    OWN_RECORD,
+    Element,
+    Square,
+    Thing,
+    ThingType,
+)
 
 _FIX = "check --fix"
 _WARNINGS = frozenset(
@@ -26,6 +38,7 @@ _WARNINGS = frozenset(
         "wrong-square",
     }
 )
+_ANYWHERE = frozenset(ThingType) - {*OWN_RECORD.values(), ThingType.GROUP}
 _LIST_FAULTS = {
     "cycle": "the list never ends, which freezes the game",
     "shared": "the list runs into one that belongs elsewhere",
@@ -195,6 +208,8 @@ def _square_list_faults(dungeon: Dungeon, chain: Chain) -> Iterator[Fault]:
     if not chain.things and not chain.fault:
         text = f"the square is marked as having things, but its list is empty; {_FIX} clears the mark"
         yield Fault("empty-list", square.path, text, square)
+    if len(chain.things) == 1 and chain.things[0].type in _ANYWHERE:
+        return
     fixtures = sum(thing.type in FIXTURES for thing in chain.things)
     if late := [thing for thing in chain.things[fixtures:] if thing.type in FIXTURES]:
         yield _late(chain, late[0])
@@ -281,11 +296,10 @@ def _square_faults(survey: Survey) -> Iterator[Fault]:
             if kind not in _names.CREATURES:
                 text = f"map {number} lists creature {kind}, which the game does not have; take it out"
                 yield Fault("kind-range", f"maps[{number}].creatures[{position}]", text)
-        for x, y, element in map.elements():
-            if element > Element.CORRIDOR:
-                square = Square(number, x, y)
-                if found := _element_fault(survey, square, element):
-                    yield Fault(found[0], square.path, found[1], square)
+        for x, y, element in map.features():
+            square = Square(number, x, y)
+            if found := _element_fault(survey, square, element):
+                yield Fault(found[0], square.path, found[1], square)
 
 
 def _element_fault(survey: Survey, square: Square, element: Element) -> tuple[str, str] | None:
@@ -319,14 +333,14 @@ def _landing(dungeon: Dungeon, square: Square | None) -> str:
 def _text_faults(survey: Survey) -> Iterator[Fault]:
     dungeon = survey.dungeon
     texts, size = dungeon.things.text, len(dungeon.text_words)
-    for index, record in enumerate(texts[: 0x3FF + 1]):
+    for index, record in enumerate(texts[:MAX_RECORDS]):
         if record.next != NONE and not _text.decode(dungeon.text_words, record.offset).complete:
             thing = Thing.of(ThingType.TEXT, index)
             text = (
                 f"{thing} starts at word {record.offset} and runs off the {size} words of text; set it anew"
             )
             yield _placed(survey, "text-range", thing, "offset", text)
-    for index, scroll in enumerate(dungeon.things.scroll[: 0x3FF + 1]):
+    for index, scroll in enumerate(dungeon.things.scroll[:MAX_RECORDS]):
         if scroll.next != NONE and (scroll.text >= len(texts) or texts[scroll.text].next == NONE):
             thing = Thing.of(ThingType.SCROLL, index)
             state = "does not exist" if scroll.text >= len(texts) else "is free"

@@ -6,14 +6,12 @@ import click
 
 from oldbytes.core import FolderWriter, Problem, UnsupportedError, located, warn, write_file
 from oldbytes.layout import ByteOrder
-from oldbytes.plugin.commands import Opener, Output, command, opens_files, plural
+from oldbytes.plugin.commands import PATH, Opener, Output, command, force_option, opens_files, plural
 
 from ._document import DungeonDocument, RelativeDocument
 from ._dungeon import Dungeon
 from ._svg import draw
 from ._wrapping import Compression
-
-_PATH = click.Path(path_type=Path)
 
 
 def _open(opener: Opener, file: Path) -> DungeonDocument:
@@ -27,8 +25,8 @@ def _open(opener: Opener, file: Path) -> DungeonDocument:
 
 
 @command("convert")
-@click.argument("file", type=_PATH)
-@click.argument("output", metavar="OUT", type=_PATH)
+@click.argument("file", type=PATH)
+@click.argument("output", metavar="OUT", type=PATH)
 @click.option(
     "--byte-order",
     type=click.Choice(["big", "little"]),
@@ -98,10 +96,10 @@ def _convert(dungeon: Dungeon, order: ByteOrder, compress: bool | None) -> None:
 
 
 @command("draw")
-@click.argument("file", type=_PATH)
-@click.argument("output", metavar="OUT", type=_PATH)
+@click.argument("file", type=PATH)
+@click.argument("output", metavar="OUT", type=PATH)
 @click.option("--map", "number", type=int, metavar="N", help="The map to draw. For one file, 0 by default.")
-@click.option("--force", is_flag=True, help="Write into a folder that has content.")
+@force_option
 @opens_files("dungeon draw", layout=False)
 def draw_command(
     file: Path, output: Path, number: int | None, force: bool, opener: Opener, out: Output

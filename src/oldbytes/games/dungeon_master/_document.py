@@ -1,7 +1,7 @@
 """A dungeon as a document."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from oldbytes.core import (
     GAP,
@@ -22,7 +22,6 @@ from oldbytes.core import (
     located,
     operation,
 )
-from oldbytes.translate import Preview
 
 from . import _messages, _names, _text
 from ._checks import find_faults
@@ -38,6 +37,9 @@ from ._survey import Owner, Survey
 from ._things import NONE, Element, Square, Thing, ThingType
 from ._tree import Tree
 from ._wrapping import EXTENDED, SEQUEL, checksum_of
+
+if TYPE_CHECKING:
+    from oldbytes.translate import Preview
 
 ElementName = Literal["wall", "corridor", "pit", "stairs", "door", "teleporter", "fakewall"]
 Cell = Annotated[
@@ -150,8 +152,10 @@ class DungeonDocument(Document):
         with located(file=self.name):
             return self._change(lambda editor: _messages.translate(editor.dungeon, texts))
 
-    def preview(self, id: str, text: str) -> Preview | None:
+    def preview(self, id: str, text: str) -> "Preview | None":
         """An inscription or a scroll in the room that it has."""
+        from oldbytes.translate import Preview
+
         window = self._passages[id].window if id in self._passages else None
         return Preview(window[1], window[0], [text.split("\n")]) if window else None
 

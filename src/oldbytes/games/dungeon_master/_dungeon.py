@@ -17,6 +17,7 @@ from ._wrapping import Compression, checksum_of, unwrap
 
 MAX_MAPS = 255
 _SURELY_JAPANESE_CHARACTERS = 3  # "IDEA" is one wide character, but no English text is three.
+_SURELY_SHIFT_JIS_LETTERS = 24  # For a PC-98 dungeon that was translated, and has no wide characters left.
 
 
 class Dungeon:
@@ -183,12 +184,17 @@ class Dungeon:
         live = (index for index, record in enumerate(self.things.text) if record.next != NONE)
         texts = [self.stored_text(index).text for index in live]
         texts = [text for text in texts if text.strip() and not _text.as_champion(text)]
-        wide = [_text.wide_characters(text) for text in texts]
-        return sum(wide) >= _SURELY_JAPANESE_CHARACTERS and 2 * sum(map(bool, wide)) > len(wide)
+        spelled = [text for text in texts if _text.from_japanese(text)]
+        sure = (
+            sum(map(_text.wide_characters, spelled)) >= _SURELY_JAPANESE_CHARACTERS
+            or sum(map(len, spelled)) >= _SURELY_SHIFT_JIS_LETTERS
+        )
+        return sure and 2 * len(spelled) > len(texts)
 
     def text(self, index: int) -> str:
         """What a text record says."""
-        return Script(self).read(index)
+        stored = self.stored_text(index).text
+        return Script(self).read(index) if _text.from_japanese(stored) else stored
 
 
 class Script:

@@ -4,6 +4,7 @@ import copy
 
 from oldbytes.core import InvalidValueError, NotFoundError
 
+from . import _text
 from ._checks import record_faults, severity_of
 from ._database import ThingDatabase
 from ._dungeon import MAX_MAPS, Dungeon, Script
@@ -76,6 +77,9 @@ class Editor:
         if (text is None) == isinstance(record, Text | Scroll):
             raise InvalidValueError(f"a {type} {'needs a' if text is None else 'has no'} text")
         stored = None if text is None else Script(self.dungeon).spell(text)
+        # Whatever can be refused is tried before anything changes.
+        _text.encode(stored or "")
+        record.build()
         square = self._accepting(Survey(self.dungeon), owner, type, record)
         placed = Thing.of(type, 0, cell)
         record.next = END

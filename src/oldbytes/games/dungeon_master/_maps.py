@@ -92,6 +92,12 @@ class Map:
         height = self.height
         return ((at // height, at % height, _ELEMENTS[byte >> 5]) for at, byte in enumerate(self.squares))
 
+    def features(self) -> list[tuple[int, int, Element]]:
+        """As `elements`, without the walls and corridors."""
+        height, plain = self.height, (Element.CORRIDOR + 1) << 5
+        squares = enumerate(self.squares)
+        return [(at // height, at % height, _ELEMENTS[byte >> 5]) for at, byte in squares if byte >= plain]
+
     def square(self, x: int, y: int) -> SquareRecord:
         """A view of the square's byte, with the fields that its element has."""
         return SQUARE_RECORDS[self.element(x, y)].view(self.squares, self.position(x, y))

@@ -9,7 +9,7 @@ from oldbytes.core import InvalidValueError, Message, NotFoundError, Problem, Se
 from . import _text
 from ._dungeon import Dungeon, Script
 from ._survey import Survey
-from ._text_data import replace_texts
+from ._text_data import lay_out_texts, replace_texts
 from ._things import NONE, Element, Square, Thing, ThingType
 
 Use = Literal["inscription", "scroll", "message", "ending", "champion"]
@@ -127,7 +127,9 @@ def passages(survey: Survey) -> dict[str, Passage]:
         home = survey.home(scrolls.get(index, Thing.of(ThingType.TEXT, index)))
         square, text = home.square if home else None, script.read(index)
         champion = _text.as_champion(text)
-        use: Use = "champion" if champion else "scroll" if index in scrolls else _use_on(survey, square)
+        use: Use = (
+            "champion" if champion else "scroll" if index in scrolls else _use_on(survey, script, square)
+        )
         shown = champion.names.rstrip("\n") if champion else text
         japanese = script.is_japanese(dungeon.stored_text(index).text)
         passage = Passage(index, use, square, shown, champion, japanese)
@@ -135,29 +137,34 @@ def passages(survey: Survey) -> dict[str, Passage]:
     return found
 
 
-def _use_on(survey: Survey, square: Square | None) -> Use:
+def _use_on(survey: Survey, script: Script, square: Square | None) -> Use:
     if square is None:
         return "message"
     dungeon = survey.dungeon
     if dungeon.element(square) is Element.WALL:
         return "inscription"
     texts = [thing.index for thing in survey.on(square) if thing.type is ThingType.TEXT]
-    initials = "".join(sorted(dungeon.text(index)[:1] for index in texts)) if len(texts) > 1 else ""
+    initials = "".join(sorted(script.read(index)[:1] for index in texts)) if 1 < len(texts) <= 8 else ""
     return "ending" if len(initials) > 1 and "ABCDEFGH".startswith(initials) else "message"
 
 
 def check_translations(survey: Survey, texts: Mapping[str, str]) -> list[Problem]:
     known, script = passages(survey), Script(survey.dungeon)
-    problems = []
+    problems, writable = [], {}
     for id, text in texts.items():
         try:
             stored = _spelled(script, known, id, text)
             _text.encode(stored)
+            writable[known[id].index] = stored
         except (InvalidValueError, NotFoundError) as error:
             problems.append(Problem.from_error(error.locate(where=id)))
             stored = ""
         found = [*known[id].objections(text), *unsure_letters(stored)] if id in known else []
         problems += [Problem(code, severity, sentence, where=id) for code, severity, sentence in found]
+    try:
+        lay_out_texts(survey.dungeon, writable)
+    except InvalidValueError as error:
+        problems.append(Problem.from_error(error.locate(where=max(texts, key=lambda id: len(texts[id])))))
     return problems
 
 

@@ -8,7 +8,7 @@ from oldbytes.layout import ByteOrder, describe
 
 from . import _records
 from ._records import DISK_RECORDS, ThingRecord
-from ._things import END, NONE, Thing, ThingType
+from ._things import END, MAX_RECORDS, NONE, Thing, ThingType
 
 R = TypeVar("R", bound=ThingRecord)
 
@@ -23,11 +23,38 @@ class Pool(Sequence[R], Generic[R]):
             raise InvalidValueError(
                 f"{len(data)} bytes do not divide into {record.__name__} records of {self.record_bytes}"
             )
-        self.data = bytearray(data)
-        self.byte_order: ByteOrder = byte_order
+        self._data = bytearray(data)
+        self._byte_order: ByteOrder = byte_order
+        self._views: dict[int, R] = {}
+
+    @property
+    def data(self) -> bytearray:
+        return self._data
+
+    @data.setter
+    def data(self, data: bytes | bytearray) -> None:
+        self._data[:] = data  # In place, since the views look at it.
+
+    @property
+    def byte_order(self) -> ByteOrder:
+        return self._byte_order
+
+    def __getstate__(self) -> dict[str, object]:
+        """A copy makes views of its own bytes."""
+        return {**vars(self), "_views": {}}
+
+    def __iter__(self) -> Iterator[R]:
+        return map(self._view, range(len(self)))
+
+    def _view(self, index: int) -> R:
+        view = self._views.get(index)
+        if view is None:
+            at = index * self.record_bytes
+            view = self._views[index] = self.record.view(self._data, at, endian=self._byte_order)
+        return view
 
     def __len__(self) -> int:
-        return len(self.data) // self.record_bytes
+        return len(self._data) // self.record_bytes
 
     @overload
     def __getitem__(self, index: int) -> R: ...
@@ -35,9 +62,7 @@ class Pool(Sequence[R], Generic[R]):
     def __getitem__(self, index: slice) -> list[R]: ...
     def __getitem__(self, index: int | slice) -> R | list[R]:
         chosen = range(len(self))[index]
-        if isinstance(chosen, range):
-            return [self[position] for position in chosen]
-        return self.record.view(self.data, chosen * self.record_bytes, endian=self.byte_order)
+        return list(map(self._view, chosen)) if isinstance(chosen, range) else self._view(chosen)
 
     def _span(self, index: int) -> slice:
         start = range(len(self))[index] * self.record_bytes
@@ -117,20 +142,24 @@ class Things:
     def pool(self, type: ThingType) -> Pool[ThingRecord]:
         return self._pools[type]
 
+    def get(self, thing: int) -> ThingRecord | None:
+        """The record that a reference names, free or not, if there is one."""
+        pool, index = self._pools.get(thing >> 10 & 15), thing & 0x3FF
+        return pool._view(index) if pool is not None and index < len(pool) and thing < END else None
+
     def __contains__(self, thing: int) -> bool:
-        """Whether the reference names a record, free or not."""
-        pool = self._pools.get(thing >> 10 & 15)
-        return pool is not None and thing & 0x3FF < len(pool) and thing < END
+        return self.get(thing) is not None
 
     def __getitem__(self, thing: Thing) -> ThingRecord:
-        if thing not in self:
+        record = self.get(thing)
+        if record is None:
             raise NotFoundError(f"there is no {thing}")
-        return self._pools[thing.type][thing.index]
+        return record
 
     def __iter__(self) -> Iterator[Thing]:
         """Every thing that is not free, in the order of the file."""
         for type in ThingType:
-            for index, record in enumerate(self._pools[type][: 0x3FF + 1]):
+            for index, record in enumerate(self._pools[type][:MAX_RECORDS]):
                 if record.next != NONE:
                     yield Thing(type << 10 | index)
 

@@ -88,7 +88,7 @@ def _restore_own_records(dungeon: Dungeon) -> Iterator[str]:
         squares = [
             Square(number, x, y)
             for number, map in enumerate(dungeon.maps)
-            for x, y, found in map.elements()
+            for x, y, found in map.features()
             if found is element
         ]
         bare = [square for square in squares if all(it.type is not type for it in survey.on(square))]

@@ -11,6 +11,7 @@ from ._things import (
     FIXTURES,
     HOLDERS,
     IDENTITY_MASK,
+    MAX_RECORDS,
     NONE,
     OWN_RECORD,
     Element,
@@ -63,9 +64,9 @@ def _advance(dungeon: Dungeon, chain: Chain, homes: dict[int, Chain]) -> Thing |
     home = homes.get(thing & IDENTITY_MASK)
     if thing == NONE:
         chain.fault = "free-marker-in-list"
-    elif thing not in dungeon.things:
+    elif (record := dungeon.things.get(thing)) is None:
         chain.fault = "dangling-ref"
-    elif (following := dungeon.things[thing].next) == NONE:
+    elif (following := record.next) == NONE:
         chain.fault = "free-in-list"
     elif home:
         chain.fault = "cycle" if home is chain else "shared"
@@ -133,7 +134,7 @@ class Survey:
 
     def scroll_texts(self) -> dict[int, Thing]:
         """By the index of a text record, the first scroll that names it."""
-        scrolls = self.dungeon.things.scroll[: 0x3FF + 1]
+        scrolls = self.dungeon.things.scroll[:MAX_RECORDS]
         return {
             record.text: Thing.of(ThingType.SCROLL, index)
             for index, record in reversed(list(enumerate(scrolls)))

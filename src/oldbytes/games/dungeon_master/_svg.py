@@ -5,9 +5,10 @@ Only plain shapes and attributes are used, so that any viewer shows it. In a bro
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from html import escape
 from itertools import groupby
+from operator import attrgetter
 from textwrap import wrap
 
 from oldbytes.core import printable
@@ -245,7 +246,7 @@ def _exits(plan: Plan) -> Iterator[str]:
     for (x, y, leaves), wires in tags.items():
         there = wires[0].target if leaves else wires[0].source
         words = (
-            f"→{there.map}:{there.x},{there.y}" if leaves else f"from {there.map}" + "+" * (len(wires) > 1)
+            f"→{there.map}:{there.x},{there.y}" if leaves else f"←map {there.map}" + "+" * (len(wires) > 1)
         )
         half, colour = 2.5 * len(words) + 2, _WIRES["teleport"]
         fill, ink = (colour, "#fff") if leaves else ("#fff", colour)
@@ -287,12 +288,13 @@ def _key(plan: Plan, top: int, width: int) -> tuple[list[str], int]:
     return parts, math.ceil(len(signs) / columns) * 24 + 10
 
 
-def _entry(things: Sequence[PlanThing]) -> str:
+def _entry(things: Sequence[PlanThing], targets: Mapping[str, str]) -> str:
     """What is on one square, with what each thing holds in brackets."""
     entry, depth = "", 0
     for thing in things:
         entry += " (" if thing.depth > depth else ")" * (depth - thing.depth) + ", " * bool(entry)
         label = {"teleporter": "teleporter ", "sensor": "◆ "}.get(thing.type, "") + thing.label
+        label += targets.get(thing.name, "")
         label += f" ×{thing.count}" if thing.count > 1 else ""
         entry += f"{label} “{' '.join(thing.text.split())}”" if thing.text is not None else label
         depth = thing.depth
@@ -306,8 +308,10 @@ def _index(plan: Plan, top: int, width: int) -> tuple[list[str], int]:
         for fault in plan.faults
         if fault.severity != "note"
     ]
-    for (x, y), things in groupby(plan.things, lambda thing: (thing.x, thing.y)):
-        if (entry := _entry(list(things))) != "door":
+    targets = {it.thing: f" → {it.target.x},{it.target.y}" for it in plan.wires if it.effect != "teleport"}
+    by_square = attrgetter("x", "y")
+    for (x, y), things in groupby(sorted(plan.things, key=by_square), by_square):
+        if (entry := _entry(list(things), targets)) != "door":
             entries.append((x, y, entry, _INK))
     blocks = [(f"{x},{y}", wrap(entry, _COLUMN_LETTERS), colour) for x, y, entry, colour in entries]
     rows = math.ceil(sum(len(lines) for _, lines, _ in blocks) / ((width - _LEFT) // _COLUMN))

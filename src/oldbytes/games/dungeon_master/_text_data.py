@@ -16,6 +16,15 @@ def replace_texts(dungeon: Dungeon, texts: Mapping[int, str | None], new: Collec
     A text is replaced where it lies and later ones move, unless another record shares its words: then it
     goes to the end. If the result does not fit, nothing is changed.
     """
+    dungeon.text_words, offsets = lay_out_texts(dungeon, texts, new)
+    for index, offset in offsets.items():
+        dungeon.things.text[index].offset = offset
+
+
+def lay_out_texts(
+    dungeon: Dungeon, texts: Mapping[int, str | None], new: Collection[int] = ()
+) -> tuple[list[int], dict[int, int]]:
+    """The text data, and the offset of each record, that `replace_texts` would store."""
     records, old = dungeon.things.text, dungeon.text_words
     encoded = {index: [] if text is None else _text.encode(text) for index, text in texts.items()}
     kept = [index for index, record in enumerate(records) if record.next != NONE and index not in texts]
@@ -42,9 +51,7 @@ def replace_texts(dungeon: Dungeon, texts: Mapping[int, str | None], new: Collec
             f"word {_text.LAST_OFFSET_WORDS:,}; shorten them (a word holds three letters)",
             code="text-space",
         )
-    dungeon.text_words = words
-    for index, offset in offsets.items():
-        records[index].offset = offset
+    return words, offsets
 
 
 def _own_spans(dungeon: Dungeon, changed: list[int], kept: list[int]) -> list[tuple[int, int, int]]:

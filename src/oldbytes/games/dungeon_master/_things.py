@@ -38,9 +38,6 @@ class ThingType(IntEnum):
     def __str__(self) -> str:
         return self.name.lower()
 
-    def __format__(self, spec: str) -> str:
-        return format(str(self), spec)
-
     @property
     def extra(self) -> int:
         """How many free records a new game adds to the pool."""
@@ -164,9 +161,6 @@ class Element(IntEnum):
 
     def __str__(self) -> str:
         return self.name.lower()
-
-    def __format__(self, spec: str) -> str:
-        return format(str(self), spec)
 
 
 OWN_RECORD = {Element.DOOR: ThingType.DOOR, Element.TELEPORTER: ThingType.TELEPORTER}

@@ -261,7 +261,7 @@ class Tree:
 
         if part.name in ("width", "height"):
             return Leaf(part.name, part.type, part.value, part.locations, store=resize)
-        return _read_only(part) if part.name in _DERIVED else part
+        return _read_only(part) if part.name in _DERIVED or part.name == "offset" else part
 
     def _column(self, number: int, start: int, x: int) -> Part:
         map = self._dungeon.maps[number]

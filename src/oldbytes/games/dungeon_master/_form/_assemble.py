@@ -6,27 +6,25 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import TypeVar
 
-from oldbytes.core import Error, FormatError, Problem, Severity, decode_text, load_json, located, warn
+from oldbytes.core import Error, FormatError, Problem, decode_text, load_json, located, warn
 from oldbytes.layout import Record
 
-from .. import _text
 from .._checks import Fault, find_faults
 from .._dungeon import MAX_MAPS, Dungeon
 from .._maps import MapData
 from .._messages import passages, unsure_letters
-from .._records import Scroll, Text
+from .._records import Text
 from .._survey import Owner, Survey, in_order
-from .._text_data import replace_texts
 from .._things import END, HOLDERS, OWN_RECORD, TYPES_BY_NAME, Element, Square, Thing, ThingType
 from . import _ledger, _phrases
 from ._ledger import Keys, Ledger, long_hash
 from ._lines import Fields, Line, split_lines
 from ._numbering import Allocator, recognise, release
 from ._read import Draft, MapDraft, Place, read_map, read_settings
+from ._texts import TextPlacer
 
 R = TypeVar("R", bound=Record)
 
-_FILLER_END = _text.encode("")
 _NOT_THE_AUTHORS = frozenset(
     {
         "cycle",
@@ -64,28 +62,23 @@ class _Assembly:
         self._settings = read_settings(folder + _ledger.SETTINGS, self._lines(_ledger.SETTINGS))
         self.dungeon = self._settings.dungeon
         self._read_maps()
-        self._stored: dict[Draft, str] = {}
-        self._old_texts: dict[Draft, int] = {}
         self._cells: dict[Draft, int] = {}
-        self._text_lines: dict[int, Line] = {}
         self._add_missing_doors()
         self._drafts = [draft for map in self._maps for draft in map.drafts]
         with self._from_ledger():
             self._restore_records()
-            gone = recognise(self._drafts, self._ledger, self._keys)
+            gone = recognise(self._drafts, self.dungeon, self._ledger, self._keys)
             release(self.dungeon, [thing for thing in gone if thing.type is not ThingType.TEXT])
-        self._fill_records()
+        self._new_texts = self._fill_records()
         self._link()
         self._restore_wrapping()
         self._report()
 
     def _lines(self, name: str) -> Iterator[Line]:
+        japanese = name != _ledger.SETTINGS and self._settings.japanese
         with located(file=self._folder + name):
-            text = decode_text(self._files[name], "cp932" if self._looks_japanese(name) else "cp1252")
+            text = decode_text(self._files[name], "cp932" if japanese else "cp1252")
         return split_lines(self._folder + name, text.replace("\r\n", "\n").replace("\r", "\n"))
-
-    def _looks_japanese(self, name: str) -> bool:
-        return name != _ledger.SETTINGS and self._settings.japanese
 
     @contextmanager
     def _from_ledger(self) -> Iterator[None]:
@@ -114,7 +107,7 @@ class _Assembly:
     def _add_missing_doors(self) -> None:
         """Painting a door is enough to have one."""
         for number, draft in enumerate(self._maps):
-            for x, y, element in draft.map.elements():
+            for x, y, element in draft.map.features():
                 square = Square(number, x, y)
                 if element in OWN_RECORD and self._keys.of(square) not in self._ledger.faulty_lists:
                     self._add_own_record(draft, square, element)
@@ -139,113 +132,20 @@ class _Assembly:
             type, index = name.split()
             pool = self.dungeon.things.pool(TYPES_BY_NAME[type])
             pool[int(index)] = pool.record.parse(bytes.fromhex(data), at=0, endian="little")
-        for entries in self._ledger.squares.values():
-            for entry in entries:
-                self.dungeon.things[Thing.named(entry.rpartition(" ")[0])]
 
-    def _fill_records(self) -> None:
-        for draft in self._drafts:
-            if draft.type in (ThingType.TEXT, ThingType.SCROLL):
-                with draft.line.blamed():
-                    self._spell(draft)
+    def _fill_records(self) -> dict[int, Line]:
+        """Give each draft a record with what its line says. Return the lines of new and changed texts."""
+        texts = TextPlacer(self.dungeon, self._ledger, self._drafts, japanese=self._settings.japanese)
         with self._from_ledger():
-            kept = self._restore_texts()
+            texts.restore()
         ends = [words[-1] for words in self._ledger.faulty_lists.values() if words]
-        ends += [Thing.of(ThingType.TEXT, index) for index in self._missing_texts()]
-        self._allocator = Allocator(self.dungeon, ends)
-        texts: dict[int, str] = {}
+        allocator = Allocator(self.dungeon, [*ends, *texts.missing()])
         for draft in self._drafts:
             with draft.line.blamed():
-                draft.thing = draft.thing or self._take(draft.type)
+                draft.thing = draft.thing or allocator.take(draft.type)
                 self._read_record(draft, draft.thing)
-                if draft in self._stored:
-                    index = self._text_of(draft, draft.thing, kept)
-                    texts[index], self._text_lines[index] = self._stored[draft], draft.line
-        self._new_texts = {
-            index: stored
-            for index, stored in texts.items()
-            if index not in kept or not self._says(self.dungeon.stored_text(index).text, stored)
-        }
         with located(file=self._folder + _ledger.MAPS):
-            replace_texts(self.dungeon, self._new_texts, new=texts.keys() - kept.keys())
-
-    def _missing_texts(self) -> Iterator[int]:
-        """What the scrolls without lines name."""
-        for draft in self._drafts:
-            if draft.type is ThingType.SCROLL and draft.thing and draft not in self._stored:
-                yield self.dungeon.things.scroll[draft.thing.index].text
-
-    def _take(self, type: ThingType) -> Thing:
-        thing = self._allocator.take(type)
-        if thing is None:
-            raise FormatError(f"a dungeon has room for {type.cap} {type} records at most; remove some")
-        return thing
-
-    def _spell(self, draft: Draft) -> None:
-        fields = Fields(draft.line.content)
-        if fields.keyword == "champion":
-            stored = _phrases.read_champion(fields, draft.text, Text())
-        elif draft.text:
-            stored = "\n".join(draft.text)
-            if fields.flag("japanese", self._settings.japanese):
-                stored = _text.to_japanese(stored)
-        elif draft.thing and f"scroll-text {draft.thing}" in self._ledger.faults:
-            return
-        else:
-            raise FormatError(f'a {draft.type} needs its words on the lines below, in quotes: "KEEP OUT"')
-        _text.encode(stored)
-        self._stored[draft] = stored
-
-    def _says(self, found: str, wanted: str) -> bool:
-        """Shift JIS has two spellings of some characters, and either will do."""
-        return found == wanted or (
-            _text.wide_characters(found) > 0 and _text.from_japanese(found) == _text.from_japanese(wanted)
-        )
-
-    def _old_text(self, draft: Draft) -> int | None:
-        if draft.thing is None or draft not in self._stored:
-            return None
-        record = self.dungeon.things[draft.thing]
-        index = record.text if isinstance(record, Scroll) else draft.thing.index
-        return index if f"text {index}" in self._ledger.text_lengths else None
-
-    def _restore_texts(self) -> dict[int, str]:
-        """Put the texts that are still there where they were, drop the others, and return the former."""
-        ledger, records = self._ledger, self.dungeon.things.text
-        kept: dict[int, str] = {}
-        for draft in sorted(self._drafts, key=lambda draft: draft.type):
-            if (index := self._old_text(draft)) is not None:
-                self._old_texts[draft] = index
-                kept.setdefault(index, self._stored[draft])
-        words = [0] * ledger.text_size_words
-        for offset, gap in ledger.text_gaps.items():
-            words[int(offset) : int(offset) + len(gap)] = gap
-        gone = []
-        for name, length in ledger.text_lengths.items():
-            index = Thing.named(name).index
-            spelling = ledger.text_spellings.get(name, [])
-            if index not in kept:
-                gone.append(index)
-            elif not (spelling and self._says(_text.decode(spelling).text, kept[index])):
-                spelling = _text.encode(kept[index])
-            # A text of another length is replaced later; until then, filler holds its place.
-            fitting = spelling if len(spelling) == length else ([0] * length + _FILLER_END)[1:]
-            words[records[index].offset : records[index].offset + length] = fitting
-        self.dungeon.text_words = words
-        if gone:
-            replace_texts(self.dungeon, dict.fromkeys(gone))
-            release(self.dungeon, [Thing.of(ThingType.TEXT, index) for index in gone])
-        return kept
-
-    def _text_of(self, draft: Draft, thing: Thing, kept: Mapping[int, str]) -> int:
-        """The index of a draft's text record. A scroll gets a new one unless its own still says the same."""
-        record = self.dungeon.things[thing]
-        if not isinstance(record, Scroll):
-            return thing.index
-        if draft not in self._old_texts or kept[record.text] != self._stored[draft]:
-            record.text = self._take(ThingType.TEXT).index
-            self.dungeon.things.text[record.text].visible = True
-        return record.text
+            return texts.place(allocator.take)
 
     def _read_record(self, draft: Draft, thing: Thing) -> None:
         fields, record = Fields(draft.line.content), self.dungeon.things[thing]
@@ -365,10 +265,11 @@ class _Assembly:
 
     def _text_warnings(self, survey: Survey) -> Iterator[Problem]:
         for passage in passages(survey).values() if self._new_texts else ():
-            if passage.index in self._new_texts:
-                line, rules = self._text_lines[passage.index], replace(passage, text=passage.text[:1])
-                found: list[tuple[str, Severity, str]] = [*rules.objections(passage.text)]
-                for code, _, sentence in (*found, *unsure_letters(self._new_texts[passage.index])):
+            if line := self._new_texts.get(passage.index):
+                # A translation may be as large as what it replaces; here there is nothing to compare with.
+                rules = replace(passage, text=passage.text[:1])
+                stored = self.dungeon.stored_text(passage.index).text
+                for code, _, sentence in (*rules.objections(passage.text), *unsure_letters(stored)):
                     yield Problem(code, "warning", sentence, file=line.file, line=line.number)
 
 

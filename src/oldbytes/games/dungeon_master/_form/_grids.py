@@ -61,12 +61,11 @@ def read_grid(rows: Sequence[Line]) -> Map:
             if sign not in _ELEMENTS:
                 raise row.error(f"{row.content[x]!r} at x {x} is no kind of square; use {LEGEND}")
             map.squares[map.position(x, y)] = blank[_ELEMENTS[sign]]
-    for x, y, element in list(map.elements()):
-        if element > Element.CORRIDOR:
-            record = usual_square(element, north_south=map.runs_north_south(x, y))
-            if isinstance(record, StairsSquare):
-                record.up = rows[y].content[x] == "<"
-            map.squares[map.position(x, y)] = record.build()[0]
+    for x, y, element in map.features():
+        record = usual_square(element, north_south=map.runs_north_south(x, y))
+        if isinstance(record, StairsSquare):
+            record.up = rows[y].content[x] == "<"
+        map.squares[map.position(x, y)] = record.build()[0]
     return map
 
 

@@ -42,7 +42,7 @@ def split_lines(file: str, text: str) -> Iterator[Line]:
     """The lines that say something."""
     for number, raw in enumerate(text.split("\n"), 1):
         indent = len(raw[: len(raw) - len(raw.lstrip())].expandtabs(_TAB_COLUMNS))
-        if raw.startswith(("<<<<<<< ", ">>>>>>> ", "||||||| ")):
+        if raw.lstrip().startswith(("<<<<<<< ", ">>>>>>> ", "||||||| ")):
             raise FormatError("it has an unresolved merge conflict", file=file, line=number)
         if row := _ROW.fullmatch(raw):
             yield Line(file, number, indent, "row", "".join(row[1].split()))
@@ -129,7 +129,8 @@ class Fields:
                 return known[name]
         if len(names) == 1 and not (self._words and "=" not in self._words[0]):
             return next(iter(names))
-        return to_number(self.word(f"a kind, such as {next(iter(known))}"), f"a {self.keyword}", most, names)
+        word = self.word(f"a kind, such as {next(iter(known))}")
+        return to_number(word, f"the kind of {self.keyword}", most, names)
 
     def take(self, name: str) -> str | None:
         """The value of ``name=value``; empty for the bare name, and None if it is not there."""

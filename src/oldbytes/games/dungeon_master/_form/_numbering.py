@@ -4,9 +4,11 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import NamedTuple
 
+from oldbytes.core import FormatError
+
 from .._dungeon import Dungeon
 from .._things import END, NONE, Thing, ThingType
-from ._ledger import Keys, Ledger
+from ._ledger import DAMAGED, Keys, Ledger
 from ._read import Draft
 
 
@@ -25,13 +27,15 @@ _RESEMBLANCES: Sequence[Callable[[_Trace], Hashable]] = (
 )
 
 
-def recognise(drafts: Iterable[Draft], ledger: Ledger, keys: Keys) -> list[Thing]:
+def recognise(drafts: Iterable[Draft], dungeon: Dungeon, ledger: Ledger, keys: Keys) -> list[Thing]:
     """Give drafts the records that they had, and return the records of the things that are gone."""
     old: dict[Thing, _Trace] = {}
     for square, entries in ledger.squares.items():
         for entry in entries:
             name, _, hash = entry.rpartition(" ")
             thing = Thing.named(name)
+            if dungeon.things[thing].next == NONE:
+                raise FormatError(DAMAGED)
             old[thing] = _Trace(thing.type, square, hash)
     new = {draft: _Trace(draft.type, keys.of(draft.square), draft.hash) for draft in drafts}
     for resemblance in _RESEMBLANCES:
@@ -54,15 +58,15 @@ class Allocator:
         self._reserved = {Thing(word).identity for word in reserved if word < END}
         self._free = {type: deque(dungeon.things.pool(type).free_indices()) for type in ThingType}
 
-    def take(self, type: ThingType) -> Thing | None:
-        """A blank record, or None if no reference could name another."""
+    def take(self, type: ThingType) -> Thing:
+        """A blank record."""
         pool, free = self._things.pool(type), self._free[type]
         while True:
             if not free:
                 pool.grow(1)
             index = free.popleft() if free else len(pool) - 1
             if index >= type.cap:
-                return None
+                raise FormatError(f"a dungeon has room for {type.cap} {type} records at most; remove some")
             if (thing := Thing.of(type, index)) not in self._reserved:
                 pool[index] = pool.record()
                 return thing

@@ -114,7 +114,8 @@ class _Writer:
             words = [*map(int, chain.things), int(chain.end)] if flagged else []
             self._ledger.faulty_lists[self._keys.of(chain.owner)] = words
         if chain.fault:
-            yield f"{_INDENT * (chain.depth + 1)}# This list is broken ({chain.fault}). Changing it mends it."
+            remark = f"# This list is broken ({chain.fault}). Adding or removing a thing mends it."
+            yield _INDENT * (chain.depth + 1) + remark
 
     def _thing(self, thing: Thing, setting: _phrases.Setting) -> Iterator[str]:
         home, record = self._survey.homes[thing.identity], self.dungeon.things[thing]

@@ -170,6 +170,16 @@ def test_line_markers_are_those_of_the_text():
     ]
 
 
+@pytest.mark.parametrize("line_end", ["\r\n", "\r"])
+def test_any_line_end(line_end):
+    assert scenario("\ufeff// a comment" + EVERYTHING.replace("\n", line_end)) == scenario(EVERYTHING)
+
+
+def test_an_empty_file_is_refused():
+    with pytest.raises(FormatError, match="it is empty"):
+        assemble("\n")
+
+
 def test_statements_go_on_inside_brackets():
     made = scenario("setarray(intA[0],\n  1, // one\n  2,\n)\r\nx: goto_on(1) {\n x\n x,\n}")
     assert list(made.code.kinds) == [Kind.COMMAND, Kind.JUMP]

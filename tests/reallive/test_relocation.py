@@ -25,7 +25,7 @@ fillings = st.lists(st.sampled_from(["pause", "intA[0] = 1", 'strout("long")', "
 
 @given(st.tuples(fillings, fillings, fillings))
 def test_relocating_gives_what_assembling_would(parts):
-    texts = ["\n".join(part) for part in parts]
+    texts = ["\n".join([*part, "// filling"]) for part in parts]
     changes = [
         Replacement(at, at + 1, scenario(text).data) for at, text in zip((2, 5, 6), texts, strict=True)
     ]

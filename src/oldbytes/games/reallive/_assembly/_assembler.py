@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import accumulate
 from typing import NamedTuple
 
-from oldbytes.core import Error, LimitError, located
+from oldbytes.core import Error, FormatError, LimitError, located
 
 from .._bytecode import Element, Jump, Kind, Line, Marker, Select, encode_line
 from .._headers import ENTRYPOINT_COUNT
@@ -38,6 +38,8 @@ class Assembled:
 def assemble(text: str, *, file: str | None = None, line_markers: bool = False) -> Assembled:
     """``file`` is for errors. With ``line_markers``, the text's own lines replace its ``line`` statements."""
     with located(file=file):
+        if not text.strip():
+            raise FormatError("it is empty; write a scenario in it, or remove it", line=1, code="assembly")
         return _Assembler(text, line_markers).run()
 
 
@@ -49,7 +51,7 @@ class _Statement(NamedTuple):
 
 class _Assembler:
     def __init__(self, text: str, line_markers: bool) -> None:
-        self._tokens = Tokens(text.removeprefix("\ufeff").replace("\r\n", "\n").split("\n"))
+        self._tokens = Tokens(re.split("\r\n|\r|\n", text.removeprefix("\ufeff")))
         self._reader = Statements(self._tokens, Transform.NONE)
         self._reader.numbers_options = self._line_markers = line_markers
         self._directives = Directives(self._reader)

@@ -46,7 +46,7 @@ def set_up(*, for_development: bool) -> None:
         return
     if not shutil.which("pip", path=PROGRAMS):
         venv.create(ENVIRONMENT, with_pip=True)
-    target = ".[c,dev]" if for_development else "."
+    target = ".[c,physics,dev]" if for_development else "."
     run(*PIP_INSTALL, "-e", target)
     stamp.write_text(build_inputs(), encoding="ascii")
 

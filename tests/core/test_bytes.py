@@ -17,7 +17,8 @@ RUNS = st.lists(st.sampled_from([b"a", b"b", b"aaaaaaaa"]), max_size=12).map(b""
 )
 def test_pieces_read_like_spliced_bytes(data, edits, start, size):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(_sources, "IN_MEMORY_BYTES", -1)
+        patch.setattr(_sources, "_COPIED_BYTES", -1)
+        patch.setattr(_sources, "_MOST_PIECES", 6)
         source = Source.of(data)
         for wanted, removed, added in edits:
             offset = min(wanted, len(data))

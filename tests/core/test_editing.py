@@ -69,6 +69,15 @@ def test_one_transaction_reaches_into_a_member_and_across_files(workspace):
     assert workspace.changed_files() == []
 
 
+def test_files_near_the_opened_one_can_be_listed(game):
+    workspace = Workspace(game / "party.xml", FORMATS)
+    workspace.create("Saves/Old/new", b"")
+    workspace.delete("index.ptr")
+    assert workspace.files() == ["party.xml"]
+    assert workspace.beside("party.xml") == ["data.blob", "party.xml"]
+    assert workspace.under("Saves") == ["Saves/Old/new", "Saves/Scores.Z"]
+
+
 def test_a_failed_edit_leaves_no_trace(workspace):
     scores = workspace.document("Saves/Scores.Z")
     with pytest.raises(InvalidValueError, match=r"scores\[2\]: expected a whole number from 0 to 65535"):

@@ -27,7 +27,7 @@ from ._errors import (
     located,
     storage_errors,
 )
-from ._formats import Format, Lazy, Match
+from ._formats import Format, Lazy, Match, detect
 from ._images import from_image, palette_mark, to_gif, to_png, twin_indices
 from ._limits import limits
 from ._messages import HasMessages, Message
@@ -109,6 +109,7 @@ __all__ = [
     "chain_paths",
     "check_relative",
     "decode_text",
+    "detect",
     "diff",
     "dump_json",
     "file_source",

@@ -92,6 +92,8 @@ class _Comparison:
             raise error
         align = _align_items if new.type.kind == "list" else _align_fields
         for was, now in align(before, after):
+            if (was is None or before[was].inherited) and (now is None or after[now].inherited):
+                continue
             if was is not None and now is not None:
                 yield from self._nodes(old.children[was], new.children[now], base)
             elif was is not None:
@@ -148,7 +150,9 @@ def _brief(node: Node) -> Value:
 
 def _fingerprint(part: Part) -> int:
     if part.type.is_container:
-        found = hash(tuple((child.name, _fingerprint(child)) for child in part.children))
+        found = hash(
+            tuple((child.name, _fingerprint(child)) for child in part.children if not child.inherited)
+        )
         if part.error:
             raise part.error
         return found

@@ -102,6 +102,12 @@ class Document:
     def edited(self, before: Source) -> None:
         """Called inside the transaction after each new edit, to bring other files into step or refuse."""
 
+    def spliced(self, offset: int, removed: int, added: int) -> None:
+        """Called after any change to a file's bytes, undo included, so that a format can re-read only that.
+
+        It must neither edit nor raise.
+        """
+
     def member_format(self, holder: Node) -> Format | None:
         """The format of a member. Override this where the archive knows better than detection."""
         return detect(self.workspace.formats, holder.content, self._member_name(holder))

@@ -114,6 +114,13 @@ class Files:
             names = self._walk()
         return [found for found in self._with_edits(names) if found[: found.rfind("/") + 1] == folder]
 
+    def under(self, folder: str) -> list[str]:
+        prefix = check_relative(folder.rstrip("/")) + "/" if folder else ""
+        names: Iterable[str] = () if self._root else self._walk()
+        if self._root and os.path.isdir(self._root / prefix):
+            names = walk_folder(self._root / prefix, prefix, self._is_reachable)
+        return [name for name in self._with_edits(names) if name.startswith(prefix) and name[-1] != "/"]
+
     def _as_saved(self, name: str) -> Source | None:
         if name not in self._saved:
             with located(file=name):

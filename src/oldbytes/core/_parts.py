@@ -61,6 +61,8 @@ class Part:
     name: str = ""
     """Items of a list may have none."""
     type: Type = RECORD
+    inherited: bool = False
+    """The value comes from another file or a default, so it is no difference between two documents."""
 
     @property
     def locations(self) -> Sequence[Location]:

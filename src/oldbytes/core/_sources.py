@@ -14,8 +14,11 @@ from ._limits import limits
 _CHUNK_BYTES = 4 << 20
 _BLOCK_BYTES = 64 << 10
 _CACHED_BLOCKS = 16
-IN_MEMORY_BYTES = 4 << 20
+_COPIED_BYTES = 64 << 10
 """Up to this size, copying the bytes is cheaper than keeping track of pieces."""
+_MOST_PIECES = 128
+IN_MEMORY_BYTES = 4 << 20
+"""Up to this size, holding or comparing all the bytes now and then costs little."""
 
 
 class Source(ABC):
@@ -55,10 +58,14 @@ class Source(ABC):
 
     def spliced(self, offset: int, size: int, data: bytes) -> "Source":
         """These bytes with ``size`` of them at ``offset`` replaced by ``data``."""
-        if len(self) <= IN_MEMORY_BYTES:
+        if len(self) <= _COPIED_BYTES:
             return _Memory(b"".join((self[:offset], data, self[offset + size :])))
         middle = [(_Memory(data), 0, len(data))] if data else []
-        return _Pieces([*self._pieces(0, offset), *middle, *self._pieces(offset + size, len(self))])
+        pieces = [*self._pieces(0, offset), *middle, *self._pieces(offset + size, len(self))]
+        # An edited file of modest size moves into memory, where a change on disk cannot take it away.
+        untidy = len(pieces) > _MOST_PIECES or isinstance(self, FileSource)
+        joined = _Pieces(pieces)
+        return _Memory(bytes(joined)) if untidy and len(self) <= IN_MEMORY_BYTES else joined
 
     def same_as(self, other: "Source") -> bool:
         if self is other:

@@ -108,6 +108,10 @@ class Workspace:
         """The files in the same folder as ``name``, whether they were opened or not."""
         return self._files.beside(name)
 
+    def under(self, folder: str) -> list[str]:
+        """All the files below a folder of `root`, whether they were opened or not."""
+        return self._files.under(folder)
+
     def document(self, name: str | None = None) -> Document:
         """The file ``name``, in the format that its content has; with no name, the opened file."""
         if name is None:
@@ -190,6 +194,8 @@ class Workspace:
                 with suppress(Error):
                     self._documents[change.file][change.path]._shift(change)
         self.revision += 1
+        if isinstance(change, Splice) and change.file in self._documents:
+            self._documents[change.file].spliced(change.offset, len(change.old), len(change.new))
 
     def create(self, name: str, data: bytes) -> Transaction:
         """Add a file."""

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
-from operator import itemgetter
 from typing import Any, ClassVar, TypeVar, cast
 
 from oldbytes.core import (
@@ -22,6 +21,7 @@ from oldbytes.core import (
     Unpacker,
     Workspace,
     cached,
+    detect,
     located,
     to_json,
 )
@@ -137,12 +137,7 @@ class LayoutDocument(Document):
             return Format(f"layout/{what}", what, lambda source, name: Match.NO, AssetDocument)
         content, name = holder.content, self._member_name(holder)
         others = [known for known in self.workspace.formats if not known.name.startswith("layout/")]
-        match, best = max(
-            ((known.recognise(content, name), known) for known in others),
-            key=itemgetter(0),
-            default=(Match.NO, None),
-        )
-        return best if match else None
+        return detect(others, content, name)
 
     def _write(self, offset: int, size: int, data: bytes) -> Transaction:
         if offset == self.offset and offset + size == len(self.source):

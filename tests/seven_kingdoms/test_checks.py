@@ -56,6 +56,11 @@ def test_frames_that_no_action_reaches_are_found(found, game):
     assert found(game) == [("unused-row", SET, "SFRAME.rows[3].SPRITE")]
 
 
+def test_two_rows_with_one_name_are_found(cli, found, game):
+    cli("do", game / SET, "add_row", 'values={"NAME": "arrow"}', "--in", "SPRITE")
+    assert found(game) == [("duplicate-row", SET, "SPRITE.rows[4].NAME")]
+
+
 def test_missing_files_are_found(found, game):
     (game / "RESOURCE/I_RACE.RES").unlink()
     (game / "RESOURCE/A_WAVE1.RES").unlink()

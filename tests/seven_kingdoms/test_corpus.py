@@ -106,6 +106,22 @@ def test_every_listed_cell(workspace, expected):
         assert (None if cell.value == "" else cell.value) == wanted["value"]
 
 
+def test_a_new_building_keeps_its_destruction_beside_it(cli, folder, tmp_path, pack):
+    cli("unpack", folder / "RESOURCE/STD.SET", tmp_path / "work")
+    for name in ("FBUILD", "FDBUILD"):
+        path = tmp_path / f"work/STD.SET/{name}.csv"
+        plain.edit_csv(path, lambda rows: rows.append({"FIRM": "CAMP", "RACE": "ZULU"}))
+    tables = {name: plain.table(data) for name, data in plain.archive(pack(tmp_path / "work").read_bytes())}
+    built, destroyed = (
+        [(row["FIRM"], row["RACE"]) for row in tables[name]] for name in ("FBUILD", "FDBUILD")
+    )
+    assert built == destroyed
+    for firm in tables["FIRM"]:
+        rows = built[int(firm["FIRSTBUILD"]) - 1 :][: int(firm["BUILDCOUNT"])]
+        assert rows == [row for row in built if row[0] == firm["CODE"]]
+    assert built.index(("CAMP", "ZULU")) == built.index(("CAMP", "")) + 1
+
+
 def test_it_comes_back_identical_and_takes_a_mod(cli, folder, tmp_path, pack, tree):
     cli("unpack", folder, tmp_path / "work")
     assert tree(pack(tmp_path / "work", "--rebuild")) == tree(folder)

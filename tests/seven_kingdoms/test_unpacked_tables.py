@@ -164,6 +164,7 @@ def test_moving_other_rows_that_the_engine_knows_is_warned_of(cli, work, tmp_pat
         ("HIT_PT", "1000", "-99 to 999"),
         ("HIT_PT", "many", "expected a whole number"),
         ("NAME", "Łucznik", "code page"),
+        ("NAME", "Bow\nman", "line break"),
         ("DIE_EFFECT", "SPARC", "did you mean SPARK?"),
     ],
 )
@@ -188,6 +189,11 @@ def test_a_spreadsheets_save_packs_the_same(work, sample, pack, tree, encoding, 
         text = io.StringIO()
         csv.writer(text, **settings).writerows([[], *([*row, ""] for row in rows), []])
         path.write_bytes(text.getvalue().encode(encoding))
+    assert tree(pack(work)) == tree(sample)
+
+
+def test_an_accent_saved_apart_from_its_letter_is_joined(work, sample, pack, tree):
+    plain.edit_csv(work / SET / "TOWNNAME.csv", lambda rows: rows[5].update(NAME="Be\u0301ckwater"))
     assert tree(pack(work)) == tree(sample)
 
 

@@ -5,16 +5,11 @@ The records here are the archive's layout, for ``--layout`` and ``c accessors``.
 
 from typing import TYPE_CHECKING
 
+from oldbytes.plugin import lazy_exports
+
 if TYPE_CHECKING:
     from ._layouts import IndexEntry, NamedArchive
+else:
+    __getattr__ = lazy_exports(__name__, "_layouts")
 
 __all__ = ["IndexEntry", "NamedArchive"]
-
-
-def __getattr__(name: str) -> object:
-    """Loaded on first use, since every command imports this package for its manifest."""
-    if name not in __all__:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from . import _layouts
-
-    return getattr(_layouts, name)

@@ -150,15 +150,20 @@ class Colouring:
         twins: bytes = b"",
     ) -> Bitmap:
         """The picture in a paint program's file."""
-        picture = from_image(
-            image,
-            self.palette,
-            transparent=None if solid else TRANSPARENT,
-            original=original,
-            twins=twins,
-            avoid=_SPECIAL,
-            former_palette=self.former_marks[not solid] if self.former_marks else None,
-        )
+        try:
+            picture = from_image(
+                image,
+                self.palette,
+                transparent=None if solid else TRANSPARENT,
+                original=original,
+                twins=twins,
+                avoid=_SPECIAL,
+                former_palette=self.former_marks[not solid] if self.former_marks else None,
+            )
+        except InvalidValueError as error:
+            if self.palette is GREYS and error.code == "colour-outside-palette":
+                error.message += ". The palette is grey because the game's was not found beside the file"
+            raise
         return Bitmap(picture.width, picture.height, picture.pixels, form)
 
 

@@ -101,7 +101,9 @@ def _missing_files(
         names = [pattern.format(row[column].strip()) for pattern in patterns if row[column].strip()]
         if missing := [name for name in names if locate(workspace, table.file, name, folder) is None]:
             subject = f"the language {row['LANG']}" if table.has("LANG") else "this row"
-            message = f"{subject} needs {_listed(missing)}, which {folder} lacks; add them, or remove the row"
+            message = (
+                f"{folder} lacks {_listed(missing)} for {subject}; add what is missing, or remove the row"
+            )
             yield cell_problem(table, position, column, code, message)
 
 

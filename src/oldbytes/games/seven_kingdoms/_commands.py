@@ -13,14 +13,21 @@ from oldbytes.core import (
     track,
     write_file,
 )
-from oldbytes.plugin.commands import Opener, Output, command, opens_files, output_option, plural
+from oldbytes.plugin.commands import (
+    PATH,
+    Opener,
+    Output,
+    command,
+    force_option,
+    opens_files,
+    output_option,
+    plural,
+)
 
 from ._bitmaps import TEAMS
 from ._documents._records import RecordFileDocument
 from ._places import base_name, stem
 from ._sprites import ACTIONS, Animation
-
-_FILE = click.Path(path_type=Path)
 
 
 @click.group()
@@ -46,7 +53,7 @@ def _open_sprite(opener: Opener, file: Path) -> tuple[RecordFileDocument, list[A
 
 
 @command("list")
-@click.argument("file", type=_FILE)
+@click.argument("file", type=PATH)
 @opens_files("sprite list", layout=False)
 def list_command(file: Path, opener: Opener, out: Output) -> None:
     """List the actions and directions of FILE."""
@@ -68,7 +75,7 @@ def _chosen(animations: list[Animation], attribute: str, wanted: str | None) -> 
 
 
 @command("gif")
-@click.argument("file", type=_FILE)
+@click.argument("file", type=PATH)
 @output_option(
     "A .gif file, in which the animations follow each other, or a folder for one each.", required=True
 )
@@ -77,7 +84,7 @@ def _chosen(animations: list[Animation], attribute: str, wanted: str | None) -> 
 @click.option(
     "--team", type=click.Choice(list(TEAMS), case_sensitive=False), default="red", show_default=True
 )
-@click.option("--force", is_flag=True, help="Write into a folder that has content.")
+@force_option
 @opens_files("sprite gif", layout=False)
 def gif_command(
     file: Path,

@@ -17,7 +17,8 @@ from ._runs import expand
 _PALETTE_HEADER = bytes.fromhex("0803000023b10000")
 _PALETTE_BYTES = 776
 _NAME_BYTES = 9
-_LARGEST_TEXT_BYTES = 1 << 20
+_LARGEST_GUESSED_BYTES = 4 << 20
+"""More than this is not read through to see whether it is text or a compressed picture."""
 _NOT_TEXT = re.compile(rb"[\x00-\x08\x0c\x0e-\x19\x1b-\x1f\x7f]")
 _TEXT_MARKS = re.compile(rb"\r\n~\r\n|\A.*\r\nDifficulty:")
 _ENTRY_NAME = re.compile(rb"[!-~]{1,8}\0")
@@ -148,8 +149,10 @@ def is_bitmap(source: Source) -> bool:
     stored = len(source) - 4
     if not pixel_count or not pixel_count // 128 <= stored <= pixel_count:
         return False
+    if stored == pixel_count or stored > _LARGEST_GUESSED_BYTES:
+        return stored == pixel_count
     try:
-        return stored == pixel_count or len(expand(source[4:], pixel_count)) == pixel_count
+        return len(expand(source[4:], pixel_count)) == pixel_count
     except ValueError:
         return False
 
@@ -214,7 +217,7 @@ def savegame(source: Source, name: str) -> Match:
 
 
 def is_text(source: Source) -> bool:
-    if not 0 < len(source) <= _LARGEST_TEXT_BYTES:
+    if not 0 < len(source) <= _LARGEST_GUESSED_BYTES:
         return False
     return not _NOT_TEXT.search(source.read(0, 256)) and not _NOT_TEXT.search(bytes(source))
 

@@ -15,6 +15,7 @@ from oldbytes.core import (
     NotFoundError,
     Problem,
     Source,
+    cached,
     join_path,
     operation,
 )
@@ -49,6 +50,10 @@ class Container(Decoded[T]):
         raise NotImplementedError
 
     def members(self) -> Sequence[Member]:
+        return self._listed_members
+
+    @cached
+    def _listed_members(self) -> list[Member]:
         return [Member(name, f"entries[{position}]") for position, name in enumerate(self.entry_names())]
 
     def expected_format(self) -> Format | None:

@@ -258,7 +258,7 @@ class TableDocument(Decoded[Table]):
     ) -> None:
         """Add a row from its cells by column: at the end or beside its like, unless told where.
 
-        Leave out row numbers, pointers and sizes, which follow from the names. ``image`` is a new picture.
+        Leave out row numbers, pointers and sizes, which follow from the names. An image is its new picture.
         """
         count = len(self.content.rows)
         if position is not None and not 0 <= position <= count:

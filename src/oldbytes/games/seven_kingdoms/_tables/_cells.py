@@ -1,6 +1,7 @@
 """A table's cells as text. Every cell has a spelling that gives back exactly its bytes."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 
 from oldbytes.core import InvalidValueError, cell_integer
@@ -10,7 +11,8 @@ FLAG = "_DELETED"
 
 _RAW = "raw:"
 _POINTER_BYTES = 4
-_NEEDS_ESCAPE = re.compile(r"[\x00-\x1f\x7f-\x9f]|\\(?=x[0-9A-F]{2})")
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+_NEEDS_ESCAPE = re.compile(_CONTROL.pattern + r"|\\(?=x[0-9A-F]{2})")
 _ESCAPE = re.compile(r"\\x([0-9A-F]{2})")
 _USUAL_NUMBER = re.compile(rb" *(0|-?[1-9][0-9]{0,17})?")
 _LEADING_NUMBER = re.compile(rf"(?:{_RAW})? *([+-]?[0-9]{{1,18}})")
@@ -81,7 +83,13 @@ class Column:
         return self.text(self.cell(text))
 
     def _characters(self, text: str) -> bytes:
-        plain = _ESCAPE.sub(lambda found: chr(int(found[1], 16)), text).rstrip(" ")
+        if control := _CONTROL.search(text):
+            raise InvalidValueError(
+                f"it has a line break or other control character, {control[0]!r}; "
+                f"remove it, or write {escape(control[0])} if it is meant"
+            )
+        composed = unicodedata.normalize("NFC", text)
+        plain = _ESCAPE.sub(lambda found: chr(int(found[1], 16)), composed).rstrip(" ")
         try:
             cell = plain.encode(self.encoding)
         except UnicodeEncodeError as error:

@@ -158,6 +158,11 @@ def _checked_header(data: bytes) -> TableHeader:
             where="header.header_bytes",
             offset=8,
         )
+    for position, column in enumerate(header.columns):
+        if not column.width:
+            raise FormatError(
+                "expected a width of 1 or more, found 0", where=f"header.columns[{position}].width"
+            )
     if (row_bytes := 1 + sum(column.width for column in header.columns)) != header.row_bytes:
         raise FormatError(
             f"expected {row_bytes}, the columns' widths and the flag byte, found {header.row_bytes}",

@@ -8,7 +8,7 @@ import re
 
 _BLANK = "blank"
 _VERBATIM = "#"
-_NUMBER = re.compile(r"\s*[+-]?[0-9]+(?:[.,]0*)?\s*")
+_NUMBER = re.compile(r"\s*[+-]?[0-9][0-9.,\s]*")
 
 
 def literal(cell: str) -> str:

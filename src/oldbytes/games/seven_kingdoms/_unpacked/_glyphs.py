@@ -16,6 +16,7 @@ from oldbytes.core import (
 )
 
 from .._bitmaps import Colouring, Form
+from .._documents._font import FontDocument
 from .._fonts import CODES, Y_OFFSETS, Font, font_encoding, glyph_name
 from .._layouts import FontIndex
 from ._notes import Facts, Notes, spell_bytes
@@ -24,10 +25,10 @@ from ._payloads import PICTURE_SUFFIXES, export_picture
 _SHEET = "glyphs.csv"
 
 
-def export_font(data: bytes, name: str, colouring: Colouring, out: Unpacker) -> Facts:
-    font, stored = Font.decode(data), FontIndex.parse(data, at=0)
+def export_font(document: FontDocument, name: str, colouring: Colouring, out: Unpacker) -> Facts:
+    font, stored = document.content, FontIndex.parse(document.data, at=0)
     stated = (stored.max_width, stored.max_height)
-    if not font.glyphs or font.encode(stated) != data:
+    if not font.glyphs or font.encode(stated) != document.data:
         raise UnsupportedError("its glyphs do not follow each other in the order of their codes")
     facts: Facts = {"line_height": font.line_height, "codes": [font.codes[0], font.codes[-1]]}
     if stated != font.largest:

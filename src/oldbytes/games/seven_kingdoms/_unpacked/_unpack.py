@@ -3,6 +3,7 @@
 import posixpath
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from functools import cached_property
 
 from oldbytes.core import (
     Document,
@@ -102,16 +103,17 @@ class Unpacking:
             folder, file = posixpath.split(name)
             self._folder_notes.setdefault(folder, {})[file] = facts
 
-    def _colouring(self, document: Document, name: str, facts: Facts) -> Colouring:
-        """The palette is noted only if `pack` will not find it among the unpacked files."""
-        colouring = colouring_of(document)
-        if colouring.palette != self._palettes.get(
-            locate_palette(FileList(self._palettes), name) or "", GREYS
-        ):
-            facts["colours"] = spell_bytes(colouring.palette)
+    @cached_property
+    def _palette_names(self) -> FileList:
+        """Complete by the time it is asked for, since the palettes go first."""
+        return FileList(self._palettes)
+
+    def _colour_facts(self, colouring: Colouring, name: str) -> Facts:
+        """The palette, but only if `pack` will not find it among the unpacked files."""
         if colouring.palette is GREYS:
-            self._uncoloured.append(document.file)
-        return colouring
+            self._uncoloured.append(colouring.file)
+        found = self._palettes.get(locate_palette(self._palette_names, name) or "", GREYS)
+        return {} if colouring.palette == found else {"colours": spell_bytes(colouring.palette)}
 
     def _catalogues_for(self, name: str) -> Catalogues:
         files = FileList(self._catalogues)
@@ -126,8 +128,9 @@ class Unpacking:
         self._palettes[name] = colours
 
     def _bitmap(self, document: BitmapDocument, name: str) -> None:
-        facts: Facts = {}
-        png = export_picture(document.content, self._colouring(document, name, facts), facts, solid=True)
+        bitmap, colouring = document.content, colouring_of(document)
+        facts = self._colour_facts(colouring, name)
+        png = export_picture(bitmap, colouring, facts, solid=True)
         self._write_single(document, name, ".png", png, facts)
 
     def _text(self, document: TextDocument, name: str) -> None:
@@ -135,8 +138,8 @@ class Unpacking:
         self._write_single(document, name, ".txt", export_text(document.data, facts), facts)
 
     def _font(self, document: FontDocument, name: str) -> None:
-        facts: Facts = {}
-        facts |= export_font(document.data, name, self._colouring(document, name, facts), self._out)
+        colouring = colouring_of(document)
+        facts = export_font(document, name, colouring, self._out) | self._colour_facts(colouring, name)
         write_notes(self._out, f"{name}/{CONTAINER_NOTES}", facts)
 
     def _is_editable(self, document: TableDocument) -> bool:
@@ -173,18 +176,16 @@ class Unpacking:
             yield table.file, (export_table(table, roles, facts), facts)
 
     def _write_container(self, document: Document, name: str, entries: Sequence[Entry], facts: Facts) -> None:
-        picture_facts: Facts = {}
-        uncoloured = list(self._uncoloured)
-        colouring = self._colouring(document, name, picture_facts)
+        colouring = colouring_of(document)
         catalogues = self._catalogues_for(name) if document.format is formats.SET else None
         export_entries(entries, name, colouring, self._out, catalogues)
-        if not any(entry.suffix == ".png" for entry in entries):
-            picture_facts, self._uncoloured = {}, uncoloured
+        if any(entry.suffix == ".png" for entry in entries):
+            facts |= self._colour_facts(colouring, name)
         for entry in entries if isinstance(document, NamedArchiveDocument) else ():
             if entry.stem != entry.name:
                 entry.facts["name"] = entry.name
         listing = [entry.listing for entry in entries]
-        write_notes(self._out, f"{name}/{CONTAINER_NOTES}", {**facts, **picture_facts, "entries": listing})
+        write_notes(self._out, f"{name}/{CONTAINER_NOTES}", {**facts, "entries": listing})
 
     def _named_archive(self, document: NamedArchiveDocument, name: str) -> None:
         archive = document.content

@@ -80,6 +80,13 @@ def test_fixtures_go_before_items_and_the_door_first():
     assert names(editor.dungeon, square) == ["door 1", "sensor 2", "container 0", "weapon 0"]
 
 
+def test_a_wrong_column_index_does_not_mislead_an_edit():
+    editor = Editor(small())
+    editor.dungeon.column_index[5] = 0xFFFF
+    editor.add(dm.Junk(), Square(0, 5, 2))
+    assert codes(editor.dungeon) == []
+
+
 def test_removing_a_chest_frees_all_that_is_in_it():
     editor = Editor(small())
     texts = [editor.dungeon.text(index) for index in (0, 1, 2)]

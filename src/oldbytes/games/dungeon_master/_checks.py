@@ -93,13 +93,13 @@ def find_faults(survey: Survey) -> Iterator[Fault]:
 
 
 def may_be_carried(dungeon: Dungeon, thing: Thing) -> bool:
-    """In a saved game, the champions' things are on no list."""
-    return bool(dungeon.saved_game) and thing.type in ITEMS
+    """In a saved game, the champions' things are on no list, nor are creatures on their way to a square."""
+    return bool(dungeon.saved_game) and (thing.type in ITEMS or thing.type is ThingType.GROUP)
 
 
 def _leak(dungeon: Dungeon, thing: Thing) -> Fault:
     if may_be_carried(dungeon, thing):
-        text = f"{thing} is on no list; a champion may be carrying it"
+        text = f"{thing} is on no list; the party or the timeline of this saved game may have it"
         return Fault("leak", thing.path, text, thing=thing, lowered_to="note")
     text = f"{thing} is on no list and is not free, so its record is wasted; {_FIX} frees it"
     return Fault("leak", thing.path, text, thing=thing)

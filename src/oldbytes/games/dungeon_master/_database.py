@@ -153,8 +153,11 @@ class ThingDatabase:
             table[slot] = head
         if change:
             self.dungeon.maps[square.map].square(square.x, square.y).has_things = change > 0
-            columns, later = self.dungeon.column_index, self._column(square) + 1
-            columns[later:] = [max(0, count + change) for count in columns[later:]]
+            self._shift_columns(square, change)
+
+    def _shift_columns(self, square: Square, change: int) -> None:
+        columns, later = self.dungeon.column_index, self._column(square) + 1
+        columns[later:] = [count + change & 0xFFFF for count in columns[later:]]
 
     def _discard(self, type: ThingType) -> Thing | None:
         """Take a placed thing away: maps in turn from the last one searched, and the party's last."""

@@ -27,9 +27,14 @@ _HEAD_BYTES = HEADER_BYTES + 255 * DESCRIPTOR_BYTES
 _LARGEST_SAVE_BYTES = 256 << 10
 _SAVED_STATE_BYTES = 32 << 10  # The party and the timeline take about 10 KB.
 _SEQUEL_SAVE_HEADER_BYTES = 42
-# From a header's map count on: no records of types 11 to 13, and a first map at offset 0.
-_EMBEDDED = re.compile(rb"[^\0](?=\0.{28}\0{6}.{4}\0\0)", re.DOTALL)
-_MAP_COUNT_OFFSET = 4
+_EMBEDDED = re.compile(
+    rb"""[^\0] (?= \0 .{6}                           # From the header's map count on:
+    (?: (?:[\0-\4].){11} | (?:.[\0-\4]){11} )       # counts that are small in one byte order,
+    \0{6} .{4}                                      # no records of types 11 to 13,
+    \0\0 .{6} (?!\0\0) )                            # and a first map at offset 0, with a size.""",
+    re.DOTALL | re.VERBOSE,
+)
+_MAP_COUNT_OFFSET, _UNUSED_COUNTS_OFFSET = 4, 34
 # CSBwin's mark as it is, and under the fixed key of its "simple encryption".
 _EXTENDED_MARKS = (b" Extended Features ", bytes.fromhex("1abddaed078ecc653a9b0b6b75fa6e976ec155"))
 _USUAL_NAME = re.compile(r"(.*/)?(dungeon[a-z]?|mini[a-z]?)\.dat", re.IGNORECASE)
@@ -91,6 +96,14 @@ def outline_at(data: bytes, offset: int = 0, total_bytes: int | None = None) -> 
     return max(both, key=lambda it: (it.fits, it.chained_maps, it.usual_counts, -abs(it.spare_bytes)))
 
 
+def _likely_outline(data: bytes, offset: int, total_bytes: int) -> Outline | None:
+    """As `outline_at`, but quick to give up on what has neither a first map at 0 nor usual counts."""
+    first_map, unused_counts = offset + HEADER_BYTES, offset + _UNUSED_COUNTS_OFFSET
+    if any(data[first_map : first_map + 2]) and any(data[unused_counts : unused_counts + 6]):
+        return None
+    return outline_at(data, offset, total_bytes)
+
+
 def _embedded(head: bytes, total_bytes: int) -> Iterator[Outline]:
     """The plausible headers after a saved game's scrambled state."""
     if total_bytes <= _LARGEST_SAVE_BYTES:
@@ -106,7 +119,7 @@ def find_outline(source: Source) -> Outline | None:
     """The uncompressed dungeon that fills ``source`` or its tail; failing that, what is left of one."""
     if len(source) > LARGEST_BYTES:
         return None
-    whole = outline_at(source.read(0, _HEAD_BYTES), 0, len(source))
+    whole = _likely_outline(source.read(0, _HEAD_BYTES), 0, len(source))
     if whole and (whole.plausible or (whole.fits and (whole.chained_maps or whole.usual_counts))):
         return whole
     head = source.read(0, _SAVED_STATE_BYTES + _HEAD_BYTES) if len(source) <= _LARGEST_SAVE_BYTES else b""
@@ -124,7 +137,7 @@ def is_compressed(source: Source) -> bool:
     """An uncompressed dungeon can start with the signature too, as its seed."""
     if source.read(0, 2) not in _compression.SIGNATURES:
         return False
-    plain = outline_at(source.read(0, _HEAD_BYTES), 0, len(source))
+    plain = _likely_outline(source.read(0, _HEAD_BYTES), 0, len(source))
     return not (plain and plain.fits and plain.plausible)
 
 
@@ -162,7 +175,7 @@ def recognise_sequel(source: Source, name: str) -> Match:
     # A saved game's dungeon starts just after its header, so there is no need to search.
     outline = _compressed_outline(source) if is_compressed(source) else None
     head = source.read(0, _SEQUEL_SAVE_HEADER_BYTES + _HEAD_BYTES)
-    places = (outline_at(head, offset, len(source)) for offset in (0, _SEQUEL_SAVE_HEADER_BYTES))
+    places = (_likely_outline(head, offset, len(source)) for offset in (0, _SEQUEL_SAVE_HEADER_BYTES))
     for found in (outline, *places):
         if found and found.is_sequel and (found.plausible or (found.fits and found.usual_counts)):
             return Match.LIKELY

@@ -57,6 +57,9 @@ class _GrowingDatabase(ThingDatabase):
         before = sum(earlier.flags().count(1) for earlier in self.dungeon.maps[: square.map])
         return before + map.flags().count(1, 0, map.position(square.x, square.y))
 
+    def _shift_columns(self, square: Square, change: int) -> None:
+        self.dungeon.column_index = self.dungeon.computed_column_index()
+
     def _table_is_full(self, square: Square) -> None:
         self.dungeon.first_things.append(NONE)
 

@@ -30,13 +30,18 @@ from ._maps import LISTS
 from ._plan import label_of
 from ._records import Sensor
 from ._sensors import DATA_NAMES, SensorReading
-from ._structure import CompressionHeader, Header, MapDescriptor
+from ._structure import CompressionHeader, Header, MapDescriptor, SquareRecord
 from ._survey import Survey
 from ._things import END, NONE, Element, Square, Thing, ThingType
 
 _U8 = Type("integer", "u8", minimum=0, maximum=0xFF)
 _U16 = Type("integer", "u16", minimum=0, maximum=0xFFFF)
-_REFERENCE = replace(_U16, name="Thing", choices={"end": END, "none": NONE})
+_REFERENCE = replace(
+    _U16,
+    name="Thing",
+    choices={"end": END, "none": NONE},
+    help="Index, type << 10 and cell << 14. 0xFFFE ends a list, 0xFFFF is none, and 0 is door 0",
+)
 _NAMED: Mapping[str, _names.Names] = {
     "direction": _names.DIRECTIONS,
     "scope": _names.SCOPES,
@@ -45,6 +50,12 @@ _NAMED: Mapping[str, _names.Names] = {
     "door_set_0": _names.DOOR_SETS,
     "door_set_1": _names.DOOR_SETS,
 }
+_PLAIN_SQUARES = {
+    SquareRecord(element=int(element)).build()[0] | low_bits: str(element)
+    for element in (Element.WALL, Element.CORRIDOR)
+    for low_bits in range(16)
+}
+"""Most squares, whose label takes no looking up."""
 _REFERS_TO = {"map": "maps", "text": "things.text"}
 _DERIVED = frozenset(
     {"map_data_size", "map_count", "text_size_words", "first_thing_count", "thing_counts", *LISTS.values()}
@@ -63,6 +74,32 @@ def _number(value: Value) -> int:
 class _Derived(Leaf):
     def set(self, value: Value) -> None:
         raise UnsupportedError("it is worked out from what it counts or places; change that instead")
+
+
+class _Retyped(Part):
+    """A field of a record under another type, which has names for its numbers."""
+
+    def __init__(self, part: Part, type: Type) -> None:
+        self.name, self.type, self._part = part.name, type, part
+
+    @property
+    def locations(self) -> Sequence[Location]:
+        return self._part.locations
+
+    @property
+    def value(self) -> Value:
+        return self._part.value
+
+    @property
+    def label(self) -> str | None:
+        return str(Thing(_number(self.value))) if self.type is _REFERENCE else super().label
+
+    @property
+    def writable(self) -> bool:
+        return True
+
+    def set(self, value: Value) -> None:
+        self._part.set(value)
 
 
 def _read_only(part: Part) -> Part:
@@ -161,14 +198,13 @@ class Tree:
             )
         if part.name.startswith("unused"):
             return self._gap(part.name, part.locations[0].start, part.locations[0].bit_count // 8)
-        type, label = part.type, None
         if part.name in names:
-            type = _named(type, names[part.name])
-        elif part.name in ("next", "slot"):
-            type, label = replace(_REFERENCE, help=type.help), str(Thing(_number(part.value)))
-        elif part.name in _REFERS_TO and type.name != "u16":
-            type = replace(type, refers_to=_REFERS_TO[part.name])
-        return Leaf(part.name, type, part.value, part.locations, store=part.set, label=label)
+            return _Retyped(part, _named(part.type, names[part.name]))
+        if part.name in ("next", "slot"):
+            return _Retyped(part, _REFERENCE)
+        if part.name in _REFERS_TO and part.type.name != "u16":
+            return _Retyped(part, replace(part.type, refers_to=_REFERS_TO[part.name]))
+        return part
 
     def _integer(self, name: str, type: Type, value: int, at: int, label: str | None = None) -> Part:
         size = 1 if type.maximum == _U8.maximum else 2
@@ -265,9 +301,14 @@ class Tree:
 
     def _column(self, number: int, start: int, x: int) -> Part:
         map = self._dungeon.maps[number]
+        top = map.position(x, 0)
 
         def square(y: int) -> Part:
-            position, element = map.position(x, y), map.element(x, y)
+            position = top + y
+            if map.squares[position] in _PLAIN_SQUARES:
+                byte = map.squares[position]
+                return self._integer("", _U8, byte, start + position, _PLAIN_SQUARES[byte])
+            element = map.element(x, y)
             words = [str(element), *(square_words(map.square(x, y)) if element > Element.CORRIDOR else ())]
             chain = self._survey.chains.get(Square(number, x, y))
             label = " ".join(words) + (f": {chain.spelled()}" if chain else "")

@@ -16,7 +16,7 @@ from oldbytes.games.reallive._archive import build_archive
 from oldbytes.games.reallive._assembly import assemble
 from oldbytes.translate import read_entries, write_entries
 
-SCENARIOS, MESSAGES_EACH, STATEMENTS_BETWEEN = 100, 200, 9
+SCENARIOS, MESSAGES_EACH, STATEMENTS_BETWEEN = 100, 200, 10
 SETTINGS = (
     b'#CAPTION="Benchmark"\r\n#SEEN_START=1\r\n#WINDOW.000.MOJI_CNT=24,3\r\n#WINDOW.000.MOJI_SIZE=22\r\n'
 )

@@ -152,3 +152,11 @@ def test_ids_get_their_file_only_when_two_files_clash():
     with pytest.raises(oldbytes.Error, match="story:a: it has a bar"):
         catalog.translate({"story:a": "|"})
     assert catalog_of({"g/a": ("", "x")}).message("game/story:a").text == "x"
+
+
+def test_an_empty_file_is_pointed_out_on_import_and_filled_on_export(tmp_path):
+    for name in ("t.po", "t.xlsx"):
+        (tmp_path / name).touch()
+    assert found(import_messages(catalog_of(), [tmp_path / "t.po"])) == [("empty-file", "warning", None)]
+    export_messages(catalog_of(), tmp_path / "t.xlsx")
+    assert len(read_entries(tmp_path / "t.xlsx")) == len(STORY)

@@ -5,10 +5,8 @@ from pathlib import Path
 
 import click
 
-from oldbytes.plugin.commands import Output, command, output_option, plural
+from oldbytes.plugin.commands import PATH, Output, command, output_option, plural
 from oldbytes.translate import FileChange, apply_patch, make_patch, patch_changes, undo_patch
-
-from ._arguments import PATH
 
 
 def _report(changes: Sequence[FileChange], out: Output) -> list[dict[str, object]]:

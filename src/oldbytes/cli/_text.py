@@ -9,10 +9,17 @@ from typing import Literal
 import click
 
 from oldbytes.core import FolderWriter, Problem, Workspace, listening, warn
-from oldbytes.plugin.commands import Opener, Output, command, opens_files, output_option, plural
+from oldbytes.plugin.commands import (
+    PATH,
+    Opener,
+    Output,
+    command,
+    force_option,
+    opens_files,
+    output_option,
+    plural,
+)
 from oldbytes.translate import Catalog, Progress, export_messages, import_messages
-
-from ._arguments import PATH, force_option
 
 _SHOWN_OF_A_KIND = 10
 

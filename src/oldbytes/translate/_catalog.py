@@ -231,7 +231,7 @@ class _OwnFormat:
         owner, prefix = self._owner()
         return [replace(entry, id=prefix + entry.id) for entry in owner.read_message_file(name, data)]
 
-    def write_message_file(self, suffix: str, entries: Sequence[Entry]) -> bytes:
+    def write_message_file(self, suffix: str, entries: Sequence[Entry], exported: Sequence[Entry]) -> bytes:
         owner, prefix = self._owner()
         own = [replace(entry, id=entry.id.removeprefix(prefix)) for entry in entries]
-        return owner.write_message_file(suffix, own)
+        return owner.write_message_file(suffix, own, exported)

@@ -49,5 +49,8 @@ class HasMessageFiles(Protocol):
 
     def read_message_file(self, name: str, data: bytes) -> Sequence[Entry]: ...
 
-    def write_message_file(self, suffix: str, entries: Sequence[Entry]) -> bytes:
-        """Entries that the format has no place for are left out; if all are, the result is empty."""
+    def write_message_file(self, suffix: str, entries: Sequence[Entry], exported: Sequence[Entry]) -> bytes:
+        """Entries that the format has no place for are left out; if all are, the result is empty.
+
+        ``exported`` is the whole export, which may be several files: it has the speakers' names.
+        """

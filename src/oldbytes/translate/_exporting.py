@@ -68,6 +68,7 @@ def export_messages(
     if split:
         rewritten = set(map(fold_name, names.values()))
         existing = [path for path in existing if fold_name(path.name) in rewritten]
+    existing = [path for path in existing if path.stat().st_size]
     earlier = [entry for path in (*existing, *merge_from) for entry in read_entries(path, catalog)]
     entries, left = merge(messages, earlier)
     if fill_repeats:
@@ -122,10 +123,11 @@ def _write_folder(
         files.setdefault(on_disk.get(fold_name(name), name), []).append(entry)
     for entry in kept:
         files.setdefault(Path(entry.file or "").name, []).append(entry)
+    exported = [entry for entries in files.values() for entry in entries]
     with FolderWriter(folder, replace=True) as writer:
         for name, entries in files.items():
             with located(file=str(folder / name)):
-                if data := encode_entries(suffix, entries, catalog):
+                if data := encode_entries(suffix, entries, catalog, exported):
                     writer.write(name, data)
 
 

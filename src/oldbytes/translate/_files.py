@@ -50,10 +50,12 @@ def read_entries(path: str | os.PathLike[str], catalog: Catalog | None = None) -
     return [replace(entry, file=name) for entry in entries]
 
 
-def encode_entries(suffix: str, entries: Sequence[Entry], catalog: Catalog | None) -> bytes:
+def encode_entries(
+    suffix: str, entries: Sequence[Entry], catalog: Catalog | None, exported: Sequence[Entry] = ()
+) -> bytes:
     require_suffix(suffix, catalog)
     if catalog and suffix not in _MODULES:
-        return catalog.own_formats()[suffix].write_message_file(suffix, entries)
+        return catalog.own_formats()[suffix].write_message_file(suffix, entries, exported or entries)
     data: bytes = Lazy(f"{__package__}.{_MODULES[suffix]}:write")(entries)
     return data
 

@@ -41,9 +41,12 @@ def import_messages(
     With ``skip_errors``, a message that has an error keeps its text and the others go in.
     """
     catalog.require_messages()
-    entries = [entry for path in _expanded(paths, catalog) for entry in read_entries(path, catalog)]
+    files = {str(path): read_entries(path, catalog) for path in _expanded(paths, catalog)}
+    entries = [entry for rows in files.values() for entry in rows]
     messages = {message.id: message for message in catalog.messages()}
-    problems: list[Problem] = []
+    problems = [
+        Problem("empty-file", "warning", "it has no messages", file=name) for name in files if not files[name]
+    ]
     chosen = _choose(_matched(entries, catalog, messages, problems), prefer, problems)
     problems += _compare_with_game(chosen, messages)
     if fill_repeats:

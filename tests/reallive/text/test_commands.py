@@ -8,9 +8,10 @@ from dataclasses import replace
 import pytest
 
 import oldbytes
+from oldbytes.games.reallive._archive import build_archive
 from oldbytes.games.reallive._novel import Novel
 from oldbytes.translate import Catalog, read_entries, write_entries
-from tests.reallive.text.scripts import logic
+from tests.reallive.text.scripts import body, logic
 
 MORE = " — and then, déjà vu, a good deal more was said about the fog, the tide and the price of lanterns."
 
@@ -31,8 +32,8 @@ def longer(entry):
     return entry.source + (MORE * 3 if is_dialogue else " “é”")
 
 
-def texts(path):
-    with oldbytes.open(path) as workspace:
+def texts(path, **options):
+    with oldbytes.open(path, **options) as workspace:
         return {message.id: message.text for message in Catalog(workspace).messages()}
 
 
@@ -146,3 +147,17 @@ def test_a_file_without_messages(tmp_path, cli):
     assert (
         "has no messages" in cli("text", "export", tmp_path / "notes.bin", tmp_path / "t.po", status=2).stderr
     )
+
+
+def test_an_enciphered_game_needs_its_key_and_stays_enciphered(tmp_path, cli):
+    key = bytes(range(1, 17)).hex()
+    source = 'marker\n"Some words."\npause\n' * 40
+    (tmp_path / "SEEN.TXT").write_bytes(
+        build_archive({1: body(source, head=f'.compiler 110002\n.key "{key}"')})
+    )
+    assert "--key" in cli("text", "export", tmp_path / "SEEN.TXT", tmp_path / "t.po", status=2).stderr
+    cli("text", "export", tmp_path / "SEEN.TXT", tmp_path / "t.po", "--key", key)
+    translations = fill(tmp_path / "t.po", lambda entry: "Quelques mots de plus.")
+    cli("text", "import", tmp_path / "SEEN.TXT", tmp_path / "t.po", "-o", tmp_path / "out.TXT", "--key", key)
+    assert texts(tmp_path / "out.TXT", key=key) == translations
+    cli("text", "export", tmp_path / "out.TXT", tmp_path / "u.po", status=2)

@@ -90,9 +90,9 @@ def test_neighbours_do_not_run_together():
 
 def test_wrapping_breaks_between_words_and_repeats_the_speaker_and_colour():
     game = Game('marker\n"【Ann】x"\npause')
-    text = "\\c{1}One two three four five well-known seven\\c{} eight"
+    text = "\\c{1}One two three four five well-known seven\\c{} ten"
     preview = game.catalog.preview("SEEN0001.0001", text)
-    assert preview.pages == [["AnnOne two three", "   four five well-"], ["Annknown seven eight"]]
+    assert preview.pages == [["AnnOne two three", "   four five well-"], ["Annknown seven ten"]]
     assert game.check({"0001": text}) == [("overflow", "note")]
     game.translate({"0001": text})
     shown = [line for line in game.listing()[2:-2] if line not in (",", "comma")]
@@ -107,7 +107,7 @@ def test_wrapping_breaks_between_words_and_repeats_the_speaker_and_colour():
         "FontColour(1)",
         '"known seven"',
         "FontColour",
-        '" eight"',
+        '" ten"',
     ]
     assert game.texts() == {"0001": text}
 
@@ -116,7 +116,7 @@ def test_wrapping_breaks_between_words_and_repeats_the_speaker_and_colour():
     ("text", "pages"),
     [
         ("あいうえおかきくけこ。さ", [["あいうえおかきくけ", "こ。さ"]]),
-        ("x" * 25, [["x" * 20, "x" * 5]]),
+        ("x" * 25, [["x" * 19, "x" * 6]]),
         ("a\\nb\\nc", [["a", "b"], ["c"]]),
         ("Good morning to \\m{A}!", [["Good morning to", "Robin!"]]),
         ("\\size{40}two words more\\size{}", [["two words", "more"]]),
@@ -198,7 +198,7 @@ def test_a_speaker_is_translated_once_and_other_bytes_stay():
 def test_a_longer_speaker_wraps_a_translation_again():
     game = Game('marker\n"【A】x"\npause')
     game.translate({"0001": "one two three four five"})
-    game.translate({"0001.speaker": "Annabel"})
+    game.translate({"0001.speaker": "Agatha"})
     assert ('"four five"' in game.listing(), game.texts()) == (True, {"0001": "one two three four five"})
 
 

@@ -106,6 +106,8 @@ def test_our_export_has_the_keys_of_kprl_and_carries_a_sheet_over(tmp_path):
         "<0006> first",
         "<SEEN0001.0006> \\_\\<deux>\\_",
     ]
+    export_messages(game.catalog, tmp_path / "res", merge_from=[tmp_path / "t.csv"])
+    assert (tmp_path / "res/SEEN0001.utf").read_bytes() == (tmp_path / "all.utf").read_bytes()
     import_messages(game.catalog, [tmp_path / "all.utf"])
     assert (game.messages()["0001"].speaker, game.texts()["0006"]) == ("Anne", " <deux>")
 

@@ -28,7 +28,7 @@ from ._options import chosen_transform, chosen_window, has_rlbabel
 from ._places import Label, Passage, Place
 from ._rewriting import Rewrite, Settings, whole_message
 from ._scenarios import Scenarios, scenarios_of
-from ._script import SPEAKER_SUFFIX, Script, script_of
+from ._script import SPEAKER_SUFFIX, Script
 from ._speakers import parse_name
 from ._wrapping import lay_out, shown_as
 
@@ -60,8 +60,7 @@ class GameText:
         if number in self._damaged:
             return None
         try:
-            with located(file=self._scenarios.name(number)):
-                return script_of(self._scenarios.scenario(number))
+            return self._scenarios.script(number)
         except Error as error:
             if error.code in KEY_PROBLEMS or len(self._scenarios.numbers) == 1:
                 raise
@@ -140,8 +139,12 @@ class GameText:
 
     def _rewrites(self, texts: Mapping[str, str]) -> tuple[dict[int, Rewrite], list[Problem]]:
         """An import checks and then translates the same texts, so the last answer is kept."""
-        question = self._workspace.revision, dict(self._workspace.options), dict(texts)
-        if self._last is None or self._last[0] != question:
+        question = self._settings(), dict(texts)
+        if (
+            self._last is None
+            or self._last[0] != question
+            or any(each.scenario is not self._scenarios.scenario(n) for n, each in self._last[1][0].items())
+        ):
             self._last = question, self._rewrite(texts)
         return self._last[1]
 
@@ -229,10 +232,13 @@ class GameText:
     def read_message_file(self, name: str, data: bytes) -> Sequence[Entry]:
         return list(_resources.read_file(name, data, list(self._scenarios.numbers), self._scenarios.scenario))
 
-    def write_message_file(self, suffix: str, entries: Sequence[Entry]) -> bytes:
+    def write_message_file(self, suffix: str, entries: Sequence[Entry], exported: Sequence[Entry]) -> bytes:
         ids = (entry.id for entry in entries if not entry.id.endswith(SPEAKER_SUFFIX))
         numbers = sorted({found[0] for id in ids if (found := self._locate(id))})
-        return _resources.write_file(suffix, entries, {n: self._scenarios.scenario(n) for n in numbers})
+        speakers = [entry for entry in exported if entry.id.endswith(SPEAKER_SUFFIX)]
+        return _resources.write_file(
+            suffix, [*entries, *speakers], {n: self._scenarios.scenario(n) for n in numbers}
+        )
 
 
 def _message(group: str, id: str, place: Place) -> Message:

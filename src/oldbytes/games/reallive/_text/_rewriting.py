@@ -48,7 +48,7 @@ class Rewrite:
     def __init__(
         self, scenario: Scenario, texts: Mapping[str, str], names: Names, settings: Settings
     ) -> None:
-        self._scenario, self._script, self._settings = scenario, script_of(scenario), settings
+        self.scenario, self._script, self._settings = scenario, script_of(scenario), settings
         self._code = scenario.code
         self._starts = {passage.start for passage in self._script.passages}
         self._names = {old: names[old] for old in self._script.speakers.values() if old in names}
@@ -65,13 +65,13 @@ class Rewrite:
         self._check_names()
         for id, text in texts.items():
             with self._reporting(id):
-                self._translate(id, self._script.places[id], parse(text))
+                self._translate(id, self._script.places[id], parse(text.rstrip("\n")))
         if self._names or self.transform is not scenario.transform:
             self._follow_with_the_rest(texts)
         self._write_labels()
 
     def result(self) -> Scenario:
-        return relocate(self._scenario, self._replacements).with_transform(self.transform)
+        return relocate(self.scenario, self._replacements).with_transform(self.transform)
 
     @contextmanager
     def _reporting(self, id: str) -> Iterator[None]:
@@ -171,7 +171,7 @@ class Rewrite:
         recodes = self._must_recode([token for token in tokens if token in passage.tokens])
         if tokens == passage.tokens and not recodes:
             return
-        old, new, window = self._scenario.transform, self.transform, self._settings.window
+        old, new, window = self.scenario.transform, self.transform, self._settings.window
         in_place = list(rename_in_place(self._code, passage, self._names, old, new))
         if in_place and not (recodes or passage.wrapped):
             self._replacements += in_place
@@ -184,7 +184,7 @@ class Rewrite:
             self._replacements += in_place
 
     def _must_recode(self, tokens: Sequence[Token]) -> bool:
-        old, new, text = self._scenario.transform, self.transform, _words(tokens)
+        old, new, text = self.scenario.transform, self.transform, _words(tokens)
         if old is new or text.isascii():
             return False
         if new.unencodable(text):

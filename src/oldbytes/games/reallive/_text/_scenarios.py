@@ -5,13 +5,14 @@ from collections.abc import Mapping
 from contextlib import suppress
 from functools import cached_property
 
-from oldbytes.core import Document, Error, InvalidValueError, Problem, Transaction, warn
+from oldbytes.core import Document, Error, InvalidValueError, Problem, Transaction, located, warn
 
 from .._archive import loose_number
 from .._bytecode import BANKS, Constant, Variable
 from .._documents import ArchiveDocument, ScenarioDocument
 from .._novel import Novel
 from .._scenario import Scenario
+from ._script import Script, script_of
 
 _STRS = 0x12
 _STRS_USE = re.compile(rb"\$\x12\[\$\xff(..)\0\0\]|\$\xff(..)\x12\0", re.DOTALL)
@@ -31,19 +32,23 @@ class Scenarios:
         else:
             numbers = document.numbers() if isinstance(document, ArchiveDocument) else [document.number or 0]
         self.numbers = dict.fromkeys(numbers).keys()
-        self._read: dict[int, Scenario] = {}
+        self._read: dict[int, tuple[Scenario, Script]] = {}
         self._revision = self.workspace.revision
 
-    def scenario(self, number: int) -> Scenario:
+    def _opened(self, number: int) -> tuple[Scenario, Script]:
         if self._revision != self.workspace.revision:
             self._read, self._revision = {}, self.workspace.revision
         if number not in self._read:
-            self._read[number] = self._holder(number).scenario
+            holder = self._holder(number)
+            with located(file=holder.name):
+                self._read[number] = holder.scenario, script_of(holder.scenario)
         return self._read[number]
 
-    def name(self, number: int) -> str:
-        """For messages."""
-        return self._holder(number).name
+    def scenario(self, number: int) -> Scenario:
+        return self._opened(number)[0]
+
+    def script(self, number: int) -> Script:
+        return self._opened(number)[1]
 
     def _holder(self, number: int) -> ScenarioDocument:
         if self._whole_game:

@@ -120,12 +120,25 @@ class _Typesetter:
 
     def add(self, word: _Word, *, is_last: bool) -> None:
         first = word.tokens[0] if word.tokens else ""
-        if first == SPEAKER:
+        if isinstance(first, str):
+            if len(word.tokens) != 1 or not self._put_if_it_fits(word.space + first):
+                self._text(word)
+        elif first == SPEAKER:
             self._speaker(word.tokens)
         elif first in (NEW_LINE, NEW_PARAGRAPH, NEW_PAGE):
             self._own_break(first, is_last=is_last)
         else:
             self._text(word)
+
+    def _put_if_it_fits(self, text: str) -> bool:
+        """What `_text` would do with most words, in a fraction of the time."""
+        x = self._x + self._scale * width_of(text, self._transform)
+        if self._after_name or x >= self._window.columns:
+            return False
+        self.tokens.append(text)
+        self.pages[-1][-1] += text
+        self._x = x
+        return True
 
     def _speaker(self, tokens: Sequence[Token]) -> None:
         if not self._window.name_inline:
@@ -154,7 +167,10 @@ class _Typesetter:
             self._new_line()
 
     def _text(self, word: _Word) -> None:
-        columns, width = self._window.columns, self._width(word.tokens)
+        width = self._width(word.tokens)
+        # An engine may want room for a full-width character before it draws a half-width one.
+        last = word.tokens[-1] if word.tokens else ""
+        columns = self._window.columns - (not (isinstance(last, str) and _IS_WIDE(last[-1:])))
         space = len(word.space) * self._scale
         if width > columns - self._indent and RUBY not in word.tokens and (letters := _letters(word))[1:]:
             for letter in letters:

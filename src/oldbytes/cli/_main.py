@@ -36,6 +36,12 @@ _SECTIONS = {
         _general("run", "running", "Play a game's script without the game."),
         _general("compare", "running", "Run two builds to their first difference in behaviour."),
         _general("explore", "running", "Try a script's choices; report coverage, faults and overflow."),
+        _general("debug", "debugging", "Debug a script, a recording or a dump, forwards and backwards."),
+        _general("dap", "dap", "Be a debug adapter for an editor."),
+        _general("soak", "debugging", "Play random routes unattended, and group their dumps by cause."),
+        _general("bisect", "debugging", "Find the opcode module that a fault needs."),
+        _general("profile", "debugging", "Count a run's instructions by routine and opcode."),
+        _general("symbols", "debugging", "Save, store and look up a build's names and source lines."),
     ],
     "Port": [
         _general("c", "porting", "Explain C struct layouts, and generate portable accessors."),

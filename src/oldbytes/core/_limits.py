@@ -15,6 +15,7 @@ class Limits:
     member_bytes: int = 256 << 20
     nesting: int = 100
     call_frames: int = 10_000
+    string_bytes: int = 64 << 10
 
     def require(self, name: str, amount: int, what: str) -> None:
         """Refuse ``amount`` if it is over the limit ``name``. Call this before allocating."""

@@ -5,7 +5,7 @@ import inspect
 import os
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Any
 
 import click
@@ -20,6 +20,7 @@ from ._progress import ProgressBars
 
 Callback = Callable[..., int | None]
 
+_LIMIT_NAMES = ", ".join(field.name.replace("_", "-") for field in fields(limits))
 _UNITS = {"": 1, "k": 1 << 10, "m": 1 << 20, "g": 1 << 30}
 
 
@@ -52,7 +53,7 @@ def command(name: str | None = None, **settings: Any) -> Callable[[Callback], cl
                 ["--limit"],
                 multiple=True,
                 metavar="NAME=N",
-                help="Raise file-bytes, member-bytes, nesting or call-frames, as in member-bytes=1G.",
+                help=f"Raise one of {_LIMIT_NAMES}, as in member-bytes=1G.",
             ),
             click.Option(["--debug"], is_flag=True, help="Show a traceback on failure."),
         ]

@@ -123,7 +123,7 @@ def test_a_new_building_keeps_its_destruction_beside_it(cli, folder, tmp_path, p
 
 
 def test_it_comes_back_identical_and_takes_a_mod(cli, folder, tmp_path, pack, tree):
-    cli("unpack", folder, tmp_path / "work")
+    assert "warning" not in cli("unpack", folder, tmp_path / "work").stderr
     assert tree(pack(tmp_path / "work", "--rebuild")) == tree(folder)
     larger = plain.enlarge(tmp_path / "work/SPRITE/NORMAN.SPR/NO-M5-1.png")
     plain.edit_csv(tmp_path / "work/RESOURCE/STD.SET/SPRITE.csv", list.reverse)

@@ -114,8 +114,11 @@ class Client:
         )
         return number
 
+    def has_reply(self, number):
+        return number in self._replies
+
     def reply(self, number):
-        self.wait_until(lambda: number in self._replies)
+        self.wait_until(lambda: self.has_reply(number))
         reply = self._replies.pop(number)
         if "error" in reply:
             raise RefusedError(reply["error"])

@@ -18,9 +18,10 @@ from oldbytes.core import (
 )
 
 from . import _fields, _hex
-from ._assets import Assets, kind_of, members_of
+from ._assets import Assets, kind_of
 from ._backends import Backends, describe_view, views_of
 from ._checker import Checker
+from ._names import members_of
 from ._session import Session
 from ._wire import Json, exact
 

@@ -1,12 +1,9 @@
 """The asset tree: folders, files and the members of archives, a page at a time, and searching it."""
 
 import re
-import time
-from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import groupby, zip_longest
-from typing import NamedTuple
 
 from oldbytes.core import (
     UNKNOWN,
@@ -20,16 +17,14 @@ from oldbytes.core import (
     HasPicture,
     HasSound,
     HasTable,
-    Member,
     chain_paths,
-    fold_name,
 )
 
 from ._backends import views_of
+from ._names import Entry, NameIndex, members_of
 from ._session import Session
 from ._wire import Json
 
-_SLICE_SECONDS = 0.05
 _MOST_SAMPLED = 80
 _MOST_HIGHLIGHTS = 12
 _KINDS = {
@@ -42,22 +37,6 @@ _KINDS = {
     "archive": HasMembers,
     "messages": HasMessages,
 }
-
-
-class _Entry(NamedTuple):
-    file: str
-    member: str
-    name: str
-    place: str
-    """The folders and archives around it, as people read them."""
-
-
-def members_of(document: Document) -> list[Member]:
-    """Empty for what is no archive, or too broken to list; its field tree then says why."""
-    archive = document.ability(HasMembers)
-    with suppress(Error):
-        return list(archive.members()) if archive else []
-    return []
 
 
 def kind_of(document: Document) -> str:
@@ -77,9 +56,7 @@ class Assets:
         self._session = session
         self._listed: object = None
         self._folders: dict[str, list[str]] = {}
-        self._indexed_revision = -1
-        self._index: list[tuple[str, _Entry]] = []
-        self._unread: deque[_Entry] = deque()
+        self._index = NameIndex(session)
 
     def _folder(self, folder: str) -> list[str]:
         """The names in a folder: sub-folders, which end with ``/``, then files. Hidden ones are left out."""
@@ -118,15 +95,15 @@ class Assets:
         if not file or file.endswith("/"):
             names = self._folder(file)
             entries = [
-                _Entry(name, "", name.rstrip("/").rpartition("/")[2], "") for name in names[start:][:count]
+                Entry(name, "", name.rstrip("/").rpartition("/")[2], "") for name in names[start:][:count]
             ]
             return {"total": len(names), "items": [self._describe(entry) for entry in entries]}
         document = self._session.document(file, member)
         members = members_of(document)
-        entries = [_Entry(file, chain_paths(member, m.path), m.name, "") for m in members[start:][:count]]
+        entries = [Entry(file, chain_paths(member, m.path), m.name, "") for m in members[start:][:count]]
         return {"total": len(members), "items": [self._describe(entry) for entry in entries]}
 
-    def _describe(self, entry: _Entry) -> Json:
+    def _describe(self, entry: Entry) -> Json:
         described: Json = {**entry._asdict(), "kind": "folder", "size": None, "expandable": True}
         if not entry.file.endswith("/"):
             try:
@@ -176,7 +153,7 @@ class Assets:
         chosen = [document for turn in zip_longest(*by_game) for document in turn if document]
         return [
             {
-                **self._describe(_Entry(document.file, "", document.file.rpartition("/")[2], "")),
+                **self._describe(Entry(document.file, "", document.file.rpartition("/")[2], "")),
                 "title": document.format.title,
             }
             for document in chosen[:_MOST_HIGHLIGHTS]
@@ -184,33 +161,6 @@ class Assets:
 
     def search(self, text: str, start: int, count: int) -> Json:
         """The assets whose names hold every word. Archives are read a little more at each call."""
-        self._extend_index()
-        words = fold_name(text).split()
-        found = [entry for folded, entry in self._index if all(word in folded for word in words)]
-        # Whatever is in a folder or an archive that matches comes after what matches by its own name.
-        found.sort(key=lambda entry: not words or words[-1].rpartition("/")[2] not in fold_name(entry.name))
-        return {
-            "total": len(found),
-            "items": [self._describe(entry) for entry in found[start:][:count]],
-            "growing": bool(self._unread),
-        }
-
-    def _extend_index(self) -> None:
-        if self._indexed_revision != self._session.revision:
-            self._indexed_revision = self._session.revision
-            self._index.clear()
-            self._unread.clear()
-            for file in self._visible():
-                place, _, name = self._session.workspace.relative(file).rpartition("/")
-                self._add(_Entry(file, "", name, place))
-        deadline = time.monotonic() + _SLICE_SECONDS
-        while self._unread and time.monotonic() < deadline:
-            outer = self._unread.popleft()
-            place = f"{outer.place}/{outer.name}".lstrip("/")
-            with suppress(Error):
-                for member in members_of(self._session.document(outer.file, outer.member)):
-                    self._add(_Entry(outer.file, chain_paths(outer.member, member.path), member.name, place))
-
-    def _add(self, entry: _Entry) -> None:
-        self._index.append((fold_name(f"{entry.place}/{entry.name}"), entry))
-        self._unread.append(entry)
+        found, growing = self._index.search(text, self._visible)
+        items = [self._describe(entry) for entry in found[start : start + count]]
+        return {"total": len(found), "items": items, "growing": growing}

@@ -4,12 +4,13 @@ import contextvars
 import threading
 import time
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 
 from oldbytes.core import Error, Problem, Workspace, listening
 
+from ._copies import Forgetful
 from ._session import Session
 from ._wire import Json, as_problem
 
@@ -17,6 +18,8 @@ _LARGE_BYTES = 64 << 20
 """Larger files are checked only on request."""
 _QUICK_SECONDS = 1.0
 """While checking everything takes less, it is done after every edit; otherwise only what was edited is."""
+_QUIET_SECONDS = 0.1
+_LONGEST_WAIT_SECONDS = 1.0
 _BETWEEN_FILES = ""
 _RANKS = {"error": 0, "warning": 1, "note": 2}
 
@@ -32,6 +35,7 @@ class Checker:
         self._session = session
         self._changed = changed
         self._found: dict[str, list[Problem]] = {}
+        self._folder_checks: dict[str, Callable[[Workspace], Iterable[Problem]] | None] = {}
         self._problems: list[Problem] = []
         self._skipped: frozenset[str] = frozenset()
         self._checked_revision = -1
@@ -86,25 +90,38 @@ class Checker:
         everything: bool,
     ) -> None:
         def go_on(*progress: object) -> None:
+            """Python runs one thread at a time, so this one steps aside while the page is asking."""
+            patience = time.monotonic() + _LONGEST_WAIT_SECONDS
+            while time.monotonic() < min(self._session.used_at + _QUIET_SECONDS, patience):
+                time.sleep(_QUIET_SECONDS)
             if self._run is not run or self._session.revision != revision:
                 raise _Superseded
 
         began = time.thread_time()
         with suppress(_Superseded), copy, listening(lambda problem: None, go_on):
-            found, skipped = {}, set()
+            found, skipped, reader = {}, set(), Forgetful(copy)
             for name in files:
-                go_on()
                 if touched is not None and name not in touched and name in self._found:
                     found[name] = self._found[name]
                 elif everything or _is_small(copy, name):
-                    found[name] = _collect(partial(_check_file, copy, name), name)
+                    go_on()
+                    found[name] = _collect(partial(self._check_file, reader, name), name)
                 else:
                     skipped.add(name)
-            found[_BETWEEN_FILES] = _collect(partial(_check_folder, copy, list(found)), None)
+            checks = dict.fromkeys(self._folder_checks.get(name) for name in found if copy.is_folder)
+            found[_BETWEEN_FILES] = [
+                problem for check in filter(None, checks) for problem in _collect(partial(check, copy), None)
+            ]
             go_on()
             if touched is None:
                 self._full_seconds = time.thread_time() - began
             self._finish(found, skipped, revision)
+
+    def _check_file(self, reader: Forgetful, name: str) -> Iterator[Problem]:
+        document = reader.workspace.document(name)
+        self._folder_checks[name] = document.format.check_folder
+        yield from document.problems()
+        reader.finished(name)
 
     def _finish(self, found: dict[str, list[Problem]], skipped: set[str], revision: int) -> None:
         unique = dict.fromkeys(problem for problems in found.values() for problem in problems)
@@ -120,19 +137,6 @@ def _is_small(workspace: Workspace, name: str) -> bool:
         return len(workspace.document(name).source) <= _LARGE_BYTES
     except Exception:  # Checking it reports why it cannot be opened.
         return True
-
-
-def _check_file(workspace: Workspace, name: str) -> Iterable[Problem]:
-    return workspace.document(name).problems()
-
-
-def _check_folder(workspace: Workspace, names: list[str]) -> Iterable[Problem]:
-    formats = []
-    for name in names if workspace.is_folder else ():
-        with suppress(Error):
-            formats.append(workspace.document(name).format)
-    for check in filter(None, dict.fromkeys(format.check_folder for format in formats)):
-        yield from _collect(partial(check, workspace), None)
 
 
 def _collect(check: Callable[[], Iterable[Problem]], file: str | None) -> list[Problem]:

@@ -43,6 +43,8 @@ def hex_page(document: Document, anchor: str | None, offset: int, size: int) -> 
     if len(finder.covered) < len(data):
         # A pointer can lead outside its record, and a list can be out of order.
         complete = finder.search(top, _THOROUGH_SECONDS, thorough=True)
+    if complete:
+        finder.add_list_overheads()
     return {
         "size": len(source),
         "bytes": data,
@@ -58,10 +60,12 @@ class _Finder:
         self._stop = stop
         self.spans: dict[tuple[str, int], Json] = {}
         self.covered: set[int] = set()
+        self._containers: list[tuple[Node, int, list[Location]]] = []
 
     def search(self, top: Node, seconds: float, *, thorough: bool) -> bool:
         """Add the fields below ``top``; return whether there was time to finish."""
         deadline = time.thread_time() + seconds
+        self._containers.clear()
         pending: list[Iterator[tuple[int, Node]]] = [iter([(0, top)])]
         while pending and time.thread_time() < deadline:
             try:
@@ -74,9 +78,23 @@ class _Finder:
                 inside = [at for at in places if at.start < self._stop and at.stop > self._start]
                 if not node.type.is_container:
                     self._add(node, position, inside)
+                elif inside:
+                    self._containers.append((node, position, inside))
                 if thorough or inside or not node.locations or node is top:
                     pending.append(self._candidates(node.children, thorough))
         return not pending
+
+    def add_list_overheads(self) -> None:
+        """Give a list the bytes that it holds beside its items, such as a count or an end mark."""
+        for node, position, places in reversed(self._containers):
+            held = {
+                byte for at in places for byte in range(max(at.start, self._start), min(at.stop, self._stop))
+            }
+            if node.type.kind == "list":
+                self._add(
+                    node, position, (Location.of_bytes(byte, 1) for byte in sorted(held - self.covered))
+                )
+            self.covered |= held
 
     def _places(self, node: Node) -> list[Location]:
         return [at for at in node.locations if _same(at.stream, self._stream)]

@@ -1,6 +1,7 @@
 """The open workspace, with its unsaved edits, their journal, and the changes on disk."""
 
 import os
+import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -40,6 +41,8 @@ class Session:
         self.workspace = self._open()
         self.revision = 0
         """Rises whenever anything that the page shows may have changed."""
+        self.used_at = 0.0
+        """When the page last asked for a document, by `time.monotonic`."""
         self._seen_revision = self.workspace.revision
         self._touched: dict[str, int] = {}
         self._seen_history: Sequence[Transaction] = ()
@@ -73,6 +76,7 @@ class Session:
 
     def document(self, file: str, member: str = "") -> Document:
         """The only way from a name that the page sent to some bytes."""
+        self.used_at = time.monotonic()
         real = file if file in self.files else self.workspace.find(file)
         if real is None or real not in self.files or not self._stays_inside(real):
             raise NotFoundError("there is no such file in what was opened", file=file)

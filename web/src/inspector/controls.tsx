@@ -19,7 +19,8 @@ export interface ControlProps {
   files?(): Promise<string[]>;
 }
 
-const LONG_TEXT = 48;
+const LONG_TEXT = 32;
+const LONG_RANGE = 20;
 const MOST_SUGGESTIONS = 1000;
 
 export function Control(props: ControlProps) {
@@ -38,19 +39,26 @@ function sendFrom({ commit }: ControlProps, value: unknown): void {
   commit(value).catch(() => {});
 }
 
+function rangeOf({ minimum, maximum }: TypeInfo): string {
+  return minimum === null && maximum === null ? "" : `${spell(minimum)}…${spell(maximum)}`;
+}
+
 function Typed(props: ControlProps & { list?: string; onFocus?(): void }) {
   const { type, value, asset, files, ...box } = props;
   const text = spell(value);
   const step = props.list ? undefined : { integer: 1, enum: 1, float: 0.1 }[type.kind as string];
+  const range = props.label || props.list || props.disabled || type.flags ? "" : rangeOf(type);
   return (
-    <TextBox
-      {...box}
-      text={text}
-      step={step}
-      class={type.kind === "text" ? "" : "ob-mono"}
-      lines={type.kind === "text" && !props.list && (text.length > LONG_TEXT || /[\r\n]/.test(text))}
-      placeholder={value === null ? type.expectation : undefined}
-    />
+    <span class="st-typed" data-range={range.length + text.length < LONG_RANGE ? range : ""}>
+      <TextBox
+        {...box}
+        text={text}
+        step={step}
+        class={type.kind === "text" ? "" : "ob-mono"}
+        lines={type.kind === "text" && !props.list && (text.length > LONG_TEXT || /[\r\n]/.test(text))}
+        placeholder={value === null && !range ? type.expectation : undefined}
+      />
+    </span>
   );
 }
 

@@ -1,7 +1,7 @@
 import type { RefObject } from "preact";
 import { useEffect, useLayoutEffect, useMemo, useReducer, useRef, useState } from "preact/hooks";
 import type { Events, Host } from "./host";
-import { type LoadPage, Pages } from "./pages";
+import { isOffline, type LoadPage, Pages } from "./pages";
 
 export function useRedraw(): () => void {
   const [, redraw] = useReducer((count: number, _: undefined) => count + 1, 0);
@@ -41,7 +41,7 @@ export function useQuery<T>(load: () => Promise<T>, inputs: unknown[]): Query<T>
     let current = true;
     load().then(
       (value) => current && setQuery({ value }),
-      (error) => current && setQuery({ error }),
+      (error) => current && !isOffline(error) && setQuery({ error }),
     );
     return () => {
       current = false;

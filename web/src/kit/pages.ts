@@ -1,6 +1,11 @@
-import type { Page } from "./host";
+import type { Page, Refusal } from "./host";
 
 export type LoadPage<T> = (start: number, count: number) => Promise<Page<T>>;
+
+/** What is on screen stays through a lost connection. Everything is asked for again when it is back. */
+export function isOffline(error: unknown): boolean {
+  return (error as Partial<Refusal> | undefined)?.problem?.code === "offline";
+}
 
 const MOST_IN_FLIGHT = 3;
 const MOST_KEPT = 40;
@@ -63,7 +68,8 @@ export class Pages<T> {
       if (page.growing || this.growing) this.invalidate();
       [items, this.total, this.growing, this.error] = [page.items, page.total, !!page.growing, undefined];
     } catch (error) {
-      [this.total, this.growing, this.error] = [this.total ?? 0, false, error];
+      if (isOffline(error)) items = this.kept.get(number)?.items ?? [];
+      else [this.total, this.growing, this.error] = [this.total ?? 0, false, error];
     }
     this.kept.delete(number);
     this.kept.set(number, { items, epoch });

@@ -27,7 +27,7 @@ function BottomPanel() {
             aria-pressed={panel.value === name}
             onClick={() => (panel.value = name)}
           >
-            {name === "problems" ? "All problems" : "Changes"}
+            {name === "problems" ? "Problems" : "Changes"}
           </button>
         ))}
         <span class="ob-grow" />
@@ -38,7 +38,7 @@ function BottomPanel() {
   );
 }
 
-/** The asset in the route. After a lost connection the last answer stays, and with it the mounted views. */
+/** The asset in the route. */
 function useOpenAsset() {
   const wanted = route.value.asset;
   const key = wanted && keyOf(wanted);

@@ -4,6 +4,7 @@ import { Fragment } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { Bytes } from "../bytes/bytes";
 import { bytesInWords, Icon, IconButton, inWords, KindIcon } from "../kit";
+import { keyOf } from "../server/documents";
 import type { OpenAsset } from "../server/types";
 import { offer } from "./commands";
 import { askOperation } from "./operation";
@@ -14,7 +15,10 @@ const BYTES = { name: "bytes", title: "Bytes" };
 
 export function Editor({ asset }: { asset: OpenAsset }) {
   const tabs = [...asset.views, BYTES];
-  const current = (tabs.find(({ name }) => name === route.value.view) ?? tabs[0] ?? BYTES).name;
+  // While the next asset is on its way, the route is already about that one.
+  const wanted = useRef(route.value.view);
+  if (route.value.asset && keyOf(route.value.asset) === keyOf(asset)) wanted.current = route.value.view;
+  const current = (tabs.find(({ name }) => name === wanted.current) ?? tabs[0] ?? BYTES).name;
   const visited = useRef(new Set<string>()).current.add(current);
   useLayoutEffect(() => {
     const withdraw = [

@@ -38,7 +38,7 @@ function useChoices(typed: string) {
       run,
     }));
   const entries = Array.from({ length: MOST_ASSETS }, (_, index) => assets.at(index) ?? []).flat();
-  return [
+  const choices = [
     ...commands,
     ...entries.map((entry) => ({
       icon: <KindIcon kind={entry.kind} />,
@@ -47,13 +47,14 @@ function useChoices(typed: string) {
       run: () => open({ asset: entry }),
     })),
   ];
+  return { choices, looking: assets.growing || assets.total === undefined || text !== typed.trim() };
 }
 
 export function Palette() {
   const [typed, setTyped] = useState("");
   const [cursor, setCursor] = useState(0);
   const list = useRef<HTMLDivElement>(null);
-  const choices = useChoices(typed);
+  const { choices, looking } = useChoices(typed);
   useLayoutEffect(() => list.current?.children[cursor]?.scrollIntoView({ block: "nearest" }), [cursor]);
   const choose = (index: number) => {
     if (!choices[index]) return;
@@ -98,7 +99,9 @@ export function Palette() {
             <span class="st-aside ob-clip">{choice.aside}</span>
           </div>
         ))}
-        {!choices.length && <p class="st-dialog-text">Nothing matches.</p>}
+        {!choices.length && (
+          <p class="st-dialog-text">{looking ? "Looking inside archives…" : "Nothing matches."}</p>
+        )}
       </div>
     </Dialog>
   );

@@ -85,6 +85,7 @@ export function Problems() {
       </div>
     );
   };
+  const chosen = cursor < 0 ? undefined : pages.at(cursor);
   const any = SEVERITIES.some((severity) => counts[severity]);
   return (
     <div class="ob-pane">
@@ -133,6 +134,7 @@ export function Problems() {
           handle={list}
         />
       )}
+      {chosen && <p class="st-problem">{reasonOf(chosen.message)}</p>}
     </div>
   );
 }

@@ -16,7 +16,7 @@ import {
 } from "@oldbytes/studio";
 import { Clapperboard, Pause, Play } from "lucide";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { Export, Stage, type Variant, Variants } from "../shared/media";
+import { Export, Stage, useVariant, type Variant, Variants } from "../shared/media";
 
 interface Facts {
   animation: string;
@@ -28,7 +28,7 @@ const SHORTEST_MILLISECONDS = 20;
 
 function Player({ host, facts }: { host: Host; facts: Facts }) {
   const { animation, frames } = facts;
-  const [variant, setVariant] = useState<string | null>(null);
+  const [variant, setVariant] = useVariant(facts.variants);
   const [playing, setPlaying] = useState(!matchMedia("(prefers-reduced-motion)").matches);
   const [count, setCount] = useState(0);
   const shown = count % frames.length;

@@ -46,6 +46,7 @@ export const mount = preactView(({ host }) => {
               <img
                 src={host.url("line", { text: line.text })}
                 alt={line.text}
+                fetchpriority="high"
                 width={line.width * zoom}
                 height={line.height * zoom}
               />

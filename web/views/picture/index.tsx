@@ -1,6 +1,5 @@
 import { DropZone, Failure, FileButton, plural, preactView, useQuery, useRevision } from "@oldbytes/studio";
-import { useState } from "preact/hooks";
-import { Export, Stage, type Variant, Variants } from "../shared/media";
+import { Export, Stage, useVariant, type Variant, Variants } from "../shared/media";
 
 interface Facts {
   width: number;
@@ -11,7 +10,7 @@ interface Facts {
 
 export const mount = preactView(({ host }) => {
   const { value: facts, error } = useQuery(() => host.call<Facts>("facts"), [useRevision(host)]);
-  const [variant, setVariant] = useState<string | null>(null);
+  const [variant, setVariant] = useVariant(facts?.variants);
   const replace = (file: File) => host.call("replace", { file });
   return (
     <DropZone label="Replace the picture" onFile={replace}>

@@ -39,7 +39,7 @@ function Thumbnail({ host, entry, room }: { host: Host; entry: AssetEntry; room:
   };
   return (
     <span class="ob-checks">
-      <img src={address} alt="" onLoad={fit} onError={() => setFailed(address)} />
+      <img src={address} alt="" fetchpriority="low" onLoad={fit} onError={() => setFailed(address)} />
     </span>
   );
 }

@@ -10,7 +10,7 @@ export interface Variant {
   colour: string;
 }
 
-const ZOOMS = [0.125, 0.25, 0.5, 1, 2, 3, 4, 6, 8, 12, 16, 24, 32];
+const ZOOMS = [0.125, 0.25, 0.5, 0.75, 1, 2, 3, 4, 6, 8, 12, 16, 24, 32];
 const MARGIN = 48;
 const LARGEST_FIT = 12;
 
@@ -37,7 +37,10 @@ export function Stage({ width, height, children }: StageProps) {
   return (
     <div class="ob-pane" ref={pane} onWheel={onWheel}>
       <div class="media-stage">
-        <div class="ob-checks ob-pixels" style={{ width: `${width * zoom}px`, height: `${height * zoom}px` }}>
+        <div
+          class={zoom < 1 ? "ob-checks" : "ob-checks ob-pixels"}
+          style={{ width: `${width * zoom}px`, height: `${height * zoom}px` }}
+        >
           {children(zoom)}
         </div>
       </div>
@@ -50,6 +53,12 @@ export function Stage({ width, height, children }: StageProps) {
       </div>
     </div>
   );
+}
+
+/** The chosen look: at first the first team's, and null for the colours as they are stored. */
+export function useVariant(variants: Variant[] = []): [string | null, (name: string | null) => void] {
+  const [chosen, choose] = useState<string | null | undefined>(undefined);
+  return [chosen === undefined ? (variants[0]?.name ?? null) : chosen, choose];
 }
 
 export function Variants(props: {

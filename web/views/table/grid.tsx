@@ -66,6 +66,12 @@ function isEditable({ writable, type, size }: NodeInfo): boolean {
   return writable && type.kind !== "record" && type.kind !== "list" && (size ?? 0) <= 8;
 }
 
+/** A fixed place under an element, where the grid's edges cannot cut it off. */
+function below(element: HTMLElement | null) {
+  const box = element?.getBoundingClientRect();
+  return box && { left: `${box.left}px`, top: `${box.bottom + 4}px` };
+}
+
 /** `done` is told how far the cursor should go on, in rows and columns. */
 function CellEditor({
   host,
@@ -135,7 +141,11 @@ function CellEditor({
           <option key={name} value={name} />
         ))}
       </datalist>
-      {!!error && <p role="alert">{reasonOf(error)}</p>}
+      {!!error && (
+        <p role="alert" style={below(input.current)}>
+          {reasonOf(error)}
+        </p>
+      )}
     </>
   );
 }

@@ -132,7 +132,7 @@ export function Editor({ host, row, drafts, step }: EditorProps) {
     <div class="ob-pane ob-side translation-editor">
       <section aria-label="Editor">
         <div class="ob-toolbar">
-          <strong>{row.speaker}</strong>
+          {row.speaker && <strong>{row.speaker}</strong>}
           <span class="ob-mono ob-muted">{id}</span>
           <span class="ob-grow ob-clip ob-muted" title={row.note}>
             {row.note}

@@ -19,7 +19,7 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import { Editor, type Row } from "./editor";
 
 const STATUSES = { all: "All", todo: "To do", done: "Translated" };
-const ROW_HEIGHT = 46;
+const ROW_HEIGHT = 42;
 
 const HEADER = (
   <div class="ob-row ob-columns translation-row">
@@ -113,7 +113,7 @@ export const mount = preactView(({ host }) => {
   );
   const isFiltered = text || group || status !== "all";
   return (
-    <Split name="translation editor" side="bottom" size={272} pane={editor}>
+    <Split name="translation editor" side="bottom" size={240} pane={editor}>
       <div class="ob-toolbar">
         <label class="ob-search translation-search">
           <Icon of={Search} />

@@ -24,7 +24,7 @@ from oldbytes.core import (
     write_palette,
 )
 
-from .._assets import members_of
+from .._names import members_of
 from .._wire import Json
 
 T = TypeVar("T")

@@ -1,0 +1,83 @@
+"""The contract for views, as a view from another package meets it."""
+
+import struct
+import zlib
+
+import pytest
+from playwright.sync_api import expect
+
+_KEEP_SOCKETS = """
+    window.WebSocket = class extends WebSocket {
+        constructor(address) { super(address); window.socket = this; }
+    };
+"""
+
+
+@pytest.fixture
+def tab(studio, serve_toy):
+    tab = studio(serve_toy("--upload-limit", "1"))
+    tab.page.add_init_script(_KEEP_SOCKETS)
+    tab.open("saves/SCORES.Z", params={"start": 3})
+    expect(tab.page.locator("output")).to_be_attached()
+    return tab
+
+
+def test_reading_editing_and_the_inspector(tab, game):
+    run, heard = tab.page.evaluate, tab.page.locator("output")
+    assert run("[host.asset.file, host.params, host.detached]") == ["Saves/Scores.Z", {"start": 3}, False]
+    assert run("host.node('scores[1]').then((node) => [node.value, node.type.maximum])") == [20, 65535]
+    assert run("host.files(['*.XML', '*.z'])") == ["Saves/Scores.Z", "party.xml"]
+    assert run("host.document({ file: 'data.blob', member: 'blobs[1]' }).get('class')") == "monk"
+    assert run("host.set('scores[0]', -1).catch((error) => error.problem.where)") == "scores[0]"
+    assert run("host.call('backwards', { data: new Blob(['ab']) })") == b"ba".hex()
+    assert run("fetch(host.url('backwards', { data: 'abc' })).then((reply) => reply.text())") == "cba"
+    too_large = "host.call('backwards', { data: new Uint8Array(2e6) }).catch((error) => error.message)"
+    assert "over the limit of 1.0 MiB" in run(too_large)
+
+    assert run("host.call('double')") == "Double the scores"
+    expect(heard).to_contain_text('change {"files":["Saves/Scores.Z"]}')
+    run("""host.inspector(pane, {
+        path: "scores",
+        hide: (node) => node.path === "scores[0]",
+        set: (node, value) => host.set(node.path, Number(value) + 1),
+        reset: (node) => (node.value === 60 ? () => host.set(node.path, 0) : undefined),
+    })""")
+    tab.fill("[1]", "6")
+    tab.page.get_by_role("button", name="Reset [2]").click()
+    expect(tab.field("[0]")).to_have_count(0)
+    tab.expect_unsaved(3)
+    run("host.save()")
+    assert zlib.decompress((game / "Saves/Scores.Z").read_bytes()[4:]) == struct.pack("<3H", 20, 7, 0)
+
+    run("host.command({ title: 'Pick', keys: 'F7', run: () => host.select('scores[2]') }) && null")
+    tab.page.keyboard.press("F7")
+    expect(heard).to_contain_text('select "scores[2]"')
+    light = run("host.colour('--surface')")
+    tab.page.get_by_role("button", name="Dark theme").click()
+    expect(heard).to_contain_text('theme "dark"')
+    assert (light, run("host.colour('--surface')")) == ("rgb(255, 255, 255)", "rgb(26, 28, 31)")
+    run("host.open({ asset: { file: 'party.xml' } })")
+    expect(heard).to_have_count(0)
+    assert run("window.unmounted")
+
+
+def test_a_backend_is_shared_by_windows_and_outlives_the_connection(tab, studio):
+    with tab.page.context.expect_page() as opened:
+        tab.page.evaluate("host.openWindow({ part: 'screen' })")
+    window = studio(tab.server, page=opened.value).page
+    expect(window.locator("output")).to_be_attached()
+    assert window.evaluate("[host.detached, host.params]") == [True, {"part": "screen"}]
+    expect(window.get_by_role("navigation")).to_have_count(0)
+
+    tab.page.evaluate("void host.call('run').catch(() => {})")
+    expect(window.locator("output")).to_contain_text('news "started"')
+    tab.page.evaluate("socket.close()")
+    expect(tab.page.locator("output")).to_contain_text("reconnect")
+    before = tab.page.evaluate("host.call('count')")
+    window.evaluate("host.call('pause')")
+    assert 0 < before < window.evaluate("host.call('count')") == tab.page.evaluate("host.call('count')")
+    assert not tab.page.evaluate("window.unmounted")
+
+    tab.page.evaluate("void host.call('hang')")
+    tab.page.get_by_role("button", name="Stop").click()
+    expect(tab.page.get_by_text("It was stopped")).to_be_visible()

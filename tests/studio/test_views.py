@@ -1,0 +1,153 @@
+"""The views by ability, on the sample game, from click to saved bytes."""
+
+import io
+import re
+import wave
+from dataclasses import replace
+
+from playwright.sync_api import expect
+
+import oldbytes
+from oldbytes.core import HasAnimations, HasPalette, HasPicture, HasSound, to_png
+from oldbytes.translate import Catalog
+
+KNIGHT = "seven-kingdoms/SPRITE/KNIGHT.SPR"
+RESOURCE = "seven-kingdoms/RESOURCE"
+
+
+def read(demo, file, ability, ask, member=None):
+    with oldbytes.open(demo / file) as workspace:
+        document = workspace.document()
+        return ask((document if member is None else document.member(member)).ability(ability))
+
+
+def upside_down(picture):
+    return replace(picture, pixels=picture.pixels[::-1])
+
+
+def test_replacing_a_sprite_by_dropping_a_file(studio, demo):
+    def first_frame():
+        return read(demo, KNIGHT, HasAnimations, lambda sprite: sprite.frames("move E")[1].picture)
+
+    new = upside_down(first_frame())
+    tab = studio(demo).open()
+    for name in ("seven-kingdoms", "SPRITE", "KNIGHT.SPR"):
+        tab.asset(name).click()
+    tab.page.get_by_role("option", name="move W", exact=True).click()
+    frame = tab.page.get_by_role("region", name="Frame 2", exact=True)
+    expect(frame.locator("img")).to_have_attribute("src", re.compile(r"move\+W"))
+    tab.drop(frame, "new.png", to_png(new))
+    expect(tab.page.get_by_role("alert")).to_contain_text("mirrored")
+
+    tab.page.get_by_role("option", name="move E", exact=True).click()
+    expect(frame.locator("img")).to_have_attribute("src", re.compile(r"move\+E.*red"))
+    red = tab.page.request.get(f"http://{tab.server.host}{frame.locator('img').get_attribute('src')}").body()
+    assert red == to_png(first_frame(), "red") != to_png(first_frame(), "blue")
+    tab.page.get_by_role("button", name="blue", exact=True).click()
+    expect(frame.locator("img")).to_have_attribute("src", re.compile("blue"))
+    tab.drop(frame, "notes.txt", b"not a picture")
+    expect(tab.page.get_by_role("alert")).to_have_count(2)
+    tab.drop(frame, "new.png", to_png(new))
+    tab.save()
+    assert first_frame().pixels == new.pixels
+
+
+def test_pictures_glyphs_palettes_and_sounds(studio, demo):
+    def picture(file, member):
+        return read(demo, f"{RESOURCE}/{file}", HasPicture, lambda able: able.picture(), member)
+
+    button, glyph = upside_down(picture("I_BUTTON.RES", 0)), upside_down(picture("FNT_STD.RES", 1))
+    tab = studio(demo).open(f"{RESOURCE}/I_BUTTON.RES")
+    tab.page.locator(".gallery-tile").first.click()
+    tab.drop(tab.page.get_by_role("region", name="Replace the picture"), "new.png", to_png(button))
+    tab.expect_unsaved(1)
+
+    tab.asset("FNT_STD.RES").click()
+    line = tab.page.get_by_role("img", name=re.compile("quick brown"))
+    expect(line).not_to_have_js_property("naturalWidth", 0)
+    tab.drop(tab.page.locator(".gallery-row section").nth(1), "new.png", to_png(glyph))
+    tab.expect_unsaved(2)
+
+    with wave.open(beep := io.BytesIO(), "wb") as writer:
+        writer.setparams((1, 1, 22050, 0, "NONE", ""))
+        writer.writeframes(bytes([0, 255] * 11025))
+    tab.asset("A_WAVE1.RES").click()
+    expect(tab.page.get_by_role("heading", level=1)).to_have_text("A_WAVE1.RES")
+    tab.page.locator(".gallery-tile").first.click()
+    tab.drop(tab.page.get_by_role("region", name="Replace the sound"), "beep.wav", beep.getvalue())
+    expect(tab.page.get_by_text("1.00 s · 1 channel")).to_be_visible()
+    tab.page.get_by_role("button", name="Play").click()
+    expect(tab.page.get_by_label("Position")).not_to_have_value("0")
+
+    tab.asset("PAL_STD.RES").click()
+    tab.page.get_by_title(re.compile("^17: ")).click()
+    tab.page.get_by_label("Colour 17").fill("#123456")
+    tab.page.keyboard.press("Enter")
+    tab.expect_unsaved(4)
+    tab.save()
+    assert picture("I_BUTTON.RES", 0).pixels == button.pixels
+    assert picture("FNT_STD.RES", 1).pixels == glyph.pixels
+    assert read(demo, f"{RESOURCE}/A_WAVE1.RES", HasSound, lambda able: able.sound(), 0) == beep.getvalue()
+    assert (
+        read(demo, f"{RESOURCE}/PAL_STD.RES", HasPalette, lambda able: able.palette())[51:54].hex()
+        == "123456"
+    )
+
+
+def test_editing_a_table_cell(studio, demo):
+    tables = demo / RESOURCE / "STD.SET"
+    before = tables.read_bytes()
+    tab = studio(demo).open(f"{RESOURCE}/STD.SET", member='["UNIT"]')
+    grid, keys = tab.page.get_by_role("grid"), tab.page.keyboard
+    grid.get_by_role("button", name="HIT_PT").click()
+    expect(grid.get_by_role("gridcell").first).to_have_text("Archer")
+    grid.get_by_role("gridcell", name="120", exact=True).dblclick()
+    keys.type("strong")
+    keys.press("Enter")
+    expect(grid.get_by_role("alert")).to_contain_text("whole number")
+    keys.press("Escape")
+    keys.type("345")
+    keys.press("Enter")
+    expect(grid.get_by_role("row").first).to_contain_text("345")
+    tab.page.get_by_label("Filter rows").fill("archer")
+    expect(grid.get_by_role("row")).to_have_count(1)
+    expect(tab.field("HIT_PT")).to_have_value("345")
+    tab.save()
+    changed = [(old, new) for old, new in zip(before, tables.read_bytes(), strict=True) if old != new]
+    assert changed == list(zip(b"120", b"345", strict=True))
+
+
+def test_translating_a_line(studio, demo):
+    source = "Fog has taken the far shore. One boat is left."
+    text = "<i>Nebel</i> hat das andere Ufer verschluckt, und am ganzen langen Kai liegt nur noch ein Boot."
+    tab = studio(demo).open("reallive/SEEN.TXT")
+    messages = tab.page.get_by_role("listbox", name="Messages").get_by_role("option")
+    editor = tab.page.get_by_role("textbox", name="Translation")
+    tab.page.get_by_label("Search messages").fill("FAR SHORE")
+    expect(messages).to_have_count(1)
+    messages.click()
+    editor.fill("Nebel \N{FOG}")
+    expect(tab.page.get_by_role("list", name="Checks")).to_contain_text("\N{FOG}")
+    editor.press("Enter")
+    editor.fill(text)
+    lines = tab.page.get_by_role("region", name="Preview").locator("figure p")
+    expect(lines).to_have_count(2)
+    assert " ".join(lines.all_inner_texts()) == text
+    tab.expect_unsaved(0)
+    editor.press("Enter")
+    tab.save()
+    with oldbytes.open(demo / "reallive") as workspace:
+        assert Catalog(workspace).message("SEEN0001.0001").text == text
+    assert tab.page.locator("i").count() == 0
+
+    # The game no longer holds the source, and yet another session shows it, and can go back to it.
+    tab = studio(demo).open("reallive/SEEN.TXT")
+    tab.page.get_by_role("button", name="Translated").click()
+    messages = tab.page.get_by_role("listbox", name="Messages").get_by_role("option")
+    expect(messages.locator("p")).to_have_text([source, text])
+    messages.click()
+    tab.page.get_by_role("textbox", name="Translation").fill("")
+    tab.page.keyboard.press("Enter")
+    tab.save()
+    with oldbytes.open(demo / "reallive") as workspace:
+        assert Catalog(workspace).message("SEEN0001.0001").text == source

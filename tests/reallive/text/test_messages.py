@@ -274,3 +274,10 @@ def test_decomposed_accents_are_composed():
     game = Game('marker\n"x"', transform="western")
     game.translate({"0001": "Cafe\u0301"})
     assert game.texts() == {"0001": "Café"}
+
+
+def test_a_speaker_that_the_transform_lacks_must_be_translated_too():
+    game = Game("marker\n'【美咲】え'", transform="western")
+    with pytest.raises(oldbytes.Error, match="its speaker 美咲; translate that name in its own row"):
+        game.translate({"0001": "Hé"})
+    assert game.check({"0001": "Hé", "0001.speaker": "Misaki"}) == []

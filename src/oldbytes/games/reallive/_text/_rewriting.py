@@ -98,11 +98,20 @@ class Rewrite:
             self._delete(place)
         else:
             tokens = renamed(whole_message(place, tokens), self._names)
+            self._check_speaker(replace(place, tokens=tokens).speaker, place.speaker)
             if (window := self._settings.window) and not place.display:
                 layout = lay_out(tokens, window, self.transform)
                 self._check_fit(id, layout, window)
                 tokens = layout.tokens if self._settings.wraps else tokens
             self._write(place, padded(tokens, place))
+
+    def _check_speaker(self, speaker: Sequence[Token], original: Sequence[Token]) -> None:
+        if speaker == original and self.transform.unencodable(_words(speaker)):
+            raise InvalidValueError(
+                f"the {self.transform.name.lower()} transform cannot show its speaker {spell(speaker)}; "
+                "translate that name in its own row",
+                code="unencodable",
+            )
 
     def _check_width(self, id: str, label: Label, tokens: Sequence[Token]) -> None:
         window = self._settings.window

@@ -80,6 +80,12 @@ GAMEEXE = Format(
     _recognise_gameexe,
     Lazy(f"{_HERE}._documents:GameexeDocument"),
 )
+ASSEMBLY = Format(
+    "reallive/assembly",
+    "RealLive assembly file",
+    lambda source, name: Match.LIKELY if name.lower().endswith(".rlasm") else Match.NO,
+    Lazy(f"{_HERE}._documents:AssemblyDocument"),
+)
 
 _FLAG = Type("bool")
 _OPTIONS = [
@@ -111,6 +117,13 @@ _OPTIONS = [
         metavar="N|CxR",
     ),
     Option(
+        "font",
+        Type("text"),
+        "the TrueType or OpenType font whose widths rlBabel wraps by (default: Aileron).",
+        commands=("run", "compare", "explore", "debug", "studio"),
+        metavar="FILE",
+    ),
+    Option(
         "wrap",
         Type("enum", choices={"words": "words", "none": "none"}),
         "add line and page breaks at word boundaries (the default), or none.",
@@ -121,7 +134,7 @@ _OPTIONS = [
 GAME = Game(
     "reallive",
     "RealLive",
-    [SCENARIO, ARCHIVE, GAMEEXE],
+    [SCENARIO, ARCHIVE, GAMEEXE, ASSEMBLY],
     commands=[
         Command(
             "reallive",

@@ -1,0 +1,78 @@
+"""Running and debugging any game's scripts. See docs/running.md."""
+
+from ._comparing import Comparison, Side, compare
+from ._events import (
+    Answered,
+    Argument,
+    Asked,
+    Break,
+    Cleared,
+    Drawn,
+    Event,
+    Media,
+    Noted,
+    Overflowed,
+    Printed,
+    Renderer,
+    Said,
+    Skipped,
+)
+from ._exploring import MAX_ROUTES, Coverage, Exploration, Finding, explore
+from ._machine import Machine, Setup, Snapshot
+from ._opening import AnyMachine, Runnable, open_machine, parse_assignments
+from ._program import Address, Fault, Frame, Instruction, Operand, ScriptError, Unit, Value
+from ._running import MAX_STEPS, Player, Run, Scripted, run
+from ._screen import Answer, Area, Choice, Click, Screen, Span, Wait, Window
+
+__all__ = [
+    "MAX_ROUTES",
+    "MAX_STEPS",
+    "Address",
+    "Answer",
+    "Answered",
+    "AnyMachine",
+    "Area",
+    "Argument",
+    "Asked",
+    "Break",
+    "Choice",
+    "Cleared",
+    "Click",
+    "Comparison",
+    "Coverage",
+    "Drawn",
+    "Event",
+    "Exploration",
+    "Fault",
+    "Finding",
+    "Frame",
+    "Instruction",
+    "Machine",
+    "Media",
+    "Noted",
+    "Operand",
+    "Overflowed",
+    "Player",
+    "Printed",
+    "Renderer",
+    "Run",
+    "Runnable",
+    "Said",
+    "Screen",
+    "ScriptError",
+    "Scripted",
+    "Setup",
+    "Side",
+    "Skipped",
+    "Snapshot",
+    "Span",
+    "Unit",
+    "Value",
+    "Wait",
+    "Window",
+    "compare",
+    "explore",
+    "open_machine",
+    "parse_assignments",
+    "run",
+]

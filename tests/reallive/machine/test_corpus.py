@@ -3,7 +3,9 @@ import json
 import pytest
 
 STORY_MEMORY = {"intB[1]": 2, "intB[2]": 15, "intB[3]": 65280}
-STORY_MEMORY |= {f"intD[{index}]": value for index, value in enumerate([5, -7, -3, -1, -4, 1, 0, -4]) if value}
+STORY_MEMORY |= {
+    f"intD[{index}]": value for index, value in enumerate([5, -7, -3, -1, -4, 1, 0, -4]) if value
+}
 
 
 def test_every_case_of_upstream(cli, corpus):
@@ -11,7 +13,9 @@ def test_every_case_of_upstream(cli, corpus):
     assert len(cases) == 70
     for case in cases:
         settings = [word for name, value in case["set"].items() for word in ("--set", f"{name}={value}")]
-        result = cli("run", corpus / "reallive" / case["file"], "--scene", case["scene"], *settings, "--json").json
+        result = cli(
+            "run", corpus / "reallive" / case["file"], "--scene", case["scene"], *settings, "--json"
+        ).json
         assert result["status"] == "halted", case["name"]
         found = {name: result["memory"].get(name, type(value)()) for name, value in case["expect"].items()}
         assert found == case["expect"], case["name"]
@@ -22,7 +26,7 @@ def test_the_story(cli, corpus, build):
     path = corpus / "reallive/made" / build
     result = cli("run", path, "--choose", "3", "--set", "name[0]=Ana", "--json").json
     assert [(each["speaker"], each["text"]) for each in result["transcript"]] == [
-        ("Mira", "\"The ferry is late, isn't it? #1 on the list!\""),
+        ("Mira", '"The ferry is late, isn\'t it? #1 on the list!"'),
         ("", "Ana counts 3 boats\nand one lantern. Then none."),
         ("", "Café ÿ — naïve “quotes” €5."),
         ("", "Red dusk."),

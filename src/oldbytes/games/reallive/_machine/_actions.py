@@ -95,7 +95,7 @@ class Actions:
                 return lambda: self._machine.console.show(text())
             case Text() | Halt():
                 return Stop
-            case Marker(index):
+            case Marker(index) if not script.is_entrypoint(index):
                 return partial(self._machine.mark_as_read, script.number, index)
         return _nothing
 

@@ -32,6 +32,7 @@ from . import _tweaks
 from ._actions import Action, Actions
 from ._babel import Babel
 from ._clock import Clock
+from ._compiler import LONGEST_TRACE, Entry, Region
 from ._console import Console
 from ._effects import Call, Caller, Effect, Goto, Return, Savepoint, Stop
 from ._fonts import Font
@@ -62,6 +63,8 @@ from ._windows import screen_size
 
 class RealLiveMachine(Machine[State]):
     registers = ("store",)
+    hot_steps = 200
+    """How often `run` steps over an element before it compiles from there."""
 
     def __init__(self, program: Program, setup: Setup) -> None:
         super().__init__(setup)
@@ -81,6 +84,9 @@ class RealLiveMachine(Machine[State]):
         self._following: dict[int, int] = {}
         """By place, for every element that has been reached: the place of the next one."""
         self._uses_result: dict[int, bool] = {}
+        self._entries: dict[int, Entry] = {}
+        self._heat: dict[int, int] = {}
+        self._compiled_limits = (0, 0)
         self._apply_settings()
 
     def _apply_settings(self) -> None:
@@ -110,6 +116,32 @@ class RealLiveMachine(Machine[State]):
             self.complain(error.code, error.message, "skipped")
             self.advance(None)
 
+    def run(self, steps: int) -> None:
+        stop = self.steps + steps
+        if not (self.on_read or self.on_write):
+            self._run_compiled(stop - LONGEST_TRACE, stop)
+        while self.status == "ready" and self.steps < stop:
+            self.step()
+
+    def _run_compiled(self, last_start: int, stop: int) -> None:
+        if self._compiled_limits != (current := (limits.call_frames, limits.string_bytes)):
+            self._forget_code()
+            self._compiled_limits = current
+        entries, heat, hot_steps = self._entries, self._heat, self.hot_steps
+        while self.status == "ready" and self.steps <= last_start:
+            if entry := entries.get(place := self.place):
+                self.place, left = entry(stop - self.steps)
+                if self.steps < stop - left:
+                    self.steps = stop - left
+                    continue
+            heat[place] = count = heat.get(place, 0) + 1
+            self.step()
+            if count == hot_steps:
+                region = Region(self, self._following)
+                entries |= region.compile(place)
+                # A run that starts in the middle of a trace is no reason to compile all of it again.
+                heat |= dict.fromkeys(region.places, -10 * hot_steps)
+
     def resume(self, answer: Answer) -> None:
         self.reply = answer
         try:
@@ -132,10 +164,10 @@ class RealLiveMachine(Machine[State]):
     def advance(self, effect: Effect) -> None:
         """The one place where the position changes."""
         if effect is None:
-            self.place = self._after(self.place)
+            self.place = self.after(self.place)
         elif isinstance(effect, int):
             self.memory.write_int(STORE, 0, effect)
-            self.place = self._after(self.place)
+            self.place = self.after(self.place)
         elif isinstance(effect, Goto):
             self.place = self._landing(effect.place)
         elif isinstance(effect, Call):
@@ -158,7 +190,7 @@ class RealLiveMachine(Machine[State]):
         self.console.end_message()
         super().halt()
 
-    def _after(self, place: int) -> int:
+    def after(self, place: int) -> int:
         if following := self._following.get(place):
             return following
         script = self.program.at(place)
@@ -207,7 +239,7 @@ class RealLiveMachine(Machine[State]):
         place, _, self.memory.cells[INT_L], self.memory.cells[STR_K], _ = self.stack.pop()
         if effect.value is not None:
             self.memory.write_int(STORE, 0, effect.value)
-        return self._after(place)
+        return self.after(place)
 
     # For the opcodes
 
@@ -388,7 +420,8 @@ class RealLiveMachine(Machine[State]):
         return _tweaks.store_tweaks(self.program)
 
     def _forget_code(self) -> None:
-        self._actions.clear()
+        for cache in (self._actions, self._entries, self._heat, self._uses_result):
+            cache.clear()
 
 
 def _start_time(text: str) -> datetime:

@@ -124,8 +124,10 @@ class Memory:
     def write_string(self, bank: int, index: int, text: bytes) -> None:
         if not 0 <= index < ALL_BANKS[bank].size:
             self._machine.complain("bad-index", _out_of_range(bank, index), "not written")
+        elif len(text) > limits.string_bytes:
+            self._put(bank, index, self.limited(text, name_of(bank, index)))
         else:
-            self._put(bank, index, self.limited(text, name_of(bank, index)) if len(text) > 64 else text)
+            self._put(bank, index, text)
 
     def limited(self, text: bytes, what: str) -> bytes:
         """``text``, if it is within the limit on strings."""

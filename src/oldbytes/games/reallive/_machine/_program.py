@@ -26,7 +26,7 @@ from .._documents import AssemblyDocument
 from .._gameexe import Gameexe
 from .._manifest import SCENARIO
 from .._novel import Novel
-from .._scenario import Scenario
+from .._scenario import ENTRYPOINT_BASE, Scenario
 
 UNIT_SHIFT = 32
 """A *place* is an address as one number: the scenario's, shifted by this, plus the offset."""
@@ -68,6 +68,9 @@ class Script:
 
     def index_of(self, place: int) -> int:
         return self.code.index_at(place & OFFSET_MASK)
+
+    def is_entrypoint(self, marker: int) -> bool:
+        return marker < len(self.scenario.kidoku) and self.scenario.kidoku[marker] >= ENTRYPOINT_BASE
 
     def line_of(self, index: int) -> int | None:
         if self.source_lines:

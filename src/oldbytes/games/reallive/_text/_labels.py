@@ -32,7 +32,7 @@ from ._babel import itoa, number_code
 from ._commands import name_of
 from ._markup import VARIABLES, Control, Token, broken, control, expression, joined
 from ._places import Label
-from ._strings import IN_CHOICE, assign, encode, literals, markup_bytes, tokens_in
+from ._strings import IN_CHOICE, assign, encode, literals, tokens_in
 
 TAKERS: dict[Opcode, tuple[Literal["title", "name", "text"], int]] = {
     FUNCTIONS["title"].opcode: ("title", 0),
@@ -225,17 +225,15 @@ def write_labels(
 
 
 def _one_string(label: Label, tokens: Sequence[Token], transform: Transform) -> String | None:
-    raw = b""
-    for token in tokens:
-        if isinstance(token, Control) and token.name not in VARIABLES:
-            raise broken(f"{token} cannot be used in a {label.kind}; only \\m, \\l, \\i and \\s can")
-        if isinstance(token, str) and '"' not in token:
-            raw += encode(token, transform)
-        elif isinstance(token, Control) and label.kind == "choice" and (markup := markup_bytes(token)):
-            raw += markup
-        else:
-            return None
-    strings = literals(raw)
+    """Not even for a name: rlvm would show its marker in a choice, and not the name."""
+    codes = [token for token in tokens if isinstance(token, Control)]
+    for code in codes:
+        if code.name not in VARIABLES:
+            raise broken(f"{code} cannot be used in a {label.kind}; only \\m, \\l, \\i and \\s can")
+    text = "".join(token for token in tokens if isinstance(token, str))
+    if codes or '"' in text:
+        return None
+    strings = literals(encode(text, transform))
     return strings[0] if len(strings) == 1 else None
 
 

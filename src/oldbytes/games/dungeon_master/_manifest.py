@@ -1,7 +1,7 @@
 """What Dungeon Master registers."""
 
 from oldbytes.core import Format, Lazy
-from oldbytes.plugin import Command, Game
+from oldbytes.plugin import Command, Game, View
 
 from ._detect import recognise_dungeon, recognise_extended, recognise_sequel
 
@@ -33,6 +33,15 @@ GAME = Game(
             "dungeon",
             "Convert and draw Dungeon Master's dungeons.",
             Lazy(f"{__package__}._commands:dungeon_group"),
+        )
+    ],
+    views=[
+        View(
+            "map",
+            "Map",
+            f"{__package__}:_static/view.js",
+            ("dungeon-master/dungeon",),
+            backend=Lazy(f"{__package__}._map_view:MapBackend"),
         )
     ],
     sample=Lazy(f"{__package__}._sample:sample"),

@@ -81,3 +81,14 @@ def test_a_backend_is_shared_by_windows_and_outlives_the_connection(tab, studio)
     tab.page.evaluate("void host.call('hang')")
     tab.page.get_by_role("button", name="Stop").click()
     expect(tab.page.get_by_text("It was stopped")).to_be_visible()
+
+
+def test_a_problem_opens_the_view_that_shows_its_place(serve_toy, connect):
+    client = connect(serve_toy())
+
+    def locate(file, where):
+        found = client.locate(file=file, where=where, offset=None, line=None, column=None)
+        return found["asset"]["member"], found["view"], found["path"]
+
+    assert locate("data.blob", '["B-0"].scores[1]') == ("blobs[0]", "tally", "scores[1]")
+    assert locate("data.blob/B-0", "scores[9].gone") == ("blobs[0]", "bytes", "scores")

@@ -1,6 +1,6 @@
 import "./styles/index.css";
 import { render } from "preact";
-import { plural, reasonOf } from "./kit";
+import { plural } from "./kit";
 import { connect, isRefusal, listen, request } from "./server/connection";
 import { revertAll, save, togglePanel } from "./shell/actions";
 import { App } from "./shell/app";
@@ -10,7 +10,7 @@ import { Palette, Shortcuts } from "./shell/palette";
 import { check, keepChecking } from "./shell/problems";
 import { open, route } from "./shell/route";
 import { switchTheme } from "./shell/theme";
-import { notify, report } from "./shell/toasts";
+import { notify, report, warn } from "./shell/toasts";
 
 const COMMANDS: Offered[] = [
   { group: "Edit", title: "Save", keys: "Mod+S", run: () => save() },
@@ -33,8 +33,7 @@ const COMMANDS: Offered[] = [
 for (const command of COMMANDS) offer(command);
 
 listen((news) => {
-  if (news.event === "warning")
-    notify(reasonOf(news.problem.message), news.problem.severity, news.problem.place);
+  if (news.event === "warning") warn(news.problem);
   if (news.event !== "hello") return;
   const { onlyFile, unsavedCount } = news.state;
   if (onlyFile && !route.value.asset) open({ asset: { file: onlyFile } }, false);

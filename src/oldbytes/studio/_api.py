@@ -170,7 +170,8 @@ class Api:
         found = {"asset": _asset(node.document), "path": node.path, "offset": None if node.parent else offset}
         if where and node is document.root and offset is None and document.ability(HasMessages):
             return {**found, "view": "translation", "params": {"message": where}}
-        return {**found, "view": "bytes", "params": {}}
+        view = self._backends.view_showing(node.document, node.path) if found["offset"] is None else None
+        return {**found, "view": view or "bytes", "params": {}}
 
     def _by_name(self, name: str) -> Document:
         """A document by its `Document.name`, in which members follow their archives after a slash."""

@@ -1,9 +1,13 @@
 """The asset tree: folders, files and the members of archives, a page at a time, and searching it."""
 
 import re
+import stat
+import sys
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache
 from itertools import groupby, zip_longest
+from pathlib import Path
 
 from oldbytes.core import (
     UNKNOWN,
@@ -45,6 +49,13 @@ def kind_of(document: Document) -> str:
     return next((kind for kind, ability in _KINDS.items() if document.ability(ability)), plain)
 
 
+def _is_marked_hidden(folder: Path, name: str) -> bool:
+    if sys.platform == "win32":
+        with suppress(OSError):
+            return bool((folder / name).stat().st_file_attributes & stat.FILE_ATTRIBUTE_HIDDEN)
+    return False
+
+
 def _natural(name: str) -> list[tuple[int, str]]:
     return [
         (int(digits or -1), text) for digits, text in re.findall(r"([0-9]{1,18})|([^0-9]+)", name.casefold())
@@ -74,11 +85,16 @@ class Assets:
 
     def _visible(self) -> list[str]:
         workspace = self._session.workspace
-        return [
-            name
-            for name in self._session.files
-            if not workspace.is_folder or "/." not in f"/{workspace.relative(name)}"
-        ]
+        if not workspace.is_folder:
+            return list(self._session.files)
+        opened = workspace.path
+
+        @cache
+        def is_hidden(name: str) -> bool:
+            outer, _, own = name.rpartition("/")
+            return own[0] == "." or _is_marked_hidden(opened, name) or bool(outer and is_hidden(outer))
+
+        return [name for name in self._session.files if not is_hidden(workspace.relative(name))]
 
     def _way_to(self, file: str) -> Iterator[tuple[str, str]]:
         """Each folder from the top down, with the name in it that leads to ``file``."""

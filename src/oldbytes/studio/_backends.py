@@ -2,11 +2,12 @@
 
 import inspect
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
-from oldbytes.core import Document, InvalidValueError, NotFoundError
+from oldbytes.core import Document, Error, InvalidValueError, NotFoundError
 from oldbytes.plugin import View, installed_games
 
 from ._views import BY_ABILITY
@@ -64,6 +65,15 @@ class Backends:
         except TypeError as error:
             raise InvalidValueError(f"{view}.{method}: {error}") from None
         return bound(**arguments)
+
+    def view_showing(self, document: Document, path: str) -> str | None:
+        """The name of the first view whose backend says that it shows the node at ``path``."""
+        for name, view in views_of(document).items():
+            if view.backend and hasattr(view.backend.load(), "shows"):
+                with suppress(Error):
+                    if self.call(document, name, "shows", {"path": path}):
+                        return view.name
+        return None
 
     def _backend(self, document: Document, name: str) -> object:
         key = document.file, document.path, name

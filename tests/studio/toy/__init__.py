@@ -11,6 +11,9 @@ class Tally:
         self._count = 0
         self._running = False
 
+    def shows(self, path):
+        return path.startswith("scores[")
+
     def count(self):
         return self._count
 

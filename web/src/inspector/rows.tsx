@@ -5,6 +5,7 @@ import {
   type Asset,
   bytesInWords,
   FileButton,
+  hex,
   Icon,
   IconButton,
   type InspectorOptions,
@@ -132,6 +133,33 @@ function isVector({ count, children = [], resizable }: FormNode): boolean {
   return fits && children.every(({ type, error }) => type.kind === "float" && !error);
 }
 
+/** For red, green and blue from 0 to 1, which it sets in one edit. */
+function ChannelPicker({
+  channels,
+  commit,
+}: {
+  channels: NodeInfo[];
+  commit(value: unknown): Promise<void>;
+}) {
+  const digits = channels.map(({ value }) =>
+    hex(Math.round(255 * Math.max(0, Math.min(Number(value) || 0, 1))), 2),
+  );
+  const pick = (colour: string) => {
+    const level = (at: number) =>
+      Number((Number.parseInt(colour.slice(1 + 2 * at, 3 + 2 * at), 16) / 255).toFixed(3));
+    commit(Object.fromEntries(channels.map(({ name }, at) => [name, level(at)]))).catch(() => {});
+  };
+  return (
+    <input
+      type="color"
+      aria-label="Pick a colour"
+      value={`#${digits.join("")}`}
+      disabled={!channels[0]?.writable}
+      onChange={(event) => pick(event.currentTarget.value)}
+    />
+  );
+}
+
 function VectorRow({ node, options }: RowProps) {
   const id = useId();
   const parts = node.children ?? [];
@@ -139,14 +167,16 @@ function VectorRow({ node, options }: RowProps) {
     options,
     parts.map((part) => part.value),
   );
+  const isColour = /^rgba?$/i.test(parts.map((part) => part.name).join(""));
   return (
     <Field
       id={`${id}-0`}
       name={nameInList(node)}
       hint={node.type.help}
       error={error}
-      class={`st-vector ${marks({ node, options })}`}
+      class={`st-vector st-vector-${parts.length + Number(isColour)} ${marks({ node, options })}`}
     >
+      {isColour && <ChannelPicker channels={parts.slice(0, 3)} commit={bind(node).commit} />}
       {parts.map((part, index) => (
         <span key={part.path} data-axis={(part.name || "xyzw"[index] || "").charAt(0)} title={part.name}>
           <Control id={`${id}-${index}`} label={`${nameInList(node)} ${nameInList(part)}`} {...bind(part)} />

@@ -9,6 +9,7 @@ export function isOffline(error: unknown): boolean {
 
 const MOST_IN_FLIGHT = 3;
 const MOST_KEPT = 40;
+const GROWING_MILLISECONDS = 40;
 
 /** A long list on the server, of which only the pages that are looked at are fetched. */
 export class Pages<T> {
@@ -20,6 +21,7 @@ export class Pages<T> {
   private kept = new Map<number, { items: T[]; epoch: number }>();
   private inFlight = new Map<number, Promise<void>>();
   private latest = 0;
+  private timer: number | undefined;
 
   constructor(
     private readonly fetch: LoadPage<T>,
@@ -53,6 +55,14 @@ export class Pages<T> {
     this.epoch += 1;
   }
 
+  private askAgainSoon(): void {
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => {
+      this.invalidate();
+      this.changed();
+    }, GROWING_MILLISECONDS);
+  }
+
   private load(number: number): Promise<void> {
     const running = this.inFlight.get(number) ?? this.request(number);
     this.inFlight.set(number, running);
@@ -65,7 +75,7 @@ export class Pages<T> {
     try {
       const page = await this.fetch(number * this.pageSize, this.pageSize);
       // While the list grows every page is asked for again, and once more when it has stopped.
-      if (page.growing || this.growing) this.invalidate();
+      if (page.growing || this.growing) this.askAgainSoon();
       [items, this.total, this.growing, this.error] = [page.items, page.total, !!page.growing, undefined];
     } catch (error) {
       if (isOffline(error)) items = this.kept.get(number)?.items ?? [];

@@ -41,6 +41,8 @@ export function Assets({ current }: { current: OpenAsset | undefined }) {
   const [typed, setTyped] = useState("");
   const text = useSettled(typed.trim());
   const source = useMemo(() => (text ? found(text) : EVERYTHING), [text]);
+  // After an edit, the view that it was made in is served first.
+  const settledRevision = useSettled(revision.value, 300);
   const pane = useRef<HTMLElement>(null);
   const focus = (selector: string) => pane.current?.querySelector<HTMLElement>(selector)?.focus();
   useCommand({ group: "Go", title: "Search the assets", keys: "/", run: () => focus("input") });
@@ -69,7 +71,7 @@ export function Assets({ current }: { current: OpenAsset | undefined }) {
         key={text}
         label="Assets"
         source={source}
-        revision={revision.value}
+        revision={settledRevision}
         selected={route.value.asset && keyOf(route.value.asset)}
         trail={text ? undefined : current?.trail.map((step) => ({ id: keyOf(step), index: step.index }))}
         foldsOnClick={(entry) => entry.kind === "folder"}

@@ -2,6 +2,7 @@ import { signal } from "@preact/signals";
 import { X } from "lucide";
 import { IconButton, reasonOf, type Severity, SeverityIcon } from "../kit";
 import { isRefusal } from "../server/connection";
+import type { PlacedProblem } from "../server/types";
 
 interface Toast {
   message: string;
@@ -10,6 +11,7 @@ interface Toast {
 }
 
 const MOST_SHOWN = 4;
+const QUIET_MILLISECONDS = 10 * 60_000;
 const toasts = signal<Toast[]>([]);
 
 function dismiss(toast: Toast): void {
@@ -21,6 +23,15 @@ export function notify(message: string, severity: Severity = "note", place = "")
   const others = toasts.peek().filter((other) => other.message !== message);
   toasts.value = [...others, toast].slice(-MOST_SHOWN);
   setTimeout(() => dismiss(toast), severity === "note" ? 4000 : 15000);
+}
+
+const warnedAt = new Map<string, number>();
+
+/** A format's warning about an edit. One that comes with every edit is not repeated for a while. */
+export function warn({ message, severity, place }: PlacedProblem): void {
+  if (Date.now() - (warnedAt.get(message + place) ?? 0) < QUIET_MILLISECONDS) return;
+  warnedAt.set(message + place, Date.now());
+  notify(reasonOf(message), severity, place);
 }
 
 export function report(error: unknown): void {

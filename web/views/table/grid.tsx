@@ -9,6 +9,7 @@ import {
   spell,
   type TypeInfo,
   type usePages,
+  useSize,
   Virtual,
   type VirtualHandle,
 } from "@oldbytes/studio";
@@ -24,6 +25,8 @@ export interface Column {
 export interface Row {
   index: number;
   path: string;
+  /** The column of the first cell. */
+  left: number;
   cells: NodeInfo[];
 }
 
@@ -42,6 +45,8 @@ interface GridProps {
   setCursor(cursor: Cursor): void;
   sort: Sort;
   setSort(sort: Sort): void;
+  /** Says which columns are in view. */
+  setSpan(left: number, right: number): void;
 }
 
 /** A cell that is being typed into. Without `typed`, it starts with the whole value. */
@@ -150,7 +155,7 @@ function CellEditor({
   );
 }
 
-export function Grid({ host, columns, rows, cursor, setCursor, sort, setSort }: GridProps) {
+export function Grid({ host, columns, rows, cursor, setCursor, sort, setSort, setSpan }: GridProps) {
   const list = useRef<VirtualHandle>(null);
   const pane = useRef<HTMLDivElement>(null);
   const [editing, setEditing] = useState<Editing | null>(null);
@@ -162,7 +167,16 @@ export function Grid({ host, columns, rows, cursor, setCursor, sort, setSort }: 
   );
   const template = { gridTemplateColumns: `${[NUMBER_WIDTH, ...widths].join("px ")}px` };
   const total = rows.total ?? 0;
-  const cell = rows.at(cursor.row)?.cells[cursor.column];
+  const cellAt = ({ row, column }: Cursor) => rows.at(row)?.cells[column - (rows.at(row)?.left ?? 0)];
+  const cell = cellAt(cursor);
+  const edgeOf = (column: number) => widths.slice(0, column).reduce((sum, width) => sum + width, 0);
+  const scroller = () => pane.current?.firstElementChild as HTMLElement;
+  const measure = () => {
+    const { scrollLeft, clientWidth } = scroller();
+    const before = (x: number) => widths.filter((_, column) => edgeOf(column) < x).length;
+    setSpan(before(scrollLeft) - 1, before(scrollLeft + clientWidth));
+  };
+  useLayoutEffect(measure, [widths, useSize(pane).width]);
 
   const go = ({ row, column }: Cursor) => {
     const next = {
@@ -171,14 +185,14 @@ export function Grid({ host, columns, rows, cursor, setCursor, sort, setSort }: 
     };
     setCursor(next);
     list.current?.reveal(next.row);
-    const path = rows.at(next.row)?.cells[next.column]?.path;
+    const path = cellAt(next)?.path;
     if (path !== undefined) host.select(path);
   };
-  useLayoutEffect(
-    () =>
-      pane.current?.querySelector(".table-cursor")?.scrollIntoView({ block: "nearest", inline: "nearest" }),
-    [cursor.column],
-  );
+  useLayoutEffect(() => {
+    const { scrollLeft, clientWidth } = scroller();
+    const least = edgeOf(cursor.column + 1) + NUMBER_WIDTH - clientWidth;
+    scroller().scrollLeft = Math.min(Math.max(scrollLeft, least), edgeOf(cursor.column));
+  }, [cursor.column]);
   const edit = (typed?: string) => {
     if (cell?.type.kind === "bool" && cell.writable) void host.set(cell.path, !cell.value);
     else if (cell && isEditable(cell)) setEditing({ cell, typed });
@@ -207,7 +221,8 @@ export function Grid({ host, columns, rows, cursor, setCursor, sort, setSort }: 
       // biome-ignore lint/a11y/useFocusableInteractive: the grid has the focus and handles the keys
       <div class="table-row" role="row" aria-selected={index === cursor.row} style={template}>
         <span class="table-number">{row?.index}</span>
-        {row?.cells.slice(0, columns.length).map((each, column) => {
+        {row?.cells.slice(0, columns.length - row.left).map((each, offset) => {
+          const column = row.left + offset;
           const here = index === cursor.row && column === cursor.column;
           const isEdited = editing?.cell.path === each.path;
           return (
@@ -215,6 +230,7 @@ export function Grid({ host, columns, rows, cursor, setCursor, sort, setSort }: 
             <div
               key={column}
               role="gridcell"
+              style={{ gridColumn: String(column + 2) }}
               class={`table-${each.type.kind} ${here ? "table-cursor ob-cursor" : ""} ${each.writable ? "" : "ob-muted"}`}
               onPointerDown={() => isEdited || go({ row: index, column })}
               onDblClick={() => isEdited || edit()}
@@ -254,7 +270,7 @@ export function Grid({ host, columns, rows, cursor, setCursor, sort, setSort }: 
     </div>
   );
   return (
-    <div class="ob-pane" ref={pane}>
+    <div class="ob-pane" ref={pane} onScrollCapture={measure}>
       <Virtual
         class="table-grid"
         role="grid"
@@ -266,7 +282,7 @@ export function Grid({ host, columns, rows, cursor, setCursor, sort, setSort }: 
         row={drawRow}
         header={header}
         headerHeight={ROW_HEIGHT + 1}
-        contentWidth={widths.reduce((sum, width) => sum + width, NUMBER_WIDTH)}
+        contentWidth={NUMBER_WIDTH + edgeOf(widths.length)}
         handle={list}
       />
     </div>

@@ -14,7 +14,7 @@ import {
   useSettled,
 } from "@oldbytes/studio";
 import { Copy, Search, SearchX, Table, Trash2 } from "lucide";
-import { useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import { type Column, Grid, type Row, type Sort } from "./grid";
 
 interface Shape {
@@ -24,6 +24,9 @@ interface Shape {
   columns: Column[];
 }
 
+/** Columns are fetched in steps of this many, with a step to spare on each side. */
+const COLUMN_STEP = 4;
+
 export const mount = preactView(({ host }) => {
   const revision = useRevision(host);
   const { value: shape, error } = useQuery(() => host.call<Shape>("shape"), [revision]);
@@ -31,10 +34,18 @@ export const mount = preactView(({ host }) => {
   const text = useSettled(typed.trim());
   const [sort, setSort] = useState<Sort>({ column: null, descending: false });
   const [wanted, setCursor] = useState({ row: 0, column: 0 });
+  const span = useRef({ left: 0, right: 4 * COLUMN_STEP }).current;
+  const [, redraw] = useState({});
+  const setSpan = (first: number, last: number) => {
+    const left = Math.max(Math.floor(first / COLUMN_STEP) - 1, 0) * COLUMN_STEP;
+    const right = (Math.ceil(last / COLUMN_STEP) + 1) * COLUMN_STEP;
+    if (left >= span.left && right <= span.right) return;
+    redraw({ ...Object.assign(span, { left, right }) });
+  };
   const rows = usePages<Row>(
-    (start, count) => host.call("rows", { start, count, text, ...sort }),
+    (start, count) => host.call("rows", { start, count, text, ...sort, ...span }),
     [text, sort],
-    revision,
+    [revision, span.left, span.right].join(),
     32,
   );
   if (error) return <Failure error={error} />;
@@ -82,7 +93,7 @@ export const mount = preactView(({ host }) => {
       ) : rows.total === 0 ? (
         <Empty icon={text ? SearchX : Table} title={text ? "No row holds that" : "The table has no rows"} />
       ) : (
-        <Grid {...{ host, rows, cursor, setCursor, sort, setSort }} columns={shape.columns} />
+        <Grid {...{ host, rows, cursor, setCursor, sort, setSort, setSpan }} columns={shape.columns} />
       )}
     </Split>
   );

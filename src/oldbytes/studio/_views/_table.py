@@ -70,16 +70,28 @@ class TableBackend:
         }
 
     def rows(
-        self, start: int, count: int, text: str, column: int | None, descending: bool
+        self, start: int, count: int, text: str, column: int | None, descending: bool, left: int, right: int
     ) -> Generator[None, None, Json]:
-        """A page of the rows that hold ``text``, sorted by ``column``. An edit does not move its row."""
+        """A page of the rows that hold ``text``, sorted by ``column``. An edit does not move its row.
+
+        Each has its cells from ``left`` up to ``right``.
+        """
         key = text, column, descending, len(self._table.children)
         order = self._order[1]
         if key != self._order[0]:
             order = yield from self._arrange(text.casefold(), column, descending)
             self._order = key, order
         rows = self._table.children
-        items = [self._row(index, rows[index]) for index in order[start : start + count] if index < len(rows)]
+        shown = [(index, rows[index]) for index in order[start : start + count] if index < len(rows)]
+        items = [
+            {
+                "index": index,
+                "path": row.path,
+                "left": left,
+                "cells": [describe_node(cell, brief=True) for cell in _cells(row)[left:right]],
+            }
+            for index, row in shown
+        ]
         return {"total": len(order), "items": items}
 
     def _arrange(
@@ -96,10 +108,6 @@ class TableBackend:
             if index % _ROWS_AT_A_TIME == 0:
                 yield None
         return sorted(keys, key=keys.__getitem__, reverse=descending)
-
-    def _row(self, index: int, row: Node) -> Json:
-        cells = [describe_node(cell, brief=True) for cell in _cells(row)]
-        return {"index": index, "path": row.path, "cells": cells}
 
     def duplicate(self, index: int) -> Transaction:
         table = self._table

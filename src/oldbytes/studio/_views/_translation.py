@@ -19,6 +19,8 @@ from .._wire import Json
 Status = Literal["all", "todo", "done"]
 
 _SLICE_SECONDS = 0.02
+_TYPING_PAUSE_SECONDS = 0.5
+"""Reading ahead waits this long after the translator last did something."""
 
 
 class _Sources:
@@ -52,6 +54,7 @@ class TranslationBackend:
         self._catalog = Catalog(document.workspace, documents=[document])
         self._sources = _Sources(document)
         self._revision = -1
+        self._typed_at = 0.0
         self._groups: dict[str, list[Message]] = {}
         self._stale: dict[str, None] = {}
         """The groups that were not read since the bytes changed, in order."""
@@ -114,7 +117,9 @@ class TranslationBackend:
         groups = [group] if group in self._groups else list(self._groups)
         for name in dict(self._list(text.casefold(), status, groups)[start : start + count]):
             self._read(name)
-        self._read_some(name for name in groups if name in self._stale)
+        is_short = len(self._list(text.casefold(), status, groups)) < start + count
+        if is_short or time.monotonic() > self._typed_at + _TYPING_PAUSE_SECONDS:
+            self._read_some(name for name in groups if name in self._stale)
         listed = self._list(text.casefold(), status, groups)
         return {
             "total": len(listed),
@@ -153,7 +158,7 @@ class TranslationBackend:
 
     def review(self, id: str, text: str) -> Json:
         """What is wrong with a translation, and how it would look. Changes nothing."""
-        preview = None
+        self._typed_at, preview = time.monotonic(), None
         with suppress(Error):  # The check says why.
             preview = self._catalog.preview(id, self._wanted(id, text))
         return {"id": id, "problems": self._catalog.check({id: text}), "preview": preview}
@@ -162,12 +167,15 @@ class TranslationBackend:
         self._follow_edits()
         message = self._catalog.message(id)
         self._sources.keep(message)
-        transaction = self._catalog.translate({id: self._wanted(id, text)}, check=bool(text.strip()))
-        # Only this message changed, so the other groups need not be read again.
-        if message.group in self._groups:
-            now = replace(self._catalog.message(id), group=message.group)
+        wanted = self._wanted(id, text)
+        transaction = self._catalog.translate({id: wanted}, check=bool(text.strip()))
+        # Unless it is a name that other messages show, nothing needs to be read again.
+        is_name = any(each.speaker == message.text for group in self._groups.values() for each in group)
+        if message.group in self._groups and not is_name:
+            now = replace(message, text=wanted)
             self._groups[message.group] = [
                 now if each.id == id else each for each in self._groups[message.group]
             ]
             self._revision = self._document.workspace.revision
+        self._typed_at = time.monotonic()
         return transaction

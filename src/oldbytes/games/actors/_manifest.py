@@ -1,5 +1,48 @@
 """What the level editor registers."""
 
-from oldbytes.plugin import Game
+from collections.abc import Callable
 
-GAME = Game("actors", "Actors and levels", [])
+from oldbytes.core import Document, Format, Lazy, Match, Source
+from oldbytes.plugin import Command, Game, View
+
+from . import _detect
+
+_MODULE = f"{__package__}:_static/view.js"
+
+
+def _xml(kind: str, title: str, recognise: Callable[[Source, str], Match], document: str) -> Format:
+    return Format(f"actors/{kind}", title, recognise, Lazy(f"{__package__}.{document}"), home=_detect.home)
+
+
+_FORMATS = [
+    _xml("level", "level of actors", _detect.recognise_level, "_level:Level"),
+    _xml("archetype", "actor archetype", _detect.recognise_archetype, "_files:Archetype"),
+    _xml("components", "component schema", _detect.recognise_schema, "_files:SchemaFile"),
+    _xml("physics", "table of materials and densities", _detect.recognise_physics, "_files:PhysicsFile"),
+    _xml("strings", "table of strings", _detect.recognise_strings, "_files:DataFile"),
+    Format("actors/asset", "picture, sound or script of an actor project", _detect.recognise_asset, Document),
+]
+
+GAME = Game(
+    "actors",
+    "Actors and levels",
+    _FORMATS,
+    commands=[
+        Command(
+            "actors", "List, settle and build actor levels.", Lazy(f"{__package__}._commands:actors_group")
+        )
+    ],
+    views=[
+        View(
+            "level", "Level", _MODULE, ("actors/level",), backend=Lazy(f"{__package__}._editor:LevelBackend")
+        ),
+        View(
+            "preview",
+            "Preview",
+            _MODULE,
+            tuple(each.name for each in _FORMATS[1:]),
+            backend=Lazy(f"{__package__}._editor:PreviewBackend"),
+        ),
+    ],
+    sample=Lazy(f"{__package__}._sample:sample"),
+)

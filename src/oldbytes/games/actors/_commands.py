@@ -1,0 +1,102 @@
+"""The commands under ``oldbytes actors``."""
+
+from pathlib import Path
+
+import click
+
+from oldbytes.core import Problem, UnsupportedError, warn
+from oldbytes.plugin.commands import PATH, Opener, Output, command, opens_files, output_option, plural
+
+from ._actor import Actor, Vector
+from ._build import build
+from ._level import Level
+
+_FIELDS = (
+    *("id", "index", "name", "type", "resource", "position", "yaw_pitch_roll"),
+    *("components", "overridden_components", "values"),
+)
+
+
+def _open(opener: Opener, file: Path) -> Level:
+    document = opener(file).document()
+    if not isinstance(document, Level):
+        found = document.format.title
+        raise UnsupportedError(f"expected a level, whose root is <World>, found: {found}", file=document.name)
+    return document
+
+
+def _numbers(values: Vector | None) -> str:
+    return "" if values is None else " ".join(f"{value + 0:g}" for value in values)
+
+
+def _row(actor: Actor) -> list[object]:
+    own = actor.overridden_components if actor.resource else []
+    names = [name.removesuffix("Component") + "*" * (name in own) for name in actor.components]
+    kind = "(missing)" if actor.error else actor.type or ""
+    return [actor.id, actor.name or "", kind, _numbers(actor.position), " ".join(names)]
+
+
+@command("list")
+@click.argument("file", metavar="LEVEL", type=PATH)
+@click.option(
+    "--search", default="", metavar="TEXT", help="Only those with this in their name, type or archetype."
+)
+@opens_files("actors list", layout=False)
+def list_command(file: Path, search: str, opener: Opener, out: Output) -> int:
+    """List the actors of LEVEL, with their archetypes merged in. A * marks an overridden component."""
+    level = _open(opener, file)
+    actors = level.search(search)
+    for actor in actors:
+        if error := actor.error:
+            warn(Problem(error.code, "error", error.message, file=level.name, where=f"actors[{actor.index}]"))
+    if out.as_json:
+        listed = [{name: getattr(actor, name) for name in _FIELDS} for actor in actors]
+        out.json({"actors": listed, "problems": [problem.to_json() for problem in out.warnings]})
+    out.table(map(_row, actors), ["id", "name", "type", "position", "components"])
+    return int(bool(out.warnings))
+
+
+@command("build")
+@click.argument("project", type=PATH)
+@output_option("The zip to write. By default, Game/Assets.zip beside Assets.")
+@opens_files("actors build", layout=False)
+def build_command(project: Path, output: Path | None, opener: Opener, out: Output) -> int:
+    """Pack the Assets folder of PROJECT into the zip that the game reads.
+
+    If the game would miss a file in it, the zip is still written, and the exit status is 1.
+    """
+    built = build(opener(project), output)
+    for problem in built.problems:
+        warn(problem)
+    out.table(built.renamed.items(), ["file", "packed as"] if built.renamed else ())
+    out.done(
+        f"Wrote {built.path}: {plural(len(built.members), 'file')}.",
+        output=str(built.path),
+        members=built.members,
+        renamed=built.renamed,
+    )
+    return int(any(problem.severity == "error" for problem in built.problems))
+
+
+@command("settle")
+@click.argument("file", metavar="LEVEL", type=PATH)
+@click.argument("ids", metavar="[ID]...", type=int, nargs=-1)
+@output_option("Write the changed level here, and leave LEVEL alone.")
+@opens_files("actors settle", layout=False)
+def settle_command(
+    file: Path, ids: tuple[int, ...], output: Path | None, opener: Opener, out: Output
+) -> None:
+    """Drop the actors with these ids, or else all that physics moves, until they come to rest."""
+    level = _open(opener, file)
+    before = [(actor.position, actor.yaw_pitch_roll) for actor in level.actors]
+    level.settle(list(ids) or None)
+    moved = [actor for actor in level.actors if (actor.position, actor.yaw_pitch_roll) != before[actor.index]]
+    level.workspace.save(output)
+    rows = [[a.id, a._title(), _numbers(a.position), _numbers(a.yaw_pitch_roll)] for a in moved]
+    out.table(rows, ["id", "actor", "position", "yaw pitch roll"] if rows else ())
+    out.done(f"Moved {plural(len(moved), 'actor')}.", moved=[actor.id for actor in moved])
+
+
+actors_group = click.Group(
+    "actors", [list_command, build_command, settle_command], help="List, settle and build actor levels."
+)

@@ -22,6 +22,7 @@ SAVED = {
     "UTF-16 with tabs": 'id\tfull name\n1\tZoë; the, bold\n2\t"two\nlines"'.encode("utf-16"),
     "UTF-16 with no mark": CLEAN.encode("utf-16-be"),
     "semicolons": 'sep=;\nid;full name\n1;"Zoë; the, bold"\n2;"two\nlines"\n;\n'.encode(),
+    "spaces after commas": 'id, full name\n1, "Zoë; the, bold"\n2, "two\nlines"'.encode(),
     "titles and blanks": ("My table, version 2\n\n" + CLEAN + "\n,\n").encode(),
     "other columns": ' Full_Name ,note,ID,,\n"Zoë; the, bold",x,1,,\n"two\nlines",,2\n'.encode(),
 }

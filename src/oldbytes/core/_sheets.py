@@ -75,11 +75,16 @@ def read_csv(
         return max(scores, default=(0, 0))
 
     delimiter = max(_DELIMITERS, key=header_score)
-    return sheet_from_rows(_records(text, delimiter, strict=True), required, optional)
+    _, header = _find_header(_records(text, delimiter, strict=False), required)
+    # Typed by hand as "a, b, c": the spaces then belong to the separators, in every row.
+    spaced = len(header) > 1 and all(name.startswith(" ") for name in header[1:])
+    return sheet_from_rows(_records(text, delimiter, strict=True, spaced=spaced), required, optional)
 
 
-def _records(text: str, delimiter: str, *, strict: bool) -> Iterator[tuple[int, list[str]]]:
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, strict=strict)
+def _records(
+    text: str, delimiter: str, *, strict: bool, spaced: bool = False
+) -> Iterator[tuple[int, list[str]]]:
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, strict=strict, skipinitialspace=spaced)
     line = 1
     try:
         for cells in reader:

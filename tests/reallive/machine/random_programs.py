@@ -70,14 +70,14 @@ class Generator:
             f"strsub({target}, {text}, {self.small() if self.wild else 0}, 2)",
             f"{self.pick('strlen', 'strcharlen', 'atoi')}({text})",
             f'{self.pick("strpos", "strlpos")}({text}, "b")',
-            f"strcmp({text}, {self.string()});;sign(store)",
+            f"strcmp({text}, {self.string()});;store = (store > 0) - (store < 0)",
         )
 
     def function(self):
         a, b = self.small(), self.small()
         first = self.random.randrange(4)
         return self.pick(
-            f"{self.pick('abs', 'sign', 'digits', 'power')}({a})",
+            f"{self.pick('abs', 'digits', 'power')}({a})",
             f"{self.pick('min', 'max')}({a}, {b})",
             f"constrain(-50, {a}, 50)",
             f"pcnt({a}, 7)",

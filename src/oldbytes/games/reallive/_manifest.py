@@ -124,6 +124,12 @@ _OPTIONS = [
         metavar="FILE",
     ),
     Option(
+        "rlbabel",
+        _FLAG,
+        "show the translated messages through rlBabel, installing it where the game lacks it.",
+        commands=("text import",),
+    ),
+    Option(
         "wrap",
         Type("enum", choices={"words": "words", "none": "none"}),
         "add line and page breaks at word boundaries (the default), or none.",

@@ -42,6 +42,8 @@ class Hint(NamedTuple):
 class TextState:
     window: int = 0
     panes: dict[int, Pane] = field(default_factory=dict)
+    messages: int = 0
+    """How many have been completed."""
     speaker: str = ""
     words: str = ""
     """The message so far."""
@@ -254,6 +256,7 @@ class Console:
         state.speaker, state.words, state.start, state.spans = "", "", None, []
         state.is_naming = state.is_after_name = False
         if message:
+            state.messages += 1
             self._machine.emit(message)
 
     def option_areas(self, count: int, *, in_window: bool) -> list[Area]:

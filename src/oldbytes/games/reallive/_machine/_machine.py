@@ -27,6 +27,7 @@ from oldbytes.debug import (
 )
 
 from .._bytecode import Kind
+from .._rlbabel import slots_in
 from .._transforms import Transform
 from . import _tweaks
 from ._actions import Action, Actions
@@ -55,7 +56,7 @@ from ._memory import (
     parse_name,
 )
 from ._numbers import wrap
-from ._opcodes import MODULES, is_babel
+from ._opcodes import MODULES
 from ._program import OFFSET_MASK, UNIT_SHIFT, Program, address_of, place_of
 from ._state import State, System, check_savepoint
 from ._windows import screen_size
@@ -91,9 +92,7 @@ class RealLiveMachine(Machine[State]):
 
     def _apply_settings(self) -> None:
         gameexe = self.program.gameexe
-        for setting in reversed(gameexe.under("DLL")):
-            if (slot := setting.key.rpartition(".")[2]).isdecimal() and any(map(is_babel, setting.strings)):
-                self.system.babel_slots += (int(slot),)
+        self.system.babel_slots = tuple(slot for slot, is_babel in slots_in(gameexe).items() if is_babel)
         for prefix, bank in (("NAME", NAMES), ("LOCALNAME", LOCAL_NAMES)):
             for setting in reversed(gameexe.under(prefix)):
                 letters = [ord(letter) - ord("A") for letter in setting.key.rpartition(".")[2].upper()]

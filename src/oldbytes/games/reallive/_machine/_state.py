@@ -24,8 +24,8 @@ class System:
     """The group and number of each object that is a button."""
     mouse: tuple[int, int] = (0, 0)
     mouse_polls: int = 0
-    turns: dict[int, int] = field(default_factory=dict)
-    """By place: how often a command that is not known has run since the last wait for the player."""
+    turns: dict[int, tuple[int, int]] = field(default_factory=dict)
+    """By place: an unknown command's turns since the last wait for the player, and the messages by then."""
 
     def copy(self) -> Self:
         return replace(self, turns=self.turns.copy())

@@ -93,10 +93,15 @@ def skip(machine: RealLiveMachine, name: str) -> int | None:
 
 
 def _count_turn(machine: RealLiveMachine) -> int:
-    """How often this instruction has run since the player was last asked for anything."""
-    turns = machine.system.turns
-    turns[machine.place] = turns.get(machine.place, 0) + 1
-    return turns[machine.place]
+    """How often this instruction has run since the player was last asked for anything.
+
+    A turn that showed a message, such as "please wait", counts as many.
+    """
+    turns, messages = machine.system.turns, machine.console.state.messages
+    count, messages_then = turns.get(machine.place, (0, messages))
+    count += 1 if messages == messages_then else _PATIENCE // 4
+    turns[machine.place] = count, messages
+    return count
 
 
 def _made_up_result(machine: RealLiveMachine, name: str) -> int:
@@ -109,7 +114,7 @@ def _made_up_result(machine: RealLiveMachine, name: str) -> int:
     if overdue > _PATIENCE:
         raise _stuck(name)
     machine.note("unknown-wait", f"the script seems to wait for {name} to change; it is given other results")
-    return _GUESSES[(overdue - 1) % len(_GUESSES)]
+    return _GUESSES[(overdue - 1) // (_PATIENCE // len(_GUESSES))]
 
 
 def _stuck(name: str) -> ScriptError:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from oldbytes.debug import Break, Click, Media, Printed, ScriptError, Wait
 
+from ..._rlbabel import is_babel
 from .._babel import is_string_address
 from .._clock import FRAME_MS
 from .._effects import Effect, Savepoint, Stop
@@ -147,10 +148,6 @@ def load_dll(machine: RealLiveMachine, slot: int, name: bytes) -> int:
 @opcode("UnloadDLL", "i")
 def unload_dll(machine: RealLiveMachine, slot: int) -> None:
     machine.system.babel_slots = tuple(each for each in machine.system.babel_slots if each != slot)
-
-
-def is_babel(name: bytes) -> bool:
-    return name.lower().startswith(b"rlbabel")
 
 
 @opcode("CallDLL", *(" ".join("i" * count) for count in range(1, 7)))

@@ -101,12 +101,16 @@ _max_steps_option = click.option(
 )
 
 
+def _is_terminal() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty()
+
+
 class _Terminal:
     """Prints a run as it goes, and asks a player who is there for the answers that were not scripted."""
 
     def __init__(self, machine: AnyMachine, scripted: Scripted, out: Output, *, media: bool) -> None:
         self._machine, self._scripted, self._out, self._media = machine, scripted, out, media
-        self.has_player = sys.stdin.isatty() and sys.stdout.isatty() and not out.as_json
+        self.has_player = _is_terminal() and not out.as_json
         self._printed = 0
         """How much of the message has been printed at pauses inside it."""
 
@@ -315,8 +319,7 @@ def compare_command(
     What counts is text, pauses, choices, graphics and sound, every change to a variable, and how they end.
     """
     a, b = machines = [open_machine(opener(path), setup) for path in (first, second)]
-    limit = MAX_STEPS if max_steps is None else max_steps
-    result = compare(a, b, scripted, ignore_text=ignore_text, ignore=ignore, max_steps=limit)
+    result = compare(a, b, scripted, ignore_text=ignore_text, ignore=ignore, max_steps=max_steps)
     sides = list(zip("AB", result.difference or (), machines, strict=False))
     difference = {name.lower(): _side_json(side, machine) for name, side, machine in sides}
     out.json(

@@ -16,6 +16,9 @@ from ._screen import Wait
 
 _TRAIL_INSTRUCTIONS = 8
 _TRAIL_STEPS = 200
+_PATIENCE_STEPS = 1_000_000
+_MOST_MESSAGES = 100_000
+"""Comparing is slow, so by default it takes a run for endless after this long without text, or this much."""
 
 
 @dataclass(frozen=True)
@@ -55,26 +58,33 @@ class _Watcher:
         self._pending: deque[_Action] = deque()
         self._trail: deque[Address] = deque(maxlen=_TRAIL_STEPS)
         self._has_shown_text = False
+        self._messages = self._patience_ends = 0
         self.quiet_steps = 0
         """How long it has run since its last action or drawing."""
 
-    def actions(self, max_steps: int) -> Generator[_Action, None, None]:
+    def actions(self, max_steps: int | None) -> Generator[_Action, None, None]:
         """The last one has an outcome."""
-        machine, hook = self.machine, self.machine.on_write
-        machine.on_write = self._on_write
+        machine, hooks = self.machine, (self.machine.on_write, self.machine.watched)
+        machine.on_write, machine.watched = self._on_write, None
         try:
             with hearing(machine, self._on_event):
-                yield from self._until_stopped(machine.steps + max_steps)
+                yield from self._until_stopped(max_steps)
         finally:
-            machine.on_write = hook
+            machine.on_write, machine.watched = hooks
 
-    def _until_stopped(self, stop: int) -> Iterator[_Action]:
+    def _until_stopped(self, max_steps: int | None) -> Iterator[_Action]:
         machine, pending = self.machine, self._pending
+        stop = machine.steps + (MAX_STEPS if max_steps is None else max_steps)
+        self._patience_ends = machine.steps + _PATIENCE_STEPS
         while True:
             while pending:
                 self.quiet_steps = 0
                 yield pending.popleft()
-            if machine.status == "ready" and machine.steps < stop:
+            if (
+                machine.status == "ready"
+                and machine.steps < stop
+                and (max_steps or machine.steps < self._patience_ends)
+            ):
                 self._trail.append(machine.address)
                 self.quiet_steps += 1
                 machine.step()
@@ -105,6 +115,9 @@ class _Watcher:
             self._pending.append(_Action(("write", name, new), lambda: f"sets {name} to {new!r}"))
 
     def _on_event(self, event: Event) -> None:
+        if isinstance(event, Said | Asked) and self._messages < _MOST_MESSAGES:
+            self._messages += isinstance(event, Said) or event.wait.kind == "pause"
+            self._patience_ends = self.machine.steps + _PATIENCE_STEPS
         if isinstance(event, Drawn):
             self._has_shown_text, self.quiet_steps = True, 0
         elif isinstance(event, Said):
@@ -169,7 +182,7 @@ def compare(
     *,
     ignore_text: bool = False,
     ignore: Sequence[str] = (),
-    max_steps: int = MAX_STEPS,
+    max_steps: int | None = None,
 ) -> Comparison:
     """Compare what two machines show, ask, call and write. ``player`` makes a player for each.
 
@@ -186,7 +199,7 @@ def compare(
                 continue
             # Markers and typesetting use up steps, so only a machine that has long been idle is in a loop.
             stopped = one if this.outcome == "limit" else other if that.outcome == "limit" else None
-            if stopped and not stopped.quiet_steps * 2 > max_steps > _TRAIL_STEPS:
+            if stopped and not stopped.quiet_steps * 2 > (max_steps or _PATIENCE_STEPS) > _TRAIL_STEPS:
                 return Comparison(agreed, status="limit")
             return Comparison(agreed, (one.side(this), other.side(that)))
     raise AssertionError("every run ends with an outcome")

@@ -2,7 +2,7 @@
 
 import hashlib
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence, Set
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from typing import Generic, Literal, TypeAlias, TypeVar, get_type_hints
 
@@ -65,6 +65,8 @@ class Machine(ABC, Generic[S]):
         self.renderer: Renderer | None = None
         self.on_write: Callable[[str, Value, Value], None] | None = None
         """Hears a variable's name, its old value and its new one, whenever the script writes it."""
+        self.watched: Set[str] | None = None
+        """If set, `on_write` need hear only of these, as `cell_of` names them. Replace it to change it."""
         self.on_read: Callable[[str], None] | None = None
         """Hears a variable's name whenever the script reads it."""
         self.on_input: Callable[[str, int], int] | None = None
@@ -233,9 +235,17 @@ class Machine(ABC, Generic[S]):
         """Of the instructions that coverage counts: all but the markers."""
         return [each.address for each in self.instructions(unit) if not each.is_marker]
 
+    def routines(self, unit: int) -> Iterable[int]:
+        """The offsets that calls go to, as far as the code shows."""
+        return ()
+
     def messages(self, unit: int) -> Iterable[Said]:
         """What the code could show, each with the address of an instruction that runs when it does."""
         return [Said(each.address, "", each.message) for each in self.instructions(unit) if each.message]
+
+    def find_message(self, id: str) -> Address | None:
+        """Where to `jump` to see the message that has this id in the document's `HasMessages`."""
+        return None
 
     def visited(self) -> Set[Address]:
         """Every instruction that `run` has reached. `restore` does not forget them."""
@@ -246,6 +256,11 @@ class Machine(ABC, Generic[S]):
         return sorted({each.module for unit in self.units() for each in self.instructions(unit)} - {""})
 
     # Looking at the state
+
+    @property
+    def position(self) -> Hashable:
+        """Stands for `address`, one to one. A debugger asks after every step, so make it cheap."""
+        return self.address
 
     @property
     def depth(self) -> int:
@@ -262,6 +277,10 @@ class Machine(ABC, Generic[S]):
     def read(self, name: str) -> Value:
         """A variable's value. Looking changes nothing, and calls no hook."""
         return self.variables().get(name, 0)
+
+    def cell_of(self, name: str) -> str:
+        """The name that `on_write` hears when this variable is written."""
+        return name
 
     def scopes(self) -> Mapping[str, Mapping[str, Value]]:
         """For a debugger's list: `variables` in titled groups, and any registers. Frames have the rest."""

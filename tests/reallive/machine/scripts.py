@@ -2,6 +2,8 @@
 
 import os
 import subprocess
+from importlib.resources import files
+from string import Template
 
 from PIL import ImageFont
 
@@ -77,3 +79,16 @@ def run_rlvm(program, folder, *options):
 
 def dejavu():
     return ImageFont.truetype("DejaVuSans.ttf").path
+
+
+def babel_source(slot=0):
+    """The display routine, with strS[1] as its buffer and intC[0] for the position."""
+    text = (files("oldbytes.games.reallive._rlbabel") / "display.rlasm").read_text("utf-8")
+    words = {
+        "slot": slot,
+        "buffer": "strS[1]",
+        "buffer_at": 0x120001,
+        "next_x": "intC[0]",
+        "next_x_at": 0x20000,
+    }
+    return Template(text.replace(".format 1", "")).safe_substitute(words)

@@ -32,13 +32,14 @@ Caller: TypeAlias = tuple[int, bool, Sequence[int], Sequence[bytes], tuple[Cell,
 
 It is a plain tuple because compiled code makes one for every call.
 """
+FrozenCaller: TypeAlias = tuple[int, bool, tuple[int, ...], tuple[bytes, ...], tuple[Cell, ...]]
 
 
 class Savepoint(NamedTuple):
     """Where a saved game would be. As an effect: go back there."""
 
     place: int
-    stack: tuple[Caller, ...]
+    stack: tuple[FrozenCaller, ...]
     ints: tuple[int, ...]
     strings: tuple[bytes, ...]
     banks: dict[int, Pages]

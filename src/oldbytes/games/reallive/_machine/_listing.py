@@ -13,6 +13,7 @@ from .._bytecode import (
     Assignment,
     Call,
     Constant,
+    Jump,
     Kind,
     Marker,
     Opcode,
@@ -122,9 +123,7 @@ def reads_store_after(script: Script, index: int) -> bool:
 
 def messages_in(script: Script) -> Iterator[Said]:
     """The messages as translators see them, each at its first element that is not a marker."""
-    from .._text._markup import spell
-    from .._text._places import Passage
-    from .._text._script import script_of
+    from .._text import Passage, script_of, spell
 
     code = script.code
     for passage in script_of(script.scenario).places.values():
@@ -133,3 +132,23 @@ def messages_in(script: Script) -> Iterator[Said]:
             yield Said(
                 Address(script.number, code.offsets[first]), spell(passage.speaker), spell(passage.body)
             )
+
+
+def start_of_message(script: Script, id: str) -> Address | None:
+    """``id`` is the translators', without the scenario's name."""
+    from .._text import Passage, script_of
+
+    place = script_of(script.scenario).places.get(id)
+    if place is None:
+        return None
+    index = place.start if isinstance(place, Passage) else min([place.index, *place.writers])
+    return Address(script.number, script.code.offsets[index])
+
+
+def routines_in(script: Script) -> list[int]:
+    code = script.code
+    jumps = (code[index] for index in set(map(code.index_at, code.jump_operands)))
+    calls = (jump for jump in jumps if isinstance(jump, Jump) and "gosub" in opcode_name(jump))
+    return sorted(
+        {*script.scenario.entrypoints.values(), *(target for call in calls for target in call.targets)}
+    )

@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence, S
 from copy import copy
 from datetime import datetime
 from itertools import islice
+from typing import cast
 
 from oldbytes.core import InvalidValueError, LimitError, NotFoundError, limits
 from oldbytes.debug import (
@@ -26,6 +27,7 @@ from oldbytes.debug import (
     Wait,
 )
 
+from .._archive import loose_number
 from .._bytecode import Kind
 from .._rlbabel import slots_in
 from .._transforms import Transform
@@ -35,9 +37,9 @@ from ._babel import Babel
 from ._clock import Clock
 from ._compiler import LONGEST_TRACE, Entry, Region
 from ._console import Console
-from ._effects import Call, Caller, Effect, Goto, Return, Savepoint, Stop
+from ._effects import Call, Caller, Effect, FrozenCaller, Goto, Return, Savepoint, Stop
 from ._fonts import Font
-from ._listing import instruction_at, messages_in, reads_store_after
+from ._listing import instruction_at, messages_in, reads_store_after, routines_in, start_of_message
 from ._memory import (
     ALL_BANKS,
     FRESH_INTS,
@@ -105,6 +107,10 @@ class RealLiveMachine(Machine[State]):
     @property
     def address(self) -> Address:
         return Address(self.place >> UNIT_SHIFT, self.place & OFFSET_MASK)
+
+    @property
+    def position(self) -> int:
+        return self.place
 
     def execute(self) -> None:
         try:
@@ -254,7 +260,7 @@ class RealLiveMachine(Machine[State]):
 
     def perform(self, command: Media) -> int | None:
         self.emit(command)
-        return self.renderer.perform(command) if self.renderer else None
+        return None if self.renderer is None else self.renderer.perform(command)
 
     def is_result_used(self) -> bool:
         """Whether the script reads ``store`` straight after this command."""
@@ -277,8 +283,9 @@ class RealLiveMachine(Machine[State]):
         for level, (place, is_far, ints, strings, arguments) in enumerate(stack):
             if isinstance(ints, list) or isinstance(strings, list):
                 stack[level] = place, is_far, tuple(ints), tuple(strings), arguments
+        frozen = cast("tuple[FrozenCaller, ...]", tuple(stack))
         cells[INT_L], cells[STR_K] = tuple(cells[INT_L]), tuple(cells[STR_K])
-        return Savepoint(self.place, tuple(stack), cells[INT_L], cells[STR_K], self.memory.save(banks))
+        return Savepoint(self.place, frozen, cells[INT_L], cells[STR_K], self.memory.save(banks))
 
     def _go_back_to(self, point: Savepoint) -> None:
         self.program.at(point.place)
@@ -329,8 +336,20 @@ class RealLiveMachine(Machine[State]):
         counted = [Address(unit, at) for at, kind in kinds if kind not in (Kind.LINE, Kind.COMMA, Kind.HALT)]
         return counted[:-1] if counted and self.instruction(counted[-1]).opcode == "halt" else counted
 
+    def routines(self, unit: int) -> Iterable[int]:
+        return routines_in(self.program[unit])
+
     def messages(self, unit: int) -> Iterable[Said]:
         return messages_in(self.program[unit])
+
+    def find_message(self, id: str) -> Address | None:
+        name, _, own = id.rpartition("/")[2].partition(".")
+        number = loose_number(f"{name}.TXT")
+        return (
+            start_of_message(self.program[number], own)
+            if number is not None and number in self.program
+            else None
+        )
 
     def visited(self) -> Set[Address]:
         return set(map(address_of, self._following))
@@ -379,6 +398,9 @@ class RealLiveMachine(Machine[State]):
 
     def read(self, name: str) -> Value:
         return self.shown(self.memory.peek(parse_name(name)))
+
+    def cell_of(self, name: str) -> str:
+        return str(parse_name(name).cell)
 
     def write(self, name: str, value: Value) -> None:
         reference = parse_name(name)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from oldbytes.core import NotFoundError, limits
@@ -44,6 +44,12 @@ class Reference(NamedTuple):
 
     def moved(self, by: int) -> Reference:
         return Reference(self.bank, self.position + by)
+
+    @property
+    def cell(self) -> Reference:
+        """The whole cell that holds this variable, which may be a field of a packed view."""
+        _, base, _, bits = ALL_BANKS[self.bank]
+        return Reference(base, self.position * (bits or 32) >> 5)
 
     def __str__(self) -> str:
         return name_of(*self)
@@ -90,6 +96,8 @@ class Memory:
         self._machine = machine
         self.cells: dict[int, Any] = {bank: [blank_of(bank)] * ALL_BANKS[bank].size for bank in SHARED_BANKS}
         self.cells |= {INT_L: FRESH_INTS, STR_K: FRESH_STRINGS}
+        self._watched_names: Set[str] | None = None
+        self._watched_cells: Set[tuple[int, int]] = frozenset()
         self._last_saved: dict[int, tuple[list[Cell], Pages]] = {}
 
     def read_int(self, bank: int, index: int) -> int:
@@ -145,7 +153,10 @@ class Memory:
             cells = self.cells[base] = list(cells)
         old, cells[index] = cells[index], value
         if (machine := self._machine).on_write:
-            machine.on_write(name_of(base, index), machine.shown(old), machine.shown(value))
+            if (names := machine.watched) is not self._watched_names:
+                self._watched_names, self._watched_cells = names, set(map(parse_name, names or ()))
+            if names is None or (base, index) in self._watched_cells:
+                machine.on_write(name_of(base, index), machine.shown(old), machine.shown(value))
 
     def peek(self, reference: Reference) -> Cell:
         """Read without telling any hook."""

@@ -90,6 +90,8 @@ class Python:
         """Python would take a negative index from the end, so it becomes one that is far too large."""
         if isinstance(index, Constant):
             return f"{index.value if index.value >= 0 else _NO_INDEX:d}"
+        if isinstance(last := bare(index), Chain) and _is_mask(*last.rest[-1]):
+            return self.integer(index)
         return f"(t if (t := {self.integer(index)}) >= 0 else {_NO_INDEX})"
 
     def _number(self, parameter: Parameter) -> _Number:
@@ -125,7 +127,7 @@ class Python:
         if symbol in ("+", "-", "*"):
             return _Number(f"({left.source} {symbol} {right.source})", False)
         if symbol in ("&", "|", "^"):
-            is_wrapped = (left.is_wrapped and right.is_wrapped) or (symbol == "&" and is_positive)
+            is_wrapped = (left.is_wrapped and right.is_wrapped) or _is_mask(symbol, operand)
             return _Number(f"({left.source} {symbol} {right.source})", is_wrapped)
         if symbol == "<<":
             return _Number(f"({left.source} << ({right.source} & 31))", False)
@@ -166,6 +168,11 @@ class Python:
                 check = f"if len(value) > {limits.string_bytes:d}: raise IndexError"
                 return [f"value = {call}", check, *_writable(target.bank), f"{self.value(target)} = value"]
         return [f"{bank_name(STORE)}[0] = {call}"]
+
+
+def _is_mask(symbol: str, operand: Parameter) -> bool:
+    """Whether this operation gives a result that is neither negative nor too large."""
+    return symbol == "&" and isinstance(operand, Constant) and operand.value >= 0
 
 
 def _writable(base: int) -> list[str]:

@@ -4,9 +4,12 @@ from oldbytes.core import Document, HasMessages
 
 from .._documents import GameexeDocument
 from ._game_text import game_text
+from ._markup import spell
+from ._places import Passage
+from ._script import script_of
 from ._settings_text import SettingsText
 
-__all__ = ["messages_of"]
+__all__ = ["Passage", "messages_of", "script_of", "spell"]
 
 
 def messages_of(document: Document) -> HasMessages | None:

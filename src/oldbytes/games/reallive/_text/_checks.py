@@ -45,4 +45,8 @@ def needs_rlbabel(transform: Transform, *, loaded: bool, bypassed: bool = False)
     if loaded and not bypassed:
         return Problem("needs-rlbabel", "note", f"{need}, which this game loads")
     lack = "some of these messages do not go through it" if loaded else "this game does not load it"
-    return Problem("needs-rlbabel", "warning", f"{need}, and {lack}; without it players see wrong characters")
+    return Problem(
+        "needs-rlbabel",
+        "warning",
+        f"{need}, and {lack}; import with --rlbabel, or players see wrong characters",
+    )

@@ -115,8 +115,9 @@ class GameText:
     def _settings(self) -> Settings:
         options = self._workspace.options
         window = chosen_window(options, self._scenarios.novel.gameexe())
+        rlbabel = self._scenarios.rlbabel if options.get("rlbabel") else None
         return Settings(
-            chosen_transform(options), window, options.get("wrap") != "none", self._scenarios.scratch
+            chosen_transform(options), window, options.get("wrap") != "none", self._scenarios.scratch, rlbabel
         )
 
     def preview(self, id: str, text: str) -> Preview | None:
@@ -192,10 +193,15 @@ class GameText:
                 old, new = self._scenarios.scenario(number), rewrite.result()
             if new is not old:
                 changed[number] = old, new
-        for problem in self._consequences(rewrites, changed):
-            warn(problem)
-        self._last = None
-        return self._scenarios.store({number: new for number, (_, new) in changed.items()})
+        with self._workspace.edit("Translate") as transaction:
+            is_routed = any(rewrite.routed for rewrite in rewrites.values())
+            for problem in self._scenarios.rlbabel.finish() if is_routed else ():
+                warn(problem)
+            for problem in self._consequences(rewrites, changed):
+                warn(problem)
+            self._last = None
+            self._scenarios.store({number: new for number, (_, new) in changed.items()})
+        return transaction
 
     def _consequences(
         self,

@@ -9,6 +9,7 @@ from oldbytes.core import InvalidValueError, Problem
 
 from .._bytecode import Assignment, Kind, Line, Store, Variable
 from .._relocation import Replacement, relocate
+from .._rlbabel import Installation, keeps_a_result
 from .._scenario import Scenario
 from .._transforms import Transform
 from . import _babel, _plain
@@ -33,6 +34,8 @@ class Settings:
     window: Window | None
     wraps: bool
     scratch: Callable[[int], Variable]
+    rlbabel: Installation | None = None
+    """If set, plain messages that are translated go through rlBabel."""
 
 
 def whole_message(passage: Passage, translation: Sequence[Token]) -> list[Token]:
@@ -58,8 +61,12 @@ class Rewrite:
         self.problems: list[Problem] = []
         self.garbled = 0
         """How many untranslated texts the new transform cannot show."""
+        self._base = scenario
+        self._display = next((each.display for each in self._script.passages if each.display), None)
+        self.routed = 0
+        """How many plain messages now go through rlBabel."""
         places = map(self._script.places.get, texts)
-        self.has_plain_text = any(isinstance(place, Passage) and not place.display for place in places)
+        self.has_plain_text = any(isinstance(place, Passage) and self._stays_plain(place) for place in places)
         self._replacements: list[Replacement] = []
         self._labels: list[tuple[str, Label, Sequence[Token]]] = []
         self._check_names()
@@ -71,7 +78,7 @@ class Rewrite:
         self._write_labels()
 
     def result(self) -> Scenario:
-        return relocate(self.scenario, self._replacements).with_transform(self.transform)
+        return relocate(self._base, self._replacements).with_transform(self.transform)
 
     @contextmanager
     def _reporting(self, id: str) -> Iterator[None]:
@@ -99,11 +106,28 @@ class Rewrite:
         else:
             tokens = renamed(whole_message(place, tokens), self._names)
             self._check_speaker(replace(place, tokens=tokens).speaker, place.speaker)
-            if (window := self._settings.window) and not place.display:
+            if (window := self._settings.window) and self._stays_plain(place):
                 layout = lay_out(tokens, window, self.transform)
                 self._check_fit(id, layout, window)
                 tokens = layout.tokens if self._settings.wraps else tokens
-            self._write(place, padded(tokens, place))
+            write = self._write if place.display or self._stays_plain(place) else self._route
+            write(place, padded(tokens, place))
+
+    def _stays_plain(self, passage: Passage) -> bool:
+        can_route = self._settings.rlbabel and not keeps_a_result(self.scenario, passage.stop)
+        return not (passage.display or can_route)
+
+    def _route(self, passage: Passage, tokens: Sequence[Token]) -> None:
+        """Write a plain message as one for rlBabel, adding the routine if the scenario has none."""
+        rlbabel = self._settings.rlbabel
+        assert rlbabel is not None
+        if self._display is None:
+            self._base, start, loop = rlbabel.with_routine(self.scenario)
+            self._display = _babel.Display(rlbabel.buffer, rlbabel.slot, [start], [loop])
+        data = _plain.kept_markers(self._code, passage, before_text=True) + rlbabel.message_start
+        data += _babel.write_passage(tokens, self.transform, self._display)
+        self._replacements.append(Replacement(passage.start, passage.stop, data))
+        self.routed += 1
 
     def _check_speaker(self, speaker: Sequence[Token], original: Sequence[Token]) -> None:
         if speaker == original and self.transform.unencodable(_words(speaker)):

@@ -11,9 +11,12 @@ from .._archive import loose_number
 from .._bytecode import BANKS, Constant, Variable
 from .._documents import ArchiveDocument, ScenarioDocument
 from .._novel import Novel
+from .._rlbabel import Installation
 from .._scenario import Scenario
 from ._script import Script, script_of
 
+_MOST_OPTIONS = 32
+"""How many spare strings are kept for the options of one selection."""
 _STRS = 0x12
 _STRS_USE = re.compile(rb"\$\x12\[\$\xff(..)\0\0\]|\$\xff(..)\x12\0", re.DOTALL)
 """A constant index into strS, or such a variable's address for a DLL."""
@@ -81,6 +84,10 @@ class Scenarios:
                 found = _STRS_USE.findall(self.novel.scenario(number).data)
                 used.update(int.from_bytes(index or address, "little") for index, address in found)
         return [index for index in reversed(range(BANKS[_STRS].size)) if index not in used]
+
+    @cached_property
+    def rlbabel(self) -> Installation:
+        return Installation(self.novel, reserved=self._unused_strings[:_MOST_OPTIONS])
 
     def scratch(self, number: int) -> Variable:
         """A string variable that no scenario names. Each number gives another."""

@@ -129,6 +129,15 @@ class Project:
     def matching(self, patterns: Sequence[str]) -> list[str]:
         return [name for name in self.files() if _fits(name, patterns)]
 
+    def suits(self, kind: str, name: str) -> bool:
+        """Whether the file ``name`` is worth offering for a field whose type is called ``kind``."""
+        if kind == "Sky":
+            faces = [self.find(face) for face in sky_faces(name)]
+            return bool(faces) and all(faces) and faces[0] == self.prefix + name
+        if kind in ("Level", "Archetype"):
+            return self.workspace.document(self.prefix + name).format.name == f"actors/{kind.lower()}"
+        return True
+
     def _xml(self, reference: str) -> XmlFile | None:
         name = self.find(reference)
         with suppress(Error):

@@ -31,12 +31,19 @@ class LevelBackend:
     def scene(self, epoch: str = "", since: int = 0) -> Json:
         return self._scene.changes(epoch, since)
 
+    def shows(self, path: str) -> bool:
+        return path.startswith(("actors[", "properties"))
+
     def texture(self, key: str) -> bytes:
         return self._scene.picture(key)
 
-    def files(self, patterns: list[str]) -> list[str]:
-        """For the file picker: those of Assets that fit, spelled as the engine needs them."""
-        return [self._spelled(name) for name in self._level._project.matching(patterns)]
+    def files(self, patterns: list[str], kind: str = "") -> list[str]:
+        """For the file picker: those of Assets that a field of this ``kind`` takes, with its slashes."""
+        project = self._level._project
+        return [self._spelled(name) for name in project.matching(patterns) if project.suits(kind, name)]
+
+    def locate(self, reference: str) -> str | None:
+        return self._level._project.find(reference)
 
     def _spelled(self, name: str) -> str:
         return name if self._level._derived else name.replace("/", "\\")
@@ -44,7 +51,7 @@ class LevelBackend:
     def catalogue(self) -> Json:
         """What can be added: archetypes and components."""
         project = self._level._project
-        actors = {name: self._archetype(name) for name in self.files(["*.xml"])}
+        actors = {name: self._archetype(name) for name in self.files(["*.xml"], "Archetype")}
         archetypes = [{**self._scene.row(actor), "resource": name} for name, actor in actors.items() if actor]
         return {"archetypes": archetypes, "components": project.component_names()}
 

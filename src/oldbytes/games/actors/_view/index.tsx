@@ -1,0 +1,53 @@
+/** The level editor, and the preview of a project's other files. */
+import { Failure, type Host, type Mount, preactView, Split, useEvent, useQuery } from "@oldbytes/studio";
+import { useLayoutEffect, useMemo, useReducer } from "preact/hooks";
+import { ActorList } from "./actor-list";
+import { Details } from "./details";
+import { Editor } from "./editor";
+import { Panes } from "./panes";
+import { Preview } from "./preview";
+import type { Row } from "./rows";
+import { Toolbar } from "./toolbar";
+import { Viewport } from "./viewport";
+import "./style.css";
+
+interface Catalogue {
+  archetypes: Row[];
+  components: string[];
+}
+
+function useCounter() {
+  return useReducer((count: number, _: undefined) => count + 1, 0);
+}
+
+function Level({ host }: { host: Host }) {
+  const viewport = useMemo(() => new Viewport(new Editor(host)), []);
+  const { editor } = viewport;
+  const [, redraw] = useCounter();
+  const [otherChanges, countChange] = useCounter();
+  useLayoutEffect(() => editor.listen(() => redraw(undefined)), []);
+  useLayoutEffect(() => () => void (editor.play && host.call("stop", { keep: true })), []);
+  useEvent(host, "change", ({ files }) => {
+    if (!files || files.some((file) => file !== host.asset.file)) countChange(undefined);
+  });
+  const catalogue = useQuery(() => host.call<Catalogue>("catalogue"), [otherChanges]);
+  const { archetypes = [], components = [] } = catalogue.value ?? {};
+  const list = <ActorList editor={editor} archetypes={archetypes} frame={() => viewport.frame()} />;
+  const details = !!editor.version && !editor.error && <Details editor={editor} components={components} />;
+  return (
+    <>
+      {!!editor.error && <Failure error={editor.error} title="This level cannot be read" />}
+      <div class={`ob-pane ${editor.play ? "level-playing" : ""}`} hidden={!!editor.error}>
+        <Toolbar viewport={viewport} archetypes={archetypes} />
+        <Split name="actor list" side="left" size={190} pane={list}>
+          <Split name="actor's fields" side="right" size={340} pane={details || <div />}>
+            <Panes viewport={viewport} />
+          </Split>
+        </Split>
+      </div>
+    </>
+  );
+}
+
+export const mount: Mount = (element, host) =>
+  preactView(host.asset.format === "actors/level" ? Level : Preview)(element, host);

@@ -159,3 +159,10 @@ def test_a_script_that_loops_for_ever(serve_toy, connect):
 
     second.send("call", **backend, method="hang")
     assert "1 unsaved edit will be offered back" in server.stop()
+
+
+def test_the_page_cannot_set_an_option_that_names_a_file(serve_toy, connect, tmp_path):
+    client = connect(serve_toy())
+    assert "transform" in [option["name"] for option in client.options()]
+    with pytest.raises(RefusedError, match="cannot be set here"):
+        client.set_option(name="font", value=str(tmp_path / "elsewhere.ttf"))

@@ -136,7 +136,9 @@ def test_by_keyboard_into_an_archive_and_its_decoded_stream(studio, serve_toy, g
     tab.tree_field("scores").dblclick()
     tab.tree_field("[1]").click()
     expect(tab.page.locator(".st-hex-digits .st-chosen")).to_have_text(["14", "00"])
-    expect(tab.page.get_by_text("decoded: zlib")).to_be_visible()
+    expect(tab.page.get_by_text("6 bytes", exact=True)).to_be_visible()
+    tab.page.get_by_role("button", name="Stored").click()
+    expect(byte_at(tab, 0)).to_have_text("5A")
 
     keys.press("Control+k")
     keys.type("add bon")
@@ -220,3 +222,12 @@ def test_two_tabs_and_another_program(studio, serve_toy, game):
     second.expect_unsaved(0)
     assert (game / "party.xml").read_bytes() == PARTY.replace(b"monk", b"thief")
     assert [path.read_bytes() for path in game.glob(".oldbytes/backups/*/party.xml")] == [theirs]
+
+
+def test_a_reference_offers_its_list_and_leads_there(studio, demo):
+    tab = studio(demo).open("dungeon-master/DUNGEON.DAT", view="bytes", path="things.teleporter[0]")
+    inspector = tab.page.get_by_role("region", name="Inspector")
+    tab.field("map").focus()
+    expect(inspector.locator("datalist option").last).to_have_attribute("label", re.compile("level 1"))
+    inspector.get_by_role("button", name="Go to the item").click()
+    expect(inspector.get_by_role("heading")).to_have_text("maps[1]")

@@ -6,6 +6,7 @@ import { revertAll, save, togglePanel } from "./shell/actions";
 import { App } from "./shell/app";
 import { type Offered, offer } from "./shell/commands";
 import { showDialog } from "./shell/dialog";
+import { Options } from "./shell/options";
 import { Palette, Shortcuts } from "./shell/palette";
 import { check, keepChecking } from "./shell/problems";
 import { open, route } from "./shell/route";
@@ -28,6 +29,7 @@ const COMMANDS: Offered[] = [
   { group: "Show", title: "Problems", keys: "Alt+P", run: () => togglePanel("problems") },
   { group: "Show", title: "Unsaved changes", keys: "Alt+C", run: () => togglePanel("changes") },
   { group: "Show", title: "Keyboard shortcuts", keys: "?", run: () => showDialog(<Shortcuts />) },
+  { group: "Show", title: "Game options…", run: () => showDialog(<Options />) },
   { group: "Show", title: "Switch between light and dark", run: switchTheme },
 ];
 for (const command of COMMANDS) offer(command);

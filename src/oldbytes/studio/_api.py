@@ -16,6 +16,7 @@ from oldbytes.core import (
     fold_name,
     to_json,
 )
+from oldbytes.plugin import Game, Option, installed_games
 
 from . import _fields, _hex
 from ._assets import Assets, kind_of
@@ -42,6 +43,17 @@ def _window(start: int, count: int, most: int = _MOST_ITEMS) -> tuple[int, int]:
 
 def _asset(document: Document) -> Json:
     return {"file": document.file, "member": document.path}
+
+
+def _options() -> list[tuple[Game, Option]]:
+    """Not those that name a file: the page has no say about anything outside what was opened."""
+    return [
+        (game, option)
+        for game in installed_games()
+        for option in game.options
+        if (not option.commands or "studio" in option.commands)
+        and not (option.type.file_patterns or option.metavar in ("FILE", "DIR", "PATH"))
+    ]
 
 
 def _done(transaction: Transaction | None) -> str | None:
@@ -235,6 +247,27 @@ class Api:
 
     def settle(self, name: str, restore: bool) -> None:
         self._session.settle_leftover(name, restore=restore)
+
+    def options(self) -> list[Json]:
+        """The games' own options, as the command line would take them."""
+        given = self._session.workspace.options
+        return [
+            {
+                "game": game.title,
+                "name": option.name,
+                "help": option.help,
+                "type": _fields.describe_type(option.type),
+                "value": given.get(option.name),
+            }
+            for game, option in _options()
+        ]
+
+    def set_option(self, name: str, value: object) -> None:
+        """An empty value unsets it."""
+        option = next((option for _, option in _options() if option.name == name), None)
+        if option is None:
+            raise NotFoundError(f"the option {name!r} cannot be set here")
+        self._session.set_option(name, None if value in (None, "") else option.type.accept(value))
 
     def check(self, everything: bool = False) -> Json:
         self._checker.start(everything=everything)

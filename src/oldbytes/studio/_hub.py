@@ -18,7 +18,7 @@ T = TypeVar("T")
 
 _POLL_SECONDS = 0.5
 _MOST_WAITING = 2000
-_NEVER_STOPPED = frozenset({"save", "revert", "settle", "undo", "redo"})
+_NEVER_STOPPED = frozenset({"save", "revert", "settle", "undo", "redo", "set_option"})
 _CHANGING_STATE = frozenset({"save", "revert", "settle"})
 
 Outbox = asyncio.Queue[str | None]

@@ -37,6 +37,8 @@ class Session:
     def __init__(self, reopen: Callable[[], Workspace], declaration: Path | None = None) -> None:
         self._reopen = reopen
         self._declaration = declaration
+        self._options: dict[str, object] = {}
+        """Those that were changed from the page. None is unset."""
         self._declared_at = _modified(declaration)
         self.workspace = self._open()
         self.revision = 0
@@ -56,6 +58,8 @@ class Session:
     def _open(self) -> Workspace:
         workspace = self._reopen()
         workspace.confine()
+        options = {**workspace.options, **self._options}
+        workspace.options = {name: value for name, value in options.items() if value is not None}
         return workspace
 
     def close(self) -> None:
@@ -184,17 +188,29 @@ class Session:
     def _redeclare(self) -> None:
         self._declared_at = _modified(self._declaration)
         try:
-            if self._conflicts:
-                raise ConflictError("settle its change on disk, then save again", file=self._conflicts[0])
-            workspace = self._open()
-            replayed = [workspace.apply(transaction) for transaction in self.unsaved]
+            self._open_again()
+            self._warnings.pop("declaration", None)
         except Error as error:
             self._warnings["declaration"] = f"The declaration was not loaded again. {error}"
-            return
-        self._warnings.pop("declaration", None)
+
+    def set_option(self, name: str, value: object) -> None:
+        """Change a game's option. Documents keep what they made of the old one, so all are opened again."""
+        before, self._options = self._options, {**self._options, name: value}
+        try:
+            self._open_again()
+        except Error:
+            self._options = before
+            raise
+
+    def _open_again(self) -> None:
+        if stale := set(self.workspace.changed_on_disk()).intersection(self._edited_files()):
+            raise ConflictError("it changed on disk; settle that first, then try again", file=min(stale))
+        workspace = self._open()
+        replayed = [workspace.apply(transaction) for transaction in self.unsaved]
         self.workspace.close()
         self.workspace, self._seen_history = workspace, workspace.history
         self._steps = [_Step(transaction, False, transaction) for transaction in replayed]
+        self._list_files()
         self._touch()
 
     def _find_leftovers(self) -> dict[str, Leftover]:

@@ -26,6 +26,12 @@ export function tintOf(position: number, gap: boolean): string {
 
 type Entry = NodeInfo & { position: number };
 
+/** Text on one line, in quotes only where they show something: that it is empty, or has space at an end. */
+function visible(text: string): string {
+  const escaped = text.replace(/\p{Cc}/gu, (control) => JSON.stringify(control).slice(1, -1));
+  return text && text === text.trim() ? escaped : `"${escaped}"`;
+}
+
 function Value({ node }: { node: NodeInfo }) {
   const { kind } = node.type;
   if (node.error) {
@@ -52,7 +58,7 @@ function Value({ node }: { node: NodeInfo }) {
         {isBytes
           ? digits + ((node.size ?? 0) > 8 ? " …" : "")
           : kind === "text"
-            ? JSON.stringify(node.value)
+            ? visible(spell(node.value))
             : spell(node.value)}
       </span>
       {label}

@@ -7,7 +7,10 @@ import { notify } from "../shell/toasts";
 import { parsePattern, readNumbers } from "./dump";
 
 interface ToolsProps {
+  /** The decoded stream that the selection is in. */
   stream: string | null;
+  asStored: boolean;
+  setAsStored(asStored: boolean): void;
   size: number;
   go(offset: number): void;
   /** Resolves to whether it was found. */
@@ -21,7 +24,7 @@ function onEnter(act: (typed: string) => unknown) {
   };
 }
 
-export function HexTools({ stream, size, go, find }: ToolsProps) {
+export function HexTools({ stream, asStored, setAsStored, size, go, find }: ToolsProps) {
   const offsetBox = useRef<HTMLInputElement>(null);
   const findBox = useRef<HTMLInputElement>(null);
   useCommand({
@@ -45,9 +48,17 @@ export function HexTools({ stream, size, go, find }: ToolsProps) {
     (await find(parsePattern(typed))) || notify(`${typed} was not found.`);
   return (
     <div class="ob-toolbar">
-      <span class="ob-grow ob-clip ob-muted">
-        {stream !== null && <span class="ob-badge ob-note">decoded: {stream}</span>} {plural(size, "byte")}
-      </span>
+      {stream !== null && (
+        <div class="ob-segments">
+          <button type="button" aria-pressed={asStored} onClick={() => setAsStored(true)}>
+            Stored
+          </button>
+          <button type="button" aria-pressed={!asStored} onClick={() => setAsStored(false)}>
+            Decoded: {stream}
+          </button>
+        </div>
+      )}
+      <span class="ob-grow ob-clip ob-muted">{plural(size, "byte")}</span>
       <span class="st-legend ob-muted">
         <span class="st-swatch st-gap" /> not parsed
       </span>

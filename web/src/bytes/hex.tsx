@@ -39,14 +39,17 @@ export function Hex({ asset, node }: { asset: OpenAsset; node: PlacedNode | unde
   const pane = useRef<HTMLDivElement>(null);
   const room = useSize(pane).width;
   const width = room >= 1080 ? 32 : room >= 580 || !room ? 16 : 8;
-  const { anchor, stream } = useAnchor(node);
+  /** The field that was last selected from here, which the cursor need not go to. */
+  const picked = useRef<string | null>(null);
+  const decoded = useAnchor(node);
+  const [asStored, setAsStored] = useState(false);
+  useLayoutEffect(() => void (node?.path !== picked.current && setAsStored(false)), [node?.path]);
+  const { anchor, stream } = asStored ? { anchor: null, stream: null } : decoded;
   const load = (start: number, count: number) => loadRows(named, anchor, width, start, count);
   const rows = usePages(load, [anchor, width], revision.value, PAGE_BYTES / width);
   const list = useRef<VirtualHandle>(null);
   const [cursor, setCursor] = useState<Cursor | null>(null);
-  const picked = useRef<string | null>(null);
-  const knownSize = useRef(0);
-  const size = anchor === null ? asset.size : knownSize.current;
+  const size = anchor === null ? asset.size : (rows.at(0)?.size ?? 0);
   const places = node?.path ? node.locations.filter((place) => place.stream === stream) : [];
   const cellAt = (offset: number) => rows.at(Math.floor(offset / width))?.cells[offset % width];
 
@@ -58,7 +61,8 @@ export function Hex({ asset, node }: { asset: OpenAsset; node: PlacedNode | unde
     const spans = (await rows.fetched(Math.floor(offset / width)))?.cells[offset % width]?.spans ?? [];
     const now = spans.findIndex((span) => span.path === route.value.path);
     const path =
-      spans[cycle || now < 0 ? (now + 1) % spans.length : now]?.path ?? (anchor ? route.value.path : "");
+      spans[cycle || now < 0 ? (now + 1) % spans.length : now]?.path ??
+      (decoded.anchor === null ? "" : route.value.path);
     picked.current = path;
     select(path);
   };
@@ -139,7 +143,6 @@ export function Hex({ asset, node }: { asset: OpenAsset; node: PlacedNode | unde
   };
   const drawRow = (index: number) => {
     const row = rows.at(index);
-    if (row) knownSize.current = row.size;
     const cells = (spell: (cell: Cell, offset: number) => string) =>
       row?.cells.map((cell, column) => {
         const offset = index * width + column;
@@ -171,7 +174,9 @@ export function Hex({ asset, node }: { asset: OpenAsset; node: PlacedNode | unde
   return (
     <div class={`ob-pane st-hex st-hex-${width}`} ref={pane}>
       <HexTools
-        stream={stream}
+        stream={decoded.stream}
+        asStored={asStored}
+        setAsStored={(stored) => [setAsStored(stored), setCursor(null)]}
         size={size}
         find={find}
         go={(offset) => [moveTo(offset), list.current?.focus()]}

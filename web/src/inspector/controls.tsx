@@ -56,7 +56,9 @@ function Typed(props: ControlProps & { list?: string; onFocus?(): void }) {
         step={step}
         class={type.kind === "text" ? "" : "ob-mono"}
         lines={type.kind === "text" && !props.list && (text.length > LONG_TEXT || /[\r\n]/.test(text))}
-        placeholder={value === null && !range ? type.expectation : undefined}
+        placeholder={
+          value === null && !range && !props.label && type.kind !== "text" ? type.expectation : undefined
+        }
       />
     </span>
   );

@@ -30,6 +30,8 @@ interface RowProps {
 }
 
 export const PAGE_SIZE = 64;
+/** Undo and the journal would have to hold all the old bytes. */
+const LARGEST_REPLACED = 64 << 20;
 
 export function loadForm(asset: Asset, path: string, start: number): Promise<FormNode> {
   return request("form", { asset: nameOf(asset), path, start, count: PAGE_SIZE });
@@ -88,7 +90,7 @@ export function ValueRow({ node, options, item }: RowProps & { item?: ItemOf }) 
       name={nameInList(node)}
       hint={hintOf(node)}
       error={error ?? node.error}
-      class={marks({ node, options })}
+      class={`${node.name ? "" : "st-item"} ${marks({ node, options })}`}
     >
       {isBytes ? <BytesControl node={node} id={id} {...bind(node)} /> : <Control id={id} {...bind(node)} />}
       {saysMore && (
@@ -116,7 +118,9 @@ function BytesControl(
   return (
     <>
       <span class="ob-grow ob-clip st-plain">{bytesInWords(size)}</span>
-      {!disabled && <FileButton label="Replace…" onFile={(file) => commit(file).catch(() => {})} />}
+      {!disabled && size <= LARGEST_REPLACED && (
+        <FileButton label="Replace…" onFile={(file) => commit(file).catch(() => {})} />
+      )}
       {node.type.kind === "bytes" && !node.count && (
         <IconButton
           of={ArrowUpRight}

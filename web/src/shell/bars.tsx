@@ -1,10 +1,11 @@
 /** The bars above and below everything else. */
-import { Keyboard, Moon, Redo2, Save, Search, Sun, Undo2 } from "lucide";
+import { Keyboard, Moon, Redo2, Save, Search, SlidersHorizontal, Sun, Undo2 } from "lucide";
 import { Icon, IconButton, plural, SeverityIcon } from "../kit";
 import { BASE, request } from "../server/connection";
 import type { State } from "../server/types";
 import { panel, save, togglePanel } from "./actions";
 import { showDialog } from "./dialog";
+import { Options } from "./options";
 import { Keys, Palette, Shortcuts } from "./palette";
 import { checked, SEVERITIES } from "./problems";
 import { switchTheme, theme } from "./theme";
@@ -48,6 +49,7 @@ export function TopBar({ state }: { state: State }) {
           <Icon of={Save} /> Save
         </button>
         <span class="ob-rule" />
+        <IconButton of={SlidersHorizontal} label="Game options" onClick={() => showDialog(<Options />)} />
         <IconButton
           of={dark ? Sun : Moon}
           label={dark ? "Light theme" : "Dark theme"}

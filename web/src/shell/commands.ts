@@ -64,8 +64,9 @@ function belongsToField(event: KeyboardEvent): boolean {
   if (target.matches?.("button, summary, [type=checkbox]"))
     return plain && [" ", "Enter"].includes(event.key);
   if (!target.matches?.("input, textarea, select")) return false;
-  const holdsText = !target.matches("select, [type=color], [data-clean]");
-  return plain || (holdsText && /^[acvxyz]$/i.test(event.key));
+  if (plain || target.matches("select, [type=color]")) return plain;
+  if (event.altKey) return false;
+  return (target.matches("[data-clean]") ? /^[acvx]$/i : /^[acvxyz]$/i).test(event.key);
 }
 
 addEventListener("keydown", (event) => {

@@ -15,7 +15,7 @@ import {
   type VirtualHandle,
 } from "@oldbytes/studio";
 import { Clapperboard, Pause, Play } from "lucide";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Export, Stage, useVariant, type Variant, Variants } from "../shared/media";
 
 interface Facts {
@@ -36,7 +36,8 @@ function Player({ host, facts }: { host: Host; facts: Facts }) {
     () => host.command({ title: "Play or pause", keys: "Space", run: () => setPlaying((now) => !now) }),
     [],
   );
-  useEffect(() => {
+  // A layout effect, so that pausing on a frame cancels the timer before it can move on.
+  useLayoutEffect(() => {
     if (!playing) return;
     const timer = setTimeout(
       () => setCount(count + 1),

@@ -34,6 +34,10 @@ interface Review {
   preview: Preview | null;
 }
 
+type Finding = Pick<Problem, "severity" | "message">;
+
+const isError = ({ severity }: Finding) => severity === "error";
+
 interface EditorProps {
   host: Host;
   row: Row;
@@ -67,12 +71,15 @@ function TextWindow({ preview }: { preview: Preview }) {
 
 export function Editor({ host, row, drafts, step }: EditorProps) {
   const [, setTyped] = useState({});
-  const [refusal, setRefusal] = useState<{ id: string; text: string; error: unknown }>();
+  const [refusal, setRefusal] = useState<{ id: string; text: string; revision: number; error: unknown }>();
   const sending = useRef<{ key: string; done: Promise<boolean> } | null>(null);
   const { id } = row;
   const text = drafts.get(id) ?? row.translation;
   const asked = useSettled(JSON.stringify({ id, text }), 80);
-  const review = useQuery(() => host.call<Review>("review", JSON.parse(asked)), [asked, host.revision]).value;
+  const { value: review, error: unreviewed } = useQuery(
+    () => host.call<Review>("review", JSON.parse(asked)),
+    [asked, host.revision],
+  );
   const canPlay = host.asset.views.some(({ name }) => name === "play");
 
   const type = (typed: string) => {
@@ -89,7 +96,7 @@ export function Editor({ host, row, drafts, step }: EditorProps) {
       setTyped({});
       return true;
     } catch (error) {
-      setRefusal({ id, text, error });
+      setRefusal({ id, text, revision: host.revision, error });
       return false;
     } finally {
       sending.current = null;
@@ -125,9 +132,10 @@ export function Editor({ host, row, drafts, step }: EditorProps) {
     else return;
     event.preventDefault();
   };
-  const problems = review?.id === id ? review.problems : [];
-  const refused =
-    refusal?.id === id && refusal.text === text && !problems.some(({ severity }) => severity === "error");
+  const found = review?.id === id ? review.problems : [];
+  const isRefused = refusal?.id === id && refusal.text === text && refusal.revision === host.revision;
+  const failure = found.some(isError) ? undefined : isRefused ? refusal.error : unreviewed;
+  const problems: Finding[] = failure ? [...found, { severity: "error", message: reasonOf(failure) }] : found;
   return (
     <div class="ob-pane ob-side translation-editor">
       <section aria-label="Editor">
@@ -154,7 +162,7 @@ export function Editor({ host, row, drafts, step }: EditorProps) {
             id="translation"
             class="ob-input"
             aria-label="Translation"
-            aria-invalid={refused || problems.some(({ severity }) => severity === "error")}
+            aria-invalid={problems.some(isError)}
             placeholder="Translation. Enter keeps it and goes on; Shift+Enter starts a line."
             data-clean={drafts.has(id) ? undefined : ""}
             value={text}
@@ -163,10 +171,7 @@ export function Editor({ host, row, drafts, step }: EditorProps) {
             onKeyDown={onKeyDown}
           />
           <ul aria-label="Checks" aria-live="polite">
-            {[
-              ...problems,
-              ...(refused ? [{ severity: "error" as const, message: reasonOf(refusal.error) }] : []),
-            ].map(({ severity, message }) => (
+            {problems.map(({ severity, message }) => (
               <li key={message}>
                 <SeverityIcon severity={severity} /> {reasonOf(message)}
               </li>

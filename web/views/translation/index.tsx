@@ -21,6 +21,20 @@ import { Editor, type Row } from "./editor";
 const STATUSES = { all: "All", todo: "To do", done: "Translated" };
 const ROW_HEIGHT = 42;
 
+const allDrafts = new Map<string, Map<string, string>>();
+
+/** Texts that were refused, by id. They wait to be corrected, even while another asset is open. */
+function draftsOf(asset: string): Map<string, string> {
+  const drafts = allDrafts.get(asset) ?? new Map<string, string>();
+  allDrafts.set(asset, drafts);
+  return drafts;
+}
+
+// They are the only work that the server does not hold.
+addEventListener("beforeunload", (event) => {
+  if ([...allDrafts.values()].some((drafts) => drafts.size)) event.preventDefault();
+});
+
 const HEADER = (
   <div class="ob-row ob-columns translation-row">
     <span>Message</span>
@@ -38,8 +52,7 @@ export const mount = preactView(({ host }) => {
   const [wanted, setCursor] = useState(0);
   const list = useRef<VirtualHandle>(null);
   const search = useRef<HTMLInputElement>(null);
-  /** Texts that were refused, by id. They wait here to be corrected. */
-  const drafts = useRef(new Map<string, string>()).current;
+  const drafts = draftsOf(host.asset.name);
   const rows = usePages<Row>(
     (start, count) => host.call("rows", { start, count, text, status, group }),
     [text, status, group],

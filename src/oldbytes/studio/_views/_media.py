@@ -29,6 +29,8 @@ from .._wire import Json
 
 T = TypeVar("T")
 
+_DARKEST_ON_BLACK = 3 * 80
+"""As the mean sum of red, green and blue."""
 _NOTHING = Picture(1, 1, b"\0", b"\0\0\0", transparent=0)
 
 
@@ -104,7 +106,9 @@ class PaletteBackend(_Backend):
 class FontBackend(_Backend):
     def measure(self, text: str) -> Json:
         picture = ability_of(self._document, HasFont).render_text(text)
-        return {"width": picture.width, "height": picture.height}
+        ink = [sum(picture.palette[3 * at :][:3]) for at in picture.pixels if at != picture.transparent]
+        is_dark = sum(ink) < len(ink) * _DARKEST_ON_BLACK
+        return {"width": picture.width, "height": picture.height, "darkInk": is_dark}
 
     def line(self, text: str) -> bytes:
         return png_of(ability_of(self._document, HasFont).render_text(text))

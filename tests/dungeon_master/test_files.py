@@ -210,3 +210,18 @@ def test_convert_takes_the_dungeon_out_of_a_save(cli, tmp_path):
     assert "saved game" in cli("dungeon", "convert", file, tmp_path / "d", "--byte-order", "little").stderr
     assert (tmp_path / "d").read_bytes() == small_bytes()
     cli("dungeon", "convert", file, file, status=2)
+
+
+def test_an_unpacked_save_keeps_its_byte_order(cli, tmp_path):
+    (file := tmp_path / "MINI.DAT").write_bytes(variant("big", wrapping="save"))
+    cli("unpack", file, tmp_path / "work")
+    settings = tmp_path / "work/MINI.DAT/dungeon.txt"
+    changed = settings.read_text("utf-8").replace("byte_order big", "byte_order little")
+    settings.write_text(changed, "utf-8")
+    refusal = cli("pack", tmp_path / "work", tmp_path / "back", status=2).stderr
+    assert "dungeon.txt:3: " in refusal
+    assert "put back big" in refusal
+    assert not (tmp_path / "back").exists()
+    settings.write_text(changed.replace("saved_game yes", ""), "utf-8")
+    cli("pack", tmp_path / "work", tmp_path / "back")
+    assert (tmp_path / "back").read_bytes() == small_bytes()

@@ -216,6 +216,11 @@ class _Assembly:
             dungeon.saved_game = self._files.get(_ledger.SAVED_GAME, b"")
             if not dungeon.saved_game:
                 raise self._settings.lines["saved_game"].error(f"{_ledger.SAVED_GAME} is missing; restore it")
+            if ledger.saved_byte_order not in ("", dungeon.byte_order):
+                raise self._settings.lines["byte_order"].error(
+                    "a saved game is scrambled, so its byte order cannot be changed; "
+                    f"put back {ledger.saved_byte_order}, or delete saved_game to pack only the dungeon"
+                )
         with located(file=self._folder + _ledger.SETTINGS):
             dungeon.build_plain()
 

@@ -51,6 +51,8 @@ class Ledger:
     map_spans: list[list[int]] = field(default_factory=list)
     wrong_checksum: list[int] = field(default_factory=list)
     """The stored and the true sum."""
+    saved_byte_order: str = ""
+    """Of a saved game, whose scrambled part cannot follow a change."""
     faults: list[str] = field(default_factory=list)
     """What the dungeon had already, and so does not stop it from being packed."""
 

@@ -161,6 +161,7 @@ class _Writer:
         self._keep_map_layout()
         if dungeon.stored_checksum != dungeon.computed_checksum:
             ledger.wrong_checksum = [dungeon.stored_checksum or 0, dungeon.computed_checksum or 0]
+        ledger.saved_byte_order = dungeon.byte_order if dungeon.saved_game else ""
         ledger.faults = list(dict.fromkeys(map(self._keys.of_fault, find_faults(self._survey))))
         return ledger
 

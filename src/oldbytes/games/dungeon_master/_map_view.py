@@ -6,13 +6,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from oldbytes.core import Error, InvalidValueError, NotFoundError, Transaction, warn
+from oldbytes.core import Error, InvalidValueError, NotFoundError, Problem, Transaction, warn
 from oldbytes.layout import describe
 
-from . import _names
+from . import _names, _text
 from ._checks import find_faults
 from ._document import DungeonDocument, ElementName
+from ._dungeon import Script
 from ._editor import Editor
+from ._form import Fields, champion_words, read_champion
 from ._plan import Plan, plan_of
 from ._records import Scroll, Sensor, Teleporter, Text
 from ._sensors import SensorReading
@@ -87,8 +89,8 @@ class Scene:
     plan: Plan
     maps: list[MapSummary]
     damage: list[Damage]
-    text_paths: dict[str, str]
-    """By the name of a text or a scroll."""
+    words: dict[str, dict[str, str]]
+    """By the name of a text or a scroll: its ``text`` and, for a champion, the numbers that it spells."""
     aimable: list[str]
     """The names of the things that can be given a target."""
 
@@ -122,11 +124,21 @@ def _is_aimable(survey: Survey, thing: Thing, square: Square) -> bool:
     return isinstance(record, Teleporter)
 
 
-def _text_path(survey: Survey, thing: Thing) -> str | None:
+def _text_index(survey: Survey, thing: Thing) -> int | None:
     record = survey.dungeon.things[thing]
     if isinstance(record, Scroll) and record.text < len(survey.dungeon.things.text):
-        return f"texts[{record.text}]"
-    return f"texts[{thing.index}]" if isinstance(record, Text) else None
+        return record.text
+    return thing.index if isinstance(record, Text) else None
+
+
+def _words(survey: Survey, script: Script, thing: Thing) -> dict[str, str]:
+    if (index := _text_index(survey, thing)) is None:
+        return {}
+    text = script.read(index)
+    if (champion := _text.as_champion(text)) is None:
+        return {"text": text}
+    _, gender, *numbers = champion_words(champion, Text())
+    return {"text": champion.names.rstrip("\n"), "gender": gender, **dict(it.split("=") for it in numbers)}
 
 
 def _place_of_thing(survey: Survey, thing: Thing) -> Place | None:
@@ -157,6 +169,7 @@ class MapBackend:
         """The last map stands in for one that is gone, as after undoing its addition."""
         survey = self._survey
         number = min(map, len(survey.dungeon.maps) - 1)
+        script = Script(survey.dungeon)
         faults = list(find_faults(survey))
         errors = Counter(it.square.map for it in faults if it.square and it.severity == "error")
         chains = [chain for chain in survey.chains.values() if chain.square.map == number]
@@ -168,7 +181,7 @@ class MapBackend:
                 for n, it in enumerate(survey.dungeon.maps)
             ],
             [Damage(it.code, it.where, it.square) for it in faults if it.code in _REPAIRABLE],
-            {str(thing): path for thing, _ in things if (path := _text_path(survey, thing))},
+            {str(thing): words for thing, _ in things if (words := _words(survey, script, thing))},
             [str(thing) for thing, square in things if _is_aimable(survey, thing, square)],
         )
 
@@ -215,7 +228,8 @@ class MapBackend:
         if refusals and len(refusals) == len(squares):
             raise refusals[0]
         if refusals:
-            warn(f"{len(refusals)} of {len(squares)} squares stayed as they were: {refusals[0]}")
+            text = f"{len(refusals)} of {len(squares)} squares stayed as they were: {refusals[0]}"
+            warn(Problem("not-painted", "warning", text))
         return self._store(f"Paint {element} on map {map}", editor)
 
     def set_square_field(self, map: int, x: int, y: int, name: str, value: int) -> Transaction:
@@ -226,6 +240,23 @@ class MapBackend:
             raise NotFoundError(f"the square at {Square(map, x, y)} has no field {name!r}")
         setattr(record, name, value)
         return self._store(f"Set {name} at {Square(map, x, y)}", editor)
+
+    def set_words(self, thing: str, name: str, value: str) -> Transaction:
+        """Change one of the `Scene.words` of a text or a scroll."""
+        survey, subject = self._survey, Thing.named(thing)
+        words, index = _words(survey, Script(survey.dungeon), subject), _text_index(survey, subject)
+        if index is None or name not in words:
+            raise NotFoundError(f"{subject} has no {name}")
+        words[name] = value
+        text = words.pop("text")
+        if words:
+            numbers = (f"{key}={number}" for key, number in words.items() if key != "gender")
+            fields = Fields(" ".join(["champion", words["gender"], *numbers]))
+            text = read_champion(fields, text.upper().splitlines(), Text())
+            fields.finish()
+        editor = Editor(self._document.parse())
+        editor.set_text(index, text)
+        return self._store(f"Set the {name} of {subject}", editor)
 
     def start_party(self, map: int, x: int, y: int) -> Transaction:
         """Move the party's start. On the square where it is already, turn it clockwise."""

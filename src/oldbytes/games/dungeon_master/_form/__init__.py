@@ -3,7 +3,16 @@
 from ._assemble import assemble
 from ._lines import Fields
 from ._packer import DungeonPacker
-from ._phrases import Setting, read_cell, read_champion, read_square, read_thing, square_words, thing_words
+from ._phrases import (
+    Setting,
+    champion_words,
+    read_cell,
+    read_champion,
+    read_square,
+    read_thing,
+    square_words,
+    thing_words,
+)
 from ._read import thing_type
 
 __all__ = [
@@ -11,6 +20,7 @@ __all__ = [
     "Fields",
     "Setting",
     "assemble",
+    "champion_words",
     "read_cell",
     "read_champion",
     "read_square",

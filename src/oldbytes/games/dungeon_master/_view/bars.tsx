@@ -11,12 +11,11 @@ const EFFECTS = ["set", "clear", "toggle", "hold", "teleport"];
 
 interface ToolbarProps {
   editing: Editing;
-  camera: Camera;
   wired: boolean;
   toggleWires(): void;
 }
 
-export function Toolbar({ editing, camera, wired, toggleWires }: ToolbarProps) {
+export function Toolbar({ editing, wired, toggleWires }: ToolbarProps) {
   const { host, scene, plan, tool, take } = editing;
   const level = Math.max(...scene.maps.map((map) => map.level)) + 1;
   return (
@@ -69,10 +68,6 @@ export function Toolbar({ editing, camera, wired, toggleWires }: ToolbarProps) {
       />
       <span class="ob-grow" />
       <IconButton of={Spline} label="Show all wiring" detail="W" pressed={wired} onClick={toggleWires} />
-      <span class="ob-rule" />
-      <IconButton of={ZoomOut} label="Zoom out" detail="-" onClick={() => camera.zoomBy(1 / ZOOM_STEP)} />
-      <IconButton of={ZoomIn} label="Zoom in" detail="=" onClick={() => camera.zoomBy(ZOOM_STEP)} />
-      <IconButton of={Maximize} label="Fit the map" detail="0" onClick={camera.fit} />
     </div>
   );
 }
@@ -117,7 +112,15 @@ function hintOf({ tool, errand }: Editing, { carried, hover }: Pointer): string 
   return tool === "select" ? "" : `${tool.name}: drag to paint, with Shift for a rectangle`;
 }
 
-export function StatusBar({ editing, pointer, zoom }: { editing: Editing; pointer: Pointer; zoom: number }) {
+export function StatusBar({
+  editing,
+  pointer,
+  camera,
+}: {
+  editing: Editing;
+  pointer: Pointer;
+  camera: Camera;
+}) {
   const { plan, square } = editing;
   const { hover } = pointer;
   const [x, y] = hover ? [hover.x, hover.y] : (square ?? []);
@@ -139,7 +142,10 @@ export function StatusBar({ editing, pointer, zoom }: { editing: Editing; pointe
         ))
       )}
       <span class="ob-rule" />
-      {Math.round(zoom * 100)}%
+      <IconButton of={ZoomOut} label="Zoom out" detail="-" onClick={() => camera.zoomBy(1 / ZOOM_STEP)} />
+      <span class="dungeon-zoom">{Math.round(camera.zoom * 100)}%</span>
+      <IconButton of={ZoomIn} label="Zoom in" detail="=" onClick={() => camera.zoomBy(ZOOM_STEP)} />
+      <IconButton of={Maximize} label="Fit the map" detail="0" onClick={camera.fit} />
     </div>
   );
 }

@@ -1,5 +1,5 @@
 /** The map itself, with its rulers and its keys. */
-import type { RefObject } from "preact";
+import type { ComponentChildren, RefObject } from "preact";
 import { useMemo } from "preact/hooks";
 import { type Camera, RULER } from "./camera";
 import type { Editing } from "./editing";
@@ -56,12 +56,28 @@ function Rulers({ plan, camera, square }: { plan: Plan; camera: Camera; square: 
       );
     });
   return (
-    <g class="dungeon-rulers">
+    <svg class="dungeon-rulers" aria-hidden="true">
       <rect width="100%" height={RULER} />
       <rect width={RULER} height="100%" />
       {numbers(plan.width, camera.x, 0)}
       {numbers(plan.height, camera.y, 1)}
-    </g>
+    </svg>
+  );
+}
+
+/** A drawing that the browser keeps as a picture, so that panning and hovering do not draw the map again. */
+function Sheet(props: { plan: Plan; camera: Camera; class?: string; children: ComponentChildren }) {
+  const [width, height] = [props.plan.width * SIDE, props.plan.height * SIDE];
+  const { x, y, zoom } = props.camera;
+  return (
+    <div
+      class={`dungeon-sheet ${props.class ?? ""}`}
+      style={{ transform: `translate(${Math.round(x)}px, ${Math.round(y)}px)` }}
+    >
+      <svg aria-hidden="true" viewBox={`0 0 ${width} ${height}`} width={width * zoom} height={height * zoom}>
+        {props.children}
+      </svg>
+    </div>
   );
 }
 
@@ -148,20 +164,18 @@ export function Board({ editing, camera, pointer, wired, element }: BoardProps) 
       onKeyDown={(event) => onKeyDown(editing, event)}
       {...pointer.handlers}
     >
-      <svg aria-hidden="true">
-        <g transform={`translate(${camera.x} ${camera.y}) scale(${camera.zoom})`}>
-          {ground}
-          {wired && <g opacity={near.length ? 0.45 : 1}>{wires}</g>}
-          <Wires class="dungeon-wires dungeon-near" {...{ plan, points }} wires={near} />
-          {square && <Frame class="dungeon-cursor" square={square} />}
-          {things}
-          <g class="dungeon-overlay">
-            <Ring plan={plan} points={points} thing={thing} />
-            <Preview editing={editing} pointer={pointer} points={points} />
-          </g>
-        </g>
-        <Rulers plan={plan} camera={camera} square={square} />
-      </svg>
+      <Sheet plan={plan} camera={camera}>
+        {ground}
+        {wired && <g opacity={near.length ? 0.6 : 1}>{wires}</g>}
+        {things}
+      </Sheet>
+      <Sheet plan={plan} camera={camera} class="dungeon-overlay">
+        {square && <Frame class="dungeon-cursor" square={square} />}
+        <Wires class="dungeon-near" {...{ plan, points }} wires={near} />
+        <Ring plan={plan} points={points} thing={thing} />
+        <Preview editing={editing} pointer={pointer} points={points} />
+      </Sheet>
+      <Rulers plan={plan} camera={camera} square={square} />
     </div>
   );
 }

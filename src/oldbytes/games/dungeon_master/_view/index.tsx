@@ -70,10 +70,10 @@ function MapEditor({ editing }: { editing: Editing }) {
   const adder = square && <Adder editing={editing} square={square} field={field} leave={focus} />;
   return (
     <Split name="square" side="right" size={310} pane={<Side {...{ editing, pointer, adder, begin }} />}>
-      <Toolbar editing={{ ...editing, take }} {...{ camera, wired, toggleWires }} />
+      <Toolbar editing={{ ...editing, take }} {...{ wired, toggleWires }} />
       <DamageBar editing={editing} />
       <Board {...{ editing, camera, pointer, wired }} element={board} />
-      <StatusBar editing={editing} pointer={pointer} zoom={camera.zoom} />
+      <StatusBar editing={editing} pointer={pointer} camera={camera} />
     </Split>
   );
 }

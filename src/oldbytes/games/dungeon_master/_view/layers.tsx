@@ -113,8 +113,8 @@ function WireSign({ plan, points, wire }: { plan: Plan; points: Points; wire: Wi
   if (fromMap !== toMap) {
     const leaves = fromMap === plan.number;
     return (
-      <text transform={at(leaves ? centre(...source) : centre(x, y))} y={leaves ? 4 : 17}>
-        {leaves ? `›${toMap}` : `${fromMap}›`}
+      <text transform={at(leaves ? centre(...source) : centre(x, y))} y={leaves ? 3 : 18}>
+        {leaves ? `to ${toMap}` : `from ${fromMap}`}
       </text>
     );
   }

@@ -56,7 +56,7 @@ export interface Scene {
   plan: Plan;
   maps: { level: number; width: number; height: number; errors: number }[];
   damage: { code: string; path: string; square: Address | null }[];
-  text_paths: Record<string, string>;
+  words: Record<string, Record<string, string>>;
   aimable: string[];
 }
 

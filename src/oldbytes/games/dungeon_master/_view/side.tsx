@@ -1,7 +1,16 @@
 /** The pane beside the map: the selected square, what is on it, and the selected thing's fields. */
-import { Icon, IconButton, InspectorPane, moveByKey, reasonOf, SeverityIcon } from "@oldbytes/studio";
+import {
+  Icon,
+  IconButton,
+  InspectorPane,
+  moveByKey,
+  reasonOf,
+  SeverityIcon,
+  TextBox,
+} from "@oldbytes/studio";
 import { ArrowLeft, ArrowRight, Crosshair, Move, Settings2, Trash2 } from "lucide";
 import { type ComponentChildren, Fragment } from "preact";
+import { useId, useState } from "preact/hooks";
 import type { Editing } from "./editing";
 import {
   type Address,
@@ -172,12 +181,54 @@ function Contents({ editing, pointer, things }: { editing: Editing; pointer: Poi
   );
 }
 
+/** A text or a champion's number. These are in the text data, and no fields of the thing's record. */
+function Words({
+  name,
+  text,
+  commit,
+}: {
+  name: string;
+  text: string;
+  commit(text: string): Promise<unknown>;
+}) {
+  const id = useId();
+  const [error, setError] = useState<unknown>();
+  const send = async (typed: string) => {
+    try {
+      await commit(typed);
+      setError(undefined);
+    } catch (refused) {
+      setError(refused);
+      throw refused;
+    }
+  };
+  return (
+    <div class="dungeon-row">
+      <label for={id} title={name === "text" ? "Shift+Enter starts a new line" : undefined}>
+        {name}
+      </label>
+      <TextBox
+        id={id}
+        class="ob-mono"
+        text={text}
+        lines={name === "text"}
+        commit={send}
+        abandon={() => setError(undefined)}
+      />
+      {!!error && (
+        <p class="ob-error" role="alert">
+          {reasonOf(error)}
+        </p>
+      )}
+    </div>
+  );
+}
+
 function ThingFields({ editing, thing, begin }: { editing: Editing; thing: Thing; begin: Editing["begin"] }) {
   const { host, plan, scene, errand } = editing;
   const { name, x, y } = thing;
   const isLoose = !isBuiltIn(plan, thing);
   const onWall = isWall(plan, x, y);
-  const textPath = scene.text_paths[name];
   const wire = plan.wires.find((it) => it.thing === name);
   const [, targetX = 0, targetY = 0] = wire?.target ?? [];
   return (
@@ -216,8 +267,8 @@ function ThingFields({ editing, thing, begin }: { editing: Editing; thing: Thing
       </div>
       <div class="dungeon-fields">
         {wire && wire.target_cell !== null && isWall(plan, targetX, targetY) && (
-          <div class="dungeon-flags">
-            Side of the target
+          <div class="dungeon-row">
+            <span>target side</span>
             <Choice
               label="Side of the target"
               names={cellNames(true)}
@@ -226,14 +277,15 @@ function ThingFields({ editing, thing, begin }: { editing: Editing; thing: Thing
             />
           </div>
         )}
-        {textPath && <InspectorPane key="text" host={host} path={textPath} title="" />}
-        <InspectorPane
-          key="record"
-          host={host}
-          path={thing.path}
-          title=""
-          hide={(node) => LINKS.includes(node.name)}
-        />
+        {Object.entries(scene.words[name] ?? {}).map(([field, text]) => (
+          <Words
+            key={`${name} ${field}`}
+            name={field}
+            text={text}
+            commit={(value) => host.call("set_words", { thing: name, name: field, value })}
+          />
+        ))}
+        <InspectorPane host={host} path={thing.path} title="" hide={(node) => LINKS.includes(node.name)} />
       </div>
     </>
   );

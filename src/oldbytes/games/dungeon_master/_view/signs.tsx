@@ -6,7 +6,6 @@ import {
   FlaskRound,
   Gem,
   type IconNode,
-  Package,
   Scroll,
   Send,
   Shield,
@@ -19,6 +18,7 @@ import {
 import { h } from "preact";
 import type { Square, Thing } from "./model";
 
+const CHEST: IconNode = [["path", { d: "M2 20V10a6 6 0 0 1 6-6h8a6 6 0 0 1 6 6v10zM2 12h20M12 10v5" }]];
 const ICONS: Record<string, IconNode> = {
   door: DoorClosed,
   teleporter: CircleDot,
@@ -30,7 +30,7 @@ const ICONS: Record<string, IconNode> = {
   armour: Shield,
   scroll: Scroll,
   potion: FlaskRound,
-  container: Package,
+  container: CHEST,
   junk: Gem,
   projectile: Send,
   explosion: Bomb,

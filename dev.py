@@ -60,7 +60,7 @@ ImageOps.mirror(Image.open(path)).save(path)
 
 def demo() -> None:
     set_up(for_development=False)
-    folder = ROOT / "oldbytes-demo"
+    folder = ROOT / "demo-runs"
     # Each run gets a folder of its own, since the last one may hold the user's edits by now.
     folder = next(free for number in range(1, 10_000) if not (free := folder / str(number)).exists())
     folder.mkdir(parents=True)

@@ -126,6 +126,19 @@ def common_prefix(ours: bytes, theirs: bytes) -> int:
     return same
 
 
+def _common_suffix(ours: bytes, theirs: bytes) -> int:
+    limit = min(len(ours), len(theirs))
+    same, step = 0, 1 << 16
+    while step:
+        while (
+            same + step <= limit
+            and ours[-same - step : -same or None] == theirs[-same - step : -same or None]
+        ):
+            same += step
+        step //= 4
+    return same
+
+
 def differing_spans(before: Source, after: bytes) -> Iterator[tuple[int, int, bytes]]:
     """Splices ``(offset, size, data)``, to be applied in order, that turn ``before`` into ``after``.
 
@@ -134,7 +147,7 @@ def differing_spans(before: Source, after: bytes) -> Iterator[tuple[int, int, by
     old = bytes(before)
     tail = 0
     if len(old) != len(after):
-        tail = common_prefix(old[::-1], after[::-1])
+        tail = _common_suffix(old, after)
     shared = min(len(old), len(after)) - tail
     start = None
     for offset in range(0, shared + _BLOCK_BYTES, _BLOCK_BYTES):
@@ -150,5 +163,5 @@ def differing_spans(before: Source, after: bytes) -> Iterator[tuple[int, int, by
 
 def _trimmed(old: bytes, new: bytes, start: int, stop: int) -> tuple[int, int, bytes]:
     start += common_prefix(old[start:stop], new[start:stop])
-    stop -= common_prefix(old[start:stop][::-1], new[start:stop][::-1])
+    stop -= _common_suffix(old[start:stop], new[start:stop])
     return start, stop - start, new[start:stop]

@@ -77,7 +77,7 @@ class Generator:
         a, b = self.small(), self.small()
         first = self.random.randrange(4)
         return self.pick(
-            f"{self.pick('abs', 'digits', 'power')}({a})",
+            f"{self.pick('abs', 'digits', 'sin', 'cos', 'power')}({a})",
             f"{self.pick('min', 'max')}({a}, {b})",
             f"constrain(-50, {a}, 50)",
             f"pcnt({a}, 7)",

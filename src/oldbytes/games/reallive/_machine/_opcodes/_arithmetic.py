@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from array import array
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
@@ -46,9 +47,14 @@ def power(base: int, exponent: int = 2) -> int:
     return wrap(pow(base, abs(exponent), 1 << 32)) if exponent >= 0 or abs(base) == 1 else 0
 
 
+def _single(number: float) -> float:
+    return array("f", [number])[0]
+
+
 def _wave(function: Callable[[float], float], degrees: int, divisor: int = 1) -> int:
-    # Rounding first makes the exact values, such as half at 30 degrees, the same under any C library.
-    return divide(int(round(function(math.radians(degrees % 360)) * _UNIT_CIRCLE, 6)), divisor)
+    """In single precision, as rlvm has it: truncating makes the last bit matter."""
+    radians = _single(_single(degrees) * _single(_single(math.pi) / 180))
+    return int(_single(_single(_single(function(radians)) * _UNIT_CIRCLE) / _single(divisor or 1)))
 
 
 pure("sin", "i", "i i")(partial(_wave, math.sin))

@@ -1,0 +1,190 @@
+"""Minidumps: where a run was and how it got there, in a small file."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NoReturn, Self
+
+from oldbytes.core import FormatError, UnsupportedError
+
+from .._machine import Machine, Status
+from .._program import Address, Fault, Frame, Instruction, Unit, Value
+from .._screen import Wait
+from ._code import Code
+from ._journal import SwitchedOff, Tweaked
+from ._recordings import Recording
+from ._stored import AnyPath, convert, read_envelope, store
+from ._timeline import Checkpoint, Timeline
+
+_RECENT_STEPS = 100
+_MOST_INPUTS = 20_000
+"""A run with more answers and numbers than this keeps only its last stretch, so that the file stays small."""
+
+
+@dataclass
+class SavedState:
+    """A machine some steps before the dump, so that opening one never plays a long run again."""
+
+    machine: dict[str, object]
+    numbers_used: dict[str, int]
+    is_first: bool
+    """Whether the history before it was left out."""
+
+
+@dataclass
+class Dump:
+    cause: str
+    """A fault's code, a check's label, or ``request``."""
+    message: str
+    status: Status
+    place: str
+    stack: list[Frame]
+    """The innermost frames, innermost first."""
+    scopes: dict[str, dict[str, Value]]
+    recent: list[Instruction]
+    """The last instructions that ran, oldest first."""
+    code: list[Instruction]
+    """Those round each frame's address."""
+    unit_names: dict[int, str]
+    recording: Recording
+    state: SavedState
+    fault: Fault | None = None
+    waiting: Wait | None = None
+    variable_names: dict[str, str] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        if not self.stack:
+            raise ValueError("it has no stack")
+        if (self.status == "fault", self.status == "waiting") != (bool(self.fault), bool(self.waiting)):
+            raise ValueError(f"its status, {self.status}, does not fit the rest")
+        numbers = self.recording.numbers
+        if not all(0 <= used <= len(numbers.get(kind, ())) for kind, used in self.state.numbers_used.items()):
+            raise ValueError("its state has used numbers that its recording lacks")
+
+    @classmethod
+    def read(cls, path: AnyPath) -> Self:
+        return convert(path, read_envelope(path, "dump")[1], cls)
+
+    def write(self, path: AnyPath) -> None:
+        store(path, "dump", self)
+
+
+def read_run(path: AnyPath) -> Dump | Recording:
+    """A dump or a recording, whichever the file holds."""
+    kind, fields = read_envelope(path, "dump", "recording")
+    return convert(path, fields, Dump) if kind == "dump" else convert(path, fields, Recording)
+
+
+def recent_instructions(timeline: Timeline, code: Code, count: int) -> list[Instruction]:
+    machine, now = timeline.machine, timeline.machine.steps
+    with timeline.excursion():
+        timeline.go_to(max(timeline.first, now - count))
+        addresses = [machine.address, *(machine.address for _ in timeline.walk(now))]
+    return [each for address in addresses[:-1] for each in code.disassemble(address, 1)]
+
+
+def _saved_state(timeline: Timeline, recording: Recording) -> tuple[SavedState, Recording]:
+    machine = timeline.machine
+    checkpoint = timeline.checkpoint_before(machine.steps - _RECENT_STEPS)
+    with timeline.excursion():
+        timeline.restore(checkpoint)
+        state, used = machine.to_json(), dict(checkpoint.numbers_used)
+        timeline.settle()
+    inputs = len(recording.journal) + sum(map(len, recording.numbers.values()))
+    if inputs <= _MOST_INPUTS and not timeline.first:
+        return SavedState(state, used, is_first=False), recording
+    journal = [
+        each
+        for each in recording.journal
+        if each.step >= checkpoint.step or isinstance(each, Tweaked | SwitchedOff)
+    ]
+    numbers = {kind: known[used.get(kind, 0) :] for kind, known in recording.numbers.items()}
+    return SavedState(state, {}, is_first=True), replace(recording, journal=journal, numbers=numbers)
+
+
+def make_dump(
+    timeline: Timeline, code: Code, recording: Recording, stack: Sequence[Frame], cause: str, message: str
+) -> Dump:
+    machine = timeline.machine
+    recent = recent_instructions(timeline, code, _RECENT_STEPS)
+    near = {each.address: each for frame in stack for each in code.disassemble(frame.address, 11, -5)}
+    state, recording = _saved_state(timeline, recording)
+    return Dump(
+        cause,
+        message,
+        machine.status,
+        code.name_of(machine.address),
+        list(stack),
+        {title: dict(values) for title, values in machine.scopes().items()},
+        recent,
+        list(near.values()),
+        {number: machine.unit(number).name for number in recording.hashes},
+        recording,
+        state,
+        machine.fault,
+        machine.waiting,
+        dict(code.variable_names),
+    )
+
+
+def load_dump(dump: Dump, timeline: Timeline) -> None:
+    """Give the dump's history to a timeline that has not begun."""
+    recording, machine, start = dump.recording, timeline.machine, timeline.machine.snapshot()
+    machine.restore_json(dump.state.machine)
+    saved = Checkpoint(machine.steps, machine.snapshot(), dump.state.numbers_used)
+    machine.restore(start)
+    if not 0 <= saved.step <= recording.steps:
+        raise FormatError(f"it is damaged: its state is at step {saved.step:,} of {recording.steps:,}")
+    timeline.foresee(
+        recording.journal, recording.numbers, recording.steps, saved if dump.state.is_first else None
+    )
+    if saved.step > timeline.first:
+        timeline.add_checkpoint(saved)
+
+
+class Remains(Machine[None]):
+    """What a dump shows without its game: one moment, which can be looked at and not moved."""
+
+    def __init__(self, dump: Dump) -> None:
+        super().__init__(dump.recording.setup)
+        self.dump = dump
+        self.steps, self.status, self.fault = dump.recording.steps, dump.status, dump.fault
+        self.waiting = dump.waiting
+        self._code = sorted({each.address: each for each in (*dump.recent, *dump.code)}.items())
+
+    def refuse(self) -> NoReturn:
+        raise UnsupportedError("the dump was opened without its game, so it can only be looked at")
+
+    def execute(self) -> None:
+        self.refuse()
+
+    def write(self, name: str, value: Value) -> None:
+        self.refuse()
+
+    @property
+    def address(self) -> Address:
+        return self.dump.stack[0].address
+
+    def units(self) -> Sequence[int]:
+        return list(self.dump.unit_names)
+
+    def unit(self, unit: int) -> Unit:
+        return Unit(self.dump.unit_names.get(unit, f"unit {unit}"), "0")
+
+    def instructions(self, unit: int) -> Sequence[Instruction]:
+        return [each for address, each in self._code if address.unit == unit]
+
+    def frames(self, most: int | None = None) -> Sequence[Frame]:
+        return self.dump.stack[:most]
+
+    def scopes(self) -> Mapping[str, Mapping[str, Value]]:
+        return self.dump.scopes
+
+    def variables(self) -> Mapping[str, Value]:
+        groups = (*self.dump.scopes.values(), self.dump.stack[0].variables)
+        return {name: value for values in groups for name, value in values.items()}
+
+    def save(self) -> None:
+        return None
+
+    def load(self, state: None) -> None:
+        pass

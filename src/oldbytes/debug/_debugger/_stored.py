@@ -1,0 +1,89 @@
+"""The envelope of dumps, recordings and symbol files, which docs/debug-files.md describes."""
+
+import gzip
+import json
+import os
+import zlib
+from typing import Literal, TypeAlias, TypeVar
+
+import msgspec
+
+from oldbytes.core import (
+    Error,
+    FormatError,
+    UnsupportedError,
+    dump_json,
+    limits,
+    load_json,
+    located,
+    read_file,
+    write_file,
+)
+
+T = TypeVar("T")
+Kind: TypeAlias = Literal["dump", "recording", "symbols"]
+AnyPath: TypeAlias = str | os.PathLike[str]
+
+VERSION = 1
+SUFFIXES: dict[Kind, str] = {"dump": ".obdump", "recording": ".obrec", "symbols": ".obsym"}
+_TITLES: dict[Kind, str] = {"dump": "a dump", "recording": "a recording", "symbols": "a symbol file"}
+_GZIP_MAGIC = b"\x1f\x8b"
+
+
+def store(path: AnyPath, kind: Kind, content: object) -> None:
+    """Symbols are plain JSON, since people edit them. The others are gzipped, which also detects damage."""
+    fields = {"format": f"oldbytes-{kind}", "version": VERSION, **msgspec.to_builtins(content, str_keys=True)}
+    if kind == "symbols":
+        data = dump_json(fields).encode("utf-8", "backslashreplace")
+    else:
+        data = gzip.compress(json.dumps(fields, separators=(",", ":")).encode("ascii"), 6, mtime=0)
+    write_file(path, data)
+
+
+def _unzipped(data: bytes) -> bytes:
+    if not data.startswith(_GZIP_MAGIC):
+        return data
+    unzipper = zlib.decompressobj(16 + zlib.MAX_WBITS)
+    try:
+        plain = unzipper.decompress(data, limits.member_bytes + 1)
+    except zlib.error:
+        raise FormatError("it is damaged: its compressed data does not check out") from None
+    limits.require("member_bytes", len(plain), "its unpacked size")
+    if not unzipper.eof:
+        raise FormatError("it is damaged: it ends too soon")
+    return plain
+
+
+def read_envelope(path: AnyPath, *kinds: Kind) -> tuple[Kind, dict[str, object]]:
+    wanted = " or ".join(_TITLES[kind] for kind in kinds)
+    with located(file=os.fspath(path)):
+        data = _unzipped(read_file(path))
+        try:
+            fields = load_json(data)
+        except Error:
+            if b'"oldbytes-' in data[:200]:
+                raise
+            fields = None
+        stated = fields.get("format") if isinstance(fields, dict) else None
+        kind = next((kind for kind in _TITLES if stated == f"oldbytes-{kind}"), None)
+        if not isinstance(fields, dict) or kind is None or kind not in kinds:
+            found = _TITLES[kind] if kind else "some other kind of file" if data else "an empty file"
+            raise FormatError(f"expected {wanted} that oldbytes wrote, found {found}")
+        version = fields.get("version")
+        if type(version) is int and version > VERSION:
+            raise UnsupportedError(
+                f"it is {_TITLES[kind]} of version {version}, and this oldbytes reads version {VERSION}; "
+                "upgrade oldbytes",
+                code="newer-version",
+            )
+        if type(version) is not int or version != VERSION:
+            raise FormatError(f"it is damaged: expected version {VERSION}, found {str(version)[:20]}")
+        return kind, fields
+
+
+def convert(path: AnyPath, fields: dict[str, object], content_type: type[T]) -> T:
+    try:
+        return msgspec.convert(fields, content_type, str_keys=True)
+    except (msgspec.ValidationError, UnicodeError) as error:
+        reason = str(error).replace("`", "").replace(" - at $.", " in ")
+        raise FormatError(f"it is damaged: {reason[:1].lower()}{reason[1:]}", file=os.fspath(path)) from None

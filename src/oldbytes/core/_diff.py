@@ -1,14 +1,14 @@
 """The differences between two games or files, by field."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import zip_longest
 from typing import Literal
 
-from ._abilities import HasMembers
 from ._documents import UNKNOWN, Document
-from ._errors import Error
+from ._errors import Error, NotFoundError
 from ._nodes import Node
 from ._parts import Part
 from ._paths import chain_paths, join_path
@@ -106,7 +106,7 @@ class _Comparison:
     def _bytes(self, old: Node, new: Node, base: str) -> Iterator[Difference]:
         if old.content.same_as(new.content):
             return
-        if _member_name(new) is not None:
+        if new.document.member_name(new) is not None:
             yield from self.documents(old.open(), new.open(), _place(base, new))
         elif max(len(old.content), len(new.content)) <= _SHOWN_BYTES:
             yield Difference(self.file, _place(base, new), "changed", old.value, new.value)
@@ -125,18 +125,12 @@ def _comparable(old: Document, new: Document) -> bool:
     return before == after
 
 
-def _member_name(node: Node) -> str | None:
-    """The node's name as a member; empty if that is not unique, and None if it is no member."""
-    archive = node.document.ability(HasMembers)
-    members, path = archive.members() if archive else (), node.path
-    name = next((member.name for member in members if member.path == path), None)
-    return "" if name and sum(member.name == name for member in members) > 1 else name
-
-
 def _place(base: str, node: Node) -> str:
-    name = _member_name(node) if node.type.kind == "bytes" else None
-    if name and not node.document.root._part.find(name):
-        return join_path(base, name)
+    """The node's path; for a member, by its name if that leads to it."""
+    name = node.document.member_name(node) if node.type.kind == "bytes" else None
+    with suppress(NotFoundError):
+        if name and node.document[join_path("", name)] is node:
+            return join_path(base, name)
     return chain_paths(base, node.path)
 
 

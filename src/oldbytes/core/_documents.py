@@ -79,6 +79,7 @@ class Document:
         self._seen_revision = -1
         self._cache: dict[object, object] = {}
         self._members: dict[Node, Document] = {}
+        self._member_names: tuple[int, Mapping[str, str]] = -1, {}
 
     def describe(self) -> Part:
         """The root of the tree, for the bytes as they are now. Called again after every edit."""
@@ -110,7 +111,7 @@ class Document:
 
     def member_format(self, holder: Node) -> Format | None:
         """The format of a member. Override this where the archive knows better than detection."""
-        return detect(self.workspace.formats, holder.content, self._member_name(holder))
+        return detect(self.workspace.formats, holder.content, self.member_name(holder) or "")
 
     def ability(self, protocol: Callable[..., T]) -> T | None:
         """This document as ``protocol``, such as `HasMessages`, if it can do that."""
@@ -171,10 +172,14 @@ class Document:
             raise NotFoundError(f"it has {len(found) or 'no'} members called {name!r}", file=self.name)
         return self._open_member(self[found[0].path], found[0].name)
 
-    def _member_name(self, holder: Node) -> str:
-        archive, path = self.ability(HasMembers), holder.path
-        members = archive.members() if archive else ()
-        return next((member.name for member in members if member.path == path), path)
+    def member_name(self, holder: Node) -> str | None:
+        """The name of the member that ``holder`` holds, if it is one of this archive's."""
+        # Another file's tables may name the members, so any edit can change them.
+        if self._member_names[0] != self.workspace.revision:
+            archive = self.ability(HasMembers)
+            names = {member.path: member.name for member in archive.members()} if archive else {}
+            self._member_names = self.workspace.revision, names
+        return self._member_names[1].get(holder.path)
 
     def _open_member(self, holder: Node, name: str | None = None) -> Document:
         if holder not in self._members:
@@ -185,7 +190,11 @@ class Document:
                 limits.require("nesting", depth, "the depth of members inside members")
                 member_format = self.member_format(holder) or UNKNOWN
             origin = Origin(
-                self.workspace, member_format, self.file, holder, name or self._member_name(holder)
+                self.workspace,
+                member_format,
+                self.file,
+                holder,
+                name or self.member_name(holder) or holder.path,
             )
             self._members[holder] = member_format.document(origin)
         return self._members[holder]

@@ -50,6 +50,7 @@ def test_an_inherited_value_has_no_location_until_it_is_set():
             '<RigidBodyTransform><Orientation yaw="9" pitch="0" roll="0"/><Position x="0" y="0" z="0"/>'
             "</RigidBodyTransform>",
         ),
+        ("TransformComponent.Position", "[1.5, 2, 9]", '<Position x="1.50" y="2.0f" z="9"/>'),
         ("PhysicsComponent.Density", "IRON", "<Density>iron</Density>"),
         ("BaseScriptComponent.ScriptData.lives", "many", '<ScriptData lives="many"/>'),
         ("TransformComponent.YawPitchRoll", {"y": 45}, '<YawPitchRoll x="0" y="45" z="0"/>'),
@@ -58,10 +59,14 @@ def test_an_inherited_value_has_no_location_until_it_is_set():
 def test_the_least_safe_override_and_its_reset(field, value, inside):
     level = open_level(world(actor()))
     component = field.partition(".")[0]
+    inherited = level.get(f"actors[0].{field}")
     level.set(f"actors[0].{field}", value)
     assert overrides(level) == f"<{component}>{inside}</{component}>"
     assert not list(level.problems())
-    level.reset(1, component if "Orientation" in field else field)
+    level.reset(1, field)
+    assert level.data.decode() == world(actor())
+    level.workspace.undo()
+    level.set(f"actors[0].{field}", inherited)
     assert level.data.decode() == world(actor())
 
 
@@ -96,6 +101,7 @@ def test_component_names_ignore_case_and_the_first_of_repeated_elements_counts()
     [
         *[("[0].TransformComponent.Position.x", each) for each in ("1,5", "nan", "inf", "1e39", "")],
         ("[0].TransformComponent.Position", {"x": 1, "w": 2}),
+        ("[0].TransformComponent.Position", [1, 2]),
         ("[0].SphereRenderComponent.Color.r", 1.5),
         ("[0].PhysicsComponent.Shape", "PointCloud"),
         ("[0].PhysicsComponent.Density", "cheese"),
@@ -117,9 +123,10 @@ def test_a_wrong_value_never_reaches_the_file(field, value):
     assert level.data == before
 
 
-def test_a_file_is_named_with_backslashes():
+@pytest.mark.parametrize("name", ["ART/wall.dds", "Assets\\ART\\wall.dds"])
+def test_a_file_is_named_from_assets_with_backslashes(name):
     level = open_level(world(actor(archetype="floor")))
-    level.set("actors[0].GridRenderComponent.Texture", "ART/wall.dds")
+    level.set("actors[0].GridRenderComponent.Texture", name)
     assert b"<Texture>ART\\wall.dds</Texture>" in level.data
 
 
@@ -195,6 +202,12 @@ def test_level_properties():
         level.set("properties.NextLevel", "actors\\ball.xml")
     level.set("properties", {**dict.fromkeys(values, ""), "Script": {"preLoad": ""}})
     level.rename_actor(1, "")
+    assert level.data.decode() == world(actor())
+
+
+def test_clearing_stray_text_keeps_its_element():
+    level = open_level(world(actor()).replace("<World>", "<World>stray"))
+    level.set('properties["#text"]', "")
     assert level.data.decode() == world(actor())
 
 

@@ -133,6 +133,16 @@ def test_the_space_is_left_handed_also_after_the_context_was_lost(studio, projec
     turned = [(level.actor(key).position, level.actor(key).yaw_pitch_roll) for key in (2, 4)]
     assert turned == [((-1, 0, 1), (90, 0, 0)), ((3, 0, 3), (90, 0, 0))]
 
+    press(tab, "Move")
+    corner = pane(tab, "Front").bounding_box()
+    green_x, green_y = spots(tab, "Front", green)[0]
+    drag(tab, (corner["x"] + 8, green_y - 12), (green_x - corner["x"] + 4, 24))
+    expect(tab.field("name")).to_have_value("Y")
+    arrow = pane(tab, "Side").locator("[data-handle=along][data-axis='2'] .level-stroke")
+    drag(tab, middle(arrow), (2 * unit, 40))
+    expect(tab.field("Position z")).to_have_value("2")
+    expect(tab.field("Position y")).to_have_value("3")
+
 
 def test_the_list_overrides_icons_instancing_and_play(studio, project):
     before = (project / COURTYARD).read_bytes()

@@ -138,7 +138,7 @@ class Level(XmlFile):
 
     @operation
     def create_actor(self, resource: str, name: str = "", position: Vector | None = None) -> None:
-        """Add an actor of the archetype ``resource`` at the end of the level."""
+        """Add an actor of an archetype, such as actors/sphere.xml, at the end of the level."""
         at = len(self.actors)
         edits.insert_new(self, at, resource, name)
         self.shifted("actors", at, inserted=True)
@@ -146,7 +146,7 @@ class Level(XmlFile):
 
     @operation
     def duplicate_actor(self, id: int, name: str | None = None) -> None:
-        """Add a copy of an actor at the end of the level. It gets ``name``, or the old one and "copy"."""
+        """Add a copy of an actor at the end of the level. Without a name, it gets the old one and "copy"."""
         original, at = self.actor(id), len(self.actors)
         edits.insert_units(self, at, original._element.units)
         self.shifted("actors", at, inserted=True)
@@ -172,7 +172,7 @@ class Level(XmlFile):
 
     @operation
     def reset(self, id: int, field: str = "") -> None:
-        """Drop an override, such as TransformComponent.Position; without ``field``, all of the actor's."""
+        """Drop an override, such as TransformComponent.Position; without a field, all of the actor's."""
         edits.reset(self, id, field.split(".") if field else [])
 
     @operation

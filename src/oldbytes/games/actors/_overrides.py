@@ -1,6 +1,7 @@
 """Writing values as the least override that the engine merges rightly and does not crash on."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from oldbytes.core import InvalidValueError
 
@@ -62,7 +63,10 @@ def _clear(draft: Draft, field: Field) -> None:
             "an empty element crashes the engine, and an override cannot remove the archetype's; "
             "give a value, or reset it"
         )
-    draft.remove(field.path)
+    if field.is_text and field.path:
+        draft.remove(field.path)
+    else:
+        draft.set_text(field.path, "")
 
 
 def _assign_parts(draft: Draft, field: Field, texts: Mapping[str, str]) -> None:
@@ -81,13 +85,19 @@ def _assign_parts(draft: Draft, field: Field, texts: Mapping[str, str]) -> None:
 def _is_inherited(field: Field, texts: Mapping[str, str]) -> bool:
     """Whether, with ``texts``, the override would say no more than the archetype does."""
     own, base = field.own, field.base
-    if own is None or base is None or own.children or base.children or "<!--" in own.units:
+    if own is None or own.children or "<!--" in own.units:
+        return False
+    if base.children if base else not (field.spec.in_engine and _component(field).base):
         return False
     if "#" in field.name or (field.parent and field.parent.child(f"{field.name}#2").own):
         return False  # Taking one away would put the next in its place.
     plain = field.without_override()
-    keys = {*own.attributes, *base.attributes, *texts, TEXT_KEY}
+    keys = {*own.attributes, *(base.attributes if base else ()), *texts, TEXT_KEY}
     return all(_same(field, key, texts.get(key, current(field, key)), current(plain, key)) for key in keys)
+
+
+def _component(field: Field) -> Field:
+    return _component(field.parent) if field.parent else field
 
 
 def ensure(draft: Draft, field: Field) -> None:
@@ -160,8 +170,9 @@ def _says_nothing(field: Field, element: Element) -> bool:
 
 
 def _is_only_a_guard(field: Field, element: Element) -> bool:
-    if not field.spec.required:
+    siblings = field.parent.spec.children.values() if field.parent else ()
+    if not (field.spec.required or any(spec.needs == field.name for spec in siblings)):
         return False
     if field.spec.merge == "parts":
         return element.is_blank
-    return _is_inherited(Field(field.name, field.spec, element, field.base, field.path), {})
+    return _is_inherited(replace(field, own=element), {})

@@ -126,11 +126,12 @@ class Project:
             return any(bits & stat.FILE_ATTRIBUTE_HIDDEN for bits in attributes)
         return False
 
-    def matching(self, patterns: Sequence[str]) -> list[str]:
-        return [name for name in self.files() if _fits(name, patterns)]
+    def offer(self, patterns: Sequence[str], kind: str, *, derived: bool) -> list[str]:
+        """For the file picker: the references that a field whose type is called ``kind`` takes."""
+        names = [name for name in self.files() if _fits(name, patterns) and self._suits(kind, name)]
+        return names if derived else [name.replace("/", "\\") for name in names]
 
-    def suits(self, kind: str, name: str) -> bool:
-        """Whether the file ``name`` is worth offering for a field whose type is called ``kind``."""
+    def _suits(self, kind: str, name: str) -> bool:
         if kind == "Sky":
             faces = [self.find(face) for face in sky_faces(name)]
             return bool(faces) and all(faces) and faces[0] == self.prefix + name
@@ -222,6 +223,8 @@ class Project:
 
     def accept_reference(self, slot: Slot, reference: str, *, derived: bool) -> str:
         """``reference`` as the engine needs it, or an error if it would dangle."""
+        if fold_name(reference).startswith(fold_name(self.prefix)) and not self.find(reference):
+            reference = reference[len(self.prefix) :]  # It was given as the workspace names it.
         if leaves_assets(reference):
             raise InvalidValueError(
                 f"expected a path inside Assets, such as art\\wall.dds, found {reference}"

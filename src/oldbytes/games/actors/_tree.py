@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 
-from oldbytes.core import RECORD, InvalidValueError, Leaf, Location, Part, Type, Value
+from oldbytes.core import LIST, RECORD, InvalidValueError, Leaf, Location, Part, Type, Value
 
 from ._merge import Field
 from ._overrides import TEXT_KEY, current
@@ -59,7 +59,7 @@ def _value(field: Field, name: str, key: str, setting: Setting) -> Leaf:
     slot = field.text_slot if key == TEXT_KEY else field.slots()[key]
     store = partial(_store, field, key, setting)
     locations = setting.value_of(field.own, key)
-    label = f"the engine reads {right}" if (right := field.misspelling_of) else None
+    label = f"ignored: the engine reads {right}" if (right := field.misspelling_of) else None
     return value_part(name, setting.project.with_choices(slot), current(field, key), locations, store, label)
 
 
@@ -67,13 +67,22 @@ def _store(field: Field, key: str, setting: Setting, value: Value) -> None:
     setting.write(field, {key: value})
 
 
+class _Attributes(Type):
+    """A record that may also be given as a list of its values, as in ``[1, 2, 3]``."""
+
+    def accept(self, value: object) -> Value:
+        is_list = isinstance(value, list | tuple) or (
+            isinstance(value, str) and value.lstrip().startswith("[")
+        )
+        return (LIST if is_list else RECORD).accept(value)
+
+
 class FieldRecord(Part):
     """An element with attributes or children."""
 
-    type: Type = RECORD
-
     def __init__(self, field: Field, setting: Setting) -> None:
         self.name = field.name
+        self.type = _Attributes("record") if field.spec.attributes and not field.spec.children else RECORD
         self.inherited = field.own is None
         self._field = field
         self._setting = setting
@@ -99,6 +108,9 @@ class FieldRecord(Part):
         return not self._field.offered()
 
     def set(self, value: Value) -> None:
+        names = list(self._field.slots())
+        if isinstance(value, list | tuple) and len(value) == len(names):
+            value = dict(zip(names, value, strict=True))
         if not isinstance(value, Mapping):
-            raise InvalidValueError(f"expected {RECORD.expectation}")
+            raise InvalidValueError(f"expected {len(names)} values, for {', '.join(names)}")
         self._setting.write(self._field, value)

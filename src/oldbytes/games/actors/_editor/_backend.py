@@ -38,15 +38,10 @@ class LevelBackend:
         return self._scene.picture(key)
 
     def files(self, patterns: list[str], kind: str = "") -> list[str]:
-        """For the file picker: those of Assets that a field of this ``kind`` takes, with its slashes."""
-        project = self._level._project
-        return [self._spelled(name) for name in project.matching(patterns) if project.suits(kind, name)]
+        return self._level._project.offer(patterns, kind, derived=self._level._derived)
 
     def locate(self, reference: str) -> str | None:
         return self._level._project.find(reference)
-
-    def _spelled(self, name: str) -> str:
-        return name if self._level._derived else name.replace("/", "\\")
 
     def catalogue(self) -> Json:
         """What can be added: archetypes and components."""

@@ -6,6 +6,7 @@ from PIL import Image
 
 from oldbytes.core import Document, FormatError, Source, limits, located
 
+from .._project import XmlFile
 from .._xml import Coding
 
 _PICTURES = ("DDS", "JPEG", "PNG", "BMP", "GIF", "TGA")
@@ -41,10 +42,17 @@ class PreviewBackend:
             return {"kind": "sound"}
         if self._document.name.lower().endswith((".xml", ".lua", ".fx", ".hlsl", ".txt")):
             text = head.decode(Coding.of(head).name, "replace").removeprefix("\ufeff")
-            return {"kind": "text", "text": text, "isCut": len(source) > _TEXT_BYTES}
+            has_fields = isinstance(self._document, XmlFile)
+            return {"kind": "text", "text": text, "isCut": len(source) > _TEXT_BYTES, "hasFields": has_fields}
         with located(file=self._document.name):
             width, height = open_picture(source).size
         return {"kind": "picture", "width": width, "height": height}
+
+    def files(self, patterns: list[str], kind: str = "") -> list[str]:
+        if not isinstance(self._document, XmlFile):
+            return []
+        project = self._document._project
+        return project.offer(patterns, kind, derived=project.is_derived)
 
     def picture(self) -> bytes:
         return as_png(self._document.source)

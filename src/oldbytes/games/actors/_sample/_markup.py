@@ -90,7 +90,7 @@ _ARCHETYPES = {
     "marker": ("Marker", _ORIGIN, _ball("1.0 1.0 1.0")),
     "sun": (
         "Light",
-        _at("-6 7 -2", "35 40 0"),
+        _at("5 6 5", "-146 -37 0"),
         _element("LightRenderComponent", _colour("1.0 0.96 0.88"), _LIGHT),
     ),
     "sky": ("Sky", _element("SkyRenderComponent", _WHITE, _element("Texture", "art\\day_n.png"))),

@@ -27,7 +27,8 @@ export function Panes({ viewport }: { viewport: Viewport }) {
       ))}
       {status === "drawing" ? (
         <output class="level-chip level-stats" aria-label="Frame rate" aria-live="off">
-          {stats.rate ? stats.rate.toFixed(0) : "–"} fps · {plural(stats.calls, "draw call")}
+          {stats.rate ? stats.rate.toFixed(stats.rate < 10 ? 1 : 0) : "–"} fps ·{" "}
+          {plural(stats.calls, "draw call")}
         </output>
       ) : (
         <div class="level-notice">

@@ -1,21 +1,38 @@
 /** A project's other assets, shown and never run. */
-import { Failure, type Host, useQuery, useRevision } from "@oldbytes/studio";
+import {
+  Failure,
+  type Host,
+  InspectorPane,
+  type NodeInfo,
+  Split,
+  useQuery,
+  useRevision,
+} from "@oldbytes/studio";
 
 type Asset =
   | { kind: "picture"; width: number; height: number }
   | { kind: "sound" }
-  | { kind: "text"; text: string; isCut: boolean };
+  | { kind: "text"; text: string; isCut: boolean; hasFields: boolean };
 
 export function Preview({ host }: { host: Host }) {
   const { value, error } = useQuery(() => host.call<Asset>("describe"), [useRevision(host)]);
   if (error) return <Failure error={error} />;
   if (!value) return null;
   if (value.kind === "text") {
+    const files = ({ type }: NodeInfo) =>
+      host.call<string[]>("files", { patterns: type.filePatterns, kind: type.name });
+    const fields = value.hasFields && (
+      <div class="ob-pane ob-side">
+        <InspectorPane host={host} path="" title="" files={files} />
+      </div>
+    );
     return (
-      <pre class="ob-pane ob-scroll ob-mono level-source">
-        {value.text}
-        {value.isCut && "\n…"}
-      </pre>
+      <Split name="file's fields" side="right" size={340} pane={fields}>
+        <pre class="ob-pane ob-scroll ob-mono level-source">
+          {value.text}
+          {value.isCut && "\n…"}
+        </pre>
+      </Split>
     );
   }
   return (

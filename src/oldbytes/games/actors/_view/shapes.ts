@@ -36,6 +36,19 @@ export function skyShape(side: number): BufferGeometry {
   return geometry;
 }
 
+/** Unit squares around the origin, in short lines: some drivers drop one that passes behind the camera. */
+export function rulingShape(): BufferGeometry {
+  const [reach, piece] = [60, 6];
+  const ends: Vector3[] = [];
+  for (let line = -reach; line <= reach; line++) {
+    for (let from = -reach; from < reach; from += piece) {
+      ends.push(new Vector3(line, 0, from), new Vector3(line, 0, from + piece));
+      ends.push(new Vector3(from, 0, line), new Vector3(from + piece, 0, line));
+    }
+  }
+  return new BufferGeometry().setFromPoints(ends);
+}
+
 /** three.js instances only meshes, so each line is a triangle without area, to be drawn as a wireframe. */
 function lines(ends: Vector3[]): BufferGeometry {
   return new BufferGeometry().setFromPoints(ends.flatMap((end, index) => (index % 2 ? [end, end] : [end])));

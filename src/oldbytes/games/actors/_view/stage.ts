@@ -46,7 +46,7 @@ export class Stage {
   readonly unseen = new Set<number>();
   private readonly solids = new Group();
   private readonly lines = new Group();
-  private readonly fill = new HemisphereLight("#ffffff", "#8a8a8a");
+  private readonly fill = new HemisphereLight("#ffffff", "#5c5c5c");
   private readonly suns: DirectionalLight[] = [];
   private readonly batches = new Map<string, Batch>();
   private readonly keysOf = new Map<number, string[]>();
@@ -135,6 +135,8 @@ export class Stage {
     };
     if (pieces.length && this.outlined.has(row.id))
       outline("selected", boxOutline, extentOf(row), this.tints.selected);
+    // Without this, a floor could not be seen in the front and side views.
+    if (meshLooks(row)[0]?.kind === "grid") outline("edge", boxOutline, extentOf(row), new Color("#8d9096"));
     if (row.missing && row.position) outline("missing", boxOutline, extentOf(row), new Color("#ff00dc"));
     if (colliders && row.collider) {
       const { shape, size, moves } = row.collider;
@@ -183,7 +185,8 @@ export class Stage {
       const sun = this.suns[index] ?? new DirectionalLight("#ffffff", Math.PI * 0.5);
       const [r, g, b] = row.looks.find(({ kind }) => kind === "light")?.colour ?? [1, 1, 1];
       sun.color.setRGB(r, g, b);
-      sun.position.copy(AXES[2].direction).applyQuaternion(this.editor.pose(row).quaternion).negate();
+      // The engine's Direct3D 11 shader lights the faces that are turned towards the light's +Z.
+      sun.position.copy(AXES[2].direction).applyQuaternion(this.editor.pose(row).quaternion);
       if (!sun.parent) this.scene.add(sun);
       this.suns[index] = sun;
     });

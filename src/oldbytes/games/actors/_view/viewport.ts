@@ -4,7 +4,6 @@ import {
   BufferGeometry,
   Color,
   Float32BufferAttribute,
-  GridHelper,
   LinearSRGBColorSpace,
   LineBasicMaterial,
   LineSegments,
@@ -15,12 +14,14 @@ import {
 import type { Editor } from "./editor";
 import { PANE_NAMES, Pane } from "./pane";
 import { PLAYER } from "./rows";
+import { rulingShape } from "./shapes";
 import { AXES, UP } from "./space";
 import { Stage } from "./stage";
 
 const FLOOR_REACH = 7;
 const LONGEST_FALL = 20;
 const RATE_MILLISECONDS = 500;
+const LONGEST_QUEUE_MILLISECONDS = 30;
 
 export class Viewport {
   readonly panes = PANE_NAMES.map((name) => new Pane(name, () => this.invalidate()));
@@ -33,19 +34,24 @@ export class Viewport {
   drawn = () => {};
   private renderer: WebGLRenderer | undefined;
   private readonly axes = axisLines();
-  private readonly ruling = new GridHelper(200, 200, "#ffffff", "#ffffff");
+  private readonly ruling = new LineSegments(rulingShape(), new LineBasicMaterial({ depthWrite: false }));
   private readonly backdrop = new Scene().add(this.ruling);
   private request = 0;
   private isFramed = false;
   private hasFollowed = false;
-  private readonly timing = { spent: 0, frames: 0, shown: 0 };
+  private readonly timing = {
+    spent: 0,
+    frames: 0,
+    shown: Number.NEGATIVE_INFINITY,
+    began: 0,
+    isWaiting: false,
+  };
   /** What the perspective camera looked at before play mode took it over. */
   private beforePlay: Vector3 | undefined;
 
   constructor(readonly editor: Editor) {
     this.stage = new Stage(editor, () => this.invalidate());
     this.stage.scene.add(this.axes);
-    this.ruling.material.depthWrite = false;
   }
 
   get shown(): Pane[] {
@@ -132,6 +138,10 @@ export class Viewport {
   private draw(now: number): void {
     this.request = 0;
     const { renderer, editor } = this;
+    if (this.timing.isWaiting && now - this.timing.began > LONGEST_QUEUE_MILLISECONDS) {
+      this.invalidate(); // More frames for a GPU that is behind would only delay the mouse.
+      return;
+    }
     const isVisible = !!this.shown[0]?.element?.clientWidth;
     for (const pane of this.shown) pane.fit();
     if (isVisible && editor.version && !this.isFramed) {
@@ -146,7 +156,8 @@ export class Viewport {
       this.axes.visible = editor.settings.axes;
       this.ruling.material.color.set(editor.host.colour("--line"));
       for (const pane of this.shown) this.drawPane(renderer, pane);
-      this.count(now, renderer.info.render.calls);
+      this.stats.calls = renderer.info.render.calls;
+      this.time(renderer.getContext() as WebGL2RenderingContext, now);
     }
     this.drawn();
   }
@@ -183,25 +194,36 @@ export class Viewport {
   /** Lines behind the level, a power of ten apart, that face a flat view and lie on the ground otherwise. */
   private rule(pane: Pane): void {
     const { target } = pane.controls;
-    const step = 10 ** Math.ceil(Math.log10(pane.unitsPerPixel(target) * 9));
+    const step = 10 ** Math.ceil(Math.log10(pane.unitsPerPixel(target) * 16));
     this.ruling.scale.setScalar(step);
     this.ruling.position.copy(target).divideScalar(step).round().multiplyScalar(step);
     if (!pane.isFlat) this.ruling.position.y = 0;
     this.ruling.quaternion.setFromUnitVectors(UP, pane.isFlat ? pane.sight(target).round() : UP);
   }
 
-  /** Frames are drawn only on demand, so the rate comes from how soon the next one could have followed. */
-  private count(began: number, calls: number): void {
-    const { timing, stats } = this;
-    stats.calls = calls;
-    requestAnimationFrame((now) => {
-      timing.spent += now - began;
-      timing.frames++;
+  /** Frames are drawn only on demand, so the rate comes from how long the GPU takes to finish one. */
+  private time(gl: WebGL2RenderingContext, began: number): void {
+    const { timing } = this;
+    const fence = !timing.isWaiting && gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0);
+    if (!fence) return;
+    Object.assign(timing, { isWaiting: true, began });
+    const poll = (now: number) => {
+      if (gl.getSyncParameter(fence, gl.SYNC_STATUS) === gl.UNSIGNALED) {
+        requestAnimationFrame(poll);
+        return;
+      }
+      gl.deleteSync(fence);
+      Object.assign(timing, {
+        isWaiting: false,
+        spent: timing.spent + now - began,
+        frames: timing.frames + 1,
+      });
       if (now - timing.shown < RATE_MILLISECONDS) return;
-      stats.rate = (timing.frames * 1000) / Math.max(timing.spent, 1);
+      this.stats.rate = (timing.frames * 1000) / Math.max(timing.spent, 1);
       Object.assign(timing, { spent: 0, frames: 0, shown: now });
       this.drawn();
-    });
+    };
+    requestAnimationFrame(poll);
   }
 }
 

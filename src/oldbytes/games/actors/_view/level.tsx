@@ -1,15 +1,13 @@
-/** The level editor, and the preview of a project's other files. */
-import { Failure, type Host, type Mount, preactView, Split, useEvent, useQuery } from "@oldbytes/studio";
+/** The level editor: a tool bar, the list of actors, the panes and the inspector. */
+import { Failure, type Host, Split, useEvent, useQuery } from "@oldbytes/studio";
 import { useLayoutEffect, useMemo, useReducer } from "preact/hooks";
 import { ActorList } from "./actor-list";
 import { Details } from "./details";
 import { Editor } from "./editor";
 import { Panes } from "./panes";
-import { Preview } from "./preview";
 import type { Row } from "./rows";
 import { Toolbar } from "./toolbar";
 import { Viewport } from "./viewport";
-import "./style.css";
 
 interface Catalogue {
   archetypes: Row[];
@@ -20,7 +18,7 @@ function useCounter() {
   return useReducer((count: number, _: undefined) => count + 1, 0);
 }
 
-function Level({ host }: { host: Host }) {
+export function Level({ host }: { host: Host }) {
   const viewport = useMemo(() => new Viewport(new Editor(host)), []);
   const { editor } = viewport;
   const [, redraw] = useCounter();
@@ -48,6 +46,3 @@ function Level({ host }: { host: Host }) {
     </>
   );
 }
-
-export const mount: Mount = (element, host) =>
-  preactView(host.asset.format === "actors/level" ? Level : Preview)(element, host);

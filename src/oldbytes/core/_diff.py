@@ -106,7 +106,7 @@ class _Comparison:
     def _bytes(self, old: Node, new: Node, base: str) -> Iterator[Difference]:
         if old.content.same_as(new.content):
             return
-        if new.document.member_name(new) is not None:
+        if new.document.name_of_member(new) is not None:
             yield from self.documents(old.open(), new.open(), _place(base, new))
         elif max(len(old.content), len(new.content)) <= _SHOWN_BYTES:
             yield Difference(self.file, _place(base, new), "changed", old.value, new.value)
@@ -127,7 +127,7 @@ def _comparable(old: Document, new: Document) -> bool:
 
 def _place(base: str, node: Node) -> str:
     """The node's path; for a member, by its name if that leads to it."""
-    name = node.document.member_name(node) if node.type.kind == "bytes" else None
+    name = node.document.name_of_member(node) if node.type.kind == "bytes" else None
     with suppress(NotFoundError):
         if name and node.document[join_path("", name)] is node:
             return join_path(base, name)

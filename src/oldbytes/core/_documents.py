@@ -111,7 +111,7 @@ class Document:
 
     def member_format(self, holder: Node) -> Format | None:
         """The format of a member. Override this where the archive knows better than detection."""
-        return detect(self.workspace.formats, holder.content, self.member_name(holder) or "")
+        return detect(self.workspace.formats, holder.content, self.name_of_member(holder) or "")
 
     def ability(self, protocol: Callable[..., T]) -> T | None:
         """This document as ``protocol``, such as `HasMessages`, if it can do that."""
@@ -172,7 +172,7 @@ class Document:
             raise NotFoundError(f"it has {len(found) or 'no'} members called {name!r}", file=self.name)
         return self._open_member(self[found[0].path], found[0].name)
 
-    def member_name(self, holder: Node) -> str | None:
+    def name_of_member(self, holder: Node) -> str | None:
         """The name of the member that ``holder`` holds, if it is one of this archive's."""
         # Another file's tables may name the members, so any edit can change them.
         if self._member_names[0] != self.workspace.revision:
@@ -194,7 +194,7 @@ class Document:
                 member_format,
                 self.file,
                 holder,
-                name or self.member_name(holder) or holder.path,
+                name or self.name_of_member(holder) or holder.path,
             )
             self._members[holder] = member_format.document(origin)
         return self._members[holder]

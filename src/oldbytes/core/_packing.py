@@ -84,7 +84,7 @@ class UnpackedFolder:
         self.rebuild = rebuild
         """Encode every payload afresh, ignoring cached encodings."""
         self.options = options
-        self._path = path
+        self.path = path
         self._names = [name for name in walk_folder(path) if not name.endswith("/")]
         self._unread = dict.fromkeys(self._names)
         self._spellings: dict[str, list[str]] = {}
@@ -118,8 +118,8 @@ class UnpackedFolder:
         if real is None:
             raise NotFoundError("it is missing from the unpacked folder", file=name)
         self._unread.pop(real, None)
-        path = self._path / real
-        if not Path(os.path.realpath(path)).is_relative_to(self._path):
+        path = self.path / real
+        if not Path(os.path.realpath(path)).is_relative_to(self.path):
             raise ConflictError("it is a link out of the folder; put the file itself there", file=name)
         with located(file=name):
             return FileSource(path)

@@ -39,9 +39,15 @@ def pane(tab, name):
     return tab.page.get_by_role("application", name=f"{name} view")
 
 
+def wait_until_drawn(tab):
+    tab.page.wait_for_load_state("networkidle")
+    tab.page.evaluate(_TWO_FRAMES)
+    expect(tab.page.locator(".level-panes canvas")).to_have_attribute("aria-busy", "false")
+
+
 def spots(tab, name, *tests):
     """For each test of red, green and blue: the middle, on the page, of the pane's pixels that pass it."""
-    tab.page.evaluate(_TWO_FRAMES)
+    wait_until_drawn(tab)
     box = pane(tab, name).bounding_box()
     picture = Image.open(io.BytesIO(tab.page.screenshot(clip=box))).convert("RGB")
     channels = np.moveaxis(np.asarray(picture, int), -1, 0)
@@ -71,6 +77,7 @@ def test_pick_drag_retexture_undo_save_and_build(studio, project):
     deck = deck + np.array([-20, 35])
     tab.page.mouse.click(*deck)
     expect(row(tab, "Deck")).to_have_attribute("aria-selected", "true")
+    wait_until_drawn(tab)
     drag(tab, deck, (0, -30))
     tab.expect_unsaved(1)
     tab.fill("Texture", "art\\grass.bmp")
@@ -125,6 +132,7 @@ def test_the_space_is_left_handed_also_after_the_context_was_lost(studio, projec
     row(tab, "Z").click(modifiers=["Control"])
     press(tab, "Rotate")
     press(tab, "Snap")
+    wait_until_drawn(tab)
     ring = pane(tab, "Top").locator("[data-handle=turn] .level-stroke")
     (centre_x, centre_y), radius = middle(ring), ring.bounding_box()["width"] / 2 - 1
     drag(tab, (centre_x, centre_y - radius), (radius, radius))  # Clockwise from above is a positive yaw.
@@ -138,6 +146,7 @@ def test_the_space_is_left_handed_also_after_the_context_was_lost(studio, projec
     green_x, green_y = spots(tab, "Front", green)[0]
     drag(tab, (corner["x"] + 8, green_y - 12), (green_x - corner["x"] + 4, 24))
     expect(tab.field("name")).to_have_value("Y")
+    wait_until_drawn(tab)
     arrow = pane(tab, "Side").locator("[data-handle=along][data-axis='2'] .level-stroke")
     drag(tab, middle(arrow), (2 * unit, 40))
     expect(tab.field("Position z")).to_have_value("2")
@@ -148,12 +157,13 @@ def test_the_list_overrides_icons_instancing_and_play(studio, project):
     before = (project / COURTYARD).read_bytes()
     tab = opened(studio, project, COURTYARD)
     page, calls = tab.page, re.compile(r"\d+ draw calls")
+    wait_until_drawn(tab)
     drawn = calls.search(page.get_by_label("Frame rate").inner_text())[0]
     page.get_by_label("Add actor").select_option(label="ball")
     expect(row(tab, "Ball 14")).to_have_attribute("aria-selected", "true")
     page.get_by_role("button", name=re.compile("^Level")).click()
     expect(tab.field("NextLevel")).to_have_value("world\\compass.xml")
-    page.evaluate(_TWO_FRAMES)
+    wait_until_drawn(tab)
     expect(page.get_by_label("Frame rate")).to_contain_text(drawn)
     tab.undo()
 

@@ -97,7 +97,10 @@ def _check_shape(field: Field, report: Reporter) -> Iterator[Problem]:
     assert own
     if "#" in field.name:
         severity: Severity = "warning" if spec.in_engine else "note"
-        yield report.at(field, "repeated", severity, f"{own.name} is there already, and the first one counts")
+        message = f"{own.name} is there already, and the first one counts"
+        if field.parent is None:  # The engine applies every component of an override, in turn.
+            message = f"{own.name} is there twice; only the first is used here, so make the two one"
+        yield report.at(field, "repeated", severity, message)
         return
     if right := field.misspelling_of:
         yield report.at(field, "schema-drift", "warning", f"the engine reads {right}, and ignores {own.name}")

@@ -116,6 +116,7 @@ export class Viewport {
   }
 
   invalidate(): void {
+    this.renderer?.domElement.setAttribute("aria-busy", "true");
     this.request ||= requestAnimationFrame((now) => this.draw(now));
   }
 
@@ -159,6 +160,7 @@ export class Viewport {
       this.stats.calls = renderer.info.render.calls;
       this.time(renderer.getContext() as WebGL2RenderingContext, now);
     }
+    if (!this.request) renderer?.domElement.setAttribute("aria-busy", "false");
     this.drawn();
   }
 

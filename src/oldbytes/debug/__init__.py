@@ -2,6 +2,8 @@
 
 from ._comparing import Comparison, Side, compare
 from ._debugger import (
+    SOAK_STEPS,
+    Bisection,
     Breakpoint,
     Breakpoints,
     Checks,
@@ -14,15 +16,23 @@ from ._debugger import (
     Profile,
     Recording,
     RoutineCost,
+    Soak,
     Source,
     Stop,
     Symbols,
     Thread,
+    Trouble,
     UnitSymbols,
     Variable,
     Write,
+    bisect,
+    is_saved_run,
+    play_through,
+    read_run,
     show_value,
+    sidecar_of,
     skip_pauses,
+    soak,
     symbol_store,
 )
 from ._events import (
@@ -47,10 +57,12 @@ from ._opening import AnyMachine, Runnable, open_machine, parse_assignments
 from ._program import Address, Fault, Frame, Instruction, Operand, ScriptError, Unit, Value
 from ._running import MAX_STEPS, Player, Run, Scripted, run
 from ._screen import Answer, Area, Choice, Click, Screen, Span, Wait, Window
+from ._terminal import Prompt
 
 __all__ = [
     "MAX_ROUTES",
     "MAX_STEPS",
+    "SOAK_STEPS",
     "Address",
     "Answer",
     "Answered",
@@ -58,6 +70,7 @@ __all__ = [
     "Area",
     "Argument",
     "Asked",
+    "Bisection",
     "Break",
     "Breakpoint",
     "Breakpoints",
@@ -88,6 +101,7 @@ __all__ = [
     "Player",
     "Printed",
     "Profile",
+    "Prompt",
     "Recording",
     "Renderer",
     "RoutineCost",
@@ -101,11 +115,13 @@ __all__ = [
     "Side",
     "Skipped",
     "Snapshot",
+    "Soak",
     "Source",
     "Span",
     "Stop",
     "Symbols",
     "Thread",
+    "Trouble",
     "Unit",
     "UnitSymbols",
     "Value",
@@ -113,12 +129,18 @@ __all__ = [
     "Wait",
     "Window",
     "Write",
+    "bisect",
     "compare",
     "explore",
+    "is_saved_run",
     "open_machine",
     "parse_assignments",
+    "play_through",
+    "read_run",
     "run",
     "show_value",
+    "sidecar_of",
     "skip_pauses",
+    "soak",
     "symbol_store",
 ]

@@ -1,17 +1,23 @@
 """The time-travelling debugger. It knows a game only as a `Machine`. See docs/debugging.md."""
 
+from ._bisecting import Bisection, bisect
 from ._breakpoints import Breakpoint, Breakpoints
+from ._channels import CHANNELS
 from ._checks import Checks
 from ._code import Code, Source
-from ._dumps import Dump
+from ._dumps import Dump, is_saved_run, read_run
 from ._expressions import show_value
 from ._profiles import Profile, RoutineCost
 from ._recordings import Recording
 from ._session import Debugger, skip_pauses
+from ._soak import SOAK_STEPS, Soak, Trouble, play_through, soak
 from ._stops import Failure, Logged, Moment, Stop, Thread, Variable, Write
-from ._symbols import Symbols, UnitSymbols, symbol_store
+from ._symbols import Symbols, UnitSymbols, sidecar_of, symbol_store
 
 __all__ = [
+    "CHANNELS",
+    "SOAK_STEPS",
+    "Bisection",
     "Breakpoint",
     "Breakpoints",
     "Checks",
@@ -24,14 +30,22 @@ __all__ = [
     "Profile",
     "Recording",
     "RoutineCost",
+    "Soak",
     "Source",
     "Stop",
     "Symbols",
     "Thread",
+    "Trouble",
     "UnitSymbols",
     "Variable",
     "Write",
+    "bisect",
+    "is_saved_run",
+    "play_through",
+    "read_run",
     "show_value",
+    "sidecar_of",
     "skip_pauses",
+    "soak",
     "symbol_store",
 ]

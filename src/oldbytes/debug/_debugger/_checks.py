@@ -1,5 +1,6 @@
 """Check routines: invariants, unset reads and the balance of the stack."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field
@@ -149,13 +150,30 @@ class Checks:
         self._invariants[made.label] = made
         return made.label
 
+    def add_written(self, text: str) -> str:
+        """Add ``unset-read``, ``stack-balance``, or ``[calls] [LABEL:] EXPRESSION``. Gives its label."""
+        if self._switch(text.strip(), is_on=True):
+            return text.strip()
+        found = re.fullmatch(r"\s*(calls\s+)?(?:([\w -]+):)?(.*)", text, re.DOTALL)
+        assert found, "the last group matches anything"
+        self._variables.try_out(found[3])
+        return self.add(found[3], (found[2] or "").strip(), "call" if found[1] else "step")
+
+    def _switch(self, label: str, *, is_on: bool) -> bool:
+        if label == _UnsetReads.label:
+            self.unset_reads = is_on
+        elif label == _StackBalance.label:
+            self.stack_balance = is_on
+        return label in (_UnsetReads.label, _StackBalance.label)
+
     def remove(self, label: str) -> None:
-        if not self._invariants.pop(label, None):
+        if not self._switch(label, is_on=False) and not self._invariants.pop(label, None):
             raise NotFoundError(f"there is no check {label!r}")
 
     def __iter__(self) -> Iterator[str]:
-        """The invariants' labels."""
-        return iter(list(self._invariants))
+        """The labels of the checks that are on."""
+        analysers = [_UnsetReads.label] * self.unset_reads + [_StackBalance.label] * self.stack_balance
+        return iter([*self._invariants, *analysers])
 
 
 class Checker:
@@ -171,9 +189,6 @@ class Checker:
     @property
     def is_active(self) -> bool:
         return bool(self._analysers or self._checks._invariants)
-
-    def lose_track(self) -> None:
-        self._step = -1
 
     def prepare(self) -> Failure | None:
         """Catch up with any travel or change of the checks, before going forwards."""

@@ -1,7 +1,9 @@
 """Minidumps: where a run was and how it got there, in a small file."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import NoReturn, Self
 
 from oldbytes.core import FormatError, UnsupportedError
@@ -12,7 +14,7 @@ from .._screen import Wait
 from ._code import Code
 from ._journal import SwitchedOff, Tweaked
 from ._recordings import Recording
-from ._stored import AnyPath, convert, read_envelope, store
+from ._stored import GZIP_MAGIC, SUFFIXES, AnyPath, convert, read_envelope, store
 from ._timeline import Checkpoint, Timeline
 
 _RECENT_STEPS = 100
@@ -66,6 +68,22 @@ class Dump:
 
     def write(self, path: AnyPath) -> None:
         store(path, "dump", self)
+
+    def __str__(self) -> str:
+        choices = self.recording.choices
+        route = f", after choosing {','.join(map(str, choices[:30]))}{'…' * (len(choices) > 30)}"
+        what = f"{self.message} [{self.cause}]" if self.message else "A dump made on request"
+        return f"{what}\n  at {self.place}, step {self.recording.steps:,}{route if choices else ''}"
+
+
+def is_saved_run(path: AnyPath) -> bool:
+    """Whether a file is meant as a dump or a recording, by its name or its first bytes."""
+    if Path(path).suffix.lower() in SUFFIXES.values():
+        return True
+    with suppress(OSError), open(path, "rb") as file:
+        start = file.read(200)
+        return start.startswith(GZIP_MAGIC) or b'"oldbytes-' in start
+    return False
 
 
 def read_run(path: AnyPath) -> Dump | Recording:

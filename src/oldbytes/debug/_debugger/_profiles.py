@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 
 from oldbytes.core import write_file
@@ -35,6 +35,16 @@ class Profile:
     """Each call's routine, first step and last, in the order of their beginnings."""
     spans_left_out: int = 0
     """The calls that a very long run made after ``spans`` was full. They are in the counts."""
+
+    def lines(self, most: int = 20) -> Iterator[str]:
+        """Tables of the costliest routines and opcodes."""
+        yield f"{'own':>11} {'total':>11} {'calls':>9}  routine"
+        for cost in self.routines[:most]:
+            yield f"{cost.own:>11,} {cost.total:>11,} {cost.calls:>9,}  {cost.name}"
+        yield ""
+        yield f"{'count':>11}  opcode"
+        for opcode, count in self.opcodes.most_common(most):
+            yield f"{count:>11,}  {opcode}"
 
     def write_trace(self, path: AnyPath) -> None:
         """Write Trace Event JSON, in which a microsecond is one instruction."""

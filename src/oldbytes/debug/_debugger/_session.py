@@ -229,6 +229,8 @@ class Debugger:
         """Answer ``machine.waiting``. `proceed` then goes on with the motion that the wait held up."""
         if not self.machine.waiting:
             raise InvalidValueError("the script is not waiting for an answer")
+        self._triggers.update()
+        self._motions.set_hooks()
         self._record(AnswerGiven(self.machine.steps, answer, self.machine.waiting.kind))
         self._motions.answered()
         self._arrive(self._motions.standstill() or self._motions.stop("step"))

@@ -27,7 +27,7 @@ AnyPath: TypeAlias = str | os.PathLike[str]
 VERSION = 1
 SUFFIXES: dict[Kind, str] = {"dump": ".obdump", "recording": ".obrec", "symbols": ".obsym"}
 _TITLES: dict[Kind, str] = {"dump": "a dump", "recording": "a recording", "symbols": "a symbol file"}
-_GZIP_MAGIC = b"\x1f\x8b"
+GZIP_MAGIC = b"\x1f\x8b"
 
 
 def store(path: AnyPath, kind: Kind, content: object) -> None:
@@ -41,7 +41,7 @@ def store(path: AnyPath, kind: Kind, content: object) -> None:
 
 
 def _unzipped(data: bytes) -> bytes:
-    if not data.startswith(_GZIP_MAGIC):
+    if not data.startswith(GZIP_MAGIC):
         return data
     unzipper = zlib.decompressobj(16 + zlib.MAX_WBITS)
     try:

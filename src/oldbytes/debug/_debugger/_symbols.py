@@ -76,6 +76,7 @@ def _shared_stores() -> list[Path]:
 
 
 def sidecar_of(program: Path) -> Path:
+    """The symbol file beside a script's file or folder."""
     return Path(os.path.abspath(program) + _SUFFIX)
 
 

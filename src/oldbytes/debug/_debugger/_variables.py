@@ -1,11 +1,13 @@
 """Reading a stopped machine's variables, by their own names or by those of the symbols."""
 
-from oldbytes.core import Error, NotFoundError
+from contextlib import suppress
+
+from oldbytes.core import Error, InvalidValueError, NotFoundError
 
 from .._opening import AnyMachine
 from .._program import Frame, Value
 from ._code import Code
-from ._expressions import Reader, variable_named
+from ._expressions import Reader, parse, variable_named
 from ._stops import Variable
 
 
@@ -26,6 +28,11 @@ class Variables:
         name = self._code.variable_names.get(name, name)
         self._machine.read(name)
         return name
+
+    def try_out(self, expression: str) -> None:
+        """Refuse a misspelt name now. Other errors may be gone by the time that it matters."""
+        with suppress(InvalidValueError):
+            parse(expression)(self.read)
 
     def frame(self, level: int) -> Frame:
         frames = self._machine.frames(max(level, 0) + 1)

@@ -126,10 +126,14 @@ def _member_files(name: str, folder: UnpackedFolder) -> dict[int, str]:
 def _assemble(source_name: str, packed_name: str, folder: UnpackedFolder) -> Scenario:
     options = folder.options
     text = folder.read_text(source_name)
-    scenario = assemble(text, file=source_name, line_markers=bool(options.get("line_markers"))).scenario
+    assembled = assemble(text, file=source_name, line_markers=bool(options.get("line_markers")))
     with located(file=source_name):
-        scenario = scenario.with_key(str(options["key"]) if "key" in options else None)
-        scenario = strip_debug_data(scenario) if options.get("strip") else scenario
+        scenario = assembled.scenario.with_key(str(options["key"]) if "key" in options else None)
+        if options.get("strip"):
+            from ._symbols import save_symbols
+
+            scenario = strip_debug_data(scenario)
+            save_symbols(assembled, scenario, source_name, text, folder)
     if folder.rebuild or not folder.find(packed_name):
         return scenario
     return replace(scenario, packed=folder.read(packed_name))

@@ -18,6 +18,7 @@ BY_ABILITY = (
     _view("oldbytes.core:HasSound", "sound", "Sound", "_media:SoundBackend"),
     _view("oldbytes.core:HasTable", "table", "Table", "_table:TableBackend"),
     _view("oldbytes.core:HasMessages", "translation", "Translation", "_translation:TranslationBackend"),
+    _view("oldbytes.debug:Runnable", "play", "Play", "_play:PlayBackend"),
     _view("oldbytes.core:HasMembers", "members", "Members", "_media:MembersBackend"),
 )
 """In the order of their tabs."""

@@ -88,7 +88,8 @@ def test_info_on_one_file_loads_no_heavy_library(sample):
         from oldbytes.cli._main import oldbytes
         for path in sys.argv[1:]:
             assert not oldbytes.main(["info", path], standalone_mode=False)
-        sys.exit(", ".join({"numpy", "PIL", "openpyxl", "rich", "starlette", "clang"} & set(sys.modules)) or 0)
+        heavy = {"numpy", "PIL", "openpyxl", "rich", "starlette", "clang", "mujoco"}
+        sys.exit(", ".join(heavy & set(sys.modules)) or 0)
     """
     files = [
         path

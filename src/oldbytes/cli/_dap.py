@@ -1,0 +1,70 @@
+"""The command that editors start: dap."""
+
+import sys
+from collections.abc import Mapping
+from contextlib import ExitStack, redirect_stdout, suppress
+from pathlib import Path
+
+import click
+
+from oldbytes.core import InvalidValueError, Workspace
+from oldbytes.debug import Setup
+from oldbytes.debug._dap import Host, serve_port, serve_streams
+from oldbytes.plugin import open_workspace
+from oldbytes.plugin.commands import PATH, Opener, command, opens_files
+
+from ._running import setup_options
+
+
+@command("dap")
+@click.argument("path", type=PATH, required=False)
+@click.option(
+    "--port", type=click.IntRange(0, 65535), metavar="N", help="Listen on this loopback port; 0 is any."
+)
+@click.option("--print-build", is_flag=True, help="Print the hash that attach compares, and exit.")
+@click.option("--symbols", multiple=True, type=PATH, metavar="PATH", help="A symbol file or store to use.")
+@setup_options
+@opens_files("debug", layout=False)
+def dap_command(
+    path: Path | None,
+    port: int | None,
+    print_build: bool,
+    symbols: tuple[Path, ...],
+    setup: Setup,
+    opener: Opener,
+) -> None:
+    """Speak the Debug Adapter Protocol on standard input and output, or on a port.
+
+    An editor starts this, and says in its launch request what to debug. With PATH, that script is held ready
+    for an editor to attach to, and keeps its state from one editor to the next.
+    """
+
+    def open_game(path: Path, options: Mapping[str, object]) -> Workspace:
+        return open_workspace(path, **{**opener.keywords, **options})
+
+    host = Host(open_game, path, setup, symbols)
+    with ExitStack() as resources, suppress(KeyboardInterrupt):
+        build = host.hold(resources).code.build_hash() if path else None
+        if print_build:
+            if not build:
+                raise InvalidValueError("--print-build needs the PATH of a script")
+            click.echo(build)
+        elif port is None:
+            _serve_standard_streams(host)
+        else:
+            holding = f" with build {build}" if build else ""
+            serve_port(host, port, lambda place: click.echo(f"Listening on {place}{holding}. Ctrl+C stops."))
+
+
+def _serve_standard_streams(host: Host) -> None:
+    if sys.stdin.isatty():
+        click.echo("Waiting for an editor's messages. To debug in a terminal, use oldbytes debug.", err=True)
+    # Python cannot exit while a thread waits in a buffered read.
+    source, sink = getattr(sys.stdin.buffer, "raw", sys.stdin.buffer), sys.stdout.buffer
+
+    def write(data: bytes) -> None:
+        sink.write(data)
+        sink.flush()
+
+    with redirect_stdout(sys.stderr):
+        serve_streams(host, source.read, write)

@@ -1,0 +1,74 @@
+"""Carrying conversations over a pair of streams, or over a port of this computer."""
+
+import re
+import socket
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import closing, suppress
+from queue import Empty, Queue
+
+from oldbytes.core import Error, listening
+
+from ._adapter import Adapter
+from ._launching import Host
+from ._wire import Request, Sender, read_requests
+
+LOOPBACK = "127.0.0.1"
+_CHUNK_BYTES = 1 << 16
+_WAKE_SECONDS = 0.25
+"""Windows notices Ctrl+C only between waits."""
+
+
+def _chunks(read: Callable[[int], bytes | None]) -> Iterator[bytes]:
+    with suppress(OSError):
+        chunk = read(_CHUNK_BYTES)
+        # Any web page can post to a local port, and a post has a Content-Length too.
+        if chunk and re.match(rb"(GET|HEAD|POST|PUT|OPTIONS) /", chunk):
+            return
+        while chunk:
+            yield chunk
+            chunk = read(_CHUNK_BYTES)
+
+
+def serve_streams(host: Host, read: Callable[[int], bytes | None], write: Callable[[bytes], object]) -> None:
+    """Serve one client until it disconnects or goes away. ``read`` gives whatever has arrived."""
+    requests: Queue[Request | None] = Queue()
+
+    def receive() -> None:
+        try:
+            for request in read_requests(_chunks(read)):
+                requests.put(request)
+        finally:
+            requests.put(None)
+
+    threading.Thread(target=receive, name="dap-reader", daemon=True).start()
+    sender = Sender(write)
+    with (
+        closing(Adapter(host, sender)) as adapter,
+        listening(lambda problem: sender.output(str(problem), "stderr")),
+        suppress(OSError),
+    ):
+        while not adapter.is_finished:
+            with suppress(Empty):
+                if not (request := requests.get(block=not adapter.is_running, timeout=_WAKE_SECONDS)):
+                    return
+                adapter.handle(request)
+            adapter.advance()
+
+
+def serve_port(host: Host, port: int, on_listening: Callable[[str], None]) -> None:
+    """Serve one client after another, for ever. Port 0 is any that is free."""
+    try:
+        server = socket.create_server((LOOPBACK, port))
+    except OSError as error:
+        raise Error(f"cannot listen on port {port}: {error.strerror}; choose another, or 0 for any") from None
+    with server:
+        server.settimeout(_WAKE_SECONDS)
+        on_listening(f"{LOOPBACK}:{server.getsockname()[1]}")
+        while True:
+            with suppress(TimeoutError, ConnectionError), server.accept()[0] as connection:
+                connection.settimeout(None)
+                connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+                serve_streams(host, connection.recv, connection.sendall)
+                with suppress(OSError):
+                    connection.shutdown(socket.SHUT_RDWR)

@@ -1,0 +1,131 @@
+"""Damaged messages, and the two ways of reaching the adapter."""
+
+import json
+import re
+import socket
+import subprocess
+import sys
+from contextlib import contextmanager
+from itertools import pairwise
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from oldbytes.debug._dap._wire import read_requests
+from tests.debug.dap.editor import PATIENCE_SECONDS, Editor, frame
+
+COMMAND = [sys.executable, "-m", "oldbytes", "dap"]
+THREADS = b'{"seq": 7, "type": "request", "command": "threads"}'
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        frame(b""),
+        frame(b"{not json"),
+        frame(b"[1, 2]"),
+        frame(b'{"command": "\xff"}'),
+        frame(b'{"arguments": ' + b"[" * 100_000),
+        frame(b'{"seq": 5, "type": "request"}'),
+        frame(b'{"seq": "5", "type": "request", "command": "threads"}'),
+        frame(b'{"seq": 5, "type": "event", "command": "threads"}'),
+        frame(b'{"seq": 5, "type": "request", "command": "nonsense"}'),
+        frame(b'{"seq": 5, "type": "request", "command": "scopes", "arguments": 3}'),
+        b"Content-Length: many\r\n\r\n" + THREADS,
+        b"Content-Length: -4\r\n\r\n",
+        b"Content-Length: 99999999999999\r\n\r\n" + THREADS,
+        b"Content-Length: 10\r\n\r\n" + THREADS,
+        b"Content-Type: text\r\n\r\n" + THREADS,
+        THREADS + b"\n",
+        bytes(range(256)) * 20,
+    ],
+    ids=lambda data: repr(data[:60]),
+)
+def test_a_malformed_message_gets_one_error_and_the_adapter_lives_on(editor, game, data):
+    editor.launch(game)
+    editor.send(data)
+    assert not editor.response()["success"]
+    assert editor.move("next")["reason"] == "step"
+
+
+def test_a_message_that_is_too_short_does_not_swallow_the_next(editor):
+    editor.send(b"Content-Length: 5000\r\n\r\n" + THREADS + frame(THREADS))
+    assert [editor.response()["success"] for _ in range(2)] == [False, True]
+
+
+@given(st.lists(st.integers(1, 400)))
+def test_messages_may_arrive_in_any_pieces(cuts):
+    data = frame(THREADS) + b"Content-Type: x\r\ncontent-length: %d\r\nOther: y\r\n\r\n" % len(THREADS)
+    data += THREADS + frame(THREADS)
+    edges = sorted({0, *cuts, len(data)})
+    found = list(read_requests(data[start:end] for start, end in pairwise(edges)))
+    assert [(each.command, each.flaw) for each in found] == [("threads", "")] * 3
+
+
+def test_no_arguments_are_wrong_enough_to_be_a_fault_of_ours(editor, game):
+    editor.launch(game, stopOnEntry=False)
+    commands = """scopes variables setVariable setExpression evaluate completions source stackTrace modules
+        disassemble gotoTargets goto breakpointLocations dataBreakpointInfo setBreakpoints exceptionInfo
+        setFunctionBreakpoints setInstructionBreakpoints setDataBreakpoints attach launch"""
+    numbers = "frameId variablesReference sourceReference line column offset instructionOffset targetId"
+    texts = "name value expression text memoryReference instructionReference dataId path"
+    for number, text in [
+        (0, ""),
+        (-1, "0x0100000000"),
+        (2**31 - 1, "\0{x}"),
+        (10**30, "0x0100000000"),
+        (1, "intA[-1]"),
+    ]:
+        flat = dict.fromkeys(numbers.split(), number) | dict.fromkeys(texts.split(), text)
+        arguments = flat | {"source": flat, "breakpoints": [flat], "instructionCount": 2}
+        for command in commands.split():
+            request = {"seq": 9, "type": "request", "command": command, "arguments": arguments}
+            editor.send(frame(json.dumps(request).encode()))
+            assert editor.response()["command"] == command
+
+
+@pytest.mark.parametrize("says_goodbye", [True, False])
+def test_the_process_ends_with_its_client(source, says_goodbye):
+    pipe = subprocess.PIPE
+    with subprocess.Popen(COMMAND, stdin=pipe, stdout=pipe, stderr=pipe, bufsize=0) as process:
+        editor = Editor(process.stdin.write, lambda: process.stdout.read(65536))
+        editor.launch(source.parents[1], variables={"intA[3]": 9})
+        editor.ask("continue", threadId=1)
+        editor.ask("disconnect") if says_goodbye else process.stdin.close()
+        assert (process.wait(PATIENCE_SECONDS), process.stderr.read()) == (0, b"")
+
+
+@contextmanager
+def connected(port):
+    with socket.create_connection(("127.0.0.1", port), PATIENCE_SECONDS) as connection:
+        yield Editor(connection.sendall, lambda: connection.recv(65536))
+
+
+def test_attaching_needs_the_same_build_and_finds_the_run_as_it_was_left(cli, game, source):
+    work = source.parents[1]
+    with subprocess.Popen([*COMMAND, work, "--port", "0"], stdout=subprocess.PIPE) as process:
+        try:
+            port = int(re.search(rb"127\.0\.0\.1:(\d+)", process.stdout.readline())[1])
+            assert "another" in cli("dap", "--port", port, status=2).stderr
+            with connected(port) as editor:
+                editor.ask("initialize", adapterID="x")
+                assert "--print-build" in editor.refusal("attach")
+                assert "another build" in editor.refusal("attach", program=str(game))
+                assert "another build" in editor.refusal("attach", build="00")
+                editor.ask("attach", program=str(work))
+                editor.ask("setFunctionBreakpoints", breakpoints=[{"name": "double"}])
+                editor.move("configurationDone")
+                editor.move("continue")
+                assert editor.top()["source"]["path"] == str(source)
+            with socket.create_connection(("127.0.0.1", port), PATIENCE_SECONDS) as page:
+                page.sendall(b"POST / HTTP/1.1\r\n" + frame(THREADS))
+                assert page.recv(100) == b""
+            with connected(port) as editor:
+                editor.ask("attach", build=cli("dap", work, "--print-build").stdout, localRoot="C:\\game")
+                editor.move("configurationDone")
+                assert editor.value("intA[0]") == "1"
+                assert editor.top()["source"]["path"] == "C:\\game\\SEEN.TXT\\SEEN0001.rlasm"
+                assert editor.move("continue")["reason"] == "exception"
+        finally:
+            process.kill()

@@ -226,9 +226,13 @@ class Code:
         distance = f"+0x{address.offset - start:X}" if address.offset != start else ""
         return f"{index.unit.name}{'.' if label else ''}{label}{distance}"
 
+    def routines(self, unit: int) -> Sequence[int]:
+        """The offsets where routines start."""
+        return self._index(unit).routines
+
     def routine_of(self, address: Address) -> Address:
         """The start of the routine that an address lies in."""
-        starts = self._index(address.unit).routines
+        starts = self.routines(address.unit)
         before = bisect_right(starts, address.offset)
         return Address(address.unit, starts[before - 1] if before else 0)
 

@@ -209,15 +209,20 @@ class Debugger:
             self._code_version = self._timeline.code_version
             self.code.refresh()
             self._triggers.update(code_changed=True)
-        if self._recording and self.machine.steps == self._recording.steps:
-            recording, self._recording = self._recording, None
-            if digest(self.machine) != recording.ending:
+        self._check_replay()
+        return stop
+
+    def _check_replay(self) -> None:
+        """A replay must go on to the recording's last step, and be the same there."""
+        machine, recording = self.machine, self._recording
+        if recording and (machine.steps == recording.steps or machine.status != "ready"):
+            self._recording = None
+            if digest(machine) != recording.ending:
                 raise ConflictError(
-                    f"the replay is not exact: at step {recording.steps:,} the machine is not as it was "
+                    f"the replay is not exact: at step {machine.steps:,} the machine is not as it was "
                     "recorded; the game's settings or options must differ",
                     code="diverged",
                 )
-        return stop
 
     def _require_game(self) -> None:
         if isinstance(self.machine, Remains):
@@ -236,6 +241,7 @@ class Debugger:
         self._arrive(self._motions.standstill() or self._motions.stop("step"))
 
     def _ask_player(self) -> bool:
+        self._check_replay()
         wait = self.machine.waiting
         while wait and self.player and (answer := self.player(wait)) is not None:
             self._record(AnswerGiven(self.machine.steps, answer, wait.kind))
@@ -327,8 +333,12 @@ class Debugger:
         ]
 
     def _frame_name(self, frame: Frame) -> str:
-        name = self.code.name_of(frame.address).partition("+")[0]
-        return name if self.code.labels(frame.address.unit) else frame.name or name
+        """A call is named for its routine, where the machine knows of any, and not for a label inside it."""
+        code, address = self.code, frame.address
+        name = code.name_of(code.routine_of(address) if code.routines(address.unit) else address).partition(
+            "+"
+        )[0]
+        return name if code.labels(address.unit) else frame.name or name
 
     def scopes(self, frame: int = 0) -> dict[str, list[Variable]]:
         """By title: ``Operands``, the frame's ``Locals``, any ``Named``, and the machine's."""

@@ -53,14 +53,25 @@ class Prompt:
         show: Callable[[str], None] = print,
         complain: Callable[[str], None] = print,
         max_steps: int | None = MAX_STEPS,
+        *,
+        is_alone: bool = True,
     ) -> None:
-        """``max_steps`` pauses any motion that goes on for so long."""
+        """``max_steps`` pauses any motion that goes on for so long. Turn ``is_alone`` off where something
+        else, such as an editor, shows the first stop and the run's output.
+        """
         self._session = Session(debugger, show, max_steps, channels=set(CHANNELS) - {"media"})
         self._complain = complain
         self.failures = 0
         """How many commands have failed."""
-        debugger.listeners.append(self._hear)
-        self._session.report()
+        if is_alone:
+            debugger.listeners.append(self._hear)
+            self._session.report()
+
+    @staticmethod
+    def group_of(line: str) -> str | None:
+        """The heading that ``help`` lists a line's command under, such as ``Move``, if it is a command."""
+        found = COMMANDS.get([*line.split(), ""][0])
+        return found.group if found else None
 
     def _hear(self, line: Logged) -> None:
         is_quiet = line.channel == "machine" and line.level < logging.INFO

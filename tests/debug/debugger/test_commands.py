@@ -1,0 +1,124 @@
+import json
+
+import pytest
+
+import oldbytes
+from oldbytes.debug import Debugger, Prompt
+from oldbytes.debug._terminal._commands import COMMANDS
+from tests.debug.debugger.scripts import FORK, LOOP, launch, write
+
+
+@pytest.fixture(autouse=True)
+def _in_scratch(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("OLDBYTES_SYMBOLS", raising=False)
+
+
+def test_a_pipe_goes_on_after_a_bad_command(cli, tmp_path):
+    commands = "\ufeffbreak twice if intA[0] == 3\r\ncontniue\nc\np intL[0]\nquit\np 77\n"
+    ran = cli("debug", write(tmp_path, LOOP), "--log", "log.txt", input=commands, status=2)
+    assert "did you mean continue?" in ran.stderr
+    assert "intL[0] = 3" in ran.stdout
+    assert "77" not in ran.stdout.split("quit")[1]
+
+
+def test_an_endless_loop_pauses(cli, tmp_path):
+    ran = cli("debug", write(tmp_path, "again:\ngoto again\n"), "--max-steps", 30_000, "-c", "continue")
+    assert "Paused; the script is still running.\nStep 30,000" in ran.stdout
+
+
+@pytest.mark.parametrize("has_game", [True, False])
+def test_no_command_crashes_on_odd_arguments(tmp_path, has_game):
+    debugger = launch(tmp_path, LOOP)
+    debugger.resume(6)
+    shown = []
+    prompt = Prompt(
+        debugger if has_game else Debugger.open(debugger.dump()), shown.append, shown.append, 1000
+    )
+    for name in sorted({each.names[0] for each in COMMANDS.values()}):
+        for argument in (
+            "",
+            "-1",
+            "2",
+            "twice",
+            "twice 9 = 1",
+            'intA[0] = "x"',
+            "if",
+            "9:0x99999",
+            "1:0x99999",
+        ):
+            prompt.execute(f"{name} {argument}")
+    assert prompt.failures > 100
+
+
+def test_completion(tmp_path):
+    prompt = Prompt(launch(tmp_path, LOOP))
+    assert list(prompt.completions("cont")) == ["continue"]
+    assert list(prompt.completions("b tw")) == ["twice"]
+
+
+def test_the_terminal_has_history_completion_and_repeats(tmp_path):
+    from prompt_toolkit.application import create_app_session
+    from prompt_toolkit.input import create_pipe_input
+    from prompt_toolkit.output import DummyOutput
+
+    debugger = launch(tmp_path, LOOP)
+    with create_pipe_input() as keys, create_app_session(keys, DummyOutput()):
+        keys.send_text("stepi\r\rquit\r")
+        Prompt(debugger).interact(tmp_path / "history")
+    assert debugger.machine.steps == 2
+    assert "stepi" in (tmp_path / "history").read_text(encoding="utf-8")
+
+
+def test_soak_groups_by_cause_and_bisect_finds_the_module(cli, tmp_path):
+    script = write(tmp_path, FORK)
+    found = cli("soak", script, "--runs", 30, "--json", status=1).json
+    assert found == cli("soak", script, "--runs", 30, "--json", status=1).json
+    groups = {group["cause"]: group for group in found["groups"]}
+    assert sorted(groups) == ["bad-index", "bad-return"]
+    assert sum(len(group["seeds"]) for group in groups.values()) == found["endings"]["fault"] < 30
+    dump = groups["bad-index"]["dump"]
+    assert "3000" in cli("debug", dump, "-c", "who intA[1]").stdout
+    needed = cli("bisect", script, dump, "--json").json["needed"]
+    assert "Str" in needed
+    assert not {"Msg", "Mem"} & set(needed)
+    script.unlink()
+    assert "can only be looked at" in cli("debug", dump, "-c", "stack").stderr
+
+
+def test_bisect_needs_a_failure(cli, tmp_path):
+    assert "does not fail" in cli("bisect", write(tmp_path, LOOP), status=2).stderr
+
+
+def test_profile(cli, tmp_path):
+    found = cli("profile", write(tmp_path, LOOP), "-o", "trace.json", "--json").json
+    assert found["routines"][1] == {"name": "SEEN0001.twice", "calls": 5, "own": 10, "total": 10}
+    assert (found["opcodes"]["rnd"], sum(found["opcodes"].values())) == (5, found["steps"])
+    events = json.loads((tmp_path / "trace.json").read_bytes())["traceEvents"]
+    assert [each["dur"] for each in events if each["ph"] == "X"] == [found["steps"], 2, 2, 2, 2, 2]
+
+
+def test_a_tweak_is_written_back_to_the_source(cli, tmp_path):
+    script = write(tmp_path, LOOP.replace("* 2", "* 2 // keep me"))
+    assert "= 35" in cli("debug", script, input="tweak twice = 7\nc\np intA[2]\nsave-tweaks\n").stdout
+    assert "intL[0] * 7 // keep me" in script.read_text(encoding="utf-8")
+
+
+def test_a_stripped_build_has_the_symbols_that_were_saved_when_it_was_stripped(cli, tmp_path):
+    cli("demo", "demo")
+    cli("unpack", "demo/reallive", "work")
+    cli("pack", "work", "release", "--strip")
+    cli("pack", "work", "again", "--strip")
+    assert sorted(each.name for each in (tmp_path / "again").iterdir()) == ["Gameexe.ini", "SEEN.TXT"]
+    source = Debugger.launch(oldbytes.open("work")).code
+    stripped = Debugger.launch(oldbytes.open("release"), symbols=["work"])
+    for unit in source.units():
+        lines = source.source(unit).lines
+        assert stripped.code.source(unit).lines == lines
+        for each in stripped.code.disassemble((stripped.code.locate(f"{unit}:0x0")), 1000):
+            if each.opcode in ("assign", "pause", "text") and not each.is_marker:
+                assert lines[each.line - 1].strip() == each.text
+    assert cli("symbols", "find", "release", "--symbols", "work").stdout.count(".obsym") == 3
+    assert "looked in" in cli("symbols", "find", "release", status=1).stdout
+    assert "SEEN0001.rlasm:" in cli("symbols", "lookup", "release", "1:0x40", "--symbols", "work").stdout
+    assert "SEEN0002.label_1" in cli("symbols", "map", "release", "--symbols", "work").stdout

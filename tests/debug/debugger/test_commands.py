@@ -122,3 +122,11 @@ def test_a_stripped_build_has_the_symbols_that_were_saved_when_it_was_stripped(c
     assert "looked in" in cli("symbols", "find", "release", status=1).stdout
     assert "SEEN0001.rlasm:" in cli("symbols", "lookup", "release", "1:0x40", "--symbols", "work").stdout
     assert "SEEN0002.label_1" in cli("symbols", "map", "release", "--symbols", "work").stdout
+
+
+def test_a_store_that_cannot_be_written_does_not_stop_the_build(cli, tmp_path, monkeypatch):
+    cli("demo", "demo")
+    cli("unpack", "demo/reallive", "work")
+    (tmp_path / "store").write_bytes(b"a file, not a folder")
+    monkeypatch.setenv("OLDBYTES_SYMBOLS", str(tmp_path / "store"))
+    assert "symbols were not saved" in cli("pack", "work", "release", "--strip").stderr

@@ -4,7 +4,7 @@ import hashlib
 import re
 from bisect import bisect_left
 
-from oldbytes.core import UnpackedFolder
+from oldbytes.core import Error, Problem, UnpackedFolder, warn
 from oldbytes.debug import Symbols, UnitSymbols, symbol_store
 
 from ._assembly import Assembled
@@ -27,10 +27,13 @@ def _kept(code: Code) -> list[int]:
 def save_symbols(
     assembled: Assembled, stripped: Scenario, file: str, text: str, folder: UnpackedFolder
 ) -> None:
-    """Into the store, under the hash of the stripped code."""
-    Symbols(units=[_stripped_symbols(assembled, stripped, file, text)]).add_to_store(
-        symbol_store(folder.path)
-    )
+    """Into the store, under the hash of the stripped code. The build is good without them."""
+    symbols = Symbols(units=[_stripped_symbols(assembled, stripped, file, text)])
+    try:
+        symbols.add_to_store(symbol_store(folder.path))
+    except Error as error:
+        message = f"its symbols were not saved ({error}); name another store in OLDBYTES_SYMBOLS"
+        warn(Problem("symbols-not-saved", "warning", message, file=file))
 
 
 def _stripped_symbols(assembled: Assembled, stripped: Scenario, file: str, text: str) -> UnitSymbols:

@@ -283,3 +283,17 @@ def test_a_launch_that_fails_can_be_tried_again(editor, game, tmp_path):
     assert "77" in editor.refusal("launch", program=str(game), scene=77)
     assert "scene" in editor.refusal("launch", program=str(game), scene="first")
     assert editor.launch(game)["reason"] == "entry"
+
+
+def test_a_recording_gives_its_answers_to_another_build_only_when_told_to(editor, cli, game, tmp_path):
+    editor.launch(game, stopOnEntry=False, choose=[1])
+    editor.type(f"record {tmp_path / 'run.obrec'}")
+    editor.ask("terminate")
+    cli("unpack", game.parent, tmp_path / "work")
+    source = tmp_path / "work" / "SEEN.TXT" / "SEEN0001.rlasm"
+    source.write_bytes(source.read_bytes().replace(b"Keep the money", b"Save it"))
+    arguments = {"cwd": str(tmp_path), "program": "run.obrec", "game": "work"}
+    assert "another build" in editor.refusal("launch", **arguments)
+    editor.ask("launch", otherBuild=True, **arguments)
+    editor.event("stopped")
+    assert "> Save it for the fare" in editor.output("stdout")

@@ -10,6 +10,9 @@ from oldbytes.translate import Catalog
 GAME = "reallive/SEEN.TXT"
 FIRST = "Fog has taken the far shore."
 SECOND = "You have the letter?"
+LOSING_THE_CONNECTION = """window.WebSocket = class extends WebSocket {
+    constructor(address) { super(address); window.socket = this; }
+}"""
 
 
 def words(tab):
@@ -62,6 +65,8 @@ def test_translating_a_line_and_playing_it(studio, demo):
     press(tab, "Replay with the edits")
     expect(words(tab)).to_have_text(text)
     tab.save()
+    tab.page.keyboard.press("Shift+F10")
+    expect(status(tab)).to_contain_text("Paused")
     with oldbytes.open(demo / "reallive") as workspace:
         assert text in [message.text for message in Catalog(workspace).messages("SEEN0001")]
 
@@ -104,7 +109,11 @@ def test_a_script_that_loops_for_ever(studio, tmp_path):
     expect(tab.page.get_by_role("note", name="Meters")).to_have_text(
         re.compile(r"[1-9][\d,]+ instructions/s")
     )
+    tab.page.get_by_label("Find a variable").fill("intB[7]")
+    enter(tab, "intB[7]", "5")
     other = studio(tab.server).open("loop.rlasm", view="play")
+    expect(other.page.get_by_label("intB[7]", exact=True)).to_have_value("5")
+    tab.page.get_by_label("Find a variable").fill("intA[0]")
     press(other, "Pause")
     expect(status(tab)).to_contain_text("Paused")
     count = tab.page.get_by_label("intA[0]", exact=True).last
@@ -123,6 +132,20 @@ def test_the_second_window(studio, demo):
     window.page.get_by_role("application", name="Game screen").click()
     expect(words(window)).to_contain_text(SECOND)
     expect(words(tab)).to_contain_text(SECOND)
+
+
+def test_a_window_catches_up_after_a_lost_connection(studio, demo):
+    tab = started(studio, demo)
+    other = studio(tab.server)
+    other.page.add_init_script(LOSING_THE_CONNECTION)
+    other.open(GAME, view="play")
+    expect(words(other)).to_contain_text(FIRST)
+    other.page.evaluate("socket.onmessage = null")
+    press(tab, "Continue")
+    expect(words(tab)).to_contain_text(SECOND)
+    expect(words(other)).to_contain_text(FIRST)
+    other.page.evaluate("socket.close()")
+    expect(words(other)).to_contain_text(SECOND)
 
 
 def test_the_history_of_the_drawing(studio, demo):

@@ -88,6 +88,22 @@ def test_a_replay_keeps_the_place_the_edits_and_the_breakpoints(workspace, play)
     assert [each["address"] for each in state["breakpoints"]] == [None, state["address"]]
 
 
+def test_a_changed_option_is_offered_at_once(play):
+    list(play.skip_pauses(True))
+    list(play.resume())
+    list(play.tweak(*play.state()["address"], 1, "Walk away"))
+    assert [each["text"] for each in play.state()["screen"]["choices"]][1:] == ["Walk away"]
+
+
+def test_a_loop_that_nobody_watches_is_paused(tmp_path, monkeypatch):
+    monkeypatch.setattr("oldbytes.studio._views._play._UNWATCHED_SECONDS", 0.1)
+    (tmp_path / "loop.rlasm").write_text(".format 1\nagain:\n    goto again\n", encoding="utf-8")
+    with oldbytes.open(tmp_path) as workspace:
+        play = PlayBackend(workspace.document("loop.rlasm"))
+        list(play.resume())
+        assert (play.state()["running"], play.state()["reason"]) == (False, "limit")
+
+
 def test_a_refused_edit_leaves_the_run_alone(play):
     list(play.resume())
     before = play.state()

@@ -12,8 +12,8 @@ const KINDS = {
 } as const;
 
 const OPTIONS = [
-  ["condition", "Condition", "Only if this holds"],
-  ["hits", "Hit count", "3, >=3 or %3"],
+  ["condition", "Condition", "Condition, such as $depth > 1"],
+  ["hits", "Hit count", "Hit count: 3, >=3 or %3"],
   ["log", "Log message", "Log this and go on: {expression}"],
 ] as const;
 

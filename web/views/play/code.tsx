@@ -13,11 +13,13 @@ import {
 import { ArrowRight, ArrowRightToLine, LocateFixed } from "lucide";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Prompt, ROW_HEIGHT, Section, useCommands } from "./parts";
-import { type Address, isSame, type Session, type Value } from "./types";
+import type { Address, Session, Value } from "./types";
 
 /** A label, or an instruction. */
 interface Row {
   address: Address;
+  /** Where the markers begin that are hidden before it. */
+  start: number;
   label?: string;
   text?: string;
   bytes?: string;
@@ -28,6 +30,11 @@ interface Row {
 
 const TOKENS = /("(?:\\.|[^"\\])*")|(\b(?:0x[\da-f]+|\d+)\b)/i;
 const TOKEN_CLASSES = [undefined, "play-string", "play-number"];
+
+function holds(row: Row | undefined, address: Address | null | undefined): boolean {
+  if (!row || row.label || !address) return false;
+  return address[0] === row.address[0] && row.start <= address[1] && address[1] <= row.address[1];
+}
 
 function Coloured({ text }: { text: string }) {
   return (
@@ -68,9 +75,7 @@ function Details({ host, state, send, row }: Session & { row?: Row }) {
               commit={(text) => send("tweak", { unit, offset, operand, text })}
             />
           ))}
-          {!row?.constants?.length && (
-            <p class="play-faint">Select an instruction with text or numbers to change them in this run.</p>
-          )}
+          {!row?.constants?.length && <p class="play-faint">No text or number to change here.</p>}
         </div>
       </Section>
     </div>
@@ -79,15 +84,20 @@ function Details({ host, state, send, row }: Session & { row?: Row }) {
 
 export function Code(props: Session & { shown: { address: Address }; frame: number }) {
   const { host, state, codeKey, send, show, shown, frame } = props;
+  const markers = props.by === "instruction";
   const list = useRef<VirtualHandle>(null);
   const [cursor, setCursor] = useState(0);
   const { value: units } = useQuery(() => host.call<number[]>("units"), [codeKey]);
   const { value: place, error } = useQuery(() => {
     const [unit, offset] = shown.address;
-    return host.call<{ unit: number; name: string; row: number }>("row_of", { unit, offset });
-  }, [shown]);
+    return host.call<{ unit: number; name: string; row: number }>("row_of", { unit, markers, offset });
+  }, [shown, markers]);
   const unit = place?.unit ?? shown.address[0];
-  const rows = usePages<Row>((start, count) => host.call("listing", { unit, start, count }), [unit], codeKey);
+  const rows = usePages<Row>(
+    (start, count) => host.call("listing", { unit, markers, start, count }),
+    [unit, markers],
+    codeKey,
+  );
   const moveTo = (row: number) => {
     setCursor(row);
     list.current?.reveal(row);
@@ -95,10 +105,16 @@ export function Code(props: Session & { shown: { address: Address }; frame: numb
   useLayoutEffect(() => void (place && moveTo(place.row)), [place]);
 
   const selected = rows.at(cursor);
-  const callAt = (method: string, row?: Row) => row && host.call(method, { unit, offset: row.address[1] });
-  const setNext = () => callAt("set_next", selected);
+
+  const pointAt = (row?: Row) => state.breakpoints.find((each) => holds(row, each.address));
+  const toggle = async (clicked?: Row) => {
+    const row = clicked?.label ? await rows.fetched(cursor + 1) : clicked;
+    const address = pointAt(row)?.address ?? row?.address;
+    return address && host.call("toggle_breakpoint", { unit, offset: address[1] });
+  };
+  const setNext = () => selected && host.call("set_next", { unit, offset: selected.address[1] });
   useCommands(host, [
-    { title: "Toggle a breakpoint", keys: "F9", run: () => callAt("toggle_breakpoint", selected) },
+    { title: "Toggle a breakpoint", keys: "F9", run: () => toggle(selected) },
     { title: "Set the next instruction", keys: "Mod+Shift+F10", run: setNext },
   ]);
   const onKeyDown = (event: KeyboardEvent) => {
@@ -109,9 +125,9 @@ export function Code(props: Session & { shown: { address: Address }; frame: numb
   const draw = (index: number) => {
     const row = rows.at(index);
     const address = row?.label ? undefined : row?.address;
-    const point = state.breakpoints.find((each) => isSame(each.address, address));
-    const isNext = !state.running && isSame(state.address, address);
-    const isCall = frame > 0 && isSame(state.stack[frame]?.address, address);
+    const point = pointAt(row);
+    const isNext = !state.running && holds(row, state.address);
+    const isCall = frame > 0 && holds(row, state.stack[frame]?.address);
     return (
       // biome-ignore lint/a11y/useKeyWithClickEvents: the list takes the keys
       <div
@@ -136,12 +152,12 @@ export function Code(props: Session & { shown: { address: Address }; frame: numb
               data-kind={
                 point && (!point.enabled ? "off" : point.log || point.condition || point.hits ? "if" : "on")
               }
-              onClick={() => callAt("toggle_breakpoint", row)}
+              onClick={() => toggle(row)}
             />
             <span class="play-arrow">{(isNext || isCall) && <Icon of={ArrowRight} />}</span>
             <span class="play-faint">{hex(address[1], 4)}</span>
             <span class={`ob-grow ob-clip ${row.marker ? "play-faint" : ""}`} title={row.text}>
-              <Coloured text={row.text ?? ""} />
+              {row.marker ? row.text : <Coloured text={row.text ?? ""} />}
             </span>
             {row.line && <span class="play-faint">{row.line}</span>}
           </>

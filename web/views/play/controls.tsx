@@ -1,4 +1,4 @@
-import { Icon, IconButton } from "@oldbytes/studio";
+import { Icon, IconButton, inWords } from "@oldbytes/studio";
 import {
   ArrowDownToDot,
   ArrowUpFromDot,
@@ -29,7 +29,8 @@ const REASONS: Record<string, string> = {
 
 function Status({ state }: { state: State }) {
   const title = state.running ? "Running" : (REASONS[state.reason] ?? "Paused");
-  const detail = state.running ? "" : (state.reason !== "limit" && state.text) || state.place;
+  const said = state.reason === "limit" || state.reason === "start" ? "" : state.text;
+  const detail = state.running ? "" : said || state.place;
   return (
     <p class="play-status ob-grow" role="status" aria-label="Run" data-state={title}>
       <strong>{title}</strong>
@@ -40,8 +41,7 @@ function Status({ state }: { state: State }) {
   );
 }
 
-export function Controls({ host, state }: Session) {
-  const [by, setBy] = useState("line");
+export function Controls({ host, state, by, setBy }: Session & { setBy(by: Session["by"]): void }) {
   const call = (method: string) => () => host.call(method);
   const step = (kind: string, back: boolean) => () => host.call("step", { kind, by, back });
   const resume = { title: "Continue", keys: "F5", run: call("resume") };
@@ -97,15 +97,15 @@ export function Controls({ host, state }: Session) {
       <span class="ob-rule" />
       <Status state={state} />
       <div class="ob-segments" role="group" aria-label="Step by">
-        {["Line", "Instruction"].map((unit) => (
+        {(["line", "instruction"] as const).map((unit) => (
           <button
             key={unit}
             type="button"
-            title={`Step by ${unit.toLowerCase()}`}
-            aria-pressed={by === unit.toLowerCase()}
-            onClick={() => setBy(unit.toLowerCase())}
+            title={`Step by ${unit}`}
+            aria-pressed={by === unit}
+            onClick={() => setBy(unit)}
           >
-            {unit}
+            {inWords(unit)}
           </button>
         ))}
       </div>

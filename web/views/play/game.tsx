@@ -125,7 +125,7 @@ function PointHistory({ host, runKey, show, point }: Session & { point?: Point }
             title={call.place}
             onClick={() => show(call.address)}
           >
-            <kbd>{call.character}</kbd>
+            <kbd>{call.character.trim() || "␣"}</kbd>
             <span class="ob-clip ob-mono">{call.instruction}</span>
             <span class="ob-muted">
               {call.shown ? "on screen" : `step ${call.step.toLocaleString("en")}`}

@@ -47,6 +47,7 @@ function Play({ host }: { host: Host }) {
   const [heard, setHeard] = useState(0);
   const [connection, setConnection] = useState(0);
   const [frame, setFrame] = useState(0);
+  const [by, setBy] = useState<Session["by"]>("line");
   const [shown, setShown] = useState<{ address: Address }>();
   const revision = useRevision(host);
   usePlayFromMessage(host);
@@ -67,6 +68,7 @@ function Play({ host }: { host: Host }) {
   const session: Session = {
     host,
     state,
+    by,
     runKey: `${connection} ${revision} ${state.version}`,
     codeKey: `${connection} ${revision} ${state.codeVersion}`,
     show: (address) => setShown({ address }),
@@ -86,13 +88,18 @@ function Play({ host }: { host: Host }) {
   );
   return (
     <>
-      <Controls {...session} />
+      <Controls {...session} setBy={setBy} />
       {state.stale && <Stale host={host} />}
       {host.detached ? (
         <Game {...session} />
       ) : (
-        <Split name="debugger's values" side="right" size={280} pane={values}>
-          <Split name="game" side="left" size={460} pane={<Game {...session} />}>
+        <Split name="debugger's values" side="right" size={Math.min(280, innerWidth * 0.22)} pane={values}>
+          <Split
+            name="game"
+            side="left"
+            size={Math.min(460, innerWidth * 0.46 - 200)}
+            pane={<Game {...session} />}
+          >
             <Code {...session} shown={shown ?? { address: state.address }} frame={frame} />
           </Split>
         </Split>

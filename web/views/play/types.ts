@@ -82,6 +82,8 @@ export interface State {
 export interface Session {
   host: Host;
   state: State;
+  /** What a step is. Debug markers are listed only when it is an instruction. */
+  by: "line" | "instruction";
   /** Changes whenever the run does, and `codeKey` whenever its code does. */
   runKey: string;
   codeKey: string;
@@ -89,8 +91,4 @@ export interface Session {
   send(method: string, args: Arguments): Promise<unknown>;
   /** Select an instruction in the disassembly. */
   show(address: Address): void;
-}
-
-export function isSame(one: Address | null | undefined, other: Address | null | undefined): boolean {
-  return !!one && !!other && one[0] === other[0] && one[1] === other[1];
 }

@@ -94,18 +94,18 @@ class PlayBackend:
     def units(self) -> Sequence[int]:
         return self._run.machine.units()
 
-    def _listed(self, unit: int) -> panes.Listing:
-        if self._listing is None or self._listing.unit != unit:
-            self._listing = panes.Listing(self._run.debugger, unit)
+    def _listed(self, unit: int, markers: bool) -> panes.Listing:
+        if self._listing is None or self._listing.key != (unit, markers):
+            self._listing = panes.Listing(self._run.debugger, unit, markers=markers)
             self._listed_units.add(unit)
         return self._listing
 
-    def listing(self, unit: int, start: int, count: int) -> Json:
-        return self._listed(unit).page(start, count)
+    def listing(self, unit: int, markers: bool, start: int, count: int) -> Json:
+        return self._listed(unit, markers).page(start, count)
 
-    def row_of(self, unit: int, offset: int) -> Json:
+    def row_of(self, unit: int, markers: bool, offset: int) -> Json:
         name = self._run.machine.unit(unit).name
-        return {"unit": unit, "name": name, "row": self._listed(unit).row_of(offset)}
+        return {"unit": unit, "name": name, "row": self._listed(unit, markers).row_of(offset)}
 
     def locate(self, place: str) -> Address:
         return self._run.debugger.code.locate(place, exact=False)

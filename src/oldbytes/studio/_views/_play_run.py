@@ -33,6 +33,8 @@ Motion: TypeAlias = Generator[None, None, None]
 STRETCH_STEPS = 500
 _MOST_LOGGED = 5_000
 _MOST_DRAWN = 20_000
+_MOST_SKIPPED = 100_000
+"""Each answer is kept, so a loop round a pause must not be skipped through for ever."""
 
 
 class Drawing(NamedTuple):
@@ -105,12 +107,16 @@ class Run:
             return None
         self._clicks_once, self._recorded_to = False, -1
         self.inputs.append(replace(self.moment(), action=Click()))
+        if self.skips_pauses and len(self.inputs) % _MOST_SKIPPED == 0:
+            self.skips_pauses = False
+            self.say(f"Pauses are no longer skipped, after {len(self.inputs):,} answers.")
         return Click()
 
     def tweak(self, address: Address, operand: int, value: Value) -> Motion:
-        """If the instruction drew some of what is on the screen, it does that again with the new value."""
+        """If the instruction drew or asked what is on the screen, it does that again with the new value."""
         now, shown = self.machine.steps, self.on_screen()
-        step = next((each.step - 1 for each in shown if each.span.address == address), now)
+        is_asking = self.machine.waiting is not None and self.machine.address == address
+        step = next((each.step - 1 for each in shown if each.span.address == address), now - is_asking)
         since = [each for each in self.inputs if step < each.step <= now] + [self.moment()]
         self.debugger.go_to(step)
         try:

@@ -56,9 +56,21 @@ def check_relative(name: str) -> str:
     """Return ``name``, a path with ``/`` between its parts, or refuse it if it could leave its folder."""
     parts = name.split("/")
     windows_trap = os.name == "nt" and any(re.search(r"[\\:]", p) or _DEVICES.fullmatch(p) for p in parts)
-    if windows_trap or "\0" in name or any(part in ("", ".", "..") or is_skipped(part) for part in parts):
+    if (
+        windows_trap
+        or not _is_storable(name)
+        or any(part in ("", ".", "..") or is_skipped(part) for part in parts)
+    ):
         raise InvalidValueError(f"{name!r} is not a name for a file inside the folder", code="unsafe-name")
     return name
+
+
+def _is_storable(name: str) -> bool:
+    """A name from JSON may hold a lone surrogate that stands for no byte."""
+    try:
+        return b"\0" not in os.fsencode(name)
+    except UnicodeEncodeError:
+        return False
 
 
 def is_skipped(name: str) -> bool:

@@ -49,7 +49,11 @@ def write_csv(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> bytes:
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     writer.writerows([f"'{cell}" if _needs_guard(cell) else cell for cell in row] for row in (columns, *rows))
-    return text.getvalue().encode("utf-8-sig")
+    try:
+        return text.getvalue().encode("utf-8-sig")
+    except UnicodeEncodeError as error:
+        line = error.object.count("\n", 0, error.start) + 1
+        raise InvalidValueError("a cell has bytes that are no characters", line=line) from None
 
 
 def read_csv(
@@ -62,7 +66,8 @@ def read_csv(
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise FormatError("this is a spreadsheet's own file, not CSV; save it as CSV UTF-8")
     text = decode_text(data, fallback).replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
-    if conflict := re.search(r"^<{7} .*\n(?s:.*?)^={7}$", text, re.MULTILINE):
+    conflict = re.search(r"^<{7} ", text, re.MULTILINE)
+    if conflict and re.search(r"^={7}$", text[conflict.end() :], re.MULTILINE):
         raise FormatError(
             "it has an unresolved merge conflict", line=text.count("\n", 0, conflict.start()) + 1
         )

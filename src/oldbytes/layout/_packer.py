@@ -40,6 +40,7 @@ _DAMAGE = (
     AssertionError,
     ArithmeticError,
     RecursionError,
+    SyntaxError,
 )
 
 

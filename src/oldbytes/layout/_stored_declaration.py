@@ -125,7 +125,7 @@ def _load(stored: Any, made: list[type[Record]]) -> Any:
         return stored
     ((tag, content),) = stored.items()
     if tag in _CLASSES:
-        return _CLASSES[tag](**{name: _load(item, made) for name, item in content.items()})
+        return _checked(_CLASSES[tag](**{name: _load(item, made) for name, item in content.items()}))
     if tag in ("enum", "flags"):
         maker: Any = enum.IntFlag if tag == "flags" else enum.IntEnum
         return maker(
@@ -151,3 +151,10 @@ def _load(stored: Any, made: list[type[Record]]) -> Any:
         "record": lambda: made[content],
     }
     return loaders[tag]()
+
+
+def _checked(loaded: object) -> object:
+    """A path is followed with `getattr`, so it must not lead from the fields into Python's own objects."""
+    if isinstance(loaded, _terms.Path) and any(str(step).startswith("_") for step in loaded.steps):
+        raise ValueError(f"{loaded} is not a path to a field")
+    return loaded

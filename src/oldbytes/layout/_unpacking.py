@@ -26,6 +26,7 @@ from ._terms import Term
 from ._values import OPAQUE, plain, type_of
 
 FIELDS, KEPT, KEPT_BYTES = "fields.json", "kept.json", "kept-bytes"
+_SURROGATE = re.compile("[\ud800-\udfff]")
 EXTENSION = re.compile(r"\.[A-Za-z0-9]{1,4}\Z")
 Notes = dict[str, Any]
 
@@ -141,6 +142,7 @@ class Unpacking:
             and assets.mark_of(context.field, AsTable)
             and isinstance(item, Nested)
             and is_flat(item.layout)
+            and not any(map(_has_undecodable_text, values))
         )
         folder = place.folder
         if not as_table and assets.holds_members(context.field):
@@ -202,6 +204,12 @@ class Context:
     mark: AsMember | None
     naming: Term | None
     has_memo: bool = False
+
+
+def _has_undecodable_text(row: Any) -> bool:
+    """Bytes that are no characters are read as lone surrogates, which JSON can hold and CSV cannot."""
+    cells = (getattr(row, name) for name in row._layout_.fields) if row is not None else ()
+    return any(isinstance(cell, str) and _SURROGATE.search(cell) for cell in cells)
 
 
 def _is_field(extension: str, scope: Scope) -> bool:

@@ -1,5 +1,6 @@
 """The messages of a whole workspace, under one set of ids."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -24,12 +25,22 @@ from oldbytes.core import (
 from ._contracts import HasMessageFiles, HasMessageGroups, HasPreview, Preview
 from ._entries import Entry
 
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+def _legible(message: Message) -> Message:
+    """A format may keep bytes that are no characters as lone surrogates, which no translation file holds."""
+    if not _SURROGATE.search(message.text + message.speaker):
+        return message
+    text, speaker = (_SURROGATE.sub("\ufffd", each) for each in (message.text, message.speaker))
+    return replace(message, text=text, speaker=speaker)
+
 
 class _Grouped:
     """`HasMessageGroups` for a document that can only list all its messages."""
 
     def __init__(self, document: Document, ability: HasMessages) -> None:
-        self.by_id = {message.id: message for message in ability.messages()}
+        self.by_id = {message.id: _legible(message) for message in ability.messages()}
         self._by_group: dict[str, list[Message]] = {}
         for message in self.by_id.values():
             self._by_group.setdefault(message.group or document.file.rpartition("/")[2], []).append(message)

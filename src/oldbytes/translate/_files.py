@@ -6,10 +6,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from oldbytes.core import (
+    InvalidValueError,
     Lazy,
     NotFoundError,
     UnsupportedError,
     located,
+    printable,
     read_file,
     storage_errors,
     write_file,
@@ -56,6 +58,14 @@ def encode_entries(
     require_suffix(suffix, catalog)
     if catalog and suffix not in _MODULES:
         return catalog.own_formats()[suffix].write_message_file(suffix, entries, exported or entries)
+    for entry in entries:
+        try:
+            "".join((entry.id, entry.source, entry.translation, entry.speaker, entry.notes)).encode()
+        except UnicodeEncodeError:
+            raise InvalidValueError(
+                "it has bytes that are no characters; if they are in its file's name, rename the file",
+                where=printable(entry.id),
+            ) from None
     data: bytes = Lazy(f"{__package__}.{_MODULES[suffix]}:write")(entries)
     return data
 

@@ -5,7 +5,7 @@ import io
 import re
 import warnings
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 
@@ -21,6 +21,8 @@ from ._sheets import OPTIONAL, REQUIRED, entries_of, table_of
 
 _WIDTHS = {"id": 24, "speaker": 14, "source": 60, "translation": 60, "status": 10}
 _CELL_CHARACTERS = 32_767
+_MOST_ROWS = 1 << 20
+_CELL_BYTES = 8
 _NOT_XML = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]")
 _ESCAPED_CONTROL = re.compile("_x(00[01][0-9A-F]|FFF[EF])_")
 _DATE_MARK = "\ud800"
@@ -69,7 +71,7 @@ def read(data: bytes) -> list[Entry]:
     tabs = _tabs(data)
     for title, grid in tabs.items():
         width = max(map(len, grid), default=0)
-        rows = ([*map(_text, row), *[""] * (width - len(row))] for row in grid)
+        rows = ([*map(_text, row), *[""] * (width - len(row))] if row else [] for row in grid)
         try:
             with located(where=f"tab {title}" if len(tabs) > 1 else None):
                 entries += map(_checked, entries_of(sheet_from_rows(enumerate(rows, 1), REQUIRED, OPTIONAL)))
@@ -122,7 +124,22 @@ def _grids(data: bytes, *, computed: bool) -> Iterator[tuple[str, Grid]]:
         with closing(openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=computed)) as book:
             for sheet in book.worksheets:
                 sheet.reset_dimensions()  # Some programs state a wrong size.
-                yield sheet.title, [list(row) for row in sheet.iter_rows(values_only=True)]
+                yield sheet.title, _grid(sheet.iter_rows(values_only=True))
+
+
+def _grid(rows: Iterable[Sequence[object]]) -> Grid:
+    """A few bytes can name a cell far down or far to the right, and all before it then take room."""
+    grid: Grid = []
+    width = 0
+    for row in rows:
+        grid.append(cells := list(row))
+        while cells and cells[-1] is None:
+            cells.pop()
+        width = max(width, len(cells))
+        if len(grid) > _MOST_ROWS:
+            raise FormatError(f"this workbook is damaged: a tab has more than {_MOST_ROWS:,} rows")
+        limits.require("member_bytes", len(grid) * width * _CELL_BYTES, "the room that a tab's cells take")
+    return grid
 
 
 def _text(value: object) -> str:

@@ -13,7 +13,7 @@ from oldbytes.core import FormatError, located
 
 from .._names import Names
 
-_ROW = re.compile(r"\s*[0-9]*\s*\|(.*)")
+_ROW = re.compile(r"\s*+[0-9]*\s*\|(.*)")
 _QUOTED = re.compile(r'\s*("(?:[^"\\]|\\.)*")\s*(?:#.*)?')
 _NUMBER = re.compile(r"[0-9]{1,9}|0x[0-9a-f]{1,8}")
 _TRUTH = {"yes": True, "true": True, "1": True, "no": False, "false": False, "0": False}

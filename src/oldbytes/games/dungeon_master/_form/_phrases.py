@@ -82,7 +82,8 @@ class Setting:
 def map_key(name: str) -> str:
     """What stays of a map's name when its file is renamed from ``01`` to ``01-cellar``."""
     digits = name[: len(name) - len(name.lstrip("0123456789"))]
-    return str(int(digits)) if digits and not name[len(digits) :][:1].isalpha() else name.lower()
+    is_numbered = digits and not name[len(digits) :][:1].isalpha()
+    return digits.lstrip("0") or "0" if is_numbered else name.lower()
 
 
 class _Plain(NamedTuple):

@@ -31,7 +31,11 @@ def is_babel(name: bytes) -> bool:
 def slots_in(gameexe: Gameexe) -> dict[int, bool]:
     """The slots that have a DLL, and whether it is rlBabel."""
     numbered = ((setting.key.rpartition(".")[2], setting) for setting in reversed(gameexe.under("DLL")))
-    return {int(slot): any(map(is_babel, each.strings)) for slot, each in numbered if slot.isdecimal()}
+    return {
+        int(slot): any(map(is_babel, each.strings))
+        for slot, each in numbered
+        if slot.isdecimal() and len(slot) < 10
+    }
 
 
 class Routine(NamedTuple):

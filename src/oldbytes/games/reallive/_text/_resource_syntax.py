@@ -17,7 +17,8 @@ _LEXEME = re.compile(
       | (?P<unclosed>\{{-)
       | }}{_BLANK}={_BLANK}<(?P<reference>[^<>\n]*)>
       | <(?P<key>[^<>\n]*)>{_BLANK}
-      | \\(?:ruby|g|name)\{{ | \\[a-z]+(?::[0-9]+)?\{{[^{{}}\n\\]*}} | \\. | [^\\<{{}}/ \t\n]+ | .""",
+      | \\(?:ruby|g|name)\{{ | \\[a-z]+(?::[0-9]+)?\{{[^{{}}\n\\]*}} | \\. | [^\\<{{}}/ \t\n]+
+      | [ \t]+ | .""",
     re.VERBOSE | re.DOTALL,
 )
 _ADDED = re.compile(r"\\a(?:\{([^{}]*)})?|\\.")

@@ -105,6 +105,8 @@ class _Typesetter:
         self._x = self._indent = 0.0
         self._scale = 1.0
         self._after_name = False
+        self._page_start = 0
+        """In ``tokens``. What an added page resumes is written at its top, for the next to find."""
 
     def _width(self, tokens: Sequence[Token]) -> float:
         width, scale = 0.0, self._scale
@@ -209,7 +211,8 @@ class _Typesetter:
         self._x = self._indent
 
     def _new_page(self, replaced: Token) -> None:
-        again = resumed(joined(self.tokens))
+        again = resumed(joined(self.tokens[self._page_start :]))
+        self._page_start = len(self.tokens)
         self.tokens.append(soft_break("page", replaced))
         self.pages.append([""])
         self.added_pages += 1

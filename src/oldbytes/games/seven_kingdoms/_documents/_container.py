@@ -86,7 +86,7 @@ class Container(Decoded[T]):
     def position_of(self, name: str) -> int:
         """An entry's position, from its name or from ``#`` and the position."""
         names = list(self.entry_names())
-        if name[:1] == "#" and name[1:].isdecimal() and int(name[1:]) < len(names):
+        if name[:1] == "#" and name[1:].isdecimal() and len(name) < 10 and int(name[1:]) < len(names):
             return int(name[1:])
         found = [position for position, other in enumerate(names) if other.upper() == name.upper()]
         found = [position for position in found if names[position] == name] or found

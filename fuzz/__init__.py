@@ -1,0 +1,1 @@
+"""Fuzzing every parser. See docs/fuzzing.md."""

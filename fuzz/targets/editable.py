@@ -1,0 +1,142 @@
+"""The files of an unpacked folder, through ``pack``; and other text that people type."""
+
+import tempfile
+from functools import cache
+from pathlib import Path
+
+from fuzz.harness import Target, refusable
+from oldbytes import core
+from oldbytes.games import reallive
+from oldbytes.layout import layout_format
+from oldbytes.plugin import installed_formats
+
+from . import samples
+from .examining import files_in, opened, write_files
+
+
+def unpacked(files, formats=()):
+    with tempfile.TemporaryDirectory() as scratch:
+        core.unpack(opened(files, formats), Path(scratch, "work"))
+        return files_in(Path(scratch, "work"))
+
+
+def packing(make_folders, *suffixes):
+    """``make_folders`` gives several unpacked folders by name. A seed is one file of one of them."""
+    folders = cache(make_folders)
+
+    def seeds():
+        return {
+            f"{folder}:{name}": data
+            for folder, files in folders().items()
+            for name, data in files.items()
+            if name.endswith(suffixes)
+        }
+
+    def run(seed, content, scratch):
+        folder, _, name = seed.partition(":")
+        write_files(scratch / "work", {**folders()[folder], name: content})
+        (scratch / "packed").mkdir()
+        core.pack(scratch / "work", scratch / "packed", installed_formats())
+        opened(files_in(scratch / "packed")).check()
+
+    return Target(seeds, run)
+
+
+def _each(files):
+    folders = {}
+    for name, data in files.items():
+        with refusable():
+            folders[name] = unpacked({name: data})
+    return folders
+
+
+@cache
+def _kingdoms():
+    files = samples.kingdoms_files()
+    # Bytes after the end give the sidecars something to keep.
+    tailed = {
+        name.replace("/", "/TAILED/"): data + b"tail" for name, data in files.items() if "FNT" not in name
+    }
+    return {"game": unpacked(samples.kingdoms_game()), **_each(files), **_each(tailed)}
+
+
+def _declared():
+    return {
+        name: unpacked({name: data}, [layout_format(record)])
+        for name, (record, data) in samples.declared().items()
+    }
+
+
+def _novel():
+    files = samples.game("reallive")
+    return {"plain": unpacked(files), "tailed": unpacked({"SEEN.TXT": files["SEEN.TXT"] + b"tail"})}
+
+
+def assembly(name, content, scratch):
+    scenario = reallive.assemble(core.decode_text(content)).scenario
+    again = reallive.assemble(
+        reallive.disassemble(reallive.Scenario.from_body(scenario.to_body(), scenario.key))
+    )
+    assert again.scenario.data == scenario.data, "disassembling and assembling changed the code"
+
+
+def _assembly_seeds():
+    return {name: reallive.disassemble(each).encode() for name, each in samples.scenarios().items()}
+
+
+def _palettes():
+    colours = bytes(range(24))
+    return {
+        "gpl": core.write_palette(colours),
+        "pal": b"JASC-PAL\r\n0100\r\n2\r\n1 2 3\r\n4 5 6\r\n",
+        "act": colours * 32 + b"\0\x08\0\0",
+        "png": core.to_png(core.Picture(2, 1, b"\0\1", colours)),
+    }
+
+
+def _assignable():
+    kingdoms, dungeon, novel = samples.kingdoms_game(), samples.dungeon_files(), samples.scenario_bodies()
+    return {**kingdoms, **dungeon, **novel, **samples.game("gamemaker"), **samples.game("reallive")}
+
+
+def _assignments():
+    """For each file, a ``path=value`` line for one node of each name."""
+    seeds = {}
+    for name, data in _assignable().items():
+        document = opened({name: data}).document()
+        leaves = {
+            (node.parent.name, node.name): node
+            for node in document.root.walk()
+            if not node.type.is_container and node.writable and node.type.kind not in ("bytes", "gap")
+        }
+        for number, node in enumerate(list(leaves.values())[:40]):
+            seeds[f"{name}:{number}"] = f"{node.path}={node.value}".encode()
+    seeds["RESOURCE/STD.SET:member"] = b'["UNIT"].rows[0]={"NAME": "Knave"}'
+    return seeds
+
+
+def assignment(seed, content, scratch):
+    name = seed.partition(":")[0]
+    path, _, value = content.decode(errors="surrogateescape").partition("=")
+    workspace = opened({name: _assignable()[name]})
+    node = workspace[path]
+    with refusable():
+        node.set(value)
+        workspace.get(path)
+
+
+TARGETS = {
+    "pack-kingdoms-tables": packing(_kingdoms, ".csv"),
+    "pack-kingdoms-sidecars": packing(_kingdoms, "_index.json", "_files.json"),
+    "pack-kingdoms-media": packing(
+        _kingdoms, "SWORD.ICN.png", "0000.png", "TOWER.png", "A.png", ".gpl", ".wav", ".txt"
+    ),
+    "pack-dungeon-text": packing(lambda: _each(samples.dungeon_files()), ".txt"),
+    "pack-dungeon-sidecars": packing(lambda: _each(samples.dungeon_files()), "records.json", ".bin"),
+    "pack-reallive": packing(_novel, ".rlasm", ".json"),
+    "pack-layout": packing(_declared, ".json", ".csv"),
+    "pack-gamemaker": packing(lambda: _each(samples.game("gamemaker")), ".json", ".wrappings"),
+    "assembly": Target(_assembly_seeds, assembly),
+    "palette": Target(_palettes, lambda name, content, scratch: core.read_palette(content)),
+    "path-and-value": Target(_assignments, assignment),
+}

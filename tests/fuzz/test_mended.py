@@ -2,6 +2,7 @@
 
 import json
 
+import openpyxl
 import pytest
 
 from fuzz.targets import TARGETS, samples
@@ -35,3 +36,11 @@ def test_a_stored_declaration_cannot_name_pythons_own_attributes(tmp_path):
 def test_a_sheet_refuses_half_a_character():
     with pytest.raises(InvalidValueError, match="line 3: a cell has bytes that are no characters"):
         write_csv(["name"], [["sound"], ["\udcff"]])
+
+
+def test_a_formula_without_a_result_in_a_rows_last_cell_is_text(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["id", "source", "translation"])
+    book.active.append(["a", "Hm", "=_="])
+    book.save(tmp_path / "book.xlsx")
+    assert [entry.translation for entry in read_entries(tmp_path / "book.xlsx")] == ["=_="]

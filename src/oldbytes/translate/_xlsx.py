@@ -112,7 +112,7 @@ def _tabs(data: bytes) -> dict[str, Grid]:
     except Exception as error:  # openpyxl lets the errors of zipfile and of its XML parser through.
         raise FormatError(f"this workbook is damaged, or is not .xlsx ({error})") from error
     for title, y, x in formulas:
-        result = results[title][y][x]
+        result = next(iter(results[title][y][x:]), None)
         if result is not None and not str(result).startswith("#"):
             tabs[title][y][x] = result
     return tabs

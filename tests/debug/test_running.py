@@ -138,7 +138,7 @@ def test_a_folder_needs_exactly_one_script(cli, tmp_path):
 
 
 def test_a_player_at_a_terminal(cli, tmp_path, monkeypatch):
-    monkeypatch.setattr("oldbytes.cli._running._is_terminal", lambda: True)
+    monkeypatch.setattr("oldbytes.cli._playing._is_terminal", lambda: True)
     write_game(tmp_path, f'"one";;spause;;"two\\x1b[2J";;pause;;{MENU};;intout(store);;pause;;"unseen"')
     ran = cli("run", tmp_path, input="  2\n3\nq")
     assert ran.stdout.startswith("one\ntwo")

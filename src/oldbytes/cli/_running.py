@@ -2,10 +2,7 @@
 
 import functools
 import re
-import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
-from itertools import groupby
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import click
@@ -14,22 +11,8 @@ from oldbytes.core import InvalidValueError, Problem, warn
 from oldbytes.debug import (
     MAX_ROUTES,
     MAX_STEPS,
-    Answer,
-    Answered,
-    AnyMachine,
-    Click,
-    Event,
-    Exploration,
-    Fault,
-    Frame,
-    Media,
-    Printed,
-    Run,
-    Said,
     Scripted,
     Setup,
-    Side,
-    Wait,
     compare,
     explore,
     open_machine,
@@ -37,6 +20,9 @@ from oldbytes.debug import (
     run,
 )
 from oldbytes.plugin.commands import PATH, Opener, Output, command, opens_files, plural
+
+from ._playing import Terminal, parse_click
+from ._run_reports import ending, run_json, side_json, unreached_json
 
 Callback = Callable[..., int | None]
 
@@ -81,16 +67,10 @@ def _answer_options(function: Callback) -> Callback:
         words = " ".join(choose).replace(",", " ").split()
         if wrong := [word for word in words if not re.fullmatch("-?[0-9]{1,9}", word)]:
             raise InvalidValueError(f"expected --choose with numbers, as in 0,2, found {wrong[0]!r}")
-        answers = list(map(int, words)), list(map(_parse_click, clicks))
+        answers = list(map(int, words)), list(map(parse_click, clicks))
         return function(scripted=lambda: Scripted(*answers), **rest)
 
     return with_answers
-
-
-def _parse_click(text: str) -> Click:
-    if not (found := re.fullmatch(r"\s*([0-9]{1,5})[, ]+([0-9]{1,5})(?:[, ]+(left|right))?\s*", text)):
-        raise InvalidValueError(f"expected a click such as 320,240 or 320,240,right, found {text!r}")
-    return Click(int(found[1]), int(found[2]), "right" if found[3] == "right" else "left")
 
 
 _max_steps_option = click.option(
@@ -99,136 +79,6 @@ _max_steps_option = click.option(
     metavar="N",
     help=f"Stop a run after this many instructions (default: {MAX_STEPS:,}).",
 )
-
-
-def _is_terminal() -> bool:
-    return sys.stdin.isatty() and sys.stdout.isatty()
-
-
-class _Terminal:
-    """Prints a run as it goes, and asks a player who is there for the answers that were not scripted."""
-
-    def __init__(self, machine: AnyMachine, scripted: Scripted, out: Output, *, media: bool) -> None:
-        self._machine, self._scripted, self._out, self._media = machine, scripted, out, media
-        self.has_player = _is_terminal() and not out.as_json
-        self._printed = 0
-        """How much of the message has been printed at pauses inside it."""
-
-    def hear(self, event: Event) -> None:
-        if isinstance(event, Said):
-            self.say(event)
-            self._printed = 0
-        elif isinstance(event, Answered) and event.wait.kind == "choice":
-            chosen = [each.text for each in event.wait.choices if each.number == event.answer]
-            self._out.line(f"> {chosen[0] if chosen else event.answer}")
-        elif isinstance(event, Media) and event.kind == "title":
-            self._out.line(f"== {event.arguments[0]} ==")
-        elif isinstance(event, Media) and self._media:
-            self._out.line(f"[{event.kind}] {event.name}({', '.join(map(repr, event.arguments))})")
-        elif isinstance(event, Printed):
-            self._out.line(f"[debug] {event.text}")
-
-    def say(self, said: Said | None) -> None:
-        if said and (text := said.text[self._printed :].strip("\n")):
-            speaker = f"{said.speaker}: " * bool(said.speaker)
-            indent = " " * len(speaker)
-            self._out.line((indent if self._printed else speaker) + text.replace("\n", "\n" + indent))
-            self._printed = len(said.text)
-
-    def answer(self, wait: Wait) -> Answer | None:
-        for choice in wait.choices:
-            self._out.line(f"  {choice.number}. {choice.text}{'' if choice.enabled else ' (disabled)'}")
-        scripted = self._scripted
-        if not self.has_player or scripted.choices or (scripted.clicks and wait.kind == "click"):
-            return scripted(wait)
-        self.say(self._machine.unfinished_message())
-        try:
-            return self._ask(wait)
-        except (click.Abort, EOFError, KeyboardInterrupt):
-            return None
-
-    def _ask(self, wait: Wait) -> Answer | None:
-        if wait.kind == "pause":
-            return None if click.getchar() in ("q", "Q") else Click()
-        numbers = [str(each.number) for each in wait.choices if each.enabled]
-        question = "Click at X,Y" if wait.kind == "click" else "Choose"
-        while (
-            text := click.prompt(question, default="0,0" if wait.kind == "click" else None).strip()
-        ) != "q":
-            if wait.kind == "click":
-                with suppress(InvalidValueError):
-                    return _parse_click(text)
-            elif text in numbers or (not numbers and re.fullmatch("-?[0-9]{1,9}", text)):
-                return int(text)
-            self._out.say(f"Type {' or '.join(numbers) or 'numbers'}, or q to stop.")
-        return None
-
-
-def _stack_lines(fault: Fault) -> Iterator[str]:
-    def describe(frame: Frame) -> str:
-        arguments = f"({', '.join(map(repr, frame.arguments))})" if frame.arguments else ""
-        line = "" if frame.line is None else f", line {frame.line}"
-        return f"  in {frame.name or fault.unit_name}{arguments} at 0x{frame.address.offset:X}{line}"
-
-    for text, same in groupby(map(describe, fault.stack)):
-        count = len(list(same))
-        yield text + f" ({count} times)" * (count > 1)
-    if fault.depth > len(fault.stack):
-        yield f"  and {fault.depth - len(fault.stack):,} more frames"
-
-
-def _fault_json(fault: Fault) -> dict[str, object]:
-    stack = [
-        {"name": each.name, "scene": each.address.unit, "offset": each.address.offset, "line": each.line}
-        | {"arguments": each.arguments}
-        for each in fault.stack
-    ]
-    place = {
-        "file": fault.unit_name,
-        "scene": fault.address.unit,
-        "offset": fault.address.offset,
-        "line": fault.line,
-    }
-    return {"code": fault.code, "message": fault.message, **place, "stack": stack, "depth": fault.depth}
-
-
-def _wait_json(wait: Wait) -> dict[str, object]:
-    options = [{"number": each.number, "text": each.text, "enabled": each.enabled} for each in wait.choices]
-    return {"kind": wait.kind, "options": options}
-
-
-def _run_json(result: Run, problems: Iterable[Problem]) -> dict[str, object]:
-    return {
-        "status": result.status,
-        "memory": result.memory,
-        "transcript": [{"speaker": said.speaker, "text": said.text} for said in result.transcript],
-        "steps": result.steps,
-        "choices": [
-            {"chosen": each.answer, "options": _wait_json(each.wait)["options"]} for each in result.choices
-        ],
-        "waiting": result.waiting and _wait_json(result.waiting),
-        "fault": result.fault and _fault_json(result.fault),
-        "unknown_opcodes": dict(result.skipped),
-        "media": dict(result.media),
-        "printed": list(result.printed),
-        "problems": [problem.to_json() for problem in problems],
-    }
-
-
-def _ending(result: Run, machine: AnyMachine) -> str:
-    name, offset = machine.unit(machine.address.unit).name, machine.address.offset
-    place = f"in {name} at 0x{offset:X}, after {plural(result.steps, 'step')}"
-    if result.fault:
-        hint = [] if machine.setup.lenient else ["To repair faults and go on, use --lenient."]
-        return "\n".join([f"Fault: {result.fault} [{result.fault.code}]", *_stack_lines(result.fault), *hint])
-    if result.waiting:
-        hint = {"choice": ["; answer with --choose"], "click": ["; answer with --click"]}.get(
-            result.waiting.kind, []
-        )
-        return "".join([f"Waiting {place}", *hint, "."])
-    if result.status == "limit":
-        return f"Stopped at the limit {place}. If this is no endless loop, raise --max-steps."
-    return f"Halted {place}."
 
 
 @command("run")
@@ -253,7 +103,7 @@ def run_command(
     pass, and the run stops when it needs more than --choose gives. The exit status is 1 at a fault or limit.
     """
     machine, answers = open_machine(opener(path), setup), scripted()
-    terminal = _Terminal(machine, answers, out, media=media)
+    terminal = Terminal(machine, answers, out, media=media)
     machine.listeners += [] if out.as_json else [terminal.hear]
     result = run(machine, terminal.answer, max_steps=MAX_STEPS if max_steps is None else max_steps)
     terminal.say(machine.unfinished_message())
@@ -271,19 +121,10 @@ def run_command(
         )
     if answers.choices and result.status == "halted":
         warn(Problem("unused-choices", "warning", f"{plural(len(answers.choices), 'choice')} never came up"))
-    out.json(_run_json(result, [*out.warnings, *([result.fault.problem()] if result.fault else [])]))
+    out.json(run_json(result, [*out.warnings, *([result.fault.problem()] if result.fault else [])]))
     if result.fault or not out.as_json:
-        out.say(_ending(result, machine))
+        out.say(ending(result, machine))
     return int(result.status in ("fault", "limit"))
-
-
-def _side_json(side: Side, machine: AnyMachine) -> dict[str, object]:
-    trail = [
-        {"file": machine.unit(each.address.unit).name, "offset": each.address.offset, "line": each.line}
-        | {"opcode": each.opcode, "text": each.text}
-        for each in side.trail
-    ]
-    return {"action": side.action, "steps": side.steps, "instructions": trail}
 
 
 _AGREEMENTS = {
@@ -321,7 +162,7 @@ def compare_command(
     a, b = machines = [open_machine(opener(path), setup) for path in (first, second)]
     result = compare(a, b, scripted, ignore_text=ignore_text, ignore=ignore, max_steps=max_steps)
     sides = list(zip("AB", result.difference or (), machines, strict=False))
-    difference = {name.lower(): _side_json(side, machine) for name, side, machine in sides}
+    difference = {name.lower(): side_json(side, machine) for name, side, machine in sides}
     out.json(
         {
             "same": not sides,
@@ -352,14 +193,6 @@ def _route(choices: Sequence[int]) -> str:
     return f"--choose {','.join(map(str, choices))}" if choices else "before any choice"
 
 
-def _unreached(result: Exploration, machine: AnyMachine) -> list[dict[str, object]]:
-    return [
-        {"file": machine.unit(said.address.unit).name, "offset": said.address.offset}
-        | {"line": machine.instruction(said.address).line, "speaker": said.speaker, "text": said.text}
-        for said in result.unreached
-    ]
-
-
 @command("explore")
 @click.argument("path", type=PATH)
 @setup_options
@@ -388,11 +221,11 @@ def explore_command(
                 "instructions": total,
                 "scenes": [each._asdict() for each in result.coverage],
             },
-            "unreached": _unreached(result, machine) if out.as_json else [],
+            "unreached": unreached_json(result, machine) if out.as_json else [],
             "problems": [problem.to_json() | {"choices": choices} for problem, choices in result.findings],
         }
     )
-    endings = ", ".join(f"{count:,} {ending}" for ending, count in result.endings.most_common())
+    endings = ", ".join(f"{count:,} {how}" for how, count in result.endings.most_common())
     doubt = "" if result.is_complete else " Not every option was followed to its end."
     out.line(
         f"{plural(result.routes, 'route')} ({endings}) reach {reached:,} of {total:,} instructions.{doubt}"

@@ -14,7 +14,7 @@ _TYPES = {
     "int": "int32_t int_least32_t int32 frac_t INT LONG BOOL HRESULT INT32 LONG32",
     "unsigned int": "uint32_t uint_least32_t uint32 uint UINT ULONG DWORD COLORREF FOURCC UINT32 DWORD32",
     "long long": "int64_t int_least64_t intmax_t int64 LONGLONG INT64 LONG64",
-    "unsigned long long": "uint64_t uint_least64_t uintmax_t uint64 ULONGLONG DWORDLONG DWORD64 UINT64",
+    "unsigned long long": "uint64_t uint_least64_t uintmax_t uint64 ULONGLONG DWORDLONG DWORD64 QWORD UINT64",
     "float": "FLOAT",
     "double": "DOUBLE",
     "void *": "HANDLE HWND HDC HINSTANCE HMODULE HBITMAP HPALETTE HGLOBAL LPVOID PVOID",
@@ -55,6 +55,38 @@ _STANDARD = (
 )
 _EMPTY = "stdalign.h memory.h sys/types.h windef.h winnt.h basetsd.h common/scummsys.h common/endian.h"
 _STDIO = "typedef struct _iobuf FILE;\n#define SEEK_SET 0\n#define SEEK_CUR 1\n#define SEEK_END 2\n"
+_LIMITS = "".join(
+    f"#define {signed}_MAX {2 ** (bits - 1) - 1}\n#define {signed}_MIN (-{signed}_MAX - 1)\n"
+    f"#define {unsigned}_MAX {2**bits - 1}{'u' * (bits >= 32)}\n"
+    for bits, signed, unsigned in [
+        *((bits, f"INT{bits}", f"UINT{bits}") for bits in (8, 16, 32, 64)),
+        *((8, "SCHAR", "UCHAR"), (16, "SHRT", "USHRT"), (32, "INT", "UINT")),
+    ]
+)
+_TCHAR = """#if defined(UNICODE) || defined(_UNICODE)
+#define TCHAR WCHAR
+#else
+#define TCHAR char
+#endif
+"""
+_WINDOWS = """#pragma once
+#include <tchar.h>
+#define MAX_PATH 260
+#define TRUE 1
+#define FALSE 0
+#define WINAPI
+#define CALLBACK
+#define FAR
+#define NEAR
+typedef struct tagPOINT { int x, y; } POINT;
+typedef struct tagSIZE { int cx, cy; } SIZE;
+typedef struct tagRECT { int left, top, right, bottom; } RECT;
+typedef struct _FILETIME { unsigned dwLowDateTime, dwHighDateTime; } FILETIME;
+typedef struct _GUID { unsigned Data1; unsigned short Data2, Data3; unsigned char Data4[8]; } GUID;
+typedef struct tagRGBQUAD { unsigned char rgbBlue, rgbGreen, rgbRed, rgbReserved; } RGBQUAD;
+typedef struct tagPALETTEENTRY { unsigned char peRed, peGreen, peBlue, peFlags; } PALETTEENTRY;
+"""
+_ARRAY = "#pragma once\nnamespace std { template <class T, __SIZE_TYPE__ N> struct array { T items[N]; }; }\n"
 HEADERS = {
     **{f"{name}.h": "" for name in _STANDARD.split()},
     **{f"c{name}": "" for name in _STANDARD.split()},
@@ -66,7 +98,11 @@ HEADERS = {
     "stdbool.h": "#ifndef __cplusplus\n#define true 1\n#define false 0\n#endif\n",
     "stdio.h": _STDIO,
     "cstdio": _STDIO,
-    "windows.h": "#define MAX_PATH 260\n#define TRUE 1\n#define FALSE 0\n#define WINAPI\n#define CALLBACK\n",
+    **dict.fromkeys(["stdint.h", "cstdint", "inttypes.h", "cinttypes", "limits.h", "climits"], _LIMITS),
+    "cstddef": "#pragma once\nnamespace std { enum class byte : unsigned char {}; }\n",
+    "array": _ARRAY,
+    "tchar.h": _TCHAR,
+    "windows.h": _WINDOWS,
 }
 
 

@@ -30,8 +30,8 @@ _LANGUAGE_FLAGS = {
 
 
 def normalise(data: bytes) -> bytes:
-    """Source code as UTF-8, without the Ctrl-Z that ends a DOS text file."""
-    text = decode_text(data, fallback="latin-1").partition("\x1a")[0]
+    """Source code as UTF-8, without a DOS file's closing Ctrl-Z or a web page's zero-width spaces."""
+    text = decode_text(data, fallback="latin-1").partition("\x1a")[0].replace("\u200b", "")
     return re.sub(r"\r\n?", "\n", text).encode()
 
 
@@ -60,6 +60,8 @@ class Parser:
                 raise NotFoundError("there is no such folder; correct the -I option", file=folder)
         if b"\0" in self.source:
             raise FormatError("expected C or C++ source code, found binary data", file=self.file)
+        if self.source.rstrip().endswith(b"}"):
+            self.source += b"\n;"  # A struct that is quoted on its own often lacks this.
         self.path = os.path.abspath(self.file)
 
     def parse(self, abi: Abi) -> tuple[Unit, Verdict]:

@@ -6,6 +6,7 @@ import pytest
 import oldbytes
 from oldbytes.debug import Setup, compare, open_machine, run
 from oldbytes.games.reallive._machine import RealLiveMachine
+from oldbytes.translate import Catalog
 from tests.reallive.machine.scripts import (
     FOR_RLVM,
     WINDOW,
@@ -133,6 +134,12 @@ def test_another_dll_with_the_same_numbers_is_not_rlbabel():
     assert play("CallDLL(0, 10, 1179649)", settings=BABEL).skipped == {"CallDLL(0, 10)": 1}
 
 
+def test_without_gameexe_the_display_loop_tells_which_dll_is_rlbabel():
+    calls = "CallDLL(2, 0, 2);;CallDLL(0, 10, 1179649);;farcall(2)"
+    result = play(calls, 'strcpy(strS[1], "Hi");;gosub show_buffer;;pause;;rtl;;' + babel_source(2))
+    assert (said(result), result.skipped) == ([("", "Hi")], {"CallDLL(0, 10)": 1})
+
+
 def translated(cli, tmp_path, source, translations, settings=FOR_RLVM):
     game = write_game(tmp_path / "game", source, settings=settings)
     cli("text", "export", game, tmp_path / "text.csv")
@@ -152,6 +159,19 @@ def translated(cli, tmp_path, source, translations, settings=FOR_RLVM):
         "western",
     )
     return game, tmp_path / "out"
+
+
+def test_ids_survive_when_a_message_of_several_markers_goes_through_rlbabel(cli, tmp_path):
+    source = 'marker;;"【Io】one";;br;;line 3;;marker;;"two";;pause;;marker;;"three";;pause'
+    _, out = translated(cli, tmp_path, source, {"one\\ntwo": "un deux", "three": "trois"})
+    with oldbytes.open(out) as workspace:
+        texts = {each.id: each.text for each in Catalog(workspace).messages() if each.group != "Gameexe"}
+    assert texts == {"SEEN0001.0001": "un deux", "SEEN0001.0003": "trois", "SEEN0001.0001.speaker": "Io"}
+
+
+def test_a_label_alone_can_install_rlbabel(cli, tmp_path):
+    _, out = translated(cli, tmp_path, "halt", {"Ferry": "Bac à câble"}, '#CAPTION="Ferry"\n#DLL.000="x"\n')
+    assert b'#DLL.001="rlBabel"' in (out / "Gameexe.ini").read_bytes()
 
 
 def test_import_installs_rlbabel_in_a_free_slot_with_spare_variables(cli, tmp_path):

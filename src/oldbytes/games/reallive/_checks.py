@@ -91,7 +91,7 @@ def _check_entrypoints(scenario: Scenario) -> Iterator[Problem]:
             truth = (
                 "no marker defines it; set it to 0"
                 if actual is None
-                else f"its marker is at 0x{actual:X}; say that"
+                else f"its marker is at 0x{actual:X}; set it to that"
             )
             message = f"the header puts entrypoint {number} at 0x{stated:X}, but {truth}"
             yield Problem("bad-entrypoint", "error", message, where=f"header.entrypoints[{number}]")

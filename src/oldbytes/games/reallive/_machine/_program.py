@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import re
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 
@@ -33,6 +34,10 @@ UNIT_SHIFT = 32
 OFFSET_MASK = (1 << UNIT_SHIFT) - 1
 
 _SOURCE_NAME = re.compile(rf"(?:.*/)?seen([0-9]{{4}})(\.txt)?\{SUFFIX}", re.IGNORECASE)
+_BABEL_STEP = re.compile(
+    rb"#\x02\x01\x0c\0...\(\$\xff(.)\0\0\0,?\$\xff\x0c\0\0\0,?\$\xff..[\x0c\x12]\0", re.DOTALL
+)
+"""``CallDLL(slot, 12, the address of a string, …``, which is the heart of rlBabel's display loop."""
 
 
 def address_of(place: int) -> Address:
@@ -145,6 +150,16 @@ class Program:
             raise NotFoundError("there is no scenario to run", file=str(self.workspace.path))
         stated = self.gameexe.number("SEEN_START", -1) if self._first is None else self._first
         return stated if stated in self else self.numbers[0]
+
+    @cached_property
+    def apparent_babel_slot(self) -> int | None:
+        """The DLL that some scenario calls as rlBabel's display loop does."""
+        for number in self.numbers:
+            with suppress(Error):
+                scenario = self.novel.scenario(number) if self.novel else self._loaders[number]().scenario
+                if found := _BABEL_STEP.search(scenario.data):
+                    return found[1][0]
+        return None
 
     def __contains__(self, number: int) -> bool:
         return number in self._loaders

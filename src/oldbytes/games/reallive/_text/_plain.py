@@ -26,7 +26,7 @@ _MESSAGE = re.compile(
     re.DOTALL,
 )
 _BEFORE_COMMAS = re.compile(bytes([Kind.COMMAND, Kind.COMMA, Kind.COMMA]))
-_EMPTY_TEXT = b'""'
+EMPTY_TEXT = b'""'
 
 
 def find_passages(
@@ -120,9 +120,9 @@ def kept_markers(code: Code, passage: Passage, *, before_text: bool) -> bytes:
     Like rlc, this leaves no read flag without a text element after it.
     """
     kept = [i for i in range(passage.start, passage.stop) if code.kinds[i] in (Kind.LINE, Kind.MARKER)]
-    data = b"".join(code.raw(i) + _EMPTY_TEXT * (code.kinds[i] == Kind.MARKER) for i in kept)
+    data = b"".join(code.raw(i) + EMPTY_TEXT * (code.kinds[i] == Kind.MARKER) for i in kept)
     ends_in_marker = bool(kept) and code.kinds[kept[-1]] == Kind.MARKER
-    return data.removesuffix(_EMPTY_TEXT) if before_text and ends_in_marker else data
+    return data.removesuffix(EMPTY_TEXT) if before_text and ends_in_marker else data
 
 
 def write_passage(tokens: Sequence[Token], transform: Transform) -> bytes:
@@ -138,7 +138,7 @@ def write_passage(tokens: Sequence[Token], transform: Transform) -> bytes:
             elements += (String(tuple(pieces)).encode(), command_bytes(token, transform))
             pieces = []
     elements.append(String(tuple(pieces)).encode())
-    return (b"" if elements[0] else _EMPTY_TEXT) + b"".join(elements)
+    return (b"" if elements[0] else EMPTY_TEXT) + b"".join(elements)
 
 
 def ends_in_text(tokens: Sequence[Token]) -> bool:

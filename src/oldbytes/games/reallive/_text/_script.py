@@ -2,12 +2,13 @@
 
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from weakref import WeakKeyDictionary
 
-from .._bytecode import Code
+from .._bytecode import Code, Kind
 from .._scenario import Scenario
 from . import _babel, _plain
+from ._commands import name_of
 from ._labels import find_labels
 from ._markup import speaker_span, spell
 from ._places import Label, Passage, Place, has_words
@@ -28,7 +29,7 @@ class Script:
         plain = _plain.find_passages(code, transform, self.landings, taken)
         self.passages = sorted([*shown, *plain], key=lambda passage: passage.start)
         labels = list(find_labels(code, transform, self.landings))
-        named = sorted(_named(code, self.passages, labels), key=lambda pair: _start(pair[1]))
+        named = sorted(_named(code, self.passages, labels, self.landings), key=lambda pair: _start(pair[1]))
         self.places: dict[str, Place] = {id: place for id, place in named if _is_row(place)}
         """What can be translated, in the order of the code."""
         self.speakers = {
@@ -48,7 +49,22 @@ def _is_row(place: Place) -> bool:
     return has_words(place.tokens[span[1] :] if span and isinstance(place, Passage) else place.body)
 
 
-def _named(code: Code, passages: Sequence[Passage], labels: Sequence[Label]) -> Iterator[tuple[str, Place]]:
+def _opening(code: Code, passage: Passage, landings: Collection[int]) -> int:
+    """Where a message's markers start. Those of one for rlBabel stand before it, and may be several."""
+    start = passage.start
+    while passage.display and start > 0 and start not in landings:
+        is_silent = (
+            code.kinds[start - 1] in (Kind.MARKER, Kind.LINE) or code.raw(start - 1) == _plain.EMPTY_TEXT
+        )
+        if not is_silent and (start < passage.start or name_of(code, start - 1) != "strout"):
+            break
+        start -= 1
+    return start
+
+
+def _named(
+    code: Code, passages: Sequence[Passage], labels: Sequence[Label], landings: Collection[int]
+) -> Iterator[tuple[str, Place]]:
     flags = code.marker_indices() or [0]
 
     def flag(start: int, stop: int) -> str:
@@ -60,7 +76,7 @@ def _named(code: Code, passages: Sequence[Passage], labels: Sequence[Label]) -> 
     uses: Counter[str] = Counter()
     for passage in passages:
         if passage.speaker or has_words(passage.tokens):
-            name = flag(passage.start, passage.stop)
+            name = flag(_opening(code, passage, landings), passage.stop)
             uses[name] += 1
             yield name if uses[name] == 1 else f"{name}.{uses[name]}", passage
     for label in labels:

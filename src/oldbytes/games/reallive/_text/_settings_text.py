@@ -8,6 +8,8 @@ from oldbytes.core import InvalidValueError, Message, Problem, Transaction, warn
 
 from .._documents import GameexeDocument
 from .._gameexe import Field, Gameexe, plain_key
+from .._novel import Novel
+from .._rlbabel import Installation
 from .._transforms import Transform
 from ._checks import needs_rlbabel
 from ._options import chosen_transform, has_rlbabel, settings_transform
@@ -79,8 +81,11 @@ class SettingsText:
         edited: Gameexe = gameexe.with_fields(values)
         if switches:
             edited = edited.with_setting("NAME_ENC", b"%d" % transform)
-            if transform:
-                warn(needs_rlbabel(transform, loaded=has_rlbabel(gameexe)))
+        if switches and transform:
+            if self._document.workspace.options.get("rlbabel") and not has_rlbabel(gameexe):
+                slot = Installation(Novel.of(self._document)).slot
+                edited = edited.with_setting(f"DLL.{slot:03}", b'"rlBabel"')
+            warn(needs_rlbabel(transform, loaded=has_rlbabel(edited)))
         return self._document.store(edited)
 
 

@@ -150,13 +150,22 @@ def unload_dll(machine: RealLiveMachine, slot: int) -> None:
     machine.system.babel_slots = tuple(each for each in machine.system.babel_slots if each != slot)
 
 
+def _seems_to_be_babel(machine: RealLiveMachine, slot: int, arguments: tuple[int, ...]) -> bool:
+    """A game's own DLL may have a function 10 too, so that counts only if there is no display loop."""
+    if machine.program.gameexe.data:
+        return False
+    if (apparent := machine.program.apparent_babel_slot) is not None:
+        return slot == apparent
+    return (
+        len(arguments) == 2 and arguments[0] == 10 and (arguments[1] == -1 or is_string_address(arguments[1]))
+    )
+
+
 @opcode("CallDLL", *(" ".join("i" * count) for count in range(1, 7)))
 def call_dll(machine: RealLiveMachine, slot: int, *arguments: int) -> Effect:
-    if slot not in machine.system.babel_slots and not machine.program.gameexe.data:
-        match arguments:
-            case (10, address) if address == -1 or is_string_address(address):
-                machine.note("rlbabel-assumed", f"with no Gameexe.ini, DLL {slot} is taken to be rlBabel")
-                load_dll(machine, slot, b"rlBabel")
+    if slot not in machine.system.babel_slots and _seems_to_be_babel(machine, slot, arguments):
+        machine.note("rlbabel-assumed", f"with no Gameexe.ini, DLL {slot} is taken to be rlBabel")
+        load_dll(machine, slot, b"rlBabel")
     if slot in machine.system.babel_slots and (result := machine.babel.call(*arguments)) is not None:
         return result
     return skip(machine, f"CallDLL({', '.join(map(str, (slot, *arguments[:1])))})")

@@ -99,6 +99,13 @@ def test_bad_input_gets_a_sentence_and_writes_nothing(cli, folder, tree, argumen
     assert tree(folder) == before
 
 
+def test_a_patch_takes_the_layout_options_of_the_other_commands(cli, folder):
+    cli("set", "bag.bin", "items[1].weight", "6", "-o", "new.bin", *LAYOUT)
+    cli("patch", "make", "bag.bin", "new.bin", "-o", "heavier.patch", *LAYOUT)
+    cli("patch", "apply", "heavier.patch", "bag.bin", *LAYOUT)
+    assert (folder / "bag.bin").read_bytes() == (folder / "new.bin").read_bytes() != BAG
+
+
 def test_a_mistyped_option_is_not_taken_for_a_value(cli):
     assert "No such option" in cli("set", "bag.bin", "items[0].name", "--jsno", *LAYOUT, status=2).stderr
 

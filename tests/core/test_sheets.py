@@ -66,13 +66,13 @@ def test_a_broken_sheet_gets_its_cause_named(text, message):
 
 
 @pytest.mark.parametrize(
-    "text", ["=1+1", "@NORMAN", "+x", "-x", " 7", "007", "1E5", "1-2", "MAR-1", "TRUE", "'=a"]
+    "text", ["=1+1", "@NORMAN", "+x", "-x", " 7", "007", ".5", "1E5", "1-2", "MAR-1", "TRUE", "'=a"]
 )
 def test_what_a_spreadsheet_would_reinterpret_is_guarded(text):
     assert write_csv(["a"], [[text]]).decode("utf-8-sig") == f"a\n'{text}\n"
 
 
-@pytest.mark.parametrize("text", ["-5", "12", "NORMAN", "'tis", "M_MAIN"])
+@pytest.mark.parametrize("text", ["-5", "12", "NORMAN", "'tis", "M_MAIN", "..."])
 def test_plain_cells_are_not(text):
     assert write_csv(["a"], [[text]]).decode("utf-8-sig") == f"a\n{text}\n"
 

@@ -1,6 +1,6 @@
 """The commands that share a mod: patch make, apply, undo and show."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import click
@@ -22,10 +22,18 @@ def _report(changes: Sequence[FileChange], out: Output) -> list[dict[str, object
     ]
 
 
+def _takes_layout_options(function: Callable[..., None]) -> Callable[..., None]:
+    """A patch is made of bytes and needs no layout, but a script may give every command the same options."""
+    for flag in ("--layout", "--offset", "--endian"):
+        function = click.option(flag, hidden=True, expose_value=False)(function)
+    return function
+
+
 @command("make")
 @click.argument("base", type=PATH)
 @click.argument("new", type=PATH)
 @output_option("The patch to write.", required=True)
+@_takes_layout_options
 def _make(base: Path, new: Path, output: Path, out: Output) -> None:
     """Write the changes from BASE to NEW: two files, or two folders."""
     changes = make_patch(base, new, output)
@@ -45,6 +53,7 @@ def _make(base: Path, new: Path, output: Path, out: Output) -> None:
     is_flag=True,
     help="Write into an OUT that has content; add files to a game that is not recognised.",
 )
+@_takes_layout_options
 def _apply(file: Path, game: Path, output: Path | None, dry_run: bool, force: bool, out: Output) -> None:
     """Apply the patch FILE to GAME, a folder or a file. If it is not the patch's base, nothing changes."""
     changes = apply_patch(file, game, output, force=force, dry_run=dry_run)

@@ -144,6 +144,8 @@ def _brief(node: Node) -> Value:
 
 def _fingerprint(part: Part) -> int:
     if part.type.is_container:
+        if (whole := part.value_at_once()) is not None:
+            return hash(repr(whole))
         found = hash(
             tuple((child.name, _fingerprint(child)) for child in part.children if not child.inherited)
         )

@@ -79,6 +79,13 @@ class Part:
         """Only asked of parts that are not records or lists."""
         return None
 
+    def value_at_once(self) -> Value:
+        """A record's or list's whole value, where that is quicker than asking each child; else None.
+
+        Only for a part with no gap, error or inherited value inside it.
+        """
+        return None
+
     @property
     def label(self) -> str | None:
         """Words to show beside the value, such as the name of an item kind."""

@@ -17,7 +17,7 @@ _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _PLAIN_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,10}")
 _REINTERPRETED = re.compile(
     rf"""[=+\-@\s].* | .*\s                       # a formula, or spaces that would be trimmed
-      | [$€£(]?[0-9.,][0-9.,:/\-\s]*(?:e[+-]?[0-9]+|[%)]|[ap]m?)?   # a number, date or time
+      | [$€£(]?[.,]?[0-9][0-9.,:/\-\s]*(?:e[+-]?[0-9]+|[%)]|[ap]m?)?   # a number, date or time
       | {_MONTH}[-/ ]?[0-9]+ | [0-9]+[-/ ]?{_MONTH}(?:[-/ ]?[0-9]+)? | true | false""",
     re.VERBOSE | re.IGNORECASE | re.DOTALL,
 )

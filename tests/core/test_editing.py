@@ -6,8 +6,20 @@ from dataclasses import replace
 import pytest
 
 from oldbytes import ConflictError, FormatError, InvalidValueError, NotFoundError, UnsupportedError
-from oldbytes.core import Source, Transaction, Workspace, diff
-from tests.core.formats import FILES, FORMATS, PARTY, SCORES, blob_starts
+from oldbytes.core import (
+    LIST,
+    RECORD,
+    Branch,
+    Document,
+    Format,
+    Leaf,
+    Match,
+    Source,
+    Transaction,
+    Workspace,
+    diff,
+)
+from tests.core.formats import FILES, FORMATS, PARTY, SCORES, TEXT, blob_starts
 
 
 def contents(workspace):
@@ -233,3 +245,15 @@ def test_diff_goes_by_field_when_one_content_has_two_formats():
     assert [(d.where, d.new) for d in diff(old, new)] == [("heroes[0].name", "Eve")]
     [unlike] = diff(old, Workspace.in_memory({"p": SCORES}, FORMATS))
     assert unlike.detail.endswith("(a party, then a score table)")
+
+
+def test_a_name_with_dots_needs_no_brackets():
+    class Settings(Document):
+        def describe(self):
+            return Branch("", RECORD, [Branch("WINDOW.000.SIZE", LIST, [Leaf("", TEXT, "wide")])])
+
+    settings = Format("test/settings", "settings", lambda source, name: Match.CERTAIN, Settings)
+    workspace = Workspace.in_memory({"ini": b""}, [settings])
+    assert workspace["WINDOW.000.SIZE[0]"] is workspace['["WINDOW.000.SIZE"][0]']
+    with pytest.raises(NotFoundError, match="there is no 'WINDOW"):
+        workspace["WINDOW.001.SIZE"]

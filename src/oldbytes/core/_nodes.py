@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import takewhile
 from typing import TYPE_CHECKING
 from weakref import WeakValueDictionary
 
@@ -154,9 +155,20 @@ class Node:
         """The node at ``path`` from here. The path may go on into the members of an archive."""
         node = self
         with located(file=self.document.name):
-            for step in [Step(path, True)] if isinstance(path, int) else parse_path(path):
+            steps = [Step(path, True)] if isinstance(path, int) else parse_path(path)
+            while steps:
+                step, *steps = node._with_dotted_name(steps)
                 node = node._step(step)
         return node
+
+    def _with_dotted_name(self, steps: list[Step]) -> list[Step]:
+        """A name such as ``WINDOW.000.POS`` needs no brackets, if its first word alone names nothing."""
+        words = [str(step.key) for step in takewhile(lambda step: not step.bracketed, steps)]
+        if len(words) > 1 and self.type.kind == "record" and not self._part.find(words[0]):
+            for count in range(len(words), 1, -1):
+                if self._part.find(name := ".".join(words[:count])):
+                    return [Step(name, False), *steps[count:]]
+        return steps
 
     def _step(self, step: Step) -> Node:
         if self.type.kind == "bytes" and not self._part.children:

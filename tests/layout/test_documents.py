@@ -46,6 +46,7 @@ from oldbytes.layout import (
     u16,
     u32,
 )
+from oldbytes.layout._parts import SpotPart
 from tests.layout.declarations import Colour
 from tests.layout.formats import Archive, Entry, Game, TextString, Wad, archive_bytes, sample_game, wad_bytes
 
@@ -260,3 +261,12 @@ def test_marked_text_can_be_translated():
     ]
     messages.translate({"lines[0].text": "olé"})
     assert document.data == b"\1Ann\3ol\xe9"
+
+
+def test_a_long_list_is_read_without_a_part_for_each_field(monkeypatch):
+    data = archive_bytes(*[(b"N%d" % number, b"") for number in range(500)])
+    document = Workspace.in_memory({"file": data}, [layout_format(Archive)]).document("file")
+    visited = []
+    monkeypatch.setattr(SpotPart, "value", property(lambda part: visited.append(part.name)))
+    assert document.get("index")[499] == {"name": "N499", "offset": 2 + 13 * 501}
+    assert visited == []

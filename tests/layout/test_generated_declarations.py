@@ -104,6 +104,20 @@ def test_annotation_has_the_values_and_covers_every_byte(source, endian, rng):
 
 
 @examples
+@given(declarations(), orders, seeds)
+def test_a_value_read_at_once_is_that_of_its_children(source, endian, rng):
+    top = define(source)
+    for data in inputs(top, rng, endian):
+        for node in top.annotate(data, endian=endian).walk():
+            if node.type.is_container and (whole := node._part.value_at_once()) is not None:
+                assert not any(inner.error or inner.type.kind == "gap" for inner in node.walk())
+                if node.type.kind == "list":
+                    assert repr(whole) == repr([child.value for child in node])
+                else:
+                    assert repr(whole) == repr({child.name: child.value for child in node})
+
+
+@examples
 @given(declarations(levels=(0, 0, 1, 2)), orders, seeds)
 def test_a_view_reads_and_writes_what_parse_and_build_do(source, endian, rng):
     top = define(source)

@@ -11,6 +11,7 @@ from typing import Any, overload
 from oldbytes.core import GAP, Error, LazyList, Leaf, Location, Part, Source, Stream, Type, Value
 
 from ._bodies import Body, ListBody, RecordBody, SlicesBody
+from ._bulk_values import bulk_value
 from ._choices import Conditional, Nothing
 from ._edits import Mount
 from ._frames import Hole, holes
@@ -198,6 +199,10 @@ class SpotPart(Part):
     @property
     def value(self) -> Value:
         return plain(self._spot.lazy_value())
+
+    def value_at_once(self) -> Value:
+        has_tail = self._spot.outer is None and self._tree.mount.whole
+        return None if has_tail else bulk_value(self._spot)
 
     @property
     def label(self) -> str | None:

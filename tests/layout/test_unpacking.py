@@ -1,11 +1,14 @@
 """``unpack --layout`` and ``pack``, as a modder uses them."""
 
 import json
+import struct
 import zlib
+from typing import Annotated
 
 import pytest
 from PIL import Image
 
+from oldbytes.layout import Bytes, Count, CText, Record, Rest, f32, u8
 from tests.layout.formats import Archive, Game, Wad, archive_bytes, sample_game, wad_bytes
 
 MEMBERS = [(b"A\0junk", b"first"), (b"../x", b"second"), (b"A", b"third" * 100)]
@@ -23,6 +26,21 @@ class Backwards(Record):
 class Packed(Record):
     body: Annotated[bytes, Transform(Zlib())]
 """
+
+
+class File(Record):
+    name: Annotated[str, CText("ascii")]
+    data: Annotated[bytes, Bytes(u8)]
+
+
+class Directory(Record):
+    name: Annotated[str, CText("ascii")]
+    files: Annotated[list[File], Count(u8)]
+    inside: Annotated[list["Directory"], Count(u8)]
+
+
+class Weights(Record, endian="little"):
+    weights: Annotated[list[f32], Rest()]
 
 
 @pytest.fixture
@@ -75,6 +93,30 @@ def test_members_behind_pointers_can_be_too(unpacked):
         ("A.TXT", b"one"),
         ("C.TXT", b"three"),
     ]
+
+
+def test_members_of_a_list_inside_a_list_can_be_too(unpacked):
+    folder, pack = unpacked(Directory, b"root\0\0\2" + b"art\0\1A\0\1a\0" + b"maps\0\1B\0\1b\0")
+    (folder / "inside/maps.files/B.bin").unlink()
+    (folder / "inside/maps.files/C.bin").write_bytes(b"cc")
+    assert pack() == b"root\0\0\2" + b"art\0\1A\0\1a\0" + b"maps\0\1C\0\2cc\0"
+
+
+@pytest.mark.parametrize(
+    ("names", "added"),
+    [([b"A.TXT"], "NEW.bin"), ([b"A", b"B.BIN"], "NEW.bin"), ([b"A", b"B.TXT"], "NEW"), ([b"A"], "NEW")],
+)
+def test_a_new_member_keeps_its_extension_where_names_have_them(unpacked, names, added):
+    folder, pack = unpacked(Archive, archive_bytes(*[(name, b"old") for name in names]))
+    (folder / "blobs/NEW.bin").write_bytes(b"new")
+    assert Archive.parse(pack()).index[-2].name == added
+
+
+def test_floats_are_written_with_the_digits_that_they_have(unpacked):
+    data = struct.pack("<4f", 0.1, -0.0, 16777216, 3.4028235e38)
+    folder, pack = unpacked(Weights, data)
+    assert json.loads((folder / "fields.json").read_bytes())["weights"] == [0.1, 0, 16777216, 3.4028235e38]
+    assert pack() == data
 
 
 def test_the_byte_order_is_remembered(unpacked):

@@ -7,6 +7,7 @@ import math
 import operator
 import struct
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any
@@ -173,6 +174,15 @@ class Real(Number):
         if memo is not None and math.isnan(value):
             word = memo
         return word.to_bytes(self.size, self.pin or endian)
+
+    def shortest(self, value: float) -> float:
+        """The number with the fewest digits that is stored the same: 0.1 for an f32's 0.10000000149."""
+        stored = self.encode(value, None, "little")
+        for digits in range(1, 10) if self.size < 8 else ():
+            with suppress(MisfitError):
+                if self.encode(rounded := float(f"{value:.{digits}g}"), None, "little") == stored:
+                    return rounded
+        return value
 
     def blank(self) -> float:
         return 0.0

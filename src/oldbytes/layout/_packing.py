@@ -74,16 +74,17 @@ class Packing:
         self.omitted = omitted
         self._used: set[str] = set()
         self._missing: dict[tuple[int, str | int], tuple[Slot, str]] = {}
-        self._lists: list[tuple[Slot, Items]] = []
+        self._lists: list[tuple[Slot, Items, str | None]] = []
         self._conversions: list[Callable[[], None]] = []
 
     def whole(self, layout: Layout, values: object, notes: Notes) -> Any:
         record = self._record(layout, values, notes, None, "")
         self._convert()
-        for slot, kind in reversed(self._lists):
+        for slot, kind, folder in reversed(self._lists):
+            extensions = _extensions(slot)
             self._drop_missing(slot, kind)
-            if "[" not in slot.where:
-                self._add_new(slot, kind)
+            if folder:
+                self._add_new(slot, kind, folder, extensions)
         self._convert()
         for slot, name in self._missing.values():
             if isinstance(slot.key, str) and slot.field.kind.accepts(None):
@@ -171,7 +172,7 @@ class Packing:
         items: list[Any] = [None] * len(rows)
         slot.put(items)
         if isinstance(slot.key, str) and name is None and assets.holds_members(slot.field):
-            self._lists.append((slot, kind))
+            self._lists.append((slot, kind, _folder(slot, kind, rows)))
         for index, row in enumerate(rows):
             own = Slot(items, index, slot.field, slot.scope.at(index), join_path(slot.where, index))
             with located(file=name and self.files.shown(name), line=lines[index] if lines else None):
@@ -228,16 +229,13 @@ class Packing:
                 for name, _ in [(slot.field.name, kind), *companions(slot.holder._layout_, slot.field.name)]:
                     del (getattr(slot.holder, name) or [])[index : index + 1]
 
-    def _add_new(self, slot: Slot, kind: Items) -> None:
+    def _add_new(self, slot: Slot, kind: Items, folder: str, extensions: set[str]) -> None:
         """A file that nothing refers to becomes the list's last item, named after the file."""
         layout, inner = slot.holder._layout_, _member_field(kind)
         if not _can_resize(kind) or not (inner or is_raw(value_kind(kind.item))):
             return
         items, naming = getattr(slot.holder, slot.field.name), assets.item_name(layout, slot.field)
-        with_extensions = any(
-            EXTENSION.search(assets.label(naming, slot.scope.at(at))) for at in range(len(items))
-        )
-        for name in self.files.entries(NamePool().take(slot.where)):
+        for name in self.files.entries(folder):
             if fold_name(name) in self._used or not self.files.has(name):
                 continue
             index = len(items)
@@ -253,7 +251,7 @@ class Packing:
             )
             self._member({_form_of(assets.member_mark(own.field)): name}, {}, own)
             if isinstance(naming, Path) and isinstance(naming.evaluate(scope), str):
-                store(*naming.slot(scope), _entry_name(name, with_extensions))
+                store(*naming.slot(scope), _entry_name(name, extensions))
 
 
 def _single(kind: Kind, value: object) -> object:
@@ -294,9 +292,31 @@ def _member_field(kind: Items) -> Field | None:
     return holders[0] if len(holders) == 1 and is_raw(value_kind(holders[0].kind)) else None
 
 
-def _entry_name(file: str, with_extension: bool) -> str:
+def _folder(slot: Slot, kind: Items, rows: list[Any]) -> str | None:
+    """Where a list's members lie. Inside another list that follows from names, so its members tell."""
+    if "[" not in slot.where:
+        return NamePool().take(slot.where)
+    first, inner = next(iter(rows), None), _member_field(kind)
+    if inner and isinstance(first, dict):
+        first = first.get(inner.name)
+    name = next(iter(first.values()), None) if isinstance(first, dict) else None
+    return name.rpartition("/")[0] if isinstance(name, str) else None
+
+
+def _extensions(slot: Slot) -> set[str]:
+    """Those of the names of a list's items, in lower case; "" for a name that has none."""
+    naming = assets.item_name(slot.holder._layout_, slot.field)
+    names = (
+        assets.label(naming, slot.scope.at(at)) for at in range(len(getattr(slot.holder, slot.field.name)))
+    )
+    return {found[0].lower() if (found := EXTENSION.search(name)) else "" for name in names}
+
+
+def _entry_name(file: str, extensions: set[str]) -> str:
     """The name for a file's entry. It has an extension only if other entries do."""
     name = file.rpartition("/")[2]
     extension = EXTENSION.search(name)
     stem, suffix = (name[: extension.start()], extension[0]) if extension else (name, "")
-    return unquote(re.sub(r"~[0-9]+\Z", "", stem)) + suffix * (with_extension and suffix != ".bin")
+    # Unpacking gives .bin to the names that have no extension.
+    supplied = suffix == ".bin" and "" in extensions and ".bin" not in extensions
+    return unquote(re.sub(r"~[0-9]+\Z", "", stem)) + suffix * (any(extensions) and not supplied)

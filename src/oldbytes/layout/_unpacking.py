@@ -130,6 +130,8 @@ class Unpacking:
             )
         if isinstance(kind, Custom) and type_of(kind).name == OPAQUE:
             return kind.encode(value, None, "little").hex(), {}
+        if isinstance(kind, Real):
+            return to_json(kind.shortest(value)), {}
         name = type_of(kind).label(value) if isinstance(kind, Integer) and kind.enum else None
         return name if name and type_of(kind).accept(name) == value else to_json(plain(value)), {}
 

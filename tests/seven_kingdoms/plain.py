@@ -3,6 +3,7 @@
 import csv
 import io
 import struct
+from functools import lru_cache
 from itertools import accumulate, pairwise
 
 from PIL import Image
@@ -80,7 +81,13 @@ def make_table(layout, rows, *, tail=b"\x1a"):
 
 
 def tables(game):
-    return {name: table(data) for name, data in archive((game / "RESOURCE/STD.SET").read_bytes())}
+    """Shared between calls, since the real game's take a while to read: do not change them."""
+    return _tables((game / "RESOURCE/STD.SET").read_bytes())
+
+
+@lru_cache(maxsize=2)
+def _tables(data):
+    return {name: table(payload) for name, payload in archive(data)}
 
 
 def poke(game, name, row, column, cell):

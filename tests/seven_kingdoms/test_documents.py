@@ -134,6 +134,16 @@ def test_entries_can_be_added_renamed_replaced_and_removed(cli, game, sample, la
     assert len(after["COINS"]) < len(after["HERO"])
 
 
+def test_a_name_that_fills_its_slot_is_kept_but_never_written(cli, game):
+    archive = game / BUTTONS
+    before = archive.read_bytes()
+    assert "1 to 8" in cli("set", archive, "index[0].name", "NINECHARS", status=2).stderr
+    assert archive.read_bytes() == before
+    archive.write_bytes(before[:2] + b"NINECHARS" + before[11:])
+    cli("set", archive, "index[1].name", "EIGHT_CH")
+    assert archive.read_bytes()[2:11] + archive.read_bytes()[15:24] == b"NINECHARSEIGHT_CH\0"
+
+
 def test_an_archive_without_names_grows_and_shrinks(cli, game, sample, tree, larger):
     cli("do", game / "RESOURCE/I_RAW.RES", "add_entry", f"file={larger[0]}")
     assert cli("get", game / "RESOURCE/I_RAW.RES", "0002.width", "--json").json == larger[1][0]

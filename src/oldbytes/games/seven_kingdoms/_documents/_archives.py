@@ -29,6 +29,17 @@ class NamedArchiveDocument(Container[NamedArchive]):
     def entry_names(self) -> Sequence[str]:
         return self._names
 
+    def edited(self, before: Source) -> None:
+        """A name that fills its slot can be read, but the game cannot find it, so none is written."""
+        super().edited(before)
+        former = self.decode_former(before)
+        if former is None:
+            return
+        known = {slot.name for slot in former.index}
+        for name in self._names:
+            if len(name) > LONGEST_NAME and name not in known:
+                entry_name(name)
+
     def check(self) -> Iterator[Problem]:
         yield from self._index_faults()
         yield from super().check()

@@ -1,5 +1,7 @@
 """Dialogue in a game that has rlBabel already."""
 
+import re
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -123,3 +125,13 @@ def test_any_translation_comes_back(before, after, debug):
     expected = game.texts() | {"0001": text}
     game.translate({"0001": text})
     assert game.texts() == expected
+
+
+@pytest.mark.parametrize("prefix", ["kinetic_", "alt_"])
+def test_a_game_whose_jumps_are_in_another_module_keeps_them(prefix):
+    source = 'marker\nstrout(strS[1901])\nstrcpy(strS[1900], "Hi")\ngosub show\npause\n' + display_routine(1)
+    game = Game(re.sub(r"\b(?=(goto|gosub|ret)\b)", prefix, source))
+    assert game.texts() == {"0001": "Hi"}
+    game.translate({"0001": "Ho \\i{intA[0]}\\pHa"})
+    assert game.texts() == {"0001": "Ho \\i{intA[0]}\\pHa"}
+    assert [line.split()[0] for line in game.listing() if "gosub" in line] == [f"{prefix}gosub"] * 2

@@ -31,6 +31,8 @@ _START, _APPEND, _NEXT_STEP, _END_GLOSS = 10, 11, 12, 22
 _ROUTINE_ELEMENTS = 60
 """How far into a subroutine its calls of the DLL are looked for."""
 _SILENT = (Kind.LINE, Kind.COMMA)
+_GOSUBS = ("gosub", "kinetic_gosub", "alt_gosub")
+"""Some engines have their jumps in another module."""
 
 
 @dataclass
@@ -43,6 +45,8 @@ class Display:
     """The offsets at which it takes its text from the buffer."""
     loops: list[int] = field(default_factory=list)
     """The offsets at which it shows what the DLL has been given."""
+    gosub: str = "gosub"
+    """Which of `_GOSUBS` the scenario calls it with."""
 
 
 def _address(variable: Variable) -> Constant | None:
@@ -90,7 +94,7 @@ def _route(code: Code, offset: int) -> Iterator[int]:
     index = code.index_at(offset)
     while index < len(code) and code.kinds[index] not in (Kind.HALT, Kind.MARKER, Kind.TEXT):
         yield index
-        name = name_of(code, index)
+        name = name_of(code, index).removeprefix("kinetic_").removeprefix("alt_")
         if name in ("ret", "rtl", "ret_with", "rtl_with"):
             return
         index = max(index + 1, code.index_at(_target(code, index)) if name == "goto" else 0)
@@ -102,19 +106,19 @@ def _before(code: Code, index: int) -> Iterator[int]:
 
 def _routine_at(code: Code, offset: int, caller: int) -> Display | None:
     """A game's own DLL may have a function 10 too, so rlBabel is known by the loop or by how it is called."""
-    started = None
+    started, gosub = None, name_of(code, caller)
     for index in islice(_route(code, offset), _ROUTINE_ELEMENTS):
         slot, function, address = _dll_call(code, index) or (None, None, Constant(0))
         buffer = _string_at(address)
         if function == _START and buffer and started is None:
-            started = Display(buffer, slot, [offset], [code.offsets[index + 1]])
+            started = Display(buffer, slot, [offset], [code.offsets[index + 1]], gosub)
         elif function == _NEXT_STEP and buffer:
-            return started or Display(buffer, slot, [], [offset])
+            return started or Display(buffer, slot, [], [offset], gosub)
     match [code[index] for index in islice(_before(code, caller), 2)], list(islice(_before(code, caller), 3)):
         case [Command(arguments=(Variable() as buffer, String())), Command()], [copy, output, marker]:
             names = name_of(code, copy), name_of(code, output)
             if names == ("strcpy", "strout") and code.kinds[marker] == Kind.MARKER:
-                return started or Display(buffer, None, [offset])
+                return started or Display(buffer, None, [offset], [], gosub)
     return None
 
 
@@ -134,7 +138,7 @@ def _find_display(code: Code, calls: Sequence[int]) -> Display | None:
 
 
 def find_passages(code: Code, transform: Transform, landings: Collection[int]) -> Iterator[Passage]:
-    calls = code.uses.get(FUNCTIONS["gosub"].opcode, [])
+    calls = sorted(call for name in _GOSUBS for call in code.uses.get(FUNCTIONS[name].opcode, ()))
     display = _find_display(code, calls)
     done = 0
     for call in calls if display else ():
@@ -195,7 +199,7 @@ class _Reader:
         if code.kinds[index] == Kind.COMMA:
             return True
         name, arguments = name_of(code, index), _arguments(code, index)
-        if name == "gosub":
+        if name in _GOSUBS:
             return self._show(_target(code, index))
         if name == "CallDLL":
             slot, function, address = _dll_call(code, index) or (None, None, Constant(0))
@@ -300,8 +304,8 @@ def write_passage(tokens: Sequence[Token], transform: Transform, display: Displa
     return b"".join([*elements, _shown(parts, display) if parts else b""])
 
 
-def _gosub(offset: int) -> bytes:
-    return Jump(FUNCTIONS["gosub"].opcode, 0, 0, None, (offset,)).encode()
+def _gosub(display: Display, offset: int) -> bytes:
+    return Jump(FUNCTIONS[display.gosub].opcode, 0, 0, None, (offset,)).encode()
 
 
 def _call(display: Display, function: int, variable: Variable) -> bytes:
@@ -315,7 +319,7 @@ def _shown(parts: Sequence[bytes | Control], display: Display) -> bytes:
     buffer = display.buffer
     match parts or [b""]:
         case [bytes(raw)] if display.starts:
-            return assign(buffer, literals(raw)) + _gosub(display.starts[0])
+            return assign(buffer, literals(raw)) + _gosub(display, display.starts[0])
     elements = []
     for number, part in enumerate(parts or [b""]):
         given = buffer
@@ -327,7 +331,7 @@ def _shown(parts: Sequence[bytes | Control], display: Display) -> bytes:
             given = variable if _address(variable) else buffer
             elements.append(b"" if given is variable else assign(buffer, [variable]))
         elements.append(_call(display, _APPEND if number else _START, given))
-    return b"".join([*elements, _gosub(display.loops[0])])
+    return b"".join([*elements, _gosub(display, display.loops[0])])
 
 
 def _gloss(code: Control, transform: Transform, display: Display) -> bytes:

@@ -161,3 +161,10 @@ def test_an_enciphered_game_needs_its_key_and_stays_enciphered(tmp_path, cli):
     cli("text", "import", tmp_path / "SEEN.TXT", tmp_path / "t.po", "-o", tmp_path / "out.TXT", "--key", key)
     assert texts(tmp_path / "out.TXT", key=key) == translations
     cli("text", "export", tmp_path / "out.TXT", tmp_path / "u.po", status=2)
+
+
+def test_an_export_from_an_unpacked_folder_says_what_it_leaves_out(cli, game, tmp_path):
+    cli("unpack", game, tmp_path / "work")
+    for folder, codes in ((game, []), (tmp_path / "work", ["unpacked"])):
+        report = cli("text", "export", folder, tmp_path / f"{folder.name}.csv", "--json").json
+        assert [problem["code"] for problem in report["problems"]] == codes

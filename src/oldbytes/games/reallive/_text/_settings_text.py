@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from oldbytes.core import InvalidValueError, Message, Problem, Transaction, warn
 
+from .._assembly import SUFFIX
 from .._documents import GameexeDocument
 from .._gameexe import Field, Gameexe, plain_key
 from .._novel import Novel
@@ -37,7 +38,16 @@ class SettingsText:
                         fields[f"{GROUP}.{key}" + f"~{uses[key]}" * (uses[key] > 1)] = field, field.value
         return fields
 
+    def _warn_if_unpacked(self) -> None:
+        """An export would otherwise seem whole, with these labels alone."""
+        workspace, folder = self._document.workspace, self._document.file.rpartition("/")[0]
+        has_sources = any(name.startswith(folder) and name.endswith(SUFFIX) for name in workspace.files())
+        if has_sources and not Novel.of(self._document).numbers():
+            message = "the scenarios beside this are unpacked, so their text is left out; use the packed game"
+            warn(Problem("unpacked", "warning", message, file=self._document.name))
+
     def messages(self) -> Iterator[Message]:
+        self._warn_if_unpacked()
         transform = settings_transform(self._document.gameexe)
         for id, (_, raw) in self._fields().items():
             yield Message(

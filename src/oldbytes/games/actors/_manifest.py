@@ -19,7 +19,7 @@ _FORMATS = [
     _xml("archetype", "actor archetype", _detect.recognise_archetype, "_files:Archetype"),
     _xml("components", "component schema", _detect.recognise_schema, "_files:SchemaFile"),
     _xml("physics", "table of materials and densities", _detect.recognise_physics, "_files:PhysicsFile"),
-    _xml("strings", "table of strings", _detect.recognise_strings, "_files:DataFile"),
+    _xml("strings", "table of strings", _detect.recognise_strings, "_strings:StringsFile"),
     Format("actors/asset", "picture, sound or script of an actor project", _detect.recognise_asset, Document),
 ]
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from oldbytes.core import InvalidValueError
 from tests.actors.making import actor, at, open_level, project_files, world, write_files
 
 
@@ -49,6 +50,8 @@ def test_the_sample_is_clean(cli, project):
         (inside("PhysicsComponent", "<Shape>PointCloud</Shape>"), "wrong-type", "error"),
         (inside("PhysicsComponent", "<Material>Ice</Material>"), "schema-drift", "warning"),
         (inside("TransformComponent", '<Position x="1"/>'), "partial-element", "warning"),
+        (inside("TransformComponent", '<Position X="1" y="2" z="3"/>'), "partial-element", "warning"),
+        (grid("<division>2</division>"), "schema-drift", "warning"),
         (inside("TransfromComponent", ""), "unknown-component", "warning"),
     ],
 )
@@ -57,6 +60,15 @@ def test_one_fault_gives_one_problem_at_a_node(text, code, severity):
     (problem,) = level.problems()
     assert (problem.code, problem.severity, problem.line) == (code, severity, 3)
     assert level[problem.where].path.startswith("actors[0]")
+
+
+def test_an_element_in_the_wrong_case_is_not_written():
+    level = open_level(world(actor(archetype="floor")))
+    with pytest.raises(InvalidValueError, match="write <Division>"):
+        level.modify(
+            '<Actor id="1"><GridRenderComponent><division>9</division></GridRenderComponent></Actor>'
+        )
+    assert not level.workspace.changed_files()
 
 
 def test_a_sky_needs_all_five_faces():

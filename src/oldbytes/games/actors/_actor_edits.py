@@ -203,6 +203,8 @@ def _firsts(element: Element) -> list[tuple[str, Element]]:
 
 def _apply(level: Level, actor_id: int, steps: list[str], change: Element) -> None:
     field = _field(level.actor(actor_id), steps)
+    if not field.exists and (right := field.miscased):
+        raise InvalidValueError(f"the engine would ignore <{change.name}>; write <{right}>")
     values: dict[str, object] = dict(change.attributes)
     if field.spec.merge == "whole":
         defaults = {name: slot.default for name, slot in field.spec.attributes.items()}

@@ -106,8 +106,9 @@ def _check_shape(field: Field, report: Reporter) -> Iterator[Problem]:
         yield report.at(field, "schema-drift", "warning", f"the engine reads {right}, and ignores {own.name}")
     for crash in _crashes(field, own):
         yield report.at(field, "null-pointer", "error", crash)
-    if spec.merge == "whole" and spec.in_engine and spec.attributes.keys() > own.attributes.keys():
-        lacking = ", ".join(name for name in spec.attributes if name not in own.attributes)
+    lacking = ", ".join(name for name in spec.attributes if name not in own.attributes)
+    is_foreign = any(name.lower() not in spec.attributes for name in own.attributes)
+    if spec.merge == "whole" and spec.in_engine and lacking and not is_foreign:
         message = f"it lacks {lacking}, which the engine resets and does not inherit; write every attribute"
         yield report.at(field, "partial-element", "warning" if field.base else "note", message)
 

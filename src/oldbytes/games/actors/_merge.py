@@ -126,7 +126,16 @@ class Field:
         parent = self.parent
         if parent is None or not parent.spec.in_engine:
             return None
-        return MISSPELT.get((engine_name(parent.name) or "", self.name))
+        return MISSPELT.get((engine_name(parent.name) or "", self.name)) or self.miscased
+
+    @property
+    def miscased(self) -> str | None:
+        """The name of the engine's element that this one has in other letter case, which counts here."""
+        if self.parent is None or self.spec is not _UNDECLARED:
+            return None
+        siblings = self.parent.spec.children.items()
+        lowered = self.name.lower()
+        return next((name for name, spec in siblings if spec.in_engine and name.lower() == lowered), None)
 
     def walk(self) -> Iterator[Field]:
         yield self

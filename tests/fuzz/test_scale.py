@@ -6,6 +6,7 @@ from fuzz.harness import attempt
 from fuzz.targets import TARGETS
 
 LONG = 200_000
+BASE64 = b'{"kind": "base64", "head": "", "width": 0, "line_end": "", "padded": true, "tail": ""},'
 SHEET = "xl/worksheets/sheet1.xml"
 
 
@@ -15,6 +16,12 @@ SHEET = "xl/worksheets/sheet1.xml"
         ("assembly", "SEEN0001.TXT", b"pause", b'\\"' * LONG),
         ("pack-dungeon-text", "LITTLE.DAT:LITTLE.DAT/maps/00.txt", b"squares", b" " * LONG + b"squares"),
         ("pack-dungeon-text", "LITTLE.DAT:LITTLE.DAT/maps/00.txt", b"map=01", b"map=" + b"9" * 5000),
+        (
+            "pack-gamemaker",
+            "scores.dat:scores.dat.wrappings",
+            b'"wrappings": [',
+            b'"wrappings": [' + BASE64 * 99,
+        ),
         ("text-codes", "western:1:flow", b"Hello, ", b"Hello,}" + b" a_long_word" * 8000),
         ("text-csv", "SEEN0001.csv", b"id,", b"<<<<<<< \n" * LONG),
         ("text-resources", "SEEN0001.utf", b"<0000>", b"<9999> a" + b" " * LONG + b"b\n<0000>"),

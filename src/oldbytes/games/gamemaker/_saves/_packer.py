@@ -95,7 +95,7 @@ def _read_layer(layer: object) -> Layer:
                 "line_end": str(line_end),
                 "padded": bool(padded),
                 "tail": str(tail),
-            } if width >= 0:
+            } if width >= 0 and bytes.fromhex(line_end) in (b"", b"\n", b"\r\n"):
                 return Base64Layer(
                     bytes.fromhex(head), width, bytes.fromhex(line_end), padded, bytes.fromhex(tail)
                 )

@@ -59,6 +59,7 @@ Layer: TypeAlias = ZlibLayer | Base64Layer | NulLayer
 
 def wrap(layers: Sequence[Layer], content: bytes) -> bytes:
     for layer in reversed(layers):
+        limits.require("member_bytes", len(content), "the size in bytes inside a wrapping")
         content = layer.wrap(content)
     return content
 

@@ -132,7 +132,12 @@ TARGETS = {
         _kingdoms, "SWORD.ICN.png", "0000.png", "TOWER.png", "A.png", ".gpl", ".wav", ".txt"
     ),
     "pack-dungeon-text": packing(lambda: _each(samples.dungeon_files()), ".txt"),
-    "pack-dungeon-sidecars": packing(lambda: _each(samples.dungeon_files()), "records.json", ".bin"),
+    "pack-dungeon-sidecars": packing(
+        lambda: _each(samples.dungeon_files()),
+        "FAULTY.DAT/exact/records.json",
+        "PACKED.DAT/exact/records.json",
+        ".bin",
+    ),
     "pack-reallive": packing(_novel, ".rlasm", ".json"),
     "pack-layout": packing(_declared, ".json", ".csv"),
     "pack-gamemaker": packing(lambda: _each(samples.game("gamemaker")), ".json", ".wrappings"),

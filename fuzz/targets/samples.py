@@ -49,9 +49,14 @@ def dungeon_files():
     big, compressed = dungeons.small(), dungeons.small()
     big.byte_order = "big"
     compressed.compression = Compression()
+    # It still unpacks, with broken lists, odd texts and a wrong checksum for the ledger to keep.
+    faulty = bytearray(dungeons.small_bytes())
+    for offset, bit in {61: 32, 68: 2, 95: 16, 130: 2, 189: 128, 234: 1, 332: 1}.items():
+        faulty[offset] ^= bit
     return {
         "SAMPLE.DAT": Dungeon.parse(game("dungeon-master")["DUNGEON.DAT"]).build_plain(),
         "LITTLE.DAT": dungeons.small_bytes(),
+        "FAULTY.DAT": bytes(faulty),
         "BIG.DAT": big.build(),
         "PACKED.DAT": compressed.build(),
     }

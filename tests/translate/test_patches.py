@@ -44,6 +44,13 @@ def test_a_patch_holds_only_the_changes_and_can_be_undone(tmp_path, cli, tree, p
     assert "none to undo" in cli("patch", "undo", game, status=2).stderr
 
 
+def test_a_patch_that_could_not_be_applied_is_not_made(tmp_path, cli):
+    sides = folder(tmp_path / "a", {"Maps": b"1"}), folder(tmp_path / "b", {"maps/one": b"2"})
+    for pair in (sides, sides[::-1]):
+        assert "Maps: it is a file" in cli("patch", "make", *pair, "-o", tmp_path / "p", status=2).stderr
+    assert not (tmp_path / "p").exists()
+
+
 def test_the_same_changes_give_the_same_patch(tmp_path, cli, patch):
     cli("patch", "make", tmp_path / "base", tmp_path / "new", "-o", tmp_path / "again")
     assert (tmp_path / "again").read_bytes() == patch.read_bytes()

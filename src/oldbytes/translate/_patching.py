@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from oldbytes.core import (
     STATE_FOLDER,
@@ -79,8 +79,19 @@ def make_patch(base: PathName, new: PathName, out: PathName) -> Sequence[FileCha
                 deltas[change.name] = make_delta(before.data(old) if old else b"", after.data(fresh))
             changes.append(change)
         check_names([change.name for change in changes])
+        _refuse_swaps([change.name for change in changes])
         write_file(out, Patch(old_files.is_folder, changes, unchanged, deltas).to_bytes())
     return changes
+
+
+def _refuse_swaps(names: Sequence[str]) -> None:
+    """One save cannot both remove a file and make a folder of its name, so no player could apply this."""
+    folders = {fold_name(str(folder)) for name in names for folder in PurePosixPath(name).parents}
+    for name in names:
+        if fold_name(name) in folders:
+            raise UnsupportedError(
+                "it is a file on one side and a folder on the other; rename one", file=name
+            )
 
 
 def _is_either(path: PathName, *others: PathName) -> bool:

@@ -13,7 +13,7 @@ from oldbytes.debug._dap import Host, serve_port, serve_streams
 from oldbytes.plugin import open_workspace
 from oldbytes.plugin.commands import PATH, Opener, command, opens_files
 
-from ._running import setup_options
+from ._run_options import setup_options
 
 
 @command("dap")

@@ -1,13 +1,11 @@
 """The commands that run scripts: run, compare and explore."""
 
-import functools
-import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import click
 
-from oldbytes.core import InvalidValueError, Problem, warn
+from oldbytes.core import Problem, warn
 from oldbytes.debug import (
     MAX_ROUTES,
     MAX_STEPS,
@@ -16,61 +14,15 @@ from oldbytes.debug import (
     compare,
     explore,
     open_machine,
-    parse_assignments,
     run,
 )
 from oldbytes.plugin.commands import PATH, Opener, Output, command, opens_files, plural
 
-from ._playing import Terminal, parse_click
+from ._playing import Terminal
+from ._run_options import answer_options, setup_options
 from ._run_reports import ending, run_json, side_json, unreached_json
 
-Callback = Callable[..., int | None]
-
 _SHOWN = 20
-
-
-def setup_options(function: Callback) -> Callback:
-    """Add the options that say how a run starts, and pass them as ``setup``."""
-
-    @click.option("--scene", type=int, metavar="N", help="Start here, and not where the game does.")
-    @click.option("--entry", type=int, default=0, metavar="N", help="Start at this entry of the scene.")
-    @click.option("--set", "assignments", multiple=True, metavar="NAME=VALUE", help="Set a variable first.")
-    @click.option("--seed", type=int, default=0, metavar="N", help="Where the random numbers start.")
-    @click.option("--time", default=Setup().start_time, metavar="DATE", help="What the clock shows at first.")
-    @click.option("--lenient/--strict", help="Repair faults and go on, or stop at the first (the default).")
-    @functools.wraps(function)
-    def with_setup(
-        scene: int | None,
-        entry: int,
-        assignments: Sequence[str],
-        seed: int,
-        time: str,
-        lenient: bool,
-        **rest: object,
-    ) -> int | None:
-        return function(
-            setup=Setup(scene, entry, parse_assignments(assignments), seed, time, lenient), **rest
-        )
-
-    return with_setup
-
-
-def _answer_options(function: Callback) -> Callback:
-    """Add the scripted answers, and pass what makes a player of them as ``scripted``."""
-
-    @click.option("--choose", multiple=True, metavar="N,N…", help="The options to choose, counting from 0.")
-    @click.option(
-        "--click", "clicks", multiple=True, metavar="X,Y[,right]", help="Where to click when asked."
-    )
-    @functools.wraps(function)
-    def with_answers(choose: Sequence[str], clicks: Sequence[str], **rest: object) -> int | None:
-        words = " ".join(choose).replace(",", " ").split()
-        if wrong := [word for word in words if not re.fullmatch("-?[0-9]{1,9}", word)]:
-            raise InvalidValueError(f"expected --choose with numbers, as in 0,2, found {wrong[0]!r}")
-        answers = list(map(int, words)), list(map(parse_click, clicks))
-        return function(scripted=lambda: Scripted(*answers), **rest)
-
-    return with_answers
 
 
 _max_steps_option = click.option(
@@ -84,7 +36,7 @@ _max_steps_option = click.option(
 @command("run")
 @click.argument("path", type=PATH)
 @setup_options
-@_answer_options
+@answer_options
 @_max_steps_option
 @click.option("--media", is_flag=True, help="Print the commands for graphics and sound too.")
 @opens_files("run", layout=False)
@@ -139,7 +91,7 @@ _AGREEMENTS = {
 @click.argument("first", metavar="A", type=PATH)
 @click.argument("second", metavar="B", type=PATH)
 @setup_options
-@_answer_options
+@answer_options
 @_max_steps_option
 @click.option("--ignore-text", is_flag=True, help="Leave out words, line and page breaks, and their clicks.")
 @click.option("--ignore", multiple=True, metavar="NAME", help="Leave out variables whose names start so.")

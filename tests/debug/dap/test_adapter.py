@@ -130,6 +130,13 @@ def test_function_breakpoints_take_labels_opcodes_and_words(editor, game, name, 
     assert statement in editor.statement()
 
 
+def test_a_misspelt_opcode_stays_unverified(editor, game):
+    editor.launch(game)
+    [point] = editor.ask("setFunctionBreakpoints", breakpoints=[{"name": "opcode strcyp"}])["breakpoints"]
+    assert not point["verified"]
+    assert "did you mean strcpy?" in point["message"]
+
+
 def test_steps_back_retrace_steps_of_every_kind(editor, source):
     launch(editor, source)
     lines = []

@@ -5,7 +5,7 @@ import pickle
 import pytest
 
 import oldbytes
-from oldbytes.debug import Debugger, Dump, Recording, Symbols
+from oldbytes.debug import Debugger, Dump, Recording, Symbols, read_run
 from oldbytes.debug._debugger import _dumps
 from tests.debug.debugger.scripts import ENDLESS, FORK, LOOP, alternate, launch, write
 
@@ -115,3 +115,25 @@ def test_names_and_notes_come_back_and_a_mismatch_is_refused(tmp_path):
     assert (again.evaluate("round"), list(again.code.notes(1).values())) == (5, ["doubles"])
     with pytest.raises(oldbytes.NotFoundError, match=r"(?s)looked in:.*store.*not there.*obsym \(refused"):
         launch(tmp_path, FORK, symbols=[tmp_path / "store"])
+
+
+@pytest.mark.parametrize("kind", [Dump, Recording])
+def test_a_saved_run_names_its_game_relative_to_itself(cli, tmp_path, kind):
+    (tmp_path / "mine").mkdir()
+    debugger = launch(tmp_path / "mine", LOOP)
+    (debugger.dump() if kind is Dump else debugger.recording()).write(tmp_path / "mine/runs/run")
+    stored = gzip.decompress((tmp_path / "mine/runs/run").read_bytes())
+    assert b'"program":"../script.rlasm"' in stored
+    assert tmp_path.name.encode() not in stored
+    moved = (tmp_path / "mine").rename(tmp_path / "yours")
+    kind.read(moved / "runs/run").write(moved / "copy")
+    for run in moved / "runs/run", moved / "copy":
+        assert "has ended" in cli("debug", run, "-c", "continue").stdout
+
+
+@pytest.mark.parametrize("start", ["//", "\\\\", "/\\", "\\??\\"])
+def test_a_hint_that_is_spelt_as_a_network_path_is_dropped(tmp_path, start):
+    launch(tmp_path, LOOP).recording().write(run := tmp_path / "run.obrec")
+    fields = json.loads(gzip.decompress(run.read_bytes()))
+    run.write_text(json.dumps(fields | {"program": f"{start}{tmp_path.as_posix()[1:]}"}), encoding="ascii")
+    assert read_run(run).program == Recording.read(run).program == ""

@@ -3,6 +3,7 @@ import logging
 import pytest
 
 import oldbytes
+from oldbytes.debug import Debugger
 from tests.debug.debugger.scripts import LOOP, launch, line
 
 
@@ -157,3 +158,20 @@ def test_setting_the_next_statement_warns_only_when_it_leaves_the_routine(tmp_pa
     assert debugger.set_next("again") is None
     assert "unbalanced" in debugger.set_next("twice")
     assert debugger.resume().reason == "fault"
+
+
+def test_an_opcode_that_the_script_lacks_is_refused(tmp_path):
+    breakpoints = launch(tmp_path, LOOP).breakpoints
+    with pytest.raises(oldbytes.Error, match=r"'gosub_wiht'; did you mean gosub_with\?"):
+        breakpoints.on_opcode("gosub_wiht")
+    assert not breakpoints
+    assert breakpoints.on_opcode("RND").id == 1
+
+
+def test_an_opcode_is_sought_in_other_units_but_not_for_ever(cli, tmp_path, monkeypatch, caplog):
+    cli("demo", tmp_path)
+    with oldbytes.open(tmp_path / "reallive") as workspace:
+        Debugger.launch(workspace).breakpoints.on_opcode("goto_case")
+        monkeypatch.setattr("oldbytes.debug._debugger._breakpoints._MOST_SEARCHED", 1)
+        Debugger.launch(workspace).breakpoints.on_opcode("strcyp")
+    assert "1 of 3 units that were searched; did you mean strcpy?" in caplog.text

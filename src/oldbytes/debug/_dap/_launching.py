@@ -1,7 +1,6 @@
 """Opening what a client asks to debug."""
 
 import os
-import re
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
@@ -9,17 +8,10 @@ from pathlib import Path
 
 from oldbytes.core import ConflictError, Error, InvalidValueError, NotFoundError, Problem, Workspace, warn
 
-from .._debugger import Debugger, Dump, is_saved_run, read_run
+from .._debugger import Debugger, Dump, game_of, is_saved_run, read_run
 from .._machine import Setup
 from .._opening import open_machine
 from ._arguments import Attach, Launch
-
-
-def _still_there(path: str) -> Path:
-    # Even to look at a network path would send the user's credentials to a host that a file chose.
-    if re.match(r"[\\/]{2}", path) or not os.path.exists(path):
-        raise NotFoundError('its game is not where it was; name that as "game"')
-    return Path(path)
 
 
 @dataclass
@@ -48,9 +40,10 @@ class Host:
         if not is_saved_run(program):
             return Debugger.launch(open_game(program), self._setup(arguments), symbols=symbols)
         run = read_run(program)
-        was = (run.recording if isinstance(run, Dump) else run).program
         try:
-            game = folder / arguments.game if arguments.game else _still_there(was)
+            game = folder / arguments.game if arguments.game else game_of(run)
+            if game is None:
+                raise NotFoundError('its game is not where it was; name that as "game"')
             return Debugger.open(run, open_game(game), symbols=symbols, other_build=arguments.other_build)
         except Error as error:
             if arguments.game or not isinstance(run, Dump):

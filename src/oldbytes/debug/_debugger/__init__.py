@@ -5,7 +5,7 @@ from ._breakpoints import Breakpoint, Breakpoints
 from ._channels import CHANNELS
 from ._checks import Checks
 from ._code import Code, Source
-from ._dumps import Dump, is_saved_run, read_run
+from ._dumps import Dump, game_of, is_saved_run, read_run
 from ._expressions import show_value
 from ._profiles import Profile, RoutineCost
 from ._recordings import Recording
@@ -40,6 +40,7 @@ __all__ = [
     "Variable",
     "Write",
     "bisect",
+    "game_of",
     "is_saved_run",
     "play_through",
     "read_run",

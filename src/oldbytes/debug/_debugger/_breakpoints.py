@@ -5,6 +5,8 @@ import re
 from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Hashable, Iterator
+from contextlib import suppress
+from difflib import get_close_matches
 from typing import Literal, TypeAlias, TypedDict, Unpack
 
 from oldbytes.core import Error, InvalidValueError, NotFoundError
@@ -18,6 +20,9 @@ from ._expressions import parse, parse_template
 from ._variables import Variables
 
 Kind: TypeAlias = Literal["place", "opcode", "text", "write"]
+
+_MOST_SEARCHED = 50_000
+"""Instructions that are read in search of an opcode. A whole big game would take minutes."""
 
 _HIT_TESTS: dict[str, Callable[[int, int], bool]] = {
     "": operator.eq,
@@ -89,8 +94,12 @@ def _holds(text: str, part: str) -> bool:
 class Breakpoints:
     """A debugger's breakpoints. Each way to add one takes ``condition``, ``hits`` and ``log``."""
 
-    def __init__(self, machine: AnyMachine, code: Code, variables: Variables) -> None:
+    def __init__(self, machine: AnyMachine, code: Code, variables: Variables, channels: Channels) -> None:
         self._machine, self._code, self._variables = machine, code, variables
+        self._channels = channels
+        self._opcodes: dict[str, str] = {}
+        """Those of the units that have been searched, by their case-folded names."""
+        self._searched: set[int] = set()
         self._all: dict[int, Breakpoint] = {}
         self._last_id = 0
 
@@ -111,8 +120,38 @@ class Breakpoints:
         return self._add("place", self._code.name_of(address), address, options)
 
     def on_opcode(self, opcode: str, **options: Unpack[Options]) -> Breakpoint:
-        """Stop before every instruction with this `Instruction.opcode`."""
-        return self._add("opcode", opcode.strip(), None, options)
+        """Stop before every instruction with this `Instruction.opcode`. The script must have one."""
+        if opcode := opcode.strip():
+            self._require_opcode(opcode)
+        return self._add("opcode", opcode, None, options)
+
+    def _require_opcode(self, opcode: str) -> None:
+        is_certain = self._search_for(wanted := opcode.casefold())
+        if wanted in self._opcodes:
+            return
+        close = get_close_matches(wanted, self._opcodes, 1)
+        hint = f"; did you mean {self._opcodes[close[0]]}?" if close else ""
+        if is_certain:
+            raise NotFoundError(f"the script has no instruction with the opcode {opcode!r}{hint}")
+        self._channels.warn(
+            f"the breakpoint may never stop: there is no opcode {opcode!r} in the {len(self._searched):,} "
+            f"of {len(self._machine.units()):,} units that were searched{hint}"
+        )
+
+    def _search_for(self, wanted: str) -> bool:
+        """Read units until one has the opcode. False if it gave up first."""
+        count = 0
+        for unit in (self._machine.address.unit, *self._machine.units()):
+            if wanted in self._opcodes or unit in self._searched:
+                continue
+            if count >= _MOST_SEARCHED:
+                return False
+            self._searched.add(unit)
+            with suppress(Error):  # A damaged unit cannot run either.
+                instructions = self._machine.instructions(unit)
+                self._opcodes |= {each.opcode.casefold(): each.opcode for each in instructions}
+                count += len(instructions)
+        return True
 
     def on_text(self, text: str, **options: Unpack[Options]) -> Breakpoint:
         """Stop before an instruction that holds these words, or after a message that was put together so."""

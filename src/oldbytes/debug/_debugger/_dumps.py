@@ -1,5 +1,6 @@
 """Minidumps: where a run was and how it got there, in a small file."""
 
+import os
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -12,6 +13,7 @@ from .._machine import Machine, Status
 from .._program import Address, Fault, Frame, Instruction, Unit, Value
 from .._screen import Wait
 from ._code import Code
+from ._hints import follow_hint, hint_for
 from ._journal import SwitchedOff, Tweaked
 from ._recordings import Recording
 from ._stored import GZIP_MAGIC, SUFFIXES, AnyPath, convert, read_envelope, store
@@ -64,10 +66,13 @@ class Dump:
 
     @classmethod
     def read(cls, path: AnyPath) -> Self:
-        return convert(path, read_envelope(path, "dump")[1], cls)
+        dump = convert(path, read_envelope(path, "dump")[1], cls)
+        dump.recording.program = follow_hint(dump.recording.program, path)
+        return dump
 
     def write(self, path: AnyPath) -> None:
-        store(path, "dump", self)
+        recording = replace(self.recording, program=hint_for(self.recording.program, path))
+        store(path, "dump", replace(self, recording=recording))
 
     def __str__(self) -> str:
         choices = self.recording.choices
@@ -89,7 +94,16 @@ def is_saved_run(path: AnyPath) -> bool:
 def read_run(path: AnyPath) -> Dump | Recording:
     """A dump or a recording, whichever the file holds."""
     kind, fields = read_envelope(path, "dump", "recording")
-    return convert(path, fields, Dump) if kind == "dump" else convert(path, fields, Recording)
+    run = convert(path, fields, Dump) if kind == "dump" else convert(path, fields, Recording)
+    recording = run.recording if isinstance(run, Dump) else run
+    recording.program = follow_hint(recording.program, path)
+    return run
+
+
+def game_of(run: Dump | Recording) -> Path | None:
+    """The run's game, if that is still where it was."""
+    program = (run.recording if isinstance(run, Dump) else run).program
+    return Path(program) if os.path.exists(program) else None
 
 
 def recent_instructions(timeline: Timeline, code: Code, count: int) -> list[Instruction]:

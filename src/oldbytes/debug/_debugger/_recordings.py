@@ -3,7 +3,7 @@
 import hashlib
 from collections import deque
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Self
 
@@ -13,6 +13,7 @@ from .._machine import Setup
 from .._opening import AnyMachine
 from .._running import Player
 from .._screen import Answer, Click, Wait
+from ._hints import follow_hint, hint_for
 from ._journal import AnswerGiven, Entry
 from ._stored import AnyPath, convert, read_envelope, store
 from ._timeline import Timeline
@@ -34,7 +35,7 @@ class Recording:
     numbers: dict[str, list[int]] = field(default_factory=dict)
     """The random numbers and the readings of the clock."""
     program: str = ""
-    """Where the script was, as a hint."""
+    """The script's full path, as a hint. A file holds it relative to itself."""
 
     def __post_init__(self) -> None:
         steps = [0, *(entry.step for entry in self.journal), self.steps, _MOST_STEPS]
@@ -45,10 +46,12 @@ class Recording:
 
     @classmethod
     def read(cls, path: AnyPath) -> Self:
-        return convert(path, read_envelope(path, "recording")[1], cls)
+        recording = convert(path, read_envelope(path, "recording")[1], cls)
+        recording.program = follow_hint(recording.program, path)
+        return recording
 
     def write(self, path: AnyPath) -> None:
-        store(path, "recording", self)
+        store(path, "recording", replace(self, program=hint_for(self.program, path)))
 
     @property
     def choices(self) -> list[int]:

@@ -75,7 +75,7 @@ class Debugger:
         """They hear the output of runs forwards, as do the loggers under ``oldbytes.script``."""
         self.code = Code(machine, workspace, SymbolSearch(symbols, path_of(workspace)), self._channels.warn)
         self._variables = Variables(machine, self.code)
-        self.breakpoints = Breakpoints(machine, self.code, self._variables)
+        self.breakpoints = Breakpoints(machine, self.code, self._variables, self._channels)
         self.checks = Checks(machine, self._variables)
         self._triggers = Triggers(self.breakpoints, machine, self._variables, self._channels)
         self._timeline = timeline = Timeline(machine)

@@ -1,0 +1,134 @@
+"""The commands that hunt for faults unattended: soak and bisect."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from oldbytes.core import NotFoundError, track
+from oldbytes.debug import MAX_STEPS, SOAK_STEPS, Debugger, Scripted, Setup, Trouble, bisect, read_run, soak
+from oldbytes.plugin.commands import PATH, Opener, Output, command, opens_files, output_option, plural
+
+from ._run_options import (
+    answer_options,
+    check_option,
+    run_argument,
+    setup_options,
+    steps_option,
+    symbols_option,
+    with_checks,
+)
+
+
+def _dump_name(trouble: Trouble) -> str:
+    cause = re.sub(r"[^A-Za-z0-9]+", "-", trouble.cause).strip("-")[:40] or "check"
+    return f"{cause}-{trouble.address.unit}-{trouble.address.offset:X}"
+
+
+@command("soak")
+@click.argument("path", type=PATH)
+@setup_options
+@symbols_option
+@check_option
+@click.option(
+    "--runs", type=click.IntRange(1), default=100, metavar="N", help="How many routes (default: 100)."
+)
+@steps_option(SOAK_STEPS, f"Give up a route after so many instructions (default: {SOAK_STEPS:,}).")
+@output_option("The folder for the dumps (default: dumps).")
+@opens_files("soak", layout=False)
+def soak_command(
+    path: Path,
+    setup: Setup,
+    symbols: tuple[Path, ...],
+    checks: tuple[str, ...],
+    runs: int,
+    max_steps: int,
+    output: Path | None,
+    opener: Opener,
+    out: Output,
+) -> int:
+    """Play random routes through the script in PATH, with seeds that count up from --seed, and write a dump
+    for each cause of failure. Ctrl+C ends it early. The exit status is 1 if a route failed.
+    """
+    workspace = opener(path)
+    result = soak(
+        lambda seed: with_checks(
+            Debugger.launch(workspace, replace(setup, seed=seed), symbols=symbols), checks
+        ),
+        track(range(setup.seed, setup.seed + runs), "Playing"),
+        max_steps=max_steps,
+    )
+    endings = ", ".join(f"{count:,} {ending}" for ending, count in result.endings.most_common())
+    out.line(f"{plural(result.endings.total(), 'route')} ({endings}), {plural(result.steps, 'step')}.")
+    groups, names = [], list[str]()
+    for trouble in result.troubles:
+        names.append(name := _dump_name(trouble))
+        file = (output or Path("dumps")) / f"{name}{f'-{len(names)}' * (names.count(name) > 1)}.obdump"
+        trouble.dump.write(file)
+        out.line(f"\n{plural(len(trouble.seeds), 'route')}: {trouble.dump}\n  {file.as_posix()}")
+        facts = {"cause": trouble.cause, "message": trouble.dump.message, "place": trouble.dump.place}
+        groups.append(facts | {"address": str(trouble.address), "seeds": trouble.seeds, "dump": str(file)})
+    out.json(
+        {
+            "runs": result.endings.total(),
+            "endings": dict(result.endings),
+            "steps": result.steps,
+            "groups": groups,
+        }
+    )
+    return int(bool(groups))
+
+
+def _launcher(
+    path: Path,
+    run: Path | None,
+    setup: Setup,
+    scripted: Callable[[], Scripted],
+    opener: Opener,
+    symbols: Sequence[Path],
+) -> Callable[[], Debugger]:
+    workspace, saved = opener(path), run and read_run(run)
+
+    def launch() -> Debugger:
+        if saved:
+            return Debugger.open(saved, workspace, symbols=symbols, other_build=True)
+        return Debugger.launch(workspace, setup, symbols=symbols, player=scripted())
+
+    return launch
+
+
+@command("bisect")
+@click.argument("path", type=PATH)
+@run_argument
+@setup_options
+@answer_options
+@check_option
+@steps_option(MAX_STEPS, f"Give up a run after so many instructions (default: {MAX_STEPS:,}).")
+@opens_files("bisect", layout=False)
+def bisect_command(
+    path: Path,
+    run: Path | None,
+    setup: Setup,
+    scripted: Callable[[], Scripted],
+    checks: tuple[str, ...],
+    max_steps: int,
+    opener: Opener,
+    out: Output,
+) -> None:
+    """Find the opcode modules that a fault needs, by switching the others off.
+
+    The answers come from RUN, a dump or a recording, or from --choose.
+    """
+    launch = _launcher(path, run, setup, scripted, opener, ())
+    result = bisect(lambda: with_checks(launch(), checks), max_steps=max_steps)
+    if result.stop.reason not in ("fault", "check"):
+        raise NotFoundError(
+            f"this run does not fail, so there is nothing to bisect. {result.stop.text}", file=str(path)
+        )
+    trials = [{"off": off, "fails": fails} for off, fails in result.trials]
+    out.json({"failure": result.stop.text, "needed": result.needed, "trials": trials})
+    out.line(result.stop.text)
+    needs = ", ".join(result.needed) or "no module: it happens with all of them off"
+    out.line(f"After {plural(len(trials), 'run')}: it needs {needs}.")

@@ -1,0 +1,81 @@
+"""The options that the commands which run and debug scripts share."""
+
+import functools
+import re
+from collections.abc import Callable, Sequence
+
+import click
+
+from oldbytes.core import InvalidValueError
+from oldbytes.debug import Debugger, Scripted, Setup, parse_assignments
+from oldbytes.plugin.commands import PATH
+
+from ._playing import parse_click
+
+Callback = Callable[..., int | None]
+
+symbols_option = click.option(
+    "--symbols", type=PATH, multiple=True, help="A symbol file, a store, or the folder that was packed."
+)
+check_option = click.option(
+    "--check",
+    "checks",
+    multiple=True,
+    metavar="EXPRESSION",
+    help="An invariant, or unset-read, or stack-balance.",
+)
+run_argument = click.argument("run", type=PATH, required=False)
+
+
+def steps_option(default: int | None, help: str) -> Callable[[Callback], Callback]:
+    return click.option("--max-steps", type=click.IntRange(1), default=default, metavar="N", help=help)
+
+
+def with_checks(debugger: Debugger, checks: Sequence[str]) -> Debugger:
+    for check in checks:
+        debugger.checks.add_written(check)
+    return debugger
+
+
+def setup_options(function: Callback) -> Callback:
+    """Add the options that say how a run starts, and pass them as ``setup``."""
+
+    @click.option("--scene", type=int, metavar="N", help="Start here, and not where the game does.")
+    @click.option("--entry", type=int, default=0, metavar="N", help="Start at this entry of the scene.")
+    @click.option("--set", "assignments", multiple=True, metavar="NAME=VALUE", help="Set a variable first.")
+    @click.option("--seed", type=int, default=0, metavar="N", help="Where the random numbers start.")
+    @click.option("--time", default=Setup().start_time, metavar="DATE", help="What the clock shows at first.")
+    @click.option("--lenient/--strict", help="Repair faults and go on, or stop at the first (the default).")
+    @functools.wraps(function)
+    def with_setup(
+        scene: int | None,
+        entry: int,
+        assignments: Sequence[str],
+        seed: int,
+        time: str,
+        lenient: bool,
+        **rest: object,
+    ) -> int | None:
+        return function(
+            setup=Setup(scene, entry, parse_assignments(assignments), seed, time, lenient), **rest
+        )
+
+    return with_setup
+
+
+def answer_options(function: Callback) -> Callback:
+    """Add the scripted answers, and pass what makes a player of them as ``scripted``."""
+
+    @click.option("--choose", multiple=True, metavar="N,N…", help="The options to choose, counting from 0.")
+    @click.option(
+        "--click", "clicks", multiple=True, metavar="X,Y[,right]", help="Where to click when asked."
+    )
+    @functools.wraps(function)
+    def with_answers(choose: Sequence[str], clicks: Sequence[str], **rest: object) -> int | None:
+        words = " ".join(choose).replace(",", " ").split()
+        if wrong := [word for word in words if not re.fullmatch("-?[0-9]{1,9}", word)]:
+            raise InvalidValueError(f"expected --choose with numbers, as in 0,2, found {wrong[0]!r}")
+        answers = list(map(int, words)), list(map(parse_click, clicks))
+        return function(scripted=lambda: Scripted(*answers), **rest)
+
+    return with_answers

@@ -1,0 +1,96 @@
+"""The commands for a build's names and source lines: symbols."""
+
+from pathlib import Path
+
+import click
+
+from oldbytes.core import NotFoundError, write_file
+from oldbytes.debug import Debugger, sidecar_of
+from oldbytes.plugin.commands import PATH, Opener, Output, command, opens_files, output_option, plural
+
+from ._run_options import symbols_option
+
+
+@click.group("symbols")
+def symbols_command() -> None:
+    """Save, store and look up a build's names and source lines."""
+
+
+@symbols_command.add_command
+@command("save")
+@click.argument("path", type=PATH)
+@symbols_option
+@output_option("The symbol file (default: PATH.obsym, where the debugger looks).")
+@click.option("--store", type=PATH, metavar="DIR", help="Add them to this store, which keeps every build.")
+@opens_files("debug", layout=False)
+def _save(
+    path: Path,
+    symbols: tuple[Path, ...],
+    output: Path | None,
+    store: Path | None,
+    opener: Opener,
+    out: Output,
+) -> None:
+    """Write the labels, names, notes and source lines of the script in PATH."""
+    found = Debugger.launch(opener(path), symbols=symbols).code.symbols()
+    file = output or (None if store else sidecar_of(path))
+    if store:
+        found.add_to_store(store)
+    if file:
+        found.write(file)
+    places = [str(each) for each in (file, store) if each]
+    out.done(
+        f"Wrote the symbols of {plural(len(found.units), 'unit')} to {' and '.join(places)}.", files=places
+    )
+
+
+@symbols_command.add_command
+@command("map")
+@click.argument("path", type=PATH)
+@symbols_option
+@output_option("Write the map to this file.")
+@opens_files("debug", layout=False)
+def _map(path: Path, symbols: tuple[Path, ...], output: Path | None, opener: Opener, out: Output) -> None:
+    """List the address of every label of the script in PATH."""
+    lines = list(Debugger.launch(opener(path), symbols=symbols).code.map_lines())
+    out.json({"lines": lines})
+    if output:
+        write_file(output, "".join(f"{line}\n" for line in lines).encode("utf-8", "backslashreplace"))
+    else:
+        out.line("\n".join(lines))
+
+
+@symbols_command.add_command
+@command("lookup")
+@click.argument("path", type=PATH)
+@click.argument("place")
+@symbols_option
+@opens_files("debug", layout=False)
+def _lookup(path: Path, place: str, symbols: tuple[Path, ...], opener: Opener, out: Output) -> None:
+    """Give the address, nearest name and line of PLACE, such as 1:0x2F or a label."""
+    code = Debugger.launch(opener(path), symbols=symbols).code
+    address = code.locate(place, exact=False)
+    name, source, line = code.name_of(address), code.source(address.unit).name, code.line_of(address)
+    out.json({"address": str(address), "name": name, "source": source, "line": line})
+    out.line(f"{address} is {name} ({source}:{line})")
+
+
+@symbols_command.add_command
+@command("find")
+@click.argument("path", type=PATH)
+@symbols_option
+@opens_files("debug", layout=False)
+def _find(path: Path, symbols: tuple[Path, ...], opener: Opener, out: Output) -> int:
+    """Say where each unit's symbols are, or where they were looked for. The exit status is 1 if any lack."""
+    debugger = Debugger.launch(opener(path), symbols=symbols)
+    files: dict[str, str | None] = {}
+    for unit in debugger.code.units():
+        name = debugger.machine.unit(unit).name
+        try:
+            files[name] = str(debugger.code.symbols_for(unit))
+            out.line(f"{name}: {files[name]}")
+        except NotFoundError as error:
+            files[name] = None
+            out.line(str(error))
+    out.json({"files": files})
+    return int(None in files.values())

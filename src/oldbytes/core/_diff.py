@@ -79,6 +79,8 @@ class _Comparison:
             )
 
     def _nodes(self, old: Node, new: Node, base: str) -> Iterator[Difference]:
+        if old._part.placement and new._part.placement:
+            return
         if old.type.is_container and new.type.is_container:
             yield from self._containers(old, new, base)
         elif {old.type.kind, new.type.kind} <= {"bytes", "gap"}:
@@ -143,6 +145,8 @@ def _brief(node: Node) -> Value:
 
 
 def _fingerprint(part: Part) -> int:
+    if part.placement:
+        return 0
     if part.type.is_container:
         if (whole := part.value_at_once()) is not None:
             return hash(repr(whole))

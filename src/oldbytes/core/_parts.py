@@ -63,6 +63,8 @@ class Part:
     type: Type = RECORD
     inherited: bool = False
     """The value comes from another file or a default, so it is no difference between two documents."""
+    placement: bool = False
+    """The value only says where another part lies. ``diff`` compares that part instead."""
 
     @property
     def locations(self) -> Sequence[Location]:

@@ -1,16 +1,17 @@
 """The right outcome, where a kept input shows only that there is no traceback."""
 
 import json
+from typing import Annotated
 
 import openpyxl
 import pytest
 
 from fuzz.targets import TARGETS, samples
-from fuzz.targets.examining import opened
-from oldbytes import FormatError, InvalidValueError
+from fuzz.targets.examining import opened, write_files
+from oldbytes import Error, FormatError, InvalidValueError, LimitError, limits
 from oldbytes.core import write_csv
-from oldbytes.layout import layout_format
-from oldbytes.translate import Catalog, export_messages, read_entries
+from oldbytes.layout import Record, Text, layout_format, this, u64
+from oldbytes.translate import Catalog, apply_patch, export_messages, make_patch, read_entries
 
 
 def test_undecodable_bytes_are_exported_as_a_mark_and_survive_an_import(tmp_path):
@@ -44,3 +45,19 @@ def test_a_formula_without_a_result_in_a_rows_last_cell_is_text(tmp_path):
     book.active.append(["a", "Hm", "=_="])
     book.save(tmp_path / "book.xlsx")
     assert [entry.translation for entry in read_entries(tmp_path / "book.xlsx")] == ["=_="]
+
+
+def test_text_is_not_padded_to_an_absurd_size():
+    class Padded(Record, endian="little"):
+        size: u64
+        name: Annotated[str, Text(this.size, "ascii", pad=" ")]
+
+    with pytest.raises(Error, match="cannot be"):
+        Padded(size=1 << 60, name="a").build()
+
+
+def test_the_files_of_a_patch_are_limited_together(tmp_path):
+    base = write_files(tmp_path / "base", {"a": b"1", "b": b"2"})
+    make_patch(base, write_files(tmp_path / "new", {"a": bytes(3000), "b": bytes(3001)}), tmp_path / "mod")
+    with limits.changed(file_bytes=6000), pytest.raises(LimitError, match="6,001"):
+        apply_patch(tmp_path / "mod", base)

@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from oldbytes.core import limits
+
 
 def digest(data: bytes | bytearray) -> bytes:
     """Tells whether bytes have changed, without keeping a copy of them."""
@@ -156,6 +158,8 @@ def _append(body: bytearray, piece: Piece, gap_size: int = 0) -> None:
     if piece.align > 1 and not unmoved and (len(body) - piece.origin()) % piece.align:
         if gap_size < piece.align:
             del body[len(body) - gap_size :]
-        body += bytes((piece.origin() - len(body)) % piece.align)
+        padding = (piece.origin() - len(body)) % piece.align
+        limits.require("file_bytes", padding, "the padding in bytes before a value")
+        body += bytes(padding)
     piece.position = len(body)
     body += piece.data

@@ -5,6 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
+from oldbytes.core import limits
+
 from ._errors import MisfitError, brief, plural
 from ._kind import Amount, Kind
 from ._reader import Reader
@@ -160,8 +162,10 @@ class Chars(Blob):
         if self.pad is None or self.size is not None:
             return self.size
         if self.amount and self.amount.term:
-            room: int = writer.evaluate(self.amount.term, scope) * self.amount.scale
-            return room
+            amount = writer.evaluate(self.amount.term, scope)
+            if not isinstance(amount, int) or amount * self.amount.scale > limits.file_bytes:
+                raise writer.error(f"its size, {self.amount.term}, cannot be {brief(amount)}")
+            return amount * self.amount.scale
         return None if old is None else len(old)
 
     def blank(self) -> str:

@@ -144,7 +144,7 @@ def apply_patch(
         due = _due(loaded, target)
         _check_unchanged(loaded, target, force=force)
         with located(file=os.fspath(patch)):
-            results = {change.name: _result(change, loaded, target) for change in track(due, "Patching")}
+            results = _results(due, loaded, target)
         if dry_run:
             return due
         if out is not None and not _is_either(out, game):
@@ -229,13 +229,19 @@ def _check_unchanged(patch: Patch, game: _Game, *, force: bool) -> None:
     warn(Problem("other-files-differ", "warning", message))
 
 
+def _results(due: Sequence[FileChange], patch: Patch, game: _Game) -> dict[str, bytes | None]:
+    """They are all held in memory, and a few kilobytes of a patch can stand for gigabytes."""
+    total = sum(change.new.size for change in due if change.new)
+    limits.require("file_bytes", total, "the size in bytes of all the files that it writes")
+    return {change.name: _result(change, patch, game) for change in track(due, "Patching")}
+
+
 def _result(change: FileChange, patch: Patch, game: _Game) -> bytes | None:
     from ._deltas import apply_delta
 
     if change.new is None:
         return None
     with located(where=change.name):
-        limits.require("file_bytes", change.new.size, "its new size")
         if change.copy_of:
             return game.data(change.copy_of)
         data = apply_delta(game.data(change.name), patch.deltas[change.name], change.new.size)
@@ -303,7 +309,7 @@ def undo_patch(game: PathName) -> Sequence[FileChange]:
                 file=os.fspath(game),
             )
         with located(file=str(record)):
-            results = {change.name: _result(change, patch, target) for change in due}
+            results = _results(due, patch, target)
         _write(workspace, results)
     with storage_errors("remove it", record):
         record.unlink()

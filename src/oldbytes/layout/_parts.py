@@ -105,7 +105,8 @@ class SpotPart(Part):
             found = _computed_type(field.annotation)
         else:
             found = type_of(self._shown_kind())
-            if found.is_container and isinstance(getattr(self._reached, "kind", None), Nothing):
+            may_be_absent = found.is_container and not isinstance(self._spot.declared, Nested | Items)
+            if may_be_absent and isinstance(getattr(self._reached, "kind", None), Nothing):
                 found = Type("text", OPAQUE)
         return replace(found, help=field.doc) if field and field.doc else found
 

@@ -181,6 +181,15 @@ class Arrangement:
             )
         layout.greedy = any(step.kind.greedy for step in steps)
         self.assign_slots()
+        self.mark_placements()
+
+    def mark_placements(self) -> None:
+        offsets = [step.pointer.offset.term for step in self.layout.steps if step.pointer]
+        own = {
+            term.steps for term in offsets if isinstance(term, Path) and term.base == "this" and not term.up
+        }
+        for member in self.layout.fields.values():
+            member.placement = member.follows and (member.name,) in own
 
     def check_explicit_offsets(self, steps: list[Step]) -> None:
         least = 0

@@ -191,7 +191,8 @@ class LayoutPacker:
         for document in documents:
             assert isinstance(document, LayoutDocument)
             with out.decoding(document) as folder:
-                for name, data in _packer.unpack(document).items():
+                installed = self._record is not None and not document.format.name.startswith("layout/")
+                for name, data in _packer.unpack(document, pack_has_code=installed).items():
                     out.write(f"{folder}/{name}", data)
 
     def pack(self, files: Mapping[str, str], folder: UnpackedFolder) -> Iterable[tuple[str, bytes]]:

@@ -75,7 +75,7 @@ class _Memory(dict[str, bytes]):
         return []
 
 
-def unpack(document: LayoutDocument) -> dict[str, bytes]:
+def unpack(document: LayoutDocument, *, pack_has_code: bool = False) -> dict[str, bytes]:
     """The leanest and most editable files that are seen to pack back to the same bytes."""
     record, layout = document.parse(), document.record._layout_
     header: dict[str, object] = {"version": _VERSION, "record": layout.name, "endian": document.endian}
@@ -83,8 +83,9 @@ def unpack(document: LayoutDocument) -> dict[str, bytes]:
         header["declaration"] = dump_declaration(layout)
     except NeedsCodeError as error:
         header["needs"] = str(error)
-        message = f"{layout.name} uses your own code ({error}), so pack will need --layout too"
-        warn(Problem("needs-layout", "note", message, file=document.name))
+        if not pack_has_code:
+            message = f"{layout.name} uses your own code ({error}), so pack will need --layout too"
+            warn(Problem("needs-layout", "note", message, file=document.name))
     omitted = _worked_out(layout)
     for convert, lean in ((True, True), (True, True), (True, False), (False, False)):
         omitted = omitted if lean else set()

@@ -90,6 +90,7 @@ class SpotPart(Part):
         self._tree = tree
         self._spot = spot
         self.name = name if name is not None else spot.key if isinstance(spot.key, str) else ""
+        self.placement = bool(spot.field and spot.field.placement)
 
     @cached_property
     def _reached(self) -> Body | Error:

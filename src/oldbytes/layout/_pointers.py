@@ -74,7 +74,10 @@ def _snapshot(scope: Scope) -> Scope:
 
 @dataclass(eq=False)
 class Pointed(Wrapper):
-    """The memo is that of the offset, the stream's token, the old extent, and the value's memo."""
+    """The memo is that of the offset, the stream's token, the old extent, and the value's memo.
+
+    A stray pointer has no extent, and its offset in place of the value's memo.
+    """
 
     offset: Amount
     anchor: Anchor
@@ -104,12 +107,22 @@ class Pointed(Wrapper):
     def is_null(self, offset: int) -> bool:
         return self.null is not None and offset == self.null * self.offset.scale
 
+    def is_stray(self, reader: Reader, scope: Scope, offset: int) -> bool:
+        """Whether it leads to no bytes, past the end. Archives leave any offset in an empty member."""
+        stream, size = self.anchor.stream(scope), self.inner.amount if type(self.inner) is Blob else None
+        assert isinstance(stream, InputStream)
+        if size is None or size.term is None or offset <= stream.end - stream.base:
+            return False
+        return not size.read_signed(reader, scope)[0]
+
     def follow(self, reader: Reader, scope: Scope, offset: int) -> Reader:
         """A reader at the pointer's target, on a parse of its own that remembers the way there."""
         stream = self.anchor.stream(scope)
         assert isinstance(stream, InputStream)
         target = Reader(reader.reading.fork(), stream, stream.base, stream.end)
         position = self.anchor.position(target, scope) + offset
+        if self.is_stray(reader, scope, offset):
+            position = stream.end
         if not (0 if self.anchor.file else stream.base) <= position <= stream.end:
             raise reader.error(
                 f"the offset {offset:#x} leads to {position:#x}, "
@@ -129,6 +142,8 @@ class Pointed(Wrapper):
             return None, None
         if self.is_null(offset):
             return None, None if prefix_memo is None else (prefix_memo, None, None, None)
+        if self.is_stray(reader, scope, offset):
+            return b"", (prefix_memo, None, None, offset)
         if not self.lazy:
             target = self.follow(reader, scope, offset)
             result = self._read_target(target, scope, prefix_memo)
@@ -166,6 +181,9 @@ class Pointed(Wrapper):
                 self._clear_size(writer, scope)
             null = self.null * self.offset.scale
             return self.offset.write(writer, scope, prefix_memo, null, "is None, which takes the offset {}")
+        if extent is None and isinstance(memo, int) and self.inner.accepts(value) and not value:
+            self.inner.write(writer, scope, value, None)
+            return self.offset.write(writer, scope, prefix_memo, memo, "is at offset {}")
         stream = self.anchor.stream(scope)
         assert isinstance(stream, OutputStream)
         if stream.remainder is None or stream.remainder.token != token:

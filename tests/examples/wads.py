@@ -36,7 +36,7 @@ def odd_wad():
         (b"VERTEXES", *places["square"]),
         (b"S_START", places["text"][0] + 2, 0),
         (b"VILE\\1", places["text"][0] + 5, 4),
-        (b"S_END", 12, 0),
+        (b"S_END", 0xFFFFFF, 0),
         (b"STORY", *places["text"]),
     ]
     entries = b"".join(struct.pack("<II8s", offset, size, name) for name, offset, size in directory)

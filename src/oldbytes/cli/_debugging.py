@@ -25,6 +25,7 @@ from oldbytes.plugin.commands import PATH, Opener, command, opens_files
 from ._run_options import (
     answer_options,
     check_option,
+    refuse_setup,
     run_argument,
     setup_options,
     steps_option,
@@ -59,7 +60,11 @@ def _logging_to(path: Path | None) -> Iterator[None]:
         yield
         return
     with storage_errors("write it", path):
-        handler = logging.FileHandler(path, encoding="utf-8", errors="backslashreplace")
+        handler: logging.Handler = (
+            logging.StreamHandler()
+            if path == Path("-")
+            else logging.FileHandler(path, encoding="utf-8", errors="backslashreplace")
+        )
     handler.setFormatter(logging.Formatter("%(step)s %(address)s [%(channel)s] %(message)s"))
     logger = logging.getLogger("oldbytes.script")
     level = logger.level
@@ -91,7 +96,9 @@ def _history_file() -> Path | None:
 @check_option
 @click.option("-c", "--command", "commands", multiple=True, help="Run this command, and read no others.")
 @click.option("--other-build", is_flag=True, help="Give RUN's answers to a build that it was not made with.")
-@click.option("--log", type=PATH, metavar="FILE", help="Add every channel's output to this file.")
+@click.option(
+    "--log", type=PATH, metavar="FILE", help="Add every channel's output to this file; - is stderr."
+)
 @click.option("--dump", type=PATH, metavar="FILE", help="Write a minidump if the run is left at a fault.")
 @steps_option(
     None, f"Pause any motion after so many instructions (default without a terminal: {MAX_STEPS:,})."
@@ -115,10 +122,15 @@ def debug_command(
 
     Commands come from the terminal or a pipe; help lists them. The exit status is 2 if a piped one failed.
     """
-    if run or is_saved_run(path):
+    if run and is_saved_run(path) and not is_saved_run(run):
+        path, run = run, path
+    is_saved = run is not None or is_saved_run(path)
+    if is_saved:
+        refuse_setup(run or path, setup)
         debugger = _open_run(run or path, path if run else None, opener, symbols, other_build)
     else:
         debugger = Debugger.launch(opener(path), setup, symbols=symbols)
+    if not (is_saved and other_build):
         player = scripted()
         debugger.player = lambda wait: player(wait) if wait.kind != "click" or player.clicks else None
     is_interactive = not commands and sys.stdin.isatty() and sys.stdout.isatty()

@@ -14,6 +14,7 @@ from oldbytes.plugin.commands import PATH, Opener, Output, command, opens_files,
 from ._run_options import (
     answer_options,
     check_option,
+    refuse_setup,
     run_argument,
     setup_options,
     steps_option,
@@ -89,6 +90,8 @@ def _launcher(
     opener: Opener,
     symbols: Sequence[Path],
 ) -> Callable[[], Debugger]:
+    if run:
+        refuse_setup(run, setup)
     workspace, saved = opener(path), run and read_run(run)
 
     def launch() -> Debugger:

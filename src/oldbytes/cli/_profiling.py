@@ -9,7 +9,14 @@ import click
 from oldbytes.debug import MAX_STEPS, Debugger, Scripted, Setup, play_through
 from oldbytes.plugin.commands import PATH, Opener, Output, command, opens_files, output_option, plural
 
-from ._run_options import answer_options, run_argument, setup_options, steps_option, symbols_option
+from ._run_options import (
+    answer_options,
+    refuse_setup,
+    run_argument,
+    setup_options,
+    steps_option,
+    symbols_option,
+)
 
 
 @command("profile")
@@ -37,6 +44,7 @@ def profile_command(
     The run is RUN, a recording or a dump, or the one that --choose leads to.
     """
     if run:
+        refuse_setup(run, setup)
         debugger = Debugger.open(run, opener(path), symbols=symbols)
         debugger.go_to(min(debugger.history[-1], debugger.history[0] + max_steps))
     else:

@@ -3,6 +3,7 @@
 import functools
 import re
 from collections.abc import Callable, Sequence
+from pathlib import Path
 
 import click
 
@@ -79,3 +80,12 @@ def answer_options(function: Callback) -> Callback:
         return function(scripted=lambda: Scripted(*answers), **rest)
 
     return with_answers
+
+
+def refuse_setup(run: Path, setup: Setup) -> None:
+    """A saved run starts as it did, so options that say otherwise would have no effect."""
+    if setup != Setup():
+        raise InvalidValueError(
+            "a saved run has its own start; leave out --scene, --entry, --set, --seed, --time and --lenient",
+            file=str(run),
+        )

@@ -130,6 +130,12 @@ def test_function_breakpoints_take_labels_opcodes_and_words(editor, game, name, 
     assert statement in editor.statement()
 
 
+def test_the_stack_names_the_built_in_call_that_waits(editor, game):
+    editor.launch(game)
+    editor.move("continue")
+    assert editor.ask("stackTrace", threadId=1)["stackFrames"][0]["name"] == "SEEN0001.entry_0 in select"
+
+
 def test_a_misspelt_opcode_stays_unverified(editor, game):
     editor.launch(game)
     [point] = editor.ask("setFunctionBreakpoints", breakpoints=[{"name": "opcode strcyp"}])["breakpoints"]

@@ -130,3 +130,26 @@ def test_a_store_that_cannot_be_written_does_not_stop_the_build(cli, tmp_path, m
     (tmp_path / "store").write_bytes(b"a file, not a folder")
     monkeypatch.setenv("OLDBYTES_SYMBOLS", str(tmp_path / "store"))
     assert "symbols were not saved" in cli("pack", "work", "release", "--strip").stderr
+
+
+def test_the_stack_names_the_built_in_call_that_waits(cli, tmp_path):
+    before, after = cli("debug", write(tmp_path, FORK), input="bt\nc\nbt\n").stdout.split("(debug) c\n")
+    assert "engine" not in before
+    assert "in the engine's select, called from\n#0 SEEN0001" in after
+
+
+def test_a_misspelt_analyser_gets_a_suggestion(cli, tmp_path):
+    ran = cli("soak", write(tmp_path, LOOP), "--check", "unset-reads", status=2)
+    assert "did you mean unset-read?" in ran.stderr
+
+
+def test_options_beside_a_saved_run_act_or_are_refused(cli, tmp_path):
+    script = write(tmp_path, FORK)
+    cli("debug", script, "-c", "record run.obrec")
+    assert "intB[3000]" in cli("debug", "run.obrec", script, "--choose", 1, "-c", "continue").stdout
+    for command in "debug", "bisect", "profile":
+        assert "its own start" in cli(command, script, "run.obrec", "--seed", 3, status=2).stderr
+
+
+def test_the_log_can_go_to_standard_error(cli, tmp_path):
+    assert "[text] The end." in cli("debug", write(tmp_path, LOOP), "--log", "-", "-c", "continue").stderr

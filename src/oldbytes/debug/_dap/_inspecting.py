@@ -2,7 +2,7 @@
 
 from oldbytes.core import Error, InvalidValueError, NotFoundError, UnsupportedError
 
-from .._debugger import Debugger, Variable, show_value
+from .._debugger import Debugger, Variable, engine_call, show_value
 from .._program import Frame, Value
 from . import _arguments as asked
 from ._places import Places, reference_to
@@ -48,9 +48,10 @@ class Inspector:
 
     def _frame(self, id: int, frame: Frame) -> Body:
         arguments = f"({', '.join(map(show_value, frame.arguments))})" if frame.arguments else ""
+        call = engine_call(self._debugger) if id == 1 else None
         return {
             "id": id,
-            "name": frame.name + arguments,
+            "name": frame.name + arguments + (f" in {call}" if call else ""),
             "instructionPointerReference": reference_to(frame.address),
             "moduleId": frame.address.unit,
             **self._places.location(frame.address),

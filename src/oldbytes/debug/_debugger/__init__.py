@@ -9,7 +9,7 @@ from ._dumps import Dump, game_of, is_saved_run, read_run
 from ._expressions import show_value
 from ._profiles import Profile, RoutineCost
 from ._recordings import Recording
-from ._session import Debugger, skip_pauses
+from ._session import Debugger, engine_call, skip_pauses
 from ._soak import SOAK_STEPS, Soak, Trouble, play_through, soak
 from ._stops import Failure, Logged, Moment, Stop, Thread, Variable, Write
 from ._symbols import Symbols, UnitSymbols, sidecar_of, symbol_store
@@ -40,6 +40,7 @@ __all__ = [
     "Variable",
     "Write",
     "bisect",
+    "engine_call",
     "game_of",
     "is_saved_run",
     "play_through",

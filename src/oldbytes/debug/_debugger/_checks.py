@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from typing import Literal, TypeAlias
 
 from oldbytes.core import Error, InvalidValueError, NotFoundError
@@ -156,7 +157,12 @@ class Checks:
             return text.strip()
         found = re.fullmatch(r"\s*(calls\s+)?(?:([\w -]+):)?(.*)", text, re.DOTALL)
         assert found, "the last group matches anything"
-        self._variables.try_out(found[3])
+        try:
+            self._variables.try_out(found[3])
+        except Error as error:
+            for close in get_close_matches(text.strip(), (_UnsetReads.label, _StackBalance.label), 1):
+                error.message += f"; did you mean {close}?"
+            raise
         return self.add(found[3], (found[2] or "").strip(), "call" if found[1] else "step")
 
     def _switch(self, label: str, *, is_on: bool) -> bool:

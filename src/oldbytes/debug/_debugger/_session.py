@@ -388,3 +388,10 @@ class Debugger:
         return make_dump(
             self._timeline, self.code, self._run_so_far(), self.stack(_FRAMES_IN_A_DUMP), cause, message
         )
+
+
+def engine_call(debugger: Debugger) -> str | None:
+    """The built-in call that the script is inside, because it waits or failed there."""
+    machine = debugger.machine
+    found = debugger.code.disassemble(machine.address, 1) if machine.waiting or machine.fault else []
+    return next((each.opcode for each in found if each.module and each.address == machine.address), None)

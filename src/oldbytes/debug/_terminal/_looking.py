@@ -2,7 +2,7 @@
 
 from oldbytes.core import InvalidValueError
 
-from .._debugger import CHANNELS, show_value
+from .._debugger import CHANNELS, engine_call, show_value
 from . import _report
 from ._commands import Session, command, number
 
@@ -36,6 +36,8 @@ def _stack(session: Session, text: str) -> None:
     """List the calls, innermost first."""
     code, frames = session.debugger.code, session.debugger.stack(max(number(text, _MOST_FRAMES), 1))
     places = (f"{code.source(each.address.unit).name}:{each.line}" for each in frames)
+    if call := engine_call(session.debugger):
+        session.show(f"   in the engine's {call}, called from")
     session.say(_report.stack_lines(frames, places))
 
 

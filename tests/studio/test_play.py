@@ -99,9 +99,14 @@ def test_stopping_at_a_breakpoint_and_stepping_back(studio, demo):
 
 
 def test_a_script_that_loops_for_ever(studio, tmp_path):
-    source = ".format 1\n    entrypoint 0\nagain:\n    intA[0] += 1\n    goto again\n"
+    source = ".format 1\n    entrypoint 0\nagain:\n    // Count.\n    intA[0] += 1\n    goto again\n"
     (tmp_path / "loop.rlasm").write_text(source, encoding="utf-8")
     tab = studio(tmp_path).open("loop.rlasm", view="play")
+    expect(line(tab, "goto again")).to_contain_text("23 00 01")
+    line(tab, "// Count.").click()
+    for is_set in "true", "false":
+        tab.page.keyboard.press("F9")
+        expect(line(tab, "+= 1").get_by_label("Breakpoint")).to_have_attribute("aria-pressed", is_set)
     press(tab, "Start the game")
     expect(status(tab)).to_have_text("Running")
     tab.page.reload()

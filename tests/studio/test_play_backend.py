@@ -68,6 +68,13 @@ def test_two_windows_cannot_answer_one_wait_twice(play):
     assert "the letter" in shown(play)
 
 
+def test_the_speaker_has_a_box(play):
+    for _ in range(2):
+        list(play.resume())
+    assert shown(play).startswith("You must be Robin.")
+    assert [each["speaker"] for each in play.state()["screen"]["windows"]] == ["Mira"]
+
+
 def test_a_replay_keeps_the_place_the_edits_and_the_breakpoints(workspace, play):
     list(play.resume())
     list(play.set_variable("intA[0]", "9"))
@@ -117,3 +124,44 @@ def test_a_refused_edit_leaves_the_run_alone(play):
         before["screen"],
         False,
     ]
+
+
+def test_text_under_rlbabel_is_drawn_again_and_written_back(demo):
+    with oldbytes.open(demo / "reallive", rlbabel=True) as workspace:
+        Catalog(workspace).translate({"SEEN0001.0001": "Nebel am Ufer.", "SEEN0001.0004": "Eine Laterne."})
+        play = PlayBackend(workspace.document("SEEN.TXT"))
+
+        def retype(old, new):
+            row = next(each for each in play.listing(1, False, 0, 99)["items"] if old in each.get("text", ""))
+            list(play.tweak(*row["address"], row["constants"][-1]["operand"], new))
+
+        list(play.resume())
+        retype("Nebel", "Dunst.")
+        assert shown(play) == "Dunst."
+        for _ in range(3):
+            list(play.resume())
+        retype("Laterne", "Zwei Lampen.")
+        step = play.state()["step"]
+        retype("Dunst", "Regen.")
+        assert (shown(play), play.state()["step"]) == ("Zwei Lampen.", step)
+        list(play.store_tweaks())
+        assert logged(play)[0] == Catalog(workspace).message("SEEN0001.0001").text == "Regen."
+        assert shown(play) == "Zwei Lampen."
+
+
+def test_the_disassembly_has_bytes_and_the_source_that_says_more(tmp_path):
+    source = ".format 1\nagain:\n    // Count.\n    intA[0] += 0x10\n\n    goto again\n"
+    (tmp_path / "loop.rlasm").write_text(source, encoding="utf-8")
+    with oldbytes.open(tmp_path) as workspace:
+        play = PlayBackend(workspace.document("loop.rlasm"))
+        rows = play.listing(1, False, 0, 99)["items"]
+        assert [(each.get("label"), each.get("source"), each.get("text"), each["line"]) for each in rows] == [
+            (None, ".format 1", None, 1),
+            ("again", None, None, None),
+            (None, "// Count.", None, 3),
+            (None, "intA[0] += 0x10", None, 4),
+            (None, None, "intA[0] += 16", 4),
+            (None, None, "goto again", 6),
+        ]
+        assert rows[5]["bytes"].startswith("23 00 01")
+        assert play.row_of(1, False, 0)["row"] == 4

@@ -15,12 +15,13 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Prompt, ROW_HEIGHT, Section, useCommands } from "./parts";
 import type { Address, Session, Value } from "./types";
 
-/** A label, or an instruction. */
+/** An instruction, or a label or a line of source that stands above one and has its address. */
 interface Row {
   address: Address;
   /** Where the markers begin that are hidden before it. */
   start: number;
   label?: string;
+  source?: string;
   text?: string;
   bytes?: string;
   line?: number | null;
@@ -32,7 +33,7 @@ const TOKENS = /("(?:\\.|[^"\\])*")|(\b(?:0x[\da-f]+|\d+)\b)/i;
 const TOKEN_CLASSES = [undefined, "play-string", "play-number"];
 
 function holds(row: Row | undefined, address: Address | null | undefined): boolean {
-  if (!row || row.label || !address) return false;
+  if (!row || !address) return false;
   return address[0] === row.address[0] && row.start <= address[1] && address[1] <= row.address[1];
 }
 
@@ -107,8 +108,7 @@ export function Code(props: Session & { shown: { address: Address }; frame: numb
   const selected = rows.at(cursor);
 
   const pointAt = (row?: Row) => state.breakpoints.find((each) => holds(row, each.address));
-  const toggle = async (clicked?: Row) => {
-    const row = clicked?.label ? await rows.fetched(cursor + 1) : clicked;
+  const toggle = (row?: Row) => {
     const address = pointAt(row)?.address ?? row?.address;
     return address && host.call("toggle_breakpoint", { unit, offset: address[1] });
   };
@@ -124,10 +124,10 @@ export function Code(props: Session & { shown: { address: Address }; frame: numb
   };
   const draw = (index: number) => {
     const row = rows.at(index);
-    const address = row?.label ? undefined : row?.address;
-    const point = pointAt(row);
-    const isNext = !state.running && holds(row, state.address);
-    const isCall = frame > 0 && holds(row, state.stack[frame]?.address);
+    const instruction = row?.text === undefined ? undefined : row;
+    const point = pointAt(instruction);
+    const isNext = !state.running && holds(instruction, state.address);
+    const isCall = frame > 0 && holds(instruction, state.stack[frame]?.address);
     return (
       // biome-ignore lint/a11y/useKeyWithClickEvents: the list takes the keys
       <div
@@ -141,7 +141,12 @@ export function Code(props: Session & { shown: { address: Address }; frame: numb
         onDblClick={() => document.getElementById("play-constant-0")?.focus()}
       >
         {row?.label && <span class="play-label">{row.label}:</span>}
-        {row && address && (
+        {row?.source && (
+          <span class="play-source ob-grow ob-clip" title={row.source}>
+            {row.source}
+          </span>
+        )}
+        {row && instruction && (
           <>
             <button
               type="button"
@@ -155,13 +160,16 @@ export function Code(props: Session & { shown: { address: Address }; frame: numb
               onClick={() => toggle(row)}
             />
             <span class="play-arrow">{(isNext || isCall) && <Icon of={ArrowRight} />}</span>
-            <span class="play-faint">{hex(address[1], 4)}</span>
+            <span class="play-faint">{hex(row.address[1], 4)}</span>
+            <span class="play-bytes play-faint ob-clip" title={row.bytes}>
+              {row.bytes}
+            </span>
             <span class={`ob-grow ob-clip ${row.marker ? "play-faint" : ""}`} title={row.text}>
               {row.marker ? row.text : <Coloured text={row.text ?? ""} />}
             </span>
-            {row.line && <span class="play-faint">{row.line}</span>}
           </>
         )}
+        {row?.line && <span class="play-faint">{row.line}</span>}
       </div>
     );
   };

@@ -16,6 +16,7 @@ from oldbytes.debug import Address, AnyMachine, Click, Runnable, Setup, Stop, Va
 
 from .._wire import Json
 from . import _play_panes as panes
+from ._play_listing import Listing
 from ._play_routes import Assignment, Input, Relocation, find_route
 from ._play_run import Motion, Run
 
@@ -33,7 +34,7 @@ class PlayBackend:
         self._run = Run(self._machine(Setup()), self._workspace)
         self._motion: Motion | None = None
         self._meter = panes.Meter()
-        self._listing: panes.Listing | None = None
+        self._listing: Listing | None = None
         self._watches: list[str] = []
         self._listed_units: set[int] = set()
         self._version = self._code_version = 0
@@ -94,9 +95,9 @@ class PlayBackend:
     def units(self) -> Sequence[int]:
         return self._run.machine.units()
 
-    def _listed(self, unit: int, markers: bool) -> panes.Listing:
+    def _listed(self, unit: int, markers: bool) -> Listing:
         if self._listing is None or self._listing.key != (unit, markers):
-            self._listing = panes.Listing(self._run.debugger, unit, markers=markers)
+            self._listing = Listing(self._run.debugger.code, unit, markers=markers)
             self._listed_units.add(unit)
         return self._listing
 

@@ -1,21 +1,17 @@
 """What the play view's panes show of a run. Nothing here changes it."""
 
-import sys
 import time
-from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import islice
-from typing import NamedTuple
 
 from oldbytes.core import Error
-from oldbytes.debug import Address, Choice, Debugger, Instruction, Span, show_value
+from oldbytes.debug import Choice, Debugger, Span, show_value
 
 from .._wire import Json
 from ._play_run import Drawing, Run
 
 _MOST_FRAMES = 100
 _MOST_AT_A_POINT = 100
-_MOST_BYTES = 32
 _METER_SECONDS = 1.0
 
 
@@ -104,56 +100,6 @@ def variables(debugger: Debugger, frame: int, text: str) -> list[Json]:
         except Error:
             return []
     return rows
-
-
-class _Row(NamedTuple):
-    start: int
-    """The offset of the first hidden marker before it, or else its own."""
-    instruction: Instruction
-    label: str | None = None
-
-
-class Listing:
-    """A unit's instructions, each under its label if it has one."""
-
-    def __init__(self, debugger: Debugger, unit: int, *, markers: bool) -> None:
-        """Without ``markers``, a marker counts as a part of the instruction after it."""
-        self.key = unit, markers
-        self._has_source = not debugger.code.source(unit).is_listing
-        self._rows: list[_Row] = []
-        labels = debugger.code.labels(unit)
-        start: int | None = None
-        for each in debugger.code.disassemble(Address(unit, 0), sys.maxsize):
-            start = each.address.offset if start is None else start
-            if label := labels.get(each.address.offset):
-                self._rows.append(_Row(start, each, label))
-            if markers or not each.is_marker:
-                self._rows.append(_Row(start, each))
-                start = None
-
-    def row_of(self, offset: int) -> int:
-        return max(bisect_right(self._rows, offset, key=lambda row: row.start) - 1, 0)
-
-    def page(self, start: int, count: int) -> Json:
-        rows = self._rows[start : start + count]
-        return {"total": len(self._rows), "items": [self._describe(*row) for row in rows]}
-
-    def _describe(self, start: int, instruction: Instruction, label: str | None) -> Json:
-        if label:
-            return {"address": instruction.address, "start": start, "label": label}
-        return {
-            "address": instruction.address,
-            "start": start,
-            "text": instruction.text,
-            "bytes": instruction.data[:_MOST_BYTES].hex(" "),
-            "line": instruction.line if self._has_source else None,
-            "marker": instruction.is_marker,
-            "constants": [
-                {"operand": at, "value": each.constant}
-                for at, each in enumerate(instruction.operands)
-                if each.constant is not None
-            ],
-        }
 
 
 class Meter:

@@ -33,6 +33,7 @@ Motion: TypeAlias = Generator[None, None, None]
 STRETCH_STEPS = 500
 _MOST_LOGGED = 5_000
 _MOST_DRAWN = 20_000
+_MOST_RETRACED = 20_000
 _MOST_SKIPPED = 100_000
 """Each answer is kept, so a loop round a pause must not be skipped through for ever."""
 
@@ -114,9 +115,7 @@ class Run:
 
     def tweak(self, address: Address, operand: int, value: Value) -> Motion:
         """If the instruction drew or asked what is on the screen, it does that again with the new value."""
-        now, shown = self.machine.steps, self.on_screen()
-        is_asking = self.machine.waiting is not None and self.machine.address == address
-        step = next((each.step - 1 for each in shown if each.span.address == address), now - is_asking)
+        now, step = self.machine.steps, self._step_before_showing(address)
         since = [each for each in self.inputs if step < each.step <= now] + [self.moment()]
         self.debugger.go_to(step)
         try:
@@ -128,6 +127,21 @@ class Run:
         self._drop_future()
         if step < now:
             yield from self.follow(since)
+
+    def _step_before_showing(self, address: Address) -> int:
+        """Where to run again from for the screen to show a change to this instruction; else the present."""
+        now, shown = self.machine.steps, self.on_screen()
+        if drawn := next((each for each in shown if each.span.address == address), None):
+            return drawn.step - 1
+        if self.machine.waiting and self.machine.address == address:
+            return now - 1
+        if not shown or not self.machine.instruction(address).message:
+            return now
+        # Its words may have been handed to a routine that draws them, as under rlBabel.
+        answers = (each.step for each in reversed(self.inputs) if not isinstance(each.action, Assignment))
+        page_start = next((step for step in answers if step < shown[0].step), 0)
+        ran = self.debugger.recent(min(now - page_start, _MOST_RETRACED))
+        return next((now - ago for ago, each in enumerate(reversed(ran), 1) if each.address == address), now)
 
     def on_screen(self) -> list[Drawing]:
         """The calls that drew what the screen shows, in their order."""

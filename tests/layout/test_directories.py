@@ -11,6 +11,7 @@ import oldbytes
 from oldbytes import Workspace
 from oldbytes.core import listening, pack
 from oldbytes.layout import (
+    Between,
     Bytes,
     Count,
     LayoutPacker,
@@ -69,6 +70,23 @@ def test_diff_leaves_out_what_only_moved():
         for members in ([b"one", b"two", b"three"], [b"two", b"three"])
     )
     assert [(found.where, found.kind) for found in oldbytes.diff(old, new)] == [("entries[0]", "removed")]
+
+
+def test_diff_leaves_out_the_offsets_of_a_separate_index():
+    class Slot(Record, endian="little"):
+        tag: u8
+        offset: u8
+
+    class Indexed(Record, endian="little"):
+        index: Annotated[list[Slot], Count(3)]
+        blobs: Annotated[list[bytes], Between(this.index.each.offset)]
+
+    old, new = (
+        Workspace.in_memory({"a": data}, [layout_format(Indexed)])
+        for data in (b"\1\6\2\7\0\x08ab", b"\1\6\3\x08\0\x09aab")
+    )
+    tag, blob = oldbytes.diff(old, new)
+    assert (tag.where, tag.new, blob.kind) == ("index[1].tag", 3, "changed")
 
 
 def test_diff_still_reports_a_file_in_which_only_an_offset_changed():

@@ -14,7 +14,7 @@ from ._derivations import ALGORITHMS, DIGEST_BYTES, Derivation, Formula, Summed
 from ._errors import BuildError, DeclarationError, plural
 from ._expr import field_path, term_of
 from ._kind import Amount, Leaf
-from ._lists import Items
+from ._lists import Items, Slices
 from ._marks import AsMessage, AsTable, Mark
 from ._model import NO_DEFAULT, NOTHING, Field, Layout, Nested, Step
 from ._numbers import Integer
@@ -184,12 +184,14 @@ class Arrangement:
         self.mark_placements()
 
     def mark_placements(self) -> None:
-        offsets = [step.pointer.offset.term for step in self.layout.steps if step.pointer]
-        own = {
-            term.steps for term in offsets if isinstance(term, Path) and term.base == "this" and not term.up
-        }
-        for member in self.layout.fields.values():
-            member.placement = member.follows and (member.name,) in own
+        """Find the offsets that only say where another field's value lies."""
+        fields = self.layout.fields.values()
+        pointed = _own_paths(step.pointer.offset for step in self.layout.steps if step.pointer)
+        kinds = (value_kind(member.kind) for member in fields)
+        bounds = _own_paths(kind.offset for kind in kinds if isinstance(kind, Slices))
+        for member in fields:
+            itself = {()} if member.follows and (member.name,) in pointed else set()
+            member.placements = frozenset(itself | {path[1:] for path in bounds if path[0] == member.name})
 
     def check_explicit_offsets(self, steps: list[Step]) -> None:
         least = 0
@@ -338,3 +340,10 @@ def _check_marks(member: Field) -> None:
             fits, wanted = any(map(is_raw, kinds)), "bytes or a list of bytes"
         if not fits:
             raise DeclarationError(f"{type(mark).__name__} marks {wanted}")
+
+
+def _own_paths(amounts: Iterable[Amount]) -> set[tuple[str, ...]]:
+    """The names along each amount that is a plain path from ``this``, without its list positions."""
+    terms = (amount.term for amount in amounts)
+    own = (term for term in terms if isinstance(term, Path) and term.base == "this" and not term.up)
+    return {names for term in own if (names := tuple(step for step in term.steps if isinstance(step, str)))}

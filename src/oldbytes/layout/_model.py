@@ -43,7 +43,7 @@ class Field:
     live: bool = False  # Whether a computed field is a property, as it needs only its own record.
     derivation: Derivation | None = None
     derivation_slot: int = 0
-    placement: bool = False  # Whether it is the derived offset of a pointer in its own record.
+    placements: frozenset[tuple[str, ...]] = frozenset()  # The offsets in it, by name; () is itself.
 
     @property
     def role(self) -> Role | None:

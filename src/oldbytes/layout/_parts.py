@@ -90,7 +90,16 @@ class SpotPart(Part):
         self._tree = tree
         self._spot = spot
         self.name = name if name is not None else spot.key if isinstance(spot.key, str) else ""
-        self.placement = bool(spot.field and spot.field.placement)
+
+    @cached_property
+    def placement(self) -> bool:  # type: ignore[override]
+        below: tuple[str, ...] = ()
+        for spot in self._spot.lineage():
+            if spot.field:
+                if below in spot.field.placements:
+                    return True
+                below = (spot.field.name, *below)
+        return False
 
     @cached_property
     def _reached(self) -> Body | Error:

@@ -1,9 +1,9 @@
 """The table of targets."""
 
-from . import adapter, binary, editable, operations, running, translating
+from . import adapter, binary, commands, editable, operations, running, translating
 
 TARGETS = {
     name: target
-    for module in (binary, editable, operations, translating, running, adapter)
+    for module in (binary, commands, editable, operations, translating, running, adapter)
     for name, target in module.TARGETS.items()
 }

@@ -23,6 +23,8 @@ SHEET = "xl/worksheets/sheet1.xml"
             b'"wrappings": [' + BASE64 * 99,
         ),
         ("text-codes", "western:1:flow", b"Hello, ", b"Hello,}" + b" a_long_word" * 8000),
+        ("debug-typed", "hits", b">=3", b" " * LONG),
+        ("debug-typed", "variable", b"[", b" " * LONG + b"!"),
         ("text-csv", "SEEN0001.csv", b"id,", b"<<<<<<< \n" * LONG),
         ("text-resources", "SEEN0001.utf", b"<0000>", b"<9999> a" + b" " * LONG + b"b\n<0000>"),
         ("text-xlsx", SHEET, b'<row r="2"', b'<row r="4000000000"'),

@@ -5,6 +5,7 @@ from typing import Annotated, Literal, TypeAlias
 from msgspec import Meta, Struct
 
 Count: TypeAlias = Annotated[int, Meta(ge=0, le=2**31 - 1)]
+PathText: TypeAlias = Annotated[str, Meta(pattern=r"^[^\x00]*$")]
 
 
 class Arguments(Struct, rename="camel", frozen=True, kw_only=True):
@@ -21,7 +22,7 @@ class Initialize(Arguments, frozen=True):
 class Launch(Arguments, frozen=True):
     """What is None is as the command line has it."""
 
-    program: str | None = None
+    program: PathText | None = None
     scene: int | None = None
     stop_on_entry: bool = False
     entry: int | None = None
@@ -32,18 +33,18 @@ class Launch(Arguments, frozen=True):
     choose: tuple[int, ...] = ()
     clicks: tuple[tuple[int, int], ...] = ()
     media: bool = False
-    symbols: tuple[str, ...] = ()
+    symbols: tuple[PathText, ...] = ()
     options: dict[str, str | int | bool] | None = None
-    game: str | None = None
+    game: PathText | None = None
     other_build: bool = False
-    cwd: str = ""
+    cwd: PathText = ""
     no_debug: bool = False
 
 
 class Attach(Arguments, frozen=True):
-    program: str | None = None
+    program: PathText | None = None
     build: str | None = None
-    local_root: str | None = None
+    local_root: PathText | None = None
     stop_on_entry: bool = True
 
 
@@ -53,7 +54,7 @@ class Restart(Arguments, frozen=True):
 
 class Source(Arguments, frozen=True):
     name: str | None = None
-    path: str | None = None
+    path: PathText | None = None
     source_reference: int | None = None
 
 

@@ -46,7 +46,7 @@ class Options(TypedDict, total=False):
 
 
 def _hit_test(text: str) -> Callable[[int], bool]:
-    found = re.fullmatch(r"\s*(==?|[<>]=?|%|)\s*([0-9]{1,18})\s*", text)
+    found = re.fullmatch(r"\s*+(==?|[<>]=?|%|)\s*([0-9]{1,18})\s*", text)
     if not found or (found[1] == "%" and not int(found[2])):
         raise InvalidValueError(f"expected a hit count such as 3, >=3 or %3, found {text!r}")
     test, number = _HIT_TESTS[found[1]], int(found[2])

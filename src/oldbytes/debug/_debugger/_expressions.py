@@ -197,7 +197,7 @@ def parse(text: str) -> Expression:
 
 def variable_named(text: str, read: Reader) -> str:
     """The variable that ``text`` means now: ``a[i + 1]`` gives ``a[3]``."""
-    found = re.fullmatch(r"\s*([^\W\d][\w.]*)\s*(?:\[(.*)\])?\s*", text, re.DOTALL)
+    found = re.fullmatch(r"\s*([^\W\d][\w.]*)\s*+(?:\[(.*)\])?\s*", text, re.DOTALL)
     if not found:
         raise InvalidValueError(f"expected a variable, found {text!r}")
     return found[1] if found[2] is None else f"{found[1]}[{_number(parse(found[2])(read))}]"

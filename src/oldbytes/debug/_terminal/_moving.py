@@ -74,8 +74,8 @@ def _forget(session: Session, text: str) -> None:
 
 
 _CLAUSES = re.compile(
-    r"""(?P<target>(?:"[^"]*"|.)*?)(?:(?:^|\s+)if\s+(?P<condition>(?:"[^"]*"|.)+?))?"""
-    r"(?:(?:^|\s+)hits\s+(?P<hits>.+?))?(?:(?:^|\s+)log\s+(?P<log>.+))?",
+    r"""(?P<target>(?:"[^"]*"|.)*?)(?:(?:^|(?<!\s)\s++)if\s+(?P<condition>(?:"[^"]*"|.)+?))?"""
+    r"(?:(?:^|(?<!\s)\s++)hits\s+(?P<hits>.+?))?(?:(?:^|(?<!\s)\s++)log\s+(?P<log>.+))?",
     re.DOTALL,
 )
 

@@ -4,6 +4,7 @@ import gc
 import os
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable, Mapping, Sequence
 
@@ -30,7 +31,17 @@ def race(contenders: Mapping[str, Callable[[], object]], rounds: int = 5) -> dic
 def run_measured(command: Sequence[str | os.PathLike[str]]) -> tuple[float, float]:
     """Run a program; return its CPU seconds and peak megabytes. On Windows: wall seconds and NaN."""
     start = time.perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+    with tempfile.TemporaryFile() as messages:
+        process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=messages)
+        measured = _wait(process, start)
+        if process.returncode:
+            messages.seek(0)
+            sys.stderr.buffer.write(messages.read())
+            raise subprocess.CalledProcessError(process.returncode, command)
+    return measured
+
+
+def _wait(process: subprocess.Popen[bytes], start: float) -> tuple[float, float]:
     if sys.platform == "win32":
         process.wait()
         measured = time.perf_counter() - start, float("nan")
@@ -41,8 +52,6 @@ def run_measured(command: Sequence[str | os.PathLike[str]]) -> tuple[float, floa
             usage.ru_utime + usage.ru_stime,
             usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3),
         )
-    if process.returncode:
-        raise subprocess.CalledProcessError(process.returncode, command)
     return measured
 
 

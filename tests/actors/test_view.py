@@ -43,6 +43,7 @@ def wait_until_drawn(tab):
     tab.page.wait_for_load_state("networkidle")
     tab.page.evaluate(_TWO_FRAMES)
     expect(tab.page.locator(".level-panes canvas")).to_have_attribute("aria-busy", "false")
+    tab.page.evaluate(_TWO_FRAMES)  # The labels over the canvas follow a frame later.
 
 
 def spots(tab, name, *tests):
@@ -157,6 +158,8 @@ def test_the_list_overrides_icons_instancing_and_play(studio, project):
     before = (project / COURTYARD).read_bytes()
     tab = opened(studio, project, COURTYARD)
     page, calls = tab.page, re.compile(r"\d+ draw calls")
+    expect(page.locator("[data-actor='12']")).to_be_visible()
+    expect(tab.field("NextLevel")).to_have_value("world\\compass.xml")
     wait_until_drawn(tab)
     drawn = calls.search(page.get_by_label("Frame rate").inner_text())[0]
     page.get_by_label("Add actor").select_option(label="ball")

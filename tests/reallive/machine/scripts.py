@@ -15,7 +15,8 @@ from oldbytes.plugin import installed_formats
 
 WINDOW = "#WINDOW.000.MOJI_SIZE=20\n#WINDOW.000.MOJI_CNT=10,3\n#WINDOW.000.MOJI_REP=0,0\n"
 WINDOW += "#WINDOW.000.POS=0:0,0\n#WINDOW.000.MOJI_POS=0,0,0,0\n#COLOR_TABLE.001=255,0,0\n"
-FOR_RLVM = sample_files()["Gameexe.ini"].decode("cp932") + "#MEMORY=1\n"
+# With the speaker inline, so that the name's own width and the indent after it are compared too.
+FOR_RLVM = sample_files()["Gameexe.ini"].decode("cp932").replace("NAME_MOD=1", "NAME_MOD=0") + "#MEMORY=1\n"
 
 
 def game_files(*sources, settings="", debug=False):

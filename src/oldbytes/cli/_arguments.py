@@ -1,9 +1,6 @@
-"""Arguments that several general commands take."""
+"""The check that several general commands make of their file argument."""
 
 from oldbytes.core import UNKNOWN, Document, UnsupportedError, Workspace
-from oldbytes.plugin.commands import PATH, force_option
-
-__all__ = ["PATH", "force_option", "known_document"]
 
 
 def known_document(workspace: Workspace) -> Document:

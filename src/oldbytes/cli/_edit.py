@@ -12,9 +12,9 @@ from oldbytes.core import (
     Workspace,
     read_file,
 )
-from oldbytes.plugin.commands import Opener, Output, command, opens_files, output_option
+from oldbytes.plugin.commands import PATH, Opener, Output, command, opens_files, output_option
 
-from ._arguments import PATH, known_document
+from ._arguments import known_document
 
 _OUTPUT_HELP = "Write the changed file here, and leave FILE alone."
 

@@ -20,9 +20,18 @@ from oldbytes.core import (
     to_json,
     track,
 )
-from oldbytes.plugin.commands import Opener, Output, command, opens_files, output_option, plural
+from oldbytes.plugin.commands import (
+    PATH,
+    Opener,
+    Output,
+    command,
+    force_option,
+    opens_files,
+    output_option,
+    plural,
+)
 
-from ._arguments import PATH, force_option, known_document
+from ._arguments import known_document
 
 _LISTED_MEMBERS = 24
 

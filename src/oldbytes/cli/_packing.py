@@ -6,9 +6,9 @@ import click
 
 from oldbytes.core import FolderWriter, unpack
 from oldbytes.plugin import installed_games, pack_folder
-from oldbytes.plugin.commands import Opener, Output, command, opens_files, plural
+from oldbytes.plugin.commands import PATH, Opener, Output, command, force_option, opens_files, plural
 
-from ._arguments import PATH, force_option, known_document
+from ._arguments import known_document
 
 
 @command("unpack")

@@ -9,7 +9,7 @@ import click
 from oldbytes.core import InvalidValueError, file_source, located, write_file
 from oldbytes.layout import ByteOrder
 from oldbytes.plugin import load_record
-from oldbytes.plugin.commands import NUMBER, Output, command, output_option
+from oldbytes.plugin.commands import NUMBER, PATH, Output, command, output_option
 from oldbytes.porting import (
     ABIS,
     STYLES,
@@ -21,8 +21,6 @@ from oldbytes.porting import (
     compare_layouts,
     declaration_source,
 )
-
-from ._arguments import PATH
 
 _LEGEND = (
     "Each cell is offset+size in bytes; 2.3+5b is 5 bits from byte 2's fourth bit, as bits are allotted."

@@ -9,9 +9,7 @@ from pathlib import Path
 import click
 
 from oldbytes.core import Error, Location, Node, Problem, Source, Stream, printable, to_json
-from oldbytes.plugin.commands import Opener, Output, command, opens_files, plural
-
-from ._arguments import PATH
+from oldbytes.plugin.commands import PATH, Opener, Output, command, opens_files, plural
 
 _ROW_BYTES = 16
 _SHOWN_ROWS = 4

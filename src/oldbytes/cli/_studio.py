@@ -9,10 +9,8 @@ import click
 
 from oldbytes.core import FolderWriter
 from oldbytes.plugin import installed_games, open_workspace
-from oldbytes.plugin.commands import Opener, command, opens_files, plural
+from oldbytes.plugin.commands import PATH, Opener, command, opens_files, plural
 from oldbytes.studio import require_page, serve
-
-from ._arguments import PATH
 
 _SAMPLE_FOLDER = Path("oldbytes-demo")
 

@@ -47,7 +47,6 @@ def _library() -> ctypes.CDLL:
     cursor, handle, number = binding.Cursor, ctypes.c_void_p, ctypes.c_uint
     for name, result, arguments in (
         ("clang_Cursor_hasAttrs", number, [cursor]),
-        ("clang_Cursor_isAnonymousRecordDecl", number, [cursor]),
         ("clang_isVirtualBase", number, [cursor]),
         ("clang_getCursorPrintingPolicy", handle, [cursor]),
         ("clang_PrintingPolicy_setProperty", None, [handle, number, number]),
@@ -75,10 +74,6 @@ def attributes(cursor: Cursor) -> list[Cursor]:
     if not _library().clang_Cursor_hasAttrs(cursor):
         return []
     return [child for child in cursor.get_children() if kind_of(child).endswith("_ATTR")]
-
-
-def is_anonymous_member(record: Cursor) -> bool:
-    return bool(_library().clang_Cursor_isAnonymousRecordDecl(record))
 
 
 def is_virtual_base(base: Cursor) -> bool:

@@ -24,8 +24,9 @@ from .._manifest import PREFIX
 from .._palettes import STANDARD_HEADER, join_palette
 from .._places import FileList, base_name, locate_palette
 from .._recognise import family_by_name
-from .._tables._pointers import Catalogue, Catalogues, Spot, locate_pictures, spots_of
+from .._tables._pointers import Catalogue, Spot, spots_of
 from .._tables._schema import role_of_file
+from ._catalogues import catalogues_for
 from ._entries_in import EntryFile, entry_files, import_entries, listed_entries
 from ._glyphs import import_font
 from ._notes import CONTAINER_NOTES, FOLDER_NOTES, Notes
@@ -112,10 +113,6 @@ class Packing:
         marks = self._notes(palette).items("marks", int, 2)
         return Colouring(name, self._palettes[palette], (marks[0], marks[1]) if marks else None)
 
-    def _catalogues_for(self, name: str) -> Catalogues:
-        files = FileList(self._catalogues)
-        return lambda wanted: self._catalogues.get(locate_pictures(files, name, wanted) or "")
-
     def _palette(self, name: str) -> bytes:
         header = self._notes(name).binary("header", STANDARD_HEADER)
         data = join_palette(header, read_palette(self._read(name)))
@@ -147,11 +144,13 @@ class Packing:
                 )
                 for name in names
             ]
-            yield from zip(names, import_tables(sheets, self._catalogues_for(names[0])), strict=True)
+            yield from zip(
+                names, import_tables(sheets, catalogues_for(names[0], self._catalogues)), strict=True
+            )
 
     def _entries(self, name: str, notes: Notes) -> tuple[list[EntryFile], list[bytes]]:
         entries = entry_files(self._folder, name, notes)
-        catalogues = self._catalogues_for(name) if self._families[name] == "set" else None
+        catalogues = catalogues_for(name, self._catalogues) if self._families[name] == "set" else None
         return entries, import_entries(
             entries, self._folder, cache(lambda: self._colouring(name, notes)), catalogues
         )

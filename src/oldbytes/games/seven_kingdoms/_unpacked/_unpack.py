@@ -35,7 +35,8 @@ from .._places import FileList, base_name, locate_palette
 from .._runs import TRANSPARENT
 from .._tables._dbase import Table
 from .._tables._links import links_around
-from .._tables._pointers import Catalogue, Catalogues, expected_column, locate_pictures, pointing_files
+from .._tables._pointers import Catalogue, expected_column, pointing_files
+from ._catalogues import catalogues_for
 from ._entries_out import Entry, export_entries
 from ._glyphs import export_font
 from ._notes import CONTAINER_NOTES, FOLDER_NOTES, Facts, spell_bytes, write_notes
@@ -115,10 +116,6 @@ class Unpacking:
         found = self._palettes.get(locate_palette(self._palette_names, name) or "", GREYS)
         return {} if colouring.palette == found else {"colours": spell_bytes(colouring.palette)}
 
-    def _catalogues_for(self, name: str) -> Catalogues:
-        files = FileList(self._catalogues)
-        return lambda wanted: self._catalogues.get(locate_pictures(files, name, wanted) or "")
-
     def _palette(self, document: PaletteDocument, name: str) -> None:
         header, colours = document.content
         facts: Facts = {"marks": [palette_mark(colours), palette_mark(colours, TRANSPARENT)]}
@@ -169,7 +166,7 @@ class Unpacking:
             if other.file in neighbours and isinstance(other, TableDocument) and self._is_editable(other)
         ]
         roles = by_role(tables)
-        name_references(roles, self._catalogues_for(name))
+        name_references(roles, catalogues_for(name, self._catalogues))
         outside = {base_name(file) for file in neighbours} - {f"{role}.RES" for role in roles}
         for table in tables:
             facts = _order_facts(table, outside)
@@ -177,7 +174,7 @@ class Unpacking:
 
     def _write_container(self, document: Document, name: str, entries: Sequence[Entry], facts: Facts) -> None:
         colouring = colouring_of(document)
-        catalogues = self._catalogues_for(name) if document.format is formats.SET else None
+        catalogues = catalogues_for(name, self._catalogues) if document.format is formats.SET else None
         export_entries(entries, name, colouring, self._out, catalogues)
         if any(entry.suffix == ".png" for entry in entries):
             facts |= self._colour_facts(colouring, name)

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from oldbytes import FormatError, InvalidValueError
+from oldbytes import FormatError, InvalidValueError, NotFoundError
 from oldbytes.games.gamemaker import Attribute, Buffer, Kind, Runtime, VertexBuffer, VertexFormat
 
 PIXEL_BYTES = {
@@ -140,3 +140,24 @@ def test_a_vertex_buffer_in_python():
     assert list(mesh) == [((1, 2), (0.5,), (1, 2, 3, 4))]
     with pytest.raises(FormatError, match="at 0x10: expected whole vertices of 16 bytes"):
         VertexBuffer.from_bytes(bytes(mesh) + b"x", mesh.format)
+
+
+def test_flat_and_custom_attributes_are_packed_in_order(gm):
+    gm.vertex_format_begin()
+    gm.vertex_format_add_position()
+    for name in ("float1", "float2", "float3", "float4", "ubyte4"):
+        gm.vertex_format_add_custom(getattr(gm, f"vertex_type_{name}"), gm.vertex_usage_texcoord)
+    format, vb = gm.vertex_format_end(), gm.vertex_create_buffer()
+    gm.vertex_begin(vb, format)
+    gm.vertex_position(vb, 1, 2)
+    gm.vertex_float1(vb, 3)
+    gm.vertex_float2(vb, 4, 5)
+    gm.vertex_float3(vb, 6, 7, 8)
+    gm.vertex_float4(vb, 9, 10, 11, 12)
+    gm.vertex_ubyte4(vb, 13, 14, 15, 255)
+    gm.vertex_end(vb)
+    buffer = gm.buffer_create_from_vertex_buffer(vb, gm.buffer_fixed, 1)
+    assert bytes(gm.buffer_get_address(buffer)) == struct.pack("<12f4B", *range(1, 16), 255)
+    gm.vertex_format_delete(format)
+    with pytest.raises(NotFoundError):
+        gm.vertex_begin(vb, format)

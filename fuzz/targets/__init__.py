@@ -1,9 +1,10 @@
-"""The table of targets."""
+"""The table of targets: those of every module here that has a ``TARGETS``."""
 
-from . import adapter, binary, commands, editable, operations, running, translating
+from importlib import import_module
+from pkgutil import iter_modules
 
 TARGETS = {
     name: target
-    for module in (binary, commands, editable, operations, translating, running, adapter)
-    for name, target in module.TARGETS.items()
+    for module in iter_modules(__path__)
+    for name, target in getattr(import_module(f"{__name__}.{module.name}"), "TARGETS", {}).items()
 }

@@ -6,9 +6,10 @@ from pathlib import Path
 
 from fuzz.harness import Target, refusable
 from oldbytes import core
+from oldbytes.core._internal import pack, read_palette, unpack, write_palette
 from oldbytes.games import reallive
 from oldbytes.layout import layout_format
-from oldbytes.plugin import installed_formats
+from oldbytes.plugin._internal import installed_formats
 
 from . import samples
 from .examining import files_in, opened, write_files
@@ -16,7 +17,7 @@ from .examining import files_in, opened, write_files
 
 def unpacked(files, formats=()):
     with tempfile.TemporaryDirectory() as scratch:
-        core.unpack(opened(files, formats), Path(scratch, "work"))
+        unpack(opened(files, formats), Path(scratch, "work"))
         return files_in(Path(scratch, "work"))
 
 
@@ -36,7 +37,7 @@ def packing(make_folders, *suffixes):
         folder, _, name = seed.partition(":")
         write_files(scratch / "work", {**folders()[folder], name: content})
         (scratch / "packed").mkdir()
-        core.pack(scratch / "work", scratch / "packed", installed_formats())
+        pack(scratch / "work", scratch / "packed", installed_formats())
         opened(files_in(scratch / "packed")).check()
 
     return Target(seeds, run)
@@ -87,7 +88,7 @@ def _assembly_seeds():
 def _palettes():
     colours = bytes(range(24))
     return {
-        "gpl": core.write_palette(colours),
+        "gpl": write_palette(colours),
         "pal": b"JASC-PAL\r\n0100\r\n2\r\n1 2 3\r\n4 5 6\r\n",
         "act": colours * 32 + b"\0\x08\0\0",
         "png": core.to_png(core.Picture(2, 1, b"\0\1", colours)),
@@ -142,6 +143,6 @@ TARGETS = {
     "pack-layout": packing(_declared, ".json", ".csv"),
     "pack-gamemaker": packing(lambda: _each(samples.game("gamemaker")), ".json", ".wrappings"),
     "assembly": Target(_assembly_seeds, assembly),
-    "palette": Target(_palettes, lambda name, content, scratch: core.read_palette(content)),
+    "palette": Target(_palettes, lambda name, content, scratch: read_palette(content)),
     "path-and-value": Target(_assignments, assignment),
 }

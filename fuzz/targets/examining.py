@@ -8,7 +8,8 @@ from pathlib import Path
 from fuzz.harness import must_succeed, refusable
 from oldbytes import core, translate
 from oldbytes.core import Workspace
-from oldbytes.plugin import installed_formats
+from oldbytes.core._internal import diff, pack, to_json, unpack
+from oldbytes.plugin._internal import installed_formats
 
 _NODES = 400
 _FEW = 4
@@ -37,7 +38,7 @@ def examine(files, name, scratch, formats=(), original=None, **options):
     json.dumps([problem.to_json() for problem in workspace.check()])
     if original is not None:
         with refusable():
-            list(islice(core.diff(opened({**files, name: original}, formats, **options), workspace), 50))
+            list(islice(diff(opened({**files, name: original}, formats, **options), workspace), 50))
     if workspace.document(name).ability(core.HasMessages):
         for suffix in ("csv", "po"):
             with refusable():
@@ -50,10 +51,10 @@ def examine(files, name, scratch, formats=(), original=None, **options):
 
 
 def round_trip(workspace, files, scratch):
-    core.unpack(workspace, scratch / "work")
+    unpack(workspace, scratch / "work")
     (scratch / "packed").mkdir()
     with must_succeed("packing an untouched folder"):
-        core.pack(scratch / "work", scratch / "packed", workspace.formats, options=workspace.options)
+        pack(scratch / "work", scratch / "packed", workspace.formats, options=workspace.options)
     expected = {workspace.relative(name): data for name, data in files.items()}
     assert files_in(scratch / "packed") == expected, "unpack and pack changed the bytes"
 
@@ -83,7 +84,7 @@ def read_document(document):
         with refusable():
             _ = node.name, node.path, node.label, node.locations, node.error, node.writable
             if not node.type.is_container:
-                json.dumps(core.to_json(node.value))
+                json.dumps(to_json(node.value))
     _use_abilities(document)
     if archive := document.ability(core.HasMembers):
         with refusable():

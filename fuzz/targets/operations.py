@@ -5,6 +5,7 @@ from functools import cache
 
 from fuzz.harness import Target
 from oldbytes import core
+from oldbytes.core._internal import load_json
 
 from . import samples
 from .examining import opened
@@ -95,7 +96,7 @@ def _seeds():
 def operation(seed, content, scratch):
     file, name, _ = seed.split(":")
     data = bytearray(_files()[file][file])
-    match core.load_json(content):
+    match load_json(content):
         case [dict(arguments), list(flips)]:
             for flip in flips:
                 match flip:

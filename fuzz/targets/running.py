@@ -10,11 +10,12 @@ from pathlib import Path
 
 from fuzz.harness import Target, refusable
 from oldbytes import debug
-from oldbytes.core import STATE_FOLDER, Workspace, decode_text, load_json
+from oldbytes.core import Workspace, decode_text
+from oldbytes.core._internal import STATE_FOLDER, load_json
 from oldbytes.debug._debugger import Debugger
 from oldbytes.games import reallive
 from oldbytes.games.reallive._bytecode import FUNCTIONS
-from oldbytes.plugin import installed_formats
+from oldbytes.plugin._internal import installed_formats
 from oldbytes.studio._session import Session
 
 from . import samples

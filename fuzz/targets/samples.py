@@ -9,7 +9,7 @@ from oldbytes.games.dungeon_master import Compression, Dungeon
 from oldbytes.games.gamemaker.layout import BufferRecord, buffer_string, buffer_u8, buffer_u32
 from oldbytes.games.reallive import Scenario, assemble
 from oldbytes.layout import Count, Record, this, u8, u16
-from oldbytes.plugin import installed_games
+from oldbytes.plugin._internal import installed_games
 from tests.dungeon_master import dungeons
 from tests.layout import formats
 

@@ -18,12 +18,11 @@ from .core import (
     Transaction,
     UnsupportedError,
     Workspace,
-    diff,
     limits,
-    unpack,
 )
-from .plugin import open_workspace as open
-from .plugin import pack_folder as pack
+from .core._internal import diff, unpack
+from .plugin._internal import open_workspace as open
+from .plugin._internal import pack_folder as pack
 
 __all__ = [
     "ConflictError",

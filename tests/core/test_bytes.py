@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from oldbytes import ConflictError, InvalidValueError, LimitError, StorageError, limits
-from oldbytes.core import Source, Type, Workspace, _sources, _transactions, join_path
+from oldbytes.core import Source, Type, Workspace, _sources, _transactions
+from oldbytes.core._internal import join_path
 from oldbytes.core._paths import parse_path
 
 SMALL = st.integers(0, 40)

@@ -6,19 +6,8 @@ from dataclasses import replace
 import pytest
 
 from oldbytes import ConflictError, FormatError, InvalidValueError, NotFoundError, UnsupportedError
-from oldbytes.core import (
-    LIST,
-    RECORD,
-    Branch,
-    Document,
-    Format,
-    Leaf,
-    Match,
-    Source,
-    Transaction,
-    Workspace,
-    diff,
-)
+from oldbytes.core import LIST, RECORD, Branch, Document, Format, Leaf, Match, Source, Transaction, Workspace
+from oldbytes.core._internal import diff
 from tests.core.formats import FILES, FORMATS, PARTY, SCORES, TEXT, blob_starts
 
 

@@ -5,19 +5,8 @@ import pytest
 from PIL import Image
 
 from oldbytes import FormatError, InvalidValueError, LimitError, limits
-from oldbytes.core import (
-    Frame,
-    Picture,
-    from_image,
-    listening,
-    located,
-    palette_mark,
-    read_palette,
-    to_gif,
-    to_png,
-    twin_indices,
-    write_palette,
-)
+from oldbytes.core import Frame, Picture, from_image, listening, located, to_png
+from oldbytes.core._internal import palette_mark, read_palette, to_gif, twin_indices, write_palette
 
 # Indices 0, 200 and 250 to 255 are all black, and 7 and 100 are both one red.
 COLOURS = [(i, 255 - i, i // 2) for i in range(256)]

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from oldbytes import FormatError, InvalidValueError
-from oldbytes.core import cell_integer, dump_json, load_json, printable, read_csv, write_csv
+from oldbytes.core._internal import cell_integer, dump_json, load_json, printable, read_csv, write_csv
 
 ROWS = [{"id": "1", "full name": "Zoë; the, bold"}, {"id": "2", "full name": "two\nlines"}]
 

@@ -9,14 +9,15 @@ import sys
 import pytest
 
 from oldbytes import ConflictError, FormatError, InvalidValueError, StorageError
-from oldbytes.core import FolderWriter, NamePool, Workspace, fold_name, write_file
+from oldbytes.core import NamePool, Workspace, write_file
+from oldbytes.core._internal import FolderWriter, fold_name
 from tests.core.formats import FILES
 
 NEW = {"party.xml": b"new party", "Saves/Scores.Z": b"new scores", "more/file": b"added"}
 
 KILLED_WRITER = f"""
 import os, sys
-from oldbytes.core import FolderWriter
+from oldbytes.core._internal import FolderWriter
 import filelock
 steps = int(sys.argv[2])
 def die_in_time(event, arguments):

@@ -9,7 +9,8 @@ import pytest
 
 import oldbytes
 from oldbytes import Workspace
-from oldbytes.core import listening, pack
+from oldbytes.core import listening
+from oldbytes.core._internal import pack
 from oldbytes.layout import (
     Between,
     Bytes,

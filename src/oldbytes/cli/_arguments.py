@@ -1,6 +1,7 @@
 """The check that several general commands make of their file argument."""
 
-from oldbytes.core import UNKNOWN, Document, UnsupportedError, Workspace
+from oldbytes.core import Document, UnsupportedError, Workspace
+from oldbytes.core._internal import UNKNOWN
 
 
 def known_document(workspace: Workspace) -> Document:

@@ -8,7 +8,8 @@ from pathlib import Path
 
 import click
 
-from oldbytes.core import Error, NotFoundError, Problem, printable, storage_errors, warn
+from oldbytes.core import Error, NotFoundError, Problem, warn
+from oldbytes.core._internal import printable, storage_errors
 from oldbytes.debug import (
     MAX_STEPS,
     Debugger,

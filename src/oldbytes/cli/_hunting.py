@@ -8,8 +8,9 @@ from pathlib import Path
 import click
 
 from oldbytes.core import NotFoundError, track
+from oldbytes.core._internal import plural
 from oldbytes.debug import MAX_STEPS, SOAK_STEPS, Debugger, Scripted, Setup, Trouble, bisect, read_run, soak
-from oldbytes.plugin.commands import PATH, Opener, Output, command, opens_files, output_option, plural
+from oldbytes.plugin.commands import PATH, Opener, Output, command, opens_files, output_option
 
 from ._run_options import (
     answer_options,

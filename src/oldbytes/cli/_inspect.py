@@ -8,28 +8,9 @@ from pathlib import Path
 
 import click
 
-from oldbytes.core import (
-    Difference,
-    Document,
-    HasMembers,
-    Repairable,
-    UnsupportedError,
-    Workspace,
-    diff,
-    dump_json,
-    to_json,
-    track,
-)
-from oldbytes.plugin.commands import (
-    PATH,
-    Opener,
-    Output,
-    command,
-    force_option,
-    opens_files,
-    output_option,
-    plural,
-)
+from oldbytes.core import Difference, Document, HasMembers, Repairable, UnsupportedError, Workspace, track
+from oldbytes.core._internal import diff, dump_json, plural, to_json
+from oldbytes.plugin.commands import PATH, Opener, Output, command, force_option, opens_files, output_option
 
 from ._arguments import known_document
 

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 import click
 
 from oldbytes.core import Lazy
-from oldbytes.plugin import Command, installed_games
+from oldbytes.plugin import Command
+from oldbytes.plugin._internal import installed_games
 
 
 def _general(name: str, module: str, help: str) -> Command:

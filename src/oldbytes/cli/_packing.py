@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
-from oldbytes.core import FolderWriter, unpack
-from oldbytes.plugin import installed_games, pack_folder
-from oldbytes.plugin.commands import PATH, Opener, Output, command, force_option, opens_files, plural
+from oldbytes.core._internal import FolderWriter, plural, unpack
+from oldbytes.plugin._internal import installed_games, pack_folder
+from oldbytes.plugin.commands import PATH, Opener, Output, command, force_option, opens_files
 
 from ._arguments import known_document
 

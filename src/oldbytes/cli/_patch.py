@@ -5,7 +5,8 @@ from pathlib import Path
 
 import click
 
-from oldbytes.plugin.commands import PATH, Output, command, output_option, plural
+from oldbytes.core._internal import plural
+from oldbytes.plugin.commands import PATH, Output, command, output_option
 from oldbytes.translate import FileChange, apply_patch, make_patch, patch_changes, undo_patch
 
 

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import click
 
-from oldbytes.core import InvalidValueError, file_source, located, write_file
+from oldbytes.core import InvalidValueError, located, write_file
+from oldbytes.core._internal import file_source
 from oldbytes.layout import ByteOrder
 from oldbytes.plugin import load_record
 from oldbytes.plugin.commands import NUMBER, PATH, Output, command, output_option

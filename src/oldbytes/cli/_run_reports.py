@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from oldbytes.core import Problem
+from oldbytes.core._internal import plural
 from oldbytes.debug import (
     AnyMachine,
     Exploration,
@@ -13,7 +14,6 @@ from oldbytes.debug import (
     Side,
     Wait,
 )
-from oldbytes.plugin.commands import plural
 
 
 def _stack_lines(fault: Fault) -> Iterator[str]:

@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from oldbytes.core import Problem, warn
+from oldbytes.core._internal import plural
 from oldbytes.debug import (
     MAX_ROUTES,
     MAX_STEPS,
@@ -16,7 +17,7 @@ from oldbytes.debug import (
     open_machine,
     run,
 )
-from oldbytes.plugin.commands import PATH, Opener, Output, command, opens_files, plural
+from oldbytes.plugin.commands import PATH, Opener, Output, command, opens_files
 
 from ._playing import Terminal
 from ._run_options import answer_options, setup_options

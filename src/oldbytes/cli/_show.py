@@ -8,8 +8,9 @@ from pathlib import Path
 
 import click
 
-from oldbytes.core import Error, Location, Node, Problem, Source, Stream, printable, to_json
-from oldbytes.plugin.commands import PATH, Opener, Output, command, opens_files, plural
+from oldbytes.core import Error, Location, Node, Problem, Source, Stream
+from oldbytes.core._internal import plural, printable, to_json
+from oldbytes.plugin.commands import PATH, Opener, Output, command, opens_files
 
 _ROW_BYTES = 16
 _SHOWN_ROWS = 4

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import click
 
-from oldbytes.core import FolderWriter
-from oldbytes.plugin import installed_games, open_workspace
-from oldbytes.plugin.commands import PATH, Opener, command, opens_files, plural
+from oldbytes.core._internal import FolderWriter, plural
+from oldbytes.plugin._internal import installed_games, open_workspace
+from oldbytes.plugin.commands import PATH, Opener, command, opens_files
 from oldbytes.studio import require_page, serve
 
 _SAMPLE_FOLDER = Path("oldbytes-demo")

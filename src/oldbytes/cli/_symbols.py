@@ -5,8 +5,9 @@ from pathlib import Path
 import click
 
 from oldbytes.core import NotFoundError, write_file
+from oldbytes.core._internal import plural
 from oldbytes.debug import Debugger, sidecar_of
-from oldbytes.plugin.commands import PATH, Opener, Output, command, opens_files, output_option, plural
+from oldbytes.plugin.commands import PATH, Opener, Output, command, opens_files, output_option
 
 from ._run_options import symbols_option
 

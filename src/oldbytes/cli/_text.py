@@ -8,17 +8,9 @@ from typing import Literal
 
 import click
 
-from oldbytes.core import FolderWriter, Problem, Workspace, listening, warn
-from oldbytes.plugin.commands import (
-    PATH,
-    Opener,
-    Output,
-    command,
-    force_option,
-    opens_files,
-    output_option,
-    plural,
-)
+from oldbytes.core import Problem, Workspace, listening, warn
+from oldbytes.core._internal import FolderWriter, plural
+from oldbytes.plugin.commands import PATH, Opener, Output, command, force_option, opens_files, output_option
 from oldbytes.translate import Catalog, Progress, export_messages, import_messages
 
 _SHOWN_OF_A_KIND = 10

@@ -21,10 +21,9 @@ from oldbytes.core import (
     Unpacker,
     Workspace,
     cached,
-    detect,
     located,
-    to_json,
 )
+from oldbytes.core._internal import detect, to_json
 
 from . import _whole
 from ._abilities import Abilities, AssetDocument

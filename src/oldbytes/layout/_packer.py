@@ -5,17 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from oldbytes.core import (
-    Error,
-    FormatError,
-    Problem,
-    UnpackedFolder,
-    UnsupportedError,
-    dump_json,
-    load_json,
-    located,
-    warn,
-)
+from oldbytes.core import Error, FormatError, Problem, UnpackedFolder, UnsupportedError, located, warn
+from oldbytes.core._internal import dump_json, load_json
 
 from . import _whole
 from ._documents import LayoutDocument

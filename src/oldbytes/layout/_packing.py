@@ -10,20 +10,8 @@ from functools import partial
 from typing import Any, Protocol
 from urllib.parse import unquote
 
-from oldbytes.core import (
-    InvalidValueError,
-    NamePool,
-    NotFoundError,
-    Problem,
-    cell_integer,
-    check_relative,
-    fold_name,
-    from_image,
-    join_path,
-    located,
-    read_csv,
-    warn,
-)
+from oldbytes.core import InvalidValueError, NamePool, NotFoundError, Problem, from_image, located, warn
+from oldbytes.core._internal import cell_integer, check_relative, fold_name, join_path, read_csv
 
 from . import _assets as assets
 from ._choices import Conditional

@@ -7,7 +7,8 @@ import zlib
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from oldbytes.core import Error, dump_json
+from oldbytes.core import Error
+from oldbytes.core._internal import dump_json
 
 from ._derivations import AsRead
 from ._kind import Kind, Leaf

@@ -8,7 +8,8 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import Any
 
-from oldbytes.core import FormatError, NamePool, palette_mark, to_json, to_png, twin_indices, write_csv
+from oldbytes.core import FormatError, NamePool, to_png
+from oldbytes.core._internal import palette_mark, to_json, twin_indices, write_csv
 
 from . import _assets as assets
 from ._custom import Custom

@@ -7,7 +7,8 @@ from collections.abc import Mapping
 from enum import Flag
 from typing import Any
 
-from oldbytes.core import LIST, InvalidValueError, Type, Value, join_path, located
+from oldbytes.core import LIST, InvalidValueError, Type, Value, located
+from oldbytes.core._internal import join_path
 
 from ._choices import Choice
 from ._custom import Custom

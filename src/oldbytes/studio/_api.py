@@ -13,10 +13,10 @@ from oldbytes.core import (
     NotFoundError,
     Transaction,
     Value,
-    fold_name,
-    to_json,
 )
-from oldbytes.plugin import Game, Option, installed_games
+from oldbytes.core._internal import fold_name, to_json
+from oldbytes.plugin import Game, Option
+from oldbytes.plugin._internal import installed_games
 
 from . import _fields, _hex
 from ._assets import Assets, kind_of

@@ -10,7 +10,6 @@ from itertools import groupby, zip_longest
 from pathlib import Path
 
 from oldbytes.core import (
-    UNKNOWN,
     Document,
     Error,
     HasAnimations,
@@ -21,8 +20,8 @@ from oldbytes.core import (
     HasPicture,
     HasSound,
     HasTable,
-    chain_paths,
 )
+from oldbytes.core._internal import UNKNOWN, chain_paths
 
 from ._backends import views_of
 from ._names import Entry, NameIndex, members_of

@@ -8,7 +8,8 @@ from importlib.resources import files
 from pathlib import Path
 
 from oldbytes.core import Document, Error, InvalidValueError, NotFoundError
-from oldbytes.plugin import View, installed_games
+from oldbytes.plugin import View
+from oldbytes.plugin._internal import installed_games
 
 from ._views import BY_ABILITY
 from ._wire import Json

@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 
-from oldbytes.core import Document, Error, Node, NotFoundError, Type, join_path, to_json
+from oldbytes.core import Document, Error, Node, NotFoundError, Type
+from oldbytes.core._internal import join_path, to_json
 
 from ._wire import Json, exact
 

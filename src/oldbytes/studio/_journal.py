@@ -9,7 +9,8 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from oldbytes.core import Error, FormatError, Transaction, located, storage_errors
+from oldbytes.core import Error, FormatError, Transaction, located
+from oldbytes.core._internal import storage_errors
 
 from ._state_files import append_entries, read_entries, state_path
 

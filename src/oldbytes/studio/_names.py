@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from oldbytes.core import Document, Error, HasMembers, Member, chain_paths, fold_name
+from oldbytes.core import Document, Error, HasMembers, Member
+from oldbytes.core._internal import chain_paths, fold_name
 
 from ._copies import Forgetful
 from ._session import Session

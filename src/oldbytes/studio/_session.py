@@ -6,15 +6,8 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from oldbytes.core import (
-    ConflictError,
-    Document,
-    Error,
-    NotFoundError,
-    Transaction,
-    Workspace,
-    check_relative,
-)
+from oldbytes.core import ConflictError, Document, Error, NotFoundError, Transaction, Workspace
+from oldbytes.core._internal import check_relative
 
 from ._journal import Journal, Leftover, leftovers, shared_start
 from ._wire import Json

@@ -5,7 +5,8 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from oldbytes.core import STATE_FOLDER, ConflictError, FormatError, read_file, storage_errors
+from oldbytes.core import ConflictError, FormatError, read_file
+from oldbytes.core._internal import STATE_FOLDER, storage_errors
 
 _HEADER = {"version": 1}
 

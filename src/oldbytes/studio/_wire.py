@@ -7,7 +7,8 @@ import logging
 from collections.abc import Iterable, Mapping
 from typing import TypeAlias
 
-from oldbytes.core import Error, InvalidValueError, Problem, to_json
+from oldbytes.core import Error, InvalidValueError, Problem
+from oldbytes.core._internal import to_json
 
 Json: TypeAlias = dict[str, object]
 

@@ -16,11 +16,11 @@ from oldbytes.core import (
     Transaction,
     UnsupportedError,
     Workspace,
-    fold_name,
     located,
     track,
     warn,
 )
+from oldbytes.core._internal import fold_name
 
 from ._contracts import HasMessageFiles, HasMessageGroups, HasPreview, Preview
 from ._entries import Entry

@@ -8,16 +8,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from oldbytes.core import (
-    FolderWriter,
     InvalidValueError,
     Message,
     NamePool,
     NotFoundError,
     UnsupportedError,
-    fold_name,
     located,
     write_file,
 )
+from oldbytes.core._internal import FolderWriter, fold_name
 
 from ._catalog import Catalog
 from ._entries import OBSOLETE, Entry, with_repeats

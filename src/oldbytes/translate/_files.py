@@ -11,11 +11,10 @@ from oldbytes.core import (
     NotFoundError,
     UnsupportedError,
     located,
-    printable,
     read_file,
-    storage_errors,
     write_file,
 )
+from oldbytes.core._internal import printable, storage_errors
 
 from ._catalog import Catalog
 from ._entries import Entry

@@ -9,16 +9,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, Self
 
-from oldbytes.core import (
-    FormatError,
-    InvalidValueError,
-    Source,
-    check_relative,
-    dump_json,
-    fold_name,
-    limits,
-    load_json,
-)
+from oldbytes.core import FormatError, InvalidValueError, Source, limits
+from oldbytes.core._internal import check_relative, dump_json, fold_name, load_json
 
 _VERSION = 1
 _MANIFEST = "patch.json"

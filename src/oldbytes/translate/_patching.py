@@ -7,24 +7,21 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from oldbytes.core import (
-    STATE_FOLDER,
     ConflictError,
-    FolderWriter,
     FormatError,
     NotFoundError,
     Problem,
     Source,
     UnsupportedError,
     Workspace,
-    fold_name,
     limits,
     located,
     read_file,
-    storage_errors,
     track,
     warn,
     write_file,
 )
+from oldbytes.core._internal import STATE_FOLDER, FolderWriter, fold_name, storage_errors
 
 from ._patch_file import Content, FileChange, Patch, check_names
 

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from oldbytes.core import FormatError, Sheet, read_csv, write_csv
+from oldbytes.core import FormatError
+from oldbytes.core._internal import Sheet, read_csv, write_csv
 
 from ._entries import Entry
 

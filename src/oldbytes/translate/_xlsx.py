@@ -14,7 +14,8 @@ from openpyxl.cell import Cell, WriteOnlyCell
 from openpyxl.styles import Alignment, Font
 from openpyxl.utils import get_column_letter
 
-from oldbytes.core import Error, FormatError, InvalidValueError, limits, located, sheet_from_rows
+from oldbytes.core import Error, FormatError, InvalidValueError, limits, located
+from oldbytes.core._internal import sheet_from_rows
 
 from ._entries import Entry
 from ._sheets import OPTIONAL, REQUIRED, entries_of, table_of

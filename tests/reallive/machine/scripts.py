@@ -11,7 +11,7 @@ import oldbytes
 from oldbytes.debug import Scripted, Setup, open_machine, run
 from oldbytes.games.reallive import assemble, build_archive
 from oldbytes.games.reallive._sample import files as sample_files
-from oldbytes.plugin import installed_formats
+from oldbytes.plugin._internal import installed_formats
 
 WINDOW = "#WINDOW.000.MOJI_SIZE=20\n#WINDOW.000.MOJI_CNT=10,3\n#WINDOW.000.MOJI_REP=0,0\n"
 WINDOW += "#WINDOW.000.POS=0:0,0\n#WINDOW.000.MOJI_POS=0,0,0,0\n#COLOR_TABLE.001=255,0,0\n"

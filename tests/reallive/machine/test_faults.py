@@ -5,7 +5,7 @@ import pytest
 import oldbytes
 from oldbytes.debug import Address, Scripted, open_machine, run
 from oldbytes.games.reallive._sample import files as sample_files
-from oldbytes.plugin import installed_formats
+from oldbytes.plugin._internal import installed_formats
 from tests.reallive.machine.scripts import machine_of, play, write_game
 
 FAULTS = [

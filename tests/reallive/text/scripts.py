@@ -6,7 +6,7 @@ from oldbytes.core import Workspace, listening
 from oldbytes.games.reallive._archive import build_archive
 from oldbytes.games.reallive._assembly import assemble, disassemble
 from oldbytes.games.reallive._novel import Novel
-from oldbytes.plugin import installed_formats
+from oldbytes.plugin._internal import installed_formats
 from oldbytes.translate import Catalog
 
 SETTINGS = '#CAPTION="Game"\r\n#NAME.A="Robin"\r\n#WINDOW.000.MOJI_CNT=10,2\r\n#WINDOW.000.MOJI_SIZE=20\r\n'

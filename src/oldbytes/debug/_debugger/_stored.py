@@ -8,17 +8,8 @@ from typing import Literal, TypeAlias, TypeVar
 
 import msgspec
 
-from oldbytes.core import (
-    Error,
-    FormatError,
-    UnsupportedError,
-    dump_json,
-    limits,
-    load_json,
-    located,
-    read_file,
-    write_file,
-)
+from oldbytes.core import Error, FormatError, UnsupportedError, limits, located, read_file, write_file
+from oldbytes.core._internal import dump_json, load_json
 
 T = TypeVar("T")
 Kind: TypeAlias = Literal["dump", "recording", "symbols"]

@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
-from oldbytes.core import STATE_FOLDER, NotFoundError
+from oldbytes.core import NotFoundError
+from oldbytes.core._internal import STATE_FOLDER
 
 from .._program import Unit
 from ._stored import SUFFIXES, AnyPath, convert, read_envelope, store

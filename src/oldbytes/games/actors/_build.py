@@ -19,11 +19,11 @@ from oldbytes.core import (
     Severity,
     Source,
     Workspace,
-    fold_name,
     located,
     track,
     write_file,
 )
+from oldbytes.core._internal import fold_name
 
 from ._actor import Actor
 from ._checks import Reporter

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 
-from oldbytes.core import InvalidValueError, Problem, Severity, join_path
+from oldbytes.core import InvalidValueError, Problem, Severity
+from oldbytes.core._internal import join_path
 
 from ._actor import Actor
 from ._merge import Field

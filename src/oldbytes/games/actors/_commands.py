@@ -5,7 +5,8 @@ from pathlib import Path
 import click
 
 from oldbytes.core import Problem, UnsupportedError, warn
-from oldbytes.plugin.commands import PATH, Opener, Output, command, opens_files, output_option, plural
+from oldbytes.core._internal import plural
+from oldbytes.plugin.commands import PATH, Opener, Output, command, opens_files, output_option
 
 from ._actor import Actor, Vector
 from ._build import build

@@ -13,7 +13,6 @@ from oldbytes.core import (
     Leaf,
     Location,
     NotFoundError,
-    Origin,
     Part,
     Problem,
     Source,
@@ -22,6 +21,7 @@ from oldbytes.core import (
     located,
     operation,
 )
+from oldbytes.core._internal import Origin
 
 from . import _actor_edits as edits
 from ._actor import Actor, Vector

@@ -21,8 +21,8 @@ from oldbytes.core import (
     Source,
     Workspace,
     cached,
-    fold_name,
 )
+from oldbytes.core._internal import fold_name
 
 from ._detect import assets_prefix
 from ._specs import ENGINE, Slot, Spec, combined, declared_components, number

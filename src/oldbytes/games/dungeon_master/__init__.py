@@ -5,7 +5,7 @@ See docs/dungeon-master.md. The names are imported on first use, so that start-u
 
 from typing import TYPE_CHECKING
 
-from oldbytes.plugin import lazy_exports
+from oldbytes.plugin._internal import lazy_exports
 
 if TYPE_CHECKING:
     from ._checks import check

@@ -4,9 +4,10 @@ from pathlib import Path
 
 import click
 
-from oldbytes.core import FolderWriter, Problem, UnsupportedError, located, warn, write_file
+from oldbytes.core import Problem, UnsupportedError, located, warn, write_file
+from oldbytes.core._internal import FolderWriter, plural
 from oldbytes.layout import ByteOrder
-from oldbytes.plugin.commands import PATH, Opener, Output, command, force_option, opens_files, plural
+from oldbytes.plugin.commands import PATH, Opener, Output, command, force_option, opens_files
 
 from ._document import DungeonDocument, RelativeDocument
 from ._dungeon import Dungeon

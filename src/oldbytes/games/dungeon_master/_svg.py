@@ -11,7 +11,7 @@ from itertools import groupby
 from operator import attrgetter
 from textwrap import wrap
 
-from oldbytes.core import printable
+from oldbytes.core._internal import printable
 
 from ._plan import Plan, PlanSquare, PlanThing, PlanWire
 

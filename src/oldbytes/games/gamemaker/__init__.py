@@ -5,7 +5,7 @@ Every command imports this package for its manifest, so its names are loaded on 
 
 from typing import TYPE_CHECKING
 
-from oldbytes.plugin import lazy_exports
+from oldbytes.plugin._internal import lazy_exports
 
 if TYPE_CHECKING:
     from ._buffer import Buffer

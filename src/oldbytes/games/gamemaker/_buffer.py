@@ -8,7 +8,8 @@ import os
 import zlib
 from typing import TYPE_CHECKING, Self
 
-from oldbytes.core import InvalidValueError, file_source, read_file, write_file
+from oldbytes.core import InvalidValueError, read_file, write_file
+from oldbytes.core._internal import file_source
 
 from . import _patterns
 from ._cursor import Cursor

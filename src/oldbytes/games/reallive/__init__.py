@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from oldbytes.plugin import lazy_exports
+from oldbytes.plugin._internal import lazy_exports
 
 if TYPE_CHECKING:
     from ._archive import build_archive

@@ -6,7 +6,8 @@ from pathlib import Path
 import click
 
 from oldbytes.core import InvalidValueError, UnsupportedError, decode_text, located, read_file, write_file
-from oldbytes.plugin.commands import PATH, Opener, Output, command, opens_files, output_option, plural
+from oldbytes.core._internal import plural
+from oldbytes.plugin.commands import PATH, Opener, Output, command, opens_files, output_option
 
 from ._archive import build_archive, loose_number
 from ._assembly import SUFFIX, assemble, disassemble

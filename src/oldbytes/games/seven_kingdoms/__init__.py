@@ -5,7 +5,7 @@ The records here are the archive's layout, for ``--layout`` and ``c accessors``.
 
 from typing import TYPE_CHECKING
 
-from oldbytes.plugin import lazy_exports
+from oldbytes.plugin._internal import lazy_exports
 
 if TYPE_CHECKING:
     from ._layouts import IndexEntry, NamedArchive

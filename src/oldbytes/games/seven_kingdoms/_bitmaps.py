@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Self
 
-from oldbytes.core import FormatError, InvalidValueError, Picture, from_image, limits, twin_indices
+from oldbytes.core import FormatError, InvalidValueError, Picture, from_image, limits
+from oldbytes.core._internal import twin_indices
 
 from ._layouts import BitmapSize, PlainBitmap
 from ._places import base_name

@@ -4,25 +4,9 @@ from pathlib import Path
 
 import click
 
-from oldbytes.core import (
-    FolderWriter,
-    NamePool,
-    NotFoundError,
-    UnsupportedError,
-    to_gif,
-    track,
-    write_file,
-)
-from oldbytes.plugin.commands import (
-    PATH,
-    Opener,
-    Output,
-    command,
-    force_option,
-    opens_files,
-    output_option,
-    plural,
-)
+from oldbytes.core import NamePool, NotFoundError, UnsupportedError, track, write_file
+from oldbytes.core._internal import FolderWriter, plural, to_gif
+from oldbytes.plugin.commands import PATH, Opener, Output, command, force_option, opens_files, output_option
 
 from ._bitmaps import TEAMS
 from ._documents._records import RecordFileDocument

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Protocol
 
-from oldbytes.core import fold_name
+from oldbytes.core._internal import fold_name
 
 RESOURCE = "RESOURCE"
 SPRITE = "SPRITE"

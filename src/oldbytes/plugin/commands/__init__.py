@@ -2,7 +2,7 @@
 
 from ._arguments import NUMBER, PATH, force_option, output_option
 from ._decorators import Opener, command, opens_files
-from ._output import Output, plural
+from ._output import Output
 
 __all__ = [
     "NUMBER",
@@ -13,5 +13,4 @@ __all__ = [
     "force_option",
     "opens_files",
     "output_option",
-    "plural",
 ]

@@ -10,7 +10,8 @@ from typing import Any
 
 import click
 
-from oldbytes.core import Error, InvalidValueError, Problem, Workspace, limits, listening, printable
+from oldbytes.core import Error, InvalidValueError, Problem, Workspace, limits, listening
+from oldbytes.core._internal import printable
 
 from .._opening import open_workspace
 from .._registry import installed_games

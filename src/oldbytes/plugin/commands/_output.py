@@ -7,14 +7,10 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import click
 
-from oldbytes.core import Problem, printable, to_json
+from oldbytes.core import Problem
+from oldbytes.core._internal import plural, printable, to_json
 
 _COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
-
-
-def plural(count: int, noun: str) -> str:
-    """``1 file``, ``1,200 files``."""
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def format_problem(problem: Problem) -> str:

@@ -19,10 +19,9 @@ from oldbytes.core import (
     Transaction,
     Type,
     UnsupportedError,
-    to_gif,
     to_png,
-    write_palette,
 )
+from oldbytes.core._internal import to_gif, write_palette
 
 from .._names import members_of
 from .._wire import Json

@@ -6,7 +6,8 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import TypeVar
 
-from oldbytes.core import Error, FormatError, Problem, decode_text, load_json, located, warn
+from oldbytes.core import Error, FormatError, Problem, decode_text, located, warn
+from oldbytes.core._internal import load_json
 from oldbytes.layout import Record
 
 from .._checks import Fault, find_faults

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import groupby
 
-from oldbytes.core import dump_json
+from oldbytes.core._internal import dump_json
 from oldbytes.layout import Record, describe
 
 from .. import _names, _text

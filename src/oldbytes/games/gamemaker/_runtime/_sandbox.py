@@ -3,7 +3,8 @@
 import os
 from pathlib import Path, PureWindowsPath
 
-from oldbytes.core import InvalidValueError, check_relative, fold_name
+from oldbytes.core import InvalidValueError
+from oldbytes.core._internal import check_relative, fold_name
 
 
 def locate(directory: Path, name: str | os.PathLike[str], folder: str = "") -> Path:

@@ -12,8 +12,8 @@ from oldbytes.core import (
     UnsupportedError,
     decode_text,
     located,
-    to_json,
 )
+from oldbytes.core._internal import to_json
 
 from ._documents import WrappedSave
 from ._json_parts import JsonTree

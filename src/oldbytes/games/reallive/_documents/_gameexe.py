@@ -17,9 +17,9 @@ from oldbytes.core import (
     Type,
     Value,
     cached,
-    join_path,
     operation,
 )
+from oldbytes.core._internal import join_path
 
 from .._gameexe import Field, Gameexe, Setting
 from .._novel import Novel

@@ -16,9 +16,9 @@ from oldbytes.core import (
     Problem,
     Source,
     cached,
-    join_path,
     operation,
 )
+from oldbytes.core._internal import join_path
 
 from .. import _manifest as formats
 from .._bitmaps import usual_form

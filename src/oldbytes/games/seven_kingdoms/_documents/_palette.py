@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 
-from oldbytes.core import Problem, operation, read_palette
+from oldbytes.core import Problem, operation
+from oldbytes.core._internal import read_palette
 
 from .._layouts import PaletteFile
 from .._palettes import join_palette, split_palette

@@ -14,13 +14,13 @@ from oldbytes.core import (
     Member,
     NamePool,
     NotFoundError,
-    Origin,
     Problem,
     Source,
     cached,
     operation,
     warn,
 )
+from oldbytes.core._internal import Origin
 
 from .. import _manifest as formats
 from .._bitmaps import Bitmap, oversize_fault, usual_form

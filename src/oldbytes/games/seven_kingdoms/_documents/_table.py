@@ -24,10 +24,9 @@ from oldbytes.core import (
     Transaction,
     Value,
     cached,
-    chain_paths,
-    join_path,
     operation,
 )
+from oldbytes.core._internal import chain_paths, join_path
 from oldbytes.layout import record_part
 
 from .. import _manifest as formats

@@ -4,7 +4,8 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
-from oldbytes.core import InvalidValueError, cell_integer
+from oldbytes.core import InvalidValueError
+from oldbytes.core._internal import cell_integer
 
 FLAG = "_DELETED"
 """The byte before a row's cells, treated as one more column. The engine ignores it."""

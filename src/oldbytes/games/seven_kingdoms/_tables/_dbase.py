@@ -8,7 +8,8 @@ from functools import cache, cached_property
 from operator import attrgetter
 from typing import Self
 
-from oldbytes.core import Error, FormatError, join_path
+from oldbytes.core import Error, FormatError
+from oldbytes.core._internal import join_path
 from oldbytes.layout import describe, read
 
 from .._layouts import ColumnEntry, TableHeader, table_row, table_rows

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from oldbytes.core import Problem, Severity, join_path
+from oldbytes.core import Problem, Severity
+from oldbytes.core._internal import join_path
 
 from ._cells import FLAG, number
 from ._dbase import Table, parse_columns

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import NamedTuple, TypeAlias
 
-from oldbytes.core import InvalidValueError, NamePool, fold_name
+from oldbytes.core import InvalidValueError, NamePool
+from oldbytes.core._internal import fold_name
 
 from .._bitmaps import SIZE_BYTES
 from .._layouts import BitmapSize

@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from urllib.parse import unquote
 
-from oldbytes.core import FormatError, Problem, UnpackedFolder, fold_name, located, warn
+from oldbytes.core import FormatError, Problem, UnpackedFolder, located, warn
+from oldbytes.core._internal import fold_name
 
 from .._archives import entry_name
 from .._bitmaps import Colouring, oversize_fault

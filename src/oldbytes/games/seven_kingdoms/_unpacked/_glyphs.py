@@ -3,17 +3,8 @@
 import posixpath
 import re
 
-from oldbytes.core import (
-    FormatError,
-    InvalidValueError,
-    UnpackedFolder,
-    Unpacker,
-    UnsupportedError,
-    cell_integer,
-    located,
-    read_csv,
-    write_csv,
-)
+from oldbytes.core import FormatError, InvalidValueError, UnpackedFolder, Unpacker, UnsupportedError, located
+from oldbytes.core._internal import cell_integer, read_csv, write_csv
 
 from .._bitmaps import Colouring, Form
 from .._documents._font import FontDocument

@@ -5,16 +5,8 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
 
-from oldbytes.core import (
-    InvalidValueError,
-    NotFoundError,
-    UnpackedFolder,
-    UnsupportedError,
-    fold_name,
-    located,
-    read_palette,
-    warn,
-)
+from oldbytes.core import InvalidValueError, NotFoundError, UnpackedFolder, UnsupportedError, located, warn
+from oldbytes.core._internal import fold_name, read_palette
 
 from .._archives import MOST_ENTRIES, build_archive
 from .._bitmaps import GREYS, Colouring, Form

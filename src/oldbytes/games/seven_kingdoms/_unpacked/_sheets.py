@@ -7,17 +7,8 @@ from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
 
-from oldbytes.core import (
-    Error,
-    FormatError,
-    InvalidValueError,
-    Problem,
-    Sheet,
-    located,
-    read_csv,
-    warn,
-    write_csv,
-)
+from oldbytes.core import Error, FormatError, InvalidValueError, Problem, located, warn
+from oldbytes.core._internal import Sheet, read_csv, write_csv
 
 from .._tables._cells import FLAG, Column, escape
 from .._tables._dbase import END_MARK, Row, Table, make_header, parse_columns

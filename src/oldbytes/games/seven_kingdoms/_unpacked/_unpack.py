@@ -5,18 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 
-from oldbytes.core import (
-    Document,
-    Error,
-    FormatError,
-    Problem,
-    Unpacker,
-    UnsupportedError,
-    palette_mark,
-    track,
-    warn,
-    write_palette,
-)
+from oldbytes.core import Document, Error, FormatError, Problem, Unpacker, UnsupportedError, track, warn
+from oldbytes.core._internal import palette_mark, write_palette
 from oldbytes.layout import read
 
 from .. import _manifest as formats

@@ -1,0 +1,24 @@
+"""Phrases that every message spells the same way."""
+
+from collections.abc import Iterable
+
+
+def plural(count: int, noun: str) -> str:
+    """``1 file``, ``1,200 files``."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def closest(word: str, known: Iterable[str], *, cutoff: float = 0.6) -> str | None:
+    """The known name that ``word`` is most likely a slip for, in any letter case."""
+    from difflib import get_close_matches
+
+    by_case = {name.casefold(): name for name in known if name}
+    # Comparing takes quadratic time, and nobody mistypes a name of this length.
+    close = get_close_matches(word.casefold(), by_case, n=1, cutoff=cutoff) if len(word) <= 200 else []
+    return by_case[close[0]] if close else None
+
+
+def did_you_mean(word: str, known: Iterable[str], *, cutoff: float = 0.6) -> str:
+    """The end of a message: ``; did you mean 'NAME'?``, or nothing if no known name is `closest`."""
+    close = closest(word, known, cutoff=cutoff)
+    return f"; did you mean {close!r}?" if close else ""

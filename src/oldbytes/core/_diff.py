@@ -79,7 +79,7 @@ class _Comparison:
             )
 
     def _nodes(self, old: Node, new: Node, base: str) -> Iterator[Difference]:
-        if old._part.placement and new._part.placement:
+        if old._part._placement and new._part._placement:
             return
         if old.type.is_container and new.type.is_container:
             yield from self._containers(old, new, base)
@@ -145,10 +145,10 @@ def _brief(node: Node) -> Value:
 
 
 def _fingerprint(part: Part) -> int:
-    if part.placement:
+    if part._placement:
         return 0
     if part.type.is_container:
-        if (whole := part.value_at_once()) is not None:
+        if (whole := part._value_at_once()) is not None:
             return hash(repr(whole))
         found = hash(
             tuple((child.name, _fingerprint(child)) for child in part.children if not child.inherited)

@@ -118,5 +118,24 @@ def storage_errors(action: str, path: object) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        reason = error.strerror or str(error)
-        raise StorageError(f"cannot {action}: {reason[:1].lower()}{reason[1:]}", file=str(path)) from error
+        raise StorageError(f"cannot {action}: {_reason(error)}", file=str(path)) from error
+
+
+def as_error(error: Exception) -> Error:
+    """Any failure as an `Error`, for a face that must answer with a sentence. Our own are ``internal``."""
+    if isinstance(error, Error):
+        return error
+    if isinstance(error, OSError):
+        return StorageError(_reason(error), file=error.filename and str(error.filename))
+    if isinstance(error, MemoryError):
+        return LimitError("the machine ran out of memory")
+    return Error(
+        f"this is a fault in oldbytes ({type(error).__name__}: {error}); "
+        "please report it, with what --debug prints",
+        code="internal",
+    )
+
+
+def _reason(error: OSError) -> str:
+    reason = error.strerror or str(error)
+    return reason[:1].lower() + reason[1:]

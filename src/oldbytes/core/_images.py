@@ -113,7 +113,7 @@ def _twin_table(palette: bytes, transparent: int | None, avoid: frozenset[int]) 
 
 
 def twin_indices(picture: Picture, avoid: Collection[int] = ()) -> bytes:
-    """What `from_image`, given the same ``avoid``, needs beyond colours to restore every index."""
+    """What `restore_image`, given the same ``avoid``, needs beyond colours to restore every index."""
     plane = picture.pixels.translate(_twin_table(picture.palette, picture.transparent, frozenset(avoid)))
     if plane.count(0) == len(plane):
         return b""
@@ -140,7 +140,7 @@ def open_image(data: bytes) -> Image.Image:
     return image
 
 
-def from_image(
+def restore_image(
     data: bytes,
     palette: bytes,
     *,
@@ -150,7 +150,7 @@ def from_image(
     avoid: Collection[int] = (),
     former_palette: int | None = None,
 ) -> Picture:
-    """Map a picture file to ``palette``, whatever mode it was saved in. Other colours are refused.
+    """`from_image` for a picture that was unpacked, of which only some notes remain.
 
     A pixel whose colour is unchanged keeps the index that ``original``, or failing that ``twins``, gives it.
     A new pixel gets an index in ``avoid`` only if no other has its colour. ``former_palette`` is the
@@ -163,6 +163,9 @@ def from_image(
         pixels = _match_colours(image, palette, transparent, original, twins, frozenset(avoid))
     variants = original.variants if original else {}
     return Picture(image.width, image.height, pixels, palette, transparent=transparent, variants=variants)
+
+
+from_image = restore_image
 
 
 def palette_mark(palette: bytes, transparent: int | None = None) -> int:

@@ -2,19 +2,23 @@
 
 from ._diff import diff
 from ._documents import UNKNOWN, Origin
-from ._errors import storage_errors
+from ._errors import as_error, storage_errors
 from ._formats import detect
-from ._images import palette_mark, to_gif, twin_indices
-from ._names import STATE_FOLDER, check_relative, fold_name
+from ._images import palette_mark, restore_image, to_gif, twin_indices
+from ._inflating import inflate
+from ._names import STATE_FOLDER, check_relative, fold_name, natural_order
 from ._packing import pack, unpack
 from ._palettes import read_palette, write_palette
+from ._parts import uncovered
 from ._paths import chain_paths, join_path
 from ._sheets import Row, Sheet, cell_integer, read_csv, sheet_from_rows, write_csv
 from ._storage import FolderWriter, file_source
-from ._text import dump_json, load_json, printable
+from ._text import dump_json, load_json, parse_integer, printable, refuse_merge_conflict, unix_lines
 from ._types import to_json
 from ._versions import require_version
-from ._wording import closest, did_you_mean, plural
+from ._watching import changed_on_disk, confine, reload, undone
+from ._wording import abridged, brief, closest, did_you_mean, plural
+from ._workspace import relative_name
 
 __all__ = [
     "STATE_FOLDER",
@@ -23,30 +27,45 @@ __all__ = [
     "Origin",
     "Row",
     "Sheet",
+    "abridged",
+    "as_error",
+    "brief",
     "cell_integer",
     "chain_paths",
+    "changed_on_disk",
     "check_relative",
     "closest",
+    "confine",
     "detect",
     "did_you_mean",
     "diff",
     "dump_json",
     "file_source",
     "fold_name",
+    "inflate",
     "join_path",
     "load_json",
+    "natural_order",
     "pack",
     "palette_mark",
+    "parse_integer",
     "plural",
     "printable",
     "read_csv",
     "read_palette",
+    "refuse_merge_conflict",
+    "relative_name",
+    "reload",
     "require_version",
+    "restore_image",
     "sheet_from_rows",
     "storage_errors",
     "to_gif",
     "to_json",
     "twin_indices",
+    "uncovered",
+    "undone",
+    "unix_lines",
     "unpack",
     "write_csv",
     "write_palette",

@@ -21,6 +21,12 @@ def fold_name(name: str) -> str:
     return unicodedata.normalize("NFC", name.replace("\\", "/")).casefold()
 
 
+def natural_order(name: str) -> list[tuple[int, str]]:
+    """A sort key that puts ``map2`` before ``Map10``."""
+    runs = re.findall(r"([0-9]{1,18})|([^0-9]+)", name.casefold())
+    return [(int(digits or -1), text) for digits, text in runs]
+
+
 def safe_name(name: str) -> str:
     """``name`` as one file name. What is unsafe becomes ``%`` and hex digits, as in a URL."""
     safe = _UNSAFE.sub(_escape, name) or "%"

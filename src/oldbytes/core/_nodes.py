@@ -302,7 +302,7 @@ def _whole_value(part: Part) -> Value:
     value: Value
     if not part.type.is_container:
         value = part.value
-    elif (whole := part.value_at_once()) is not None:
+    elif (whole := part._value_at_once()) is not None:
         return whole
     elif part.type.kind == "list":
         value = [_whole_value(child) for child in part.children if child.type.kind != "gap"]

@@ -15,7 +15,7 @@ from ._problems import Problem
 from ._reporting import track, warn
 from ._sources import FileSource, Source
 from ._storage import FolderWriter, recover, write_file
-from ._text import decode_text, dump_json, load_json
+from ._text import decode_text, dump_json, load_json, unix_lines
 from ._workspace import Workspace
 
 MANIFEST = "oldbytes.json"
@@ -130,7 +130,7 @@ class UnpackedFolder:
     def read_text(self, name: str) -> str:
         """Text however an editor saved it, with ``\\n`` for line ends."""
         with located(file=name):
-            return decode_text(self.read(name)).replace("\r\n", "\n").replace("\r", "\n")
+            return unix_lines(decode_text(self.read(name)))
 
     def read_json(self, name: str) -> object:
         with located(file=name):

@@ -4,7 +4,7 @@ A `Part` is thrown away at the next edit, so it may cache freely and never has t
 Users hold `Node` objects instead, which find their current part again after every edit.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self, TypeVar, overload
@@ -80,6 +80,13 @@ class Part:
     def value(self) -> Value:
         """Only asked of parts that are not records or lists."""
         return None
+
+    @property
+    def _placement(self) -> bool:
+        return self.placement
+
+    def _value_at_once(self) -> Value:
+        return self.value_at_once()
 
     def value_at_once(self) -> Value:
         """A record's or list's whole value, where that is quicker than asking each child; else None.
@@ -254,3 +261,15 @@ class LazyList(Sequence[T]):
         if isinstance(index, slice):
             return [self._make(position) for position in self._indices[index]]
         return self._make(self._indices[index])
+
+
+def uncovered(claims: Iterable[tuple[int, int]], start: int, stop: int) -> Iterator[tuple[int, int]]:
+    """The gaps: the ranges from ``start`` to ``stop`` that no claim covers, split at empty claims."""
+    for claim_start, claim_stop in sorted(claims):
+        if claim_start >= stop:
+            break
+        if claim_start > start:
+            yield start, claim_start
+        start = max(start, claim_stop)
+    if start < stop:
+        yield start, stop

@@ -9,7 +9,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from ._errors import FormatError, InvalidValueError
-from ._text import decode_text
+from ._text import decode_text, refuse_merge_conflict, unix_lines
 
 _DELIMITERS = ",;\t|"
 _TITLE_ROWS = 50
@@ -65,12 +65,8 @@ def read_csv(
     """
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise FormatError("this is a spreadsheet's own file, not CSV; save it as CSV UTF-8")
-    text = decode_text(data, fallback).replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
-    conflict = re.search(r"^<{7} ", text, re.MULTILINE)
-    if conflict and re.search(r"^={7}$", text[conflict.end() :], re.MULTILINE):
-        raise FormatError(
-            "it has an unresolved merge conflict", line=text.count("\n", 0, conflict.start()) + 1
-        )
+    text = unix_lines(decode_text(data, fallback))
+    refuse_merge_conflict(text)
     csv.field_size_limit(max(csv.field_size_limit(), min(len(text), 2**31 - 1)))
     wanted = {_plain(name) for name in (*required, *optional)}
 

@@ -15,6 +15,7 @@ _BOMS = (
 )
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _LINE_WIDTH = 140
+_INTEGER = re.compile(r"[+-]?(?:0[xX]([0-9a-fA-F]{1,32})|[0-9]{1,40})")
 
 
 def decode_text(data: bytes, fallback: str | None = None) -> str:
@@ -44,16 +45,36 @@ def _guess_unmarked(data: bytes) -> str:
     return "utf-16-be" if even > odd else "utf-16-le"
 
 
+def unix_lines(text: str) -> str:
+    """``text`` with ``\\n`` for every kind of line end, and without the end mark that DOS adds."""
+    return text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
+
+
+def refuse_merge_conflict(text: str) -> None:
+    """Raise if git has left its markers in ``text``, which has `unix_lines`."""
+    start = re.search(r"^<{7} ", text, re.MULTILINE)
+    if start and re.compile(r"^={7}$", re.MULTILINE).search(text, start.end()):
+        raise FormatError(
+            "it has an unresolved merge conflict",
+            line=text.count("\n", 0, start.start()) + 1,
+            code="merge-conflict",
+        )
+
+
+def parse_integer(text: str) -> int | None:
+    """``12``, ``-3``, ``007`` or ``0x1F`` as a number; None for anything else, which ``int`` may take."""
+    match = _INTEGER.fullmatch(text)
+    return int(text, 16 if match[1] else 10) if match else None
+
+
 def load_json(data: bytes) -> object:
     """Parse a JSON file, naming the line of a mistake."""
-    text = decode_text(data)
+    text = unix_lines(decode_text(data))
     try:
         return json.loads(text)
     except json.JSONDecodeError as error:
-        conflicted = re.search(r"^<{7} ", text, re.MULTILINE)
-        reason = (
-            "it has an unresolved merge conflict" if conflicted else f"this is not JSON: {error.msg.lower()}"
-        )
+        refuse_merge_conflict(text)
+        reason = f"this is not JSON: {error.msg.lower()}"
         raise FormatError(reason, line=error.lineno, column=error.colno) from None
     except (RecursionError, ValueError):
         raise FormatError("this JSON is nested too deeply or has an absurdly long number") from None

@@ -316,6 +316,13 @@ class Workspace:
         return name.removeprefix(f"{self._files.scope}/")
 
 
+def relative_name(workspace: Workspace, name: str) -> str:
+    """``name`` from the opened folder rather than from the root; for an opened file, without folders."""
+    if not workspace.is_folder:
+        return name.rpartition("/")[2]
+    return name.removeprefix(f"{workspace._files.scope}/")
+
+
 @contextmanager
 def _reported(problems: list[Problem], file: str | None) -> Iterator[None]:
     try:

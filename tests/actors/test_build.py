@@ -87,7 +87,7 @@ def test_a_build_that_renaming_would_break_is_refused(build, level, names, code)
 def test_references_are_resolved_against_the_zip(build, name):
     (problem,), members = build(textured("GridRenderComponent", name), {"Editor/mark.dds": ""}, status=1)
     assert (problem["code"], problem["file"], problem["line"]) == (
-        "dangling-reference",
+        "missing-file",
         "Assets/World/Level.xml",
         3,
     )

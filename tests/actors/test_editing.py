@@ -243,9 +243,7 @@ def test_a_derived_dialect():
         (46.86, 0, 0),
         ["TransformComponent", "Skin"],
     )
-    assert [problem.code for problem in level.problems() if problem.severity != "note"] == [
-        "dangling-reference"
-    ]
+    assert [problem.code for problem in level.problems() if problem.severity != "note"] == ["missing-file"]
     level.place_actor(1, (46.86, 5, 0))
     level.set('actors[0].Skin["Map#2"].path', "art/floor.dds")
     assert level.data.decode() == text.replace('y="0"', 'y="5"', 1).replace("gone", "floor")

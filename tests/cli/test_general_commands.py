@@ -64,7 +64,9 @@ def test_set_changes_only_its_own_bits(cli, folder, field, value, offset, stored
 
 
 def test_set_in_place_keeps_a_backup_that_diff_explains(cli, folder):
-    assert cli("set", "bag.bin", "items[1].weight", "6", *LAYOUT, "--json").json["files"] == ["bag.bin"]
+    assert cli("set", "bag.bin", "items[1].weight", "6", *LAYOUT, "--json").json["changed_files"] == [
+        "bag.bin"
+    ]
     [backup] = folder.glob(".oldbytes/backups/*/bag.bin")
     assert cli("diff", backup, "bag.bin", *LAYOUT, status=1).stdout == "items[1].weight: 5 -> 6\n"
     assert cli("diff", "bag.bin", "bag.bin", *LAYOUT, "--json").json == {"differences": []}

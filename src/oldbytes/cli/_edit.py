@@ -14,8 +14,6 @@ from oldbytes.core import (
 )
 from oldbytes.plugin.commands import PATH, Opener, Output, command, opens_files, output_option
 
-from ._arguments import known_document
-
 _OUTPUT_HELP = "Write the changed file here, and leave FILE alone."
 
 
@@ -42,7 +40,7 @@ def _save(workspace: Workspace, output: Path | None, out: Output, **facts: objec
         )
     else:
         sentence = "It was so already; nothing was written."
-    out.done(sentence, **facts, files=[str(output)] if output else changed)
+    out.done(sentence, **facts, output=output and str(output), changed_files=changed)
 
 
 @command("set", cls=_TakesNegativeNumbers)
@@ -58,7 +56,7 @@ def set_command(file: Path, field: str, value: str, output: Path | None, opener:
     the content of a file. A record or a list is JSON.
     """
     workspace = opener(file)
-    node = known_document(workspace)[field]
+    node = workspace.document()[field]
     from_file = node.type.kind in ("bytes", "gap") and value.startswith("@")
     node.set(read_file(value[1:]) if from_file else value)
     _save(workspace, output, out, where=field)
@@ -87,7 +85,7 @@ def do_command(
     oldbytes do I_IF.RES replace_picture image=menu.png --in M_MAIN
     """
     workspace = opener(file)
-    document = known_document(workspace)
+    document = workspace.document()
     if member:
         document = document[member].open()
     if operation is None:

@@ -11,8 +11,7 @@ import click
 from oldbytes.core import Difference, Document, HasMembers, Repairable, UnsupportedError, Workspace, track
 from oldbytes.core._internal import diff, dump_json, plural, to_json
 from oldbytes.plugin.commands import PATH, Opener, Output, command, force_option, opens_files, output_option
-
-from ._arguments import known_document
+from oldbytes.plugin.commands._internal import print_json
 
 _LISTED_MEMBERS = 24
 
@@ -27,7 +26,7 @@ def info_command(path: Path, member: str | None, opener: Opener, out: Output) ->
     if workspace.is_folder:
         _describe_folder(workspace, out)
     else:
-        document = known_document(workspace)
+        document = workspace.document()
         _describe_document(document[member].open() if member else document, out)
 
 
@@ -105,10 +104,11 @@ def get_command(file: Path, field: str, opener: Opener, out: Output) -> None:
 
     A field is a path such as things.door[0].button or ["SWRD-1"].width; it goes on into archives.
     """
-    node = known_document(opener(file))[field]
+    node = opener(file).document()[field]
     value = to_json(node.value)
-    out.json(value)
-    if not out.as_json:
+    if out.as_json:
+        print_json(value)
+    else:
         text = value if isinstance(value, str) else dump_json(value).rstrip("\n")
         out.line(f"{text}  ({node.label})" if node.label and sys.stdout.isatty() else text)
 
@@ -129,15 +129,14 @@ def check_command(
     if output and not fix:
         raise click.UsageError("-o goes with --fix")
     workspace = opener(path)
-    if not workspace.is_folder:
-        known_document(workspace)
     if not fix:
         return out.problems(workspace.check())
     repairs = _repair(workspace)
-    workspace.save(output, force=force)
+    changed = workspace.save(output, force=force)
     for repair in repairs:
         out.line(f"{repair['file']}: fixed: {repair['message']}")
-    return out.problems(workspace.check(), {"repairs": repairs})
+    facts = {"repairs": repairs, "output": output and str(output), "changed_files": changed}
+    return out.problems(workspace.check(), facts)
 
 
 def _repair(workspace: Workspace) -> list[dict[str, str]]:
@@ -158,7 +157,7 @@ def _repair(workspace: Workspace) -> list[dict[str, str]]:
 @opens_files("diff")
 def diff_command(a: Path, b: Path, opener: Opener, out: Output) -> int:
     """List what differs between two files or two folders, by field. The exit status is 1 if anything does."""
-    old, new = opener(a), opener(b)
+    old, new = opener(a, any_format=True), opener(b, any_format=True)
     if old.is_folder != new.is_folder:
         raise UnsupportedError(f"one of {a} and {b} is a folder and the other a file; give two of a kind")
     differences = list(diff(old, new))

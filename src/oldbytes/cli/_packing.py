@@ -8,8 +8,6 @@ from oldbytes.core._internal import FolderWriter, plural, unpack
 from oldbytes.plugin._internal import installed_games, pack_folder
 from oldbytes.plugin.commands import PATH, Opener, Output, command, force_option, opens_files
 
-from ._arguments import known_document
-
 
 @command("unpack")
 @click.argument("source", type=PATH)
@@ -22,8 +20,6 @@ def unpack_command(source: Path, folder: Path, force: bool, opener: Opener, out:
     Pictures become PNG, sounds WAV, tables CSV and scripts text. What is not decoded is copied.
     """
     workspace = opener(source)
-    if not workspace.is_folder:
-        known_document(workspace)
     count = unpack(workspace, folder, force=force)
     sources = plural(len(workspace.files()), "file")
     out.done(
@@ -51,15 +47,21 @@ def pack_command(folder: Path, target: Path, rebuild: bool, force: bool, opener:
 @force_option
 def demo_command(folder: Path, force: bool, out: Output) -> None:
     """Write the built-in sample game to DIR, with a folder for each game system."""
+    counts = write_sample(folder, force=force)
+    count = sum(counts.values())
+    out.done(
+        f"Wrote {plural(count, 'file')} to {folder}: {', '.join(counts)}.\n"
+        f"Next: oldbytes unpack {folder} work",
+        output=str(folder),
+        files_written=count,
+    )
+
+
+def write_sample(folder: Path, *, force: bool = False) -> dict[str, int]:
+    """Write the sample game, and count the files of each game system."""
     samples = {game.name: game.sample() for game in installed_games() if game.sample}
     with FolderWriter(folder, replace=force) as writer:
         for game, files in samples.items():
             for name, data in files.items():
                 writer.write(f"{game}/{name}", data)
-    count = sum(map(len, samples.values()))
-    out.done(
-        f"Wrote {plural(count, 'file')} to {folder}: {', '.join(samples)}.\n"
-        f"Next: oldbytes unpack {folder} work",
-        output=str(folder),
-        files_written=count,
-    )
+    return {game: len(files) for game, files in samples.items()}

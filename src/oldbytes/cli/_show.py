@@ -34,7 +34,7 @@ def show_command(file: Path, field: str, everything: bool, opener: Opener, out: 
 
     A damaged file is shown as far as it can be read, and the exit status is then 1.
     """
-    node = opener(file).document()[field]
+    node = opener(file, any_format=True).document()[field]
     if node.type.kind == "bytes" and node.document.member_format(node):
         node = node.open().root
     errors: list[Error] = []

@@ -230,9 +230,7 @@ class _Packer:
                     )
                 hint = "; the engine needs \\ for /" if "/" in name and self.project.find(name) else ""
                 severity: Severity = "warning" if slot.guessed else "error"
-                yield place(
-                    "dangling-reference", severity, f"the engine will not find {name} in the zip{hint}"
-                )
+                yield place("missing-file", severity, f"the engine will not find {name} in the zip{hint}")
 
 
 def _references_of(document: Level | Archetype) -> Iterator[tuple[Slot, str, bool, Place]]:

@@ -157,18 +157,18 @@ def reference_faults(slot: Slot, reference: str, project: Project, *, derived: b
         return
     if leaves_assets(reference):
         message = f"the engine never finds {reference}; write a path from Assets, without . or .. or a drive"
-        yield "dangling-reference", severity, message
+        yield "missing-file", severity, message
         return
     if slot.type.name == "Sky" and not sky_faces(reference):
         message = f"the engine cannot work out the sky's faces from {reference}; name them like sky_n.jpg"
-        yield "dangling-reference", severity, message
+        yield "missing-file", severity, message
     missing = [name for name in files_of(slot, reference) if project.find(name) is None]
     for name in missing:
-        yield "dangling-reference", severity, f"there is no file {name} in Assets; add it, or name another"
+        yield "missing-file", severity, f"there is no file {name} in Assets; add it, or name another"
     if not missing and "/" in reference and not (derived or slot.guessed):
         right = reference.replace("/", "\\")
         yield (
-            "dangling-reference",
+            "missing-file",
             "error",
             f"the engine finds no name with a /, as {reference}; write {right}",
         )

@@ -59,7 +59,7 @@ def _check_resource(actor: Actor, project: Project, report: Reporter) -> Iterato
         if not actor._derived:
             message = "the engine crashes on a level's actor without a resource; name its archetype"
             yield report("null-pointer", "error", message, start)
-    elif actor.error and actor.error.code != "dangling-reference":
+    elif actor.error and actor.error.code != "missing-file":
         yield report(actor.error.code, "error", actor.error.message, start, "resource")
     else:
         for fault in reference_faults(RESOURCE, actor.resource, project, derived=actor._derived):

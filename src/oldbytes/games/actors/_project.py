@@ -159,7 +159,7 @@ class Project:
     def _read_archetype(self, reference: str) -> Element:
         name = self.find(reference)
         if name is None:
-            raise NotFoundError(f"there is no archetype {reference} in Assets", code="dangling-reference")
+            raise NotFoundError(f"there is no archetype {reference} in Assets", code="missing-file")
         try:
             document = self.workspace.document(name)
             if isinstance(document, XmlFile) and document.format.name == "actors/archetype":

@@ -6,12 +6,21 @@ import os
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields
-from typing import Any
+from typing import Any, TypeVar
 
 import click
 
-from oldbytes.core import Error, InvalidValueError, Problem, Workspace, limits, listening
-from oldbytes.core._internal import printable
+from oldbytes.core import (
+    Document,
+    Error,
+    InvalidValueError,
+    Problem,
+    UnsupportedError,
+    Workspace,
+    limits,
+    listening,
+)
+from oldbytes.core._internal import UNKNOWN, printable
 
 from .._opening import open_workspace
 from .._registry import installed_games
@@ -20,6 +29,7 @@ from ._output import Output, format_problem
 from ._progress import ProgressBars
 
 Callback = Callable[..., int | None]
+D = TypeVar("D", bound=Document)
 
 _LIMIT_NAMES = ", ".join(field.name.replace("_", "-") for field in fields(limits))
 _UNITS = {"": 1, "k": 1 << 10, "m": 1 << 20, "g": 1 << 30}
@@ -73,7 +83,8 @@ def _run(work: Callable[[], int | None], out: Output, changed_limits: tuple[str,
 
     try:
         with limits.changed(**dict(map(_parse_limit, changed_limits))), listening(on_problem, bars):
-            return work() or 0
+            status = work() or 0
+        return status or int(any(problem.severity == "error" for problem in out.warnings))
     except (click.ClickException, click.Abort, click.exceptions.Exit, BrokenPipeError):
         raise
     except Exception as error:
@@ -117,8 +128,32 @@ class Opener:
     keywords: Mapping[str, Any]
     """Those options, as keywords of `oldbytes.open`."""
 
-    def __call__(self, path: str | os.PathLike[str]) -> Workspace:
-        return click.get_current_context().with_resource(open_workspace(path, **self.keywords))
+    def __call__(self, path: str | os.PathLike[str], *, any_format: bool = False) -> Workspace:
+        """A folder, or a file, which must be in a known format unless ``any_format`` is set."""
+        workspace = click.get_current_context().with_resource(open_workspace(path, **self.keywords))
+        if not any_format and not workspace.is_folder:
+            _require_known(workspace.document())
+        return workspace
+
+    def document(self, path: str | os.PathLike[str], kind: type[D], expected: str) -> D:
+        """A file whose document is a ``kind``. ``expected`` says that in words, such as "a level"."""
+        document = self(path).document()
+        if not isinstance(document, kind):
+            found = f"{document.format.title} ({document.format.name})"
+            raise UnsupportedError(f"expected {expected}, found: {found}", file=document.name)
+        return document
+
+
+def _require_known(document: Document) -> None:
+    if document.format is not UNKNOWN:
+        return
+    start = document.source.read(0, 8).hex(" ")
+    found = f"its {len(document.source):,} bytes, starting {start}, are" if start else "it is empty, which is"
+    takes_layout = any(each.name == "layout" for each in click.get_current_context().command.params)
+    advice = "; to describe one, use --layout FILE.py:Record" * takes_layout
+    raise UnsupportedError(
+        f"{found} no format that oldbytes knows{advice}", file=document.file, code="unknown-format"
+    )
 
 
 def opens_files(command_name: str, *, layout: bool = True) -> Callable[[Callback], Callback]:
@@ -137,9 +172,11 @@ def opens_files(command_name: str, *, layout: bool = True) -> Callable[[Callback
                 "help": "Read the layout in this byte order.",
             },
         }
+    word = command_name.split()[0]
+    owners = [game for game in installed_games() if any(each.name == word for each in game.commands)]
     for game in installed_games():
         for option in game.options:
-            if not option.commands or command_name in option.commands:
+            if command_name in option.commands or (not option.commands and (not owners or game in owners)):
                 choices = f"[{'|'.join(option.type.choices)}]" if option.type.choices else None
                 options[option.name] = {
                     "is_flag": option.type.kind == "bool",

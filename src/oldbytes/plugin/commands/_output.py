@@ -21,6 +21,11 @@ def format_problem(problem: Problem) -> str:
     )
 
 
+def print_json(value: object) -> None:
+    text = json.dumps(to_json(value), indent=2, ensure_ascii=False)
+    click.echo(text if printable(text) == text else json.dumps(to_json(value), indent=2))
+
+
 def _width(text: str) -> int:
     return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in text)
 
@@ -33,11 +38,11 @@ class Output:
         self.warnings: list[Problem] = []
         """What `oldbytes.core.warn` has reported so far. It is already on standard error."""
 
-    def json(self, value: object) -> None:
-        """The result under ``--json``."""
+    def json(self, facts: Mapping[str, object]) -> None:
+        """The result under ``--json``. Unless it has its own ``problems``, they are the warnings so far."""
         if self.as_json:
-            text = json.dumps(to_json(value), indent=2, ensure_ascii=False)
-            click.echo(text if printable(text) == text else json.dumps(to_json(value), indent=2))
+            problems = facts.get("problems", [problem.to_json() for problem in self.warnings])
+            print_json({**facts, "problems": problems})
 
     def line(self, text: str = "") -> None:
         """A line of the result without ``--json``."""
@@ -64,7 +69,7 @@ class Output:
 
     def done(self, text: str, **facts: object) -> None:
         """End a command that wrote something: a sentence, or ``facts`` and the warnings as JSON."""
-        self.json({**facts, "problems": [problem.to_json() for problem in self.warnings]})
+        self.json(facts)
         if not self.as_json:
             self.say(text)
 

@@ -12,8 +12,8 @@ from fuzz.harness import Target, refusable
 from oldbytes import debug
 from oldbytes.core import Workspace, decode_text
 from oldbytes.core._internal import STATE_FOLDER, load_json
-from oldbytes.debug._debugger import Debugger
-from oldbytes.games import reallive
+from oldbytes.debug import Debugger
+from oldbytes.games.reallive._assembly import assemble
 from oldbytes.games.reallive._bytecode import FUNCTIONS
 from oldbytes.plugin._internal import installed_formats
 from oldbytes.studio._session import Session
@@ -53,11 +53,7 @@ def _codes():
 
 
 def _script(text):
-    return {
-        "SEEN0001.TXT": reallive.assemble(
-            f'entrypoint 0\nstrcpy(strS[1], "a１あ")\n{text}\n'
-        ).scenario.to_body()
-    }
+    return {"SEEN0001.TXT": assemble(f'entrypoint 0\nstrcpy(strS[1], "a１あ")\n{text}\n').scenario.to_body()}
 
 
 def _calls():
@@ -77,7 +73,7 @@ def running_calls(seed, content, scratch):
 
 
 def running_assembly(name, content, scratch):
-    body = reallive.assemble(decode_text(content)).scenario.to_body()
+    body = assemble(decode_text(content)).scenario.to_body()
     _play({name: body}, lenient=len(content) % 2 == 0)
 
 

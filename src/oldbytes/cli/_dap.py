@@ -9,7 +9,7 @@ import click
 
 from oldbytes.core import InvalidValueError, Workspace
 from oldbytes.debug import Setup
-from oldbytes.debug._dap import Host, serve_port, serve_streams
+from oldbytes.debug._internal import Host, serve_port, serve_streams
 from oldbytes.plugin._internal import open_workspace
 from oldbytes.plugin.commands import PATH, Opener, command, opens_files
 

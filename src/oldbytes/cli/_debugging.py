@@ -10,17 +10,8 @@ import click
 
 from oldbytes.core import Error, NotFoundError, Problem, warn
 from oldbytes.core._internal import printable, storage_errors
-from oldbytes.debug import (
-    MAX_STEPS,
-    Debugger,
-    Prompt,
-    Recording,
-    Scripted,
-    Setup,
-    is_saved_run,
-    read_run,
-)
-from oldbytes.debug._debugger import game_of
+from oldbytes.debug import Debugger, Prompt, Scripted, Setup
+from oldbytes.debug._internal import MAX_STEPS, Recording, game_of, is_saved_run, read_run
 from oldbytes.plugin.commands import PATH, Opener, command, opens_files
 
 from ._run_options import (
@@ -138,14 +129,15 @@ def debug_command(
     with _logging_to(log):
         prompt = Prompt(
             with_checks(debugger, checks),
-            lambda line: click.echo(printable(line)),
-            lambda line: click.echo(printable(line), err=True),
-            max_steps or (None if is_interactive else MAX_STEPS),
+            show=lambda line: click.echo(printable(line)),
+            complain=lambda line: click.echo(printable(line), err=True),
+            max_steps=max_steps or (None if is_interactive else MAX_STEPS),
         )
+        failures = 0
         if is_interactive:
             prompt.interact(_history_file())
         else:
-            prompt.read(commands or (line.decode("utf-8", "replace") for line in sys.stdin.buffer))
+            failures = prompt.read(commands or (line.decode("utf-8", "replace") for line in sys.stdin.buffer))
     if dump and debugger.machine.fault:
         debugger.dump().write(dump)
-    return 2 if prompt.failures and not is_interactive else 0
+    return 2 if failures else 0

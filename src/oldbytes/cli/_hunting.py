@@ -9,7 +9,8 @@ import click
 
 from oldbytes.core import NotFoundError, track
 from oldbytes.core._internal import plural
-from oldbytes.debug import MAX_STEPS, SOAK_STEPS, Debugger, Scripted, Setup, Trouble, bisect, read_run, soak
+from oldbytes.debug import Debugger, Scripted, Setup, bisect, soak
+from oldbytes.debug._internal import MAX_STEPS, SOAK_STEPS, Trouble, read_run
 from oldbytes.plugin.commands import PATH, Opener, Output, command, opens_files, output_option
 
 from ._run_options import (

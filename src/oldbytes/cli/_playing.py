@@ -7,18 +7,8 @@ from contextlib import suppress
 import click
 
 from oldbytes.core import InvalidValueError
-from oldbytes.debug import (
-    Answer,
-    Answered,
-    AnyMachine,
-    Click,
-    Event,
-    Media,
-    Printed,
-    Said,
-    Scripted,
-    Wait,
-)
+from oldbytes.debug import Answer, Answered, Click, Event, Media, Printed, Said, Scripted, Wait
+from oldbytes.debug._internal import AnyMachine
 from oldbytes.plugin.commands import Output
 
 

@@ -7,7 +7,8 @@ from pathlib import Path
 import click
 
 from oldbytes.core._internal import plural
-from oldbytes.debug import MAX_STEPS, Debugger, Scripted, Setup, play_through
+from oldbytes.debug import Debugger, Scripted, Setup
+from oldbytes.debug._internal import MAX_STEPS, play_through
 from oldbytes.plugin.commands import PATH, Opener, Output, command, opens_files, output_option
 
 from ._run_options import (

@@ -8,7 +8,8 @@ from pathlib import Path
 import click
 
 from oldbytes.core import InvalidValueError
-from oldbytes.debug import Debugger, Scripted, Setup, parse_assignments
+from oldbytes.debug import Debugger, Scripted, Setup
+from oldbytes.debug._internal import parse_assignments
 from oldbytes.plugin.commands import PATH
 
 from ._playing import parse_click
@@ -34,7 +35,7 @@ def steps_option(default: int | None, help: str) -> Callable[[Callback], Callbac
 
 def with_checks(debugger: Debugger, checks: Sequence[str]) -> Debugger:
     for check in checks:
-        debugger.checks.add_written(check)
+        debugger.checks.add(check)
     return debugger
 
 
@@ -57,9 +58,11 @@ def setup_options(function: Callback) -> Callback:
         lenient: bool,
         **rest: object,
     ) -> int | None:
-        return function(
-            setup=Setup(scene, entry, parse_assignments(assignments), seed, time, lenient), **rest
+        variables = parse_assignments(assignments)
+        setup = Setup(
+            scene=scene, entry=entry, variables=variables, seed=seed, start_time=time, lenient=lenient
         )
+        return function(setup=setup, **rest)
 
     return with_setup
 

@@ -5,15 +5,8 @@ from itertools import groupby
 
 from oldbytes.core import Problem
 from oldbytes.core._internal import plural
-from oldbytes.debug import (
-    AnyMachine,
-    Exploration,
-    Fault,
-    Frame,
-    Run,
-    Side,
-    Wait,
-)
+from oldbytes.debug import Exploration, Fault, Frame, Run, Wait
+from oldbytes.debug._internal import AnyMachine, Side
 
 
 def _stack_lines(fault: Fault) -> Iterator[str]:

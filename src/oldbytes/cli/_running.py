@@ -7,16 +7,8 @@ import click
 
 from oldbytes.core import Problem, warn
 from oldbytes.core._internal import plural
-from oldbytes.debug import (
-    MAX_ROUTES,
-    MAX_STEPS,
-    Scripted,
-    Setup,
-    compare,
-    explore,
-    open_machine,
-    run,
-)
+from oldbytes.debug import Scripted, Setup, compare, explore, open_machine, run
+from oldbytes.debug._internal import MAX_ROUTES, MAX_STEPS
 from oldbytes.plugin.commands import PATH, Opener, Output, command, opens_files
 
 from ._playing import Terminal

@@ -6,7 +6,8 @@ import click
 
 from oldbytes.core import NotFoundError, write_file
 from oldbytes.core._internal import plural
-from oldbytes.debug import Debugger, sidecar_of
+from oldbytes.debug import Debugger
+from oldbytes.debug._internal import sidecar_of
 from oldbytes.plugin.commands import PATH, Opener, Output, command, opens_files, output_option
 
 from ._run_options import symbols_option
@@ -85,7 +86,7 @@ def _find(path: Path, symbols: tuple[Path, ...], opener: Opener, out: Output) ->
     """Say where each unit's symbols are, or where they were looked for. The exit status is 1 if any lack."""
     debugger = Debugger.launch(opener(path), symbols=symbols)
     files: dict[str, str | None] = {}
-    for unit in debugger.code.units():
+    for unit in debugger.machine.units():
         name = debugger.machine.unit(unit).name
         try:
             files[name] = str(debugger.code.symbols_for(unit))

@@ -33,6 +33,8 @@ class Side:
 
 @dataclass(frozen=True)
 class Comparison:
+    """What `compare` found."""
+
     agreed: int
     """How many actions were alike."""
     difference: tuple[Side, Side] | None = None

@@ -13,12 +13,16 @@ Argument: TypeAlias = "int | str | tuple[Argument, ...]"
 
 @dataclass(frozen=True, slots=True)
 class Event:
+    """The base of all that a listener hears."""
+
     address: Address
     """The instruction that caused it."""
 
 
 @dataclass(frozen=True, slots=True)
 class Drawn(Event):
+    """Characters were put in a window."""
+
     span: Span
 
 
@@ -45,11 +49,15 @@ class Overflowed(Event):
 
 @dataclass(frozen=True, slots=True)
 class Asked(Event):
+    """The script began to wait for the player."""
+
     wait: Wait
 
 
 @dataclass(frozen=True, slots=True)
 class Answered(Event):
+    """The player ended a wait."""
+
     wait: Wait
     answer: Answer
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Generic, Literal, TypeAlias, TypeVar, get_type_hints
 
 from oldbytes.core import FormatError, InvalidValueError, NotFoundError, UnsupportedError
+from oldbytes.core._internal import require_version
 
 from ._events import Answered, Asked, Event, Noted, Renderer, Said
 from ._program import Address, Fault, Frame, Instruction, ScriptError, Unit, Value
@@ -19,7 +20,7 @@ _FRAMES_IN_A_FAULT = 50
 _SNAPSHOT_VERSION = 1
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Setup:
     """How a run starts. With the player's answers, this decides all that happens."""
 
@@ -106,11 +107,13 @@ class Machine(ABC, Generic[S]):
         """
 
     @abstractmethod
-    def load(self, state: S) -> None: ...
+    def load(self, state: S) -> None:
+        """Take what `save` gave."""
 
     # What a machine calls
 
     def emit(self, event: Event) -> None:
+        """Tell the listeners."""
         for listener in self.listeners:
             listener(event)
 
@@ -120,9 +123,11 @@ class Machine(ABC, Generic[S]):
         self.emit(Asked(self.address, wait))
 
     def halt(self) -> None:
+        """End the script."""
         self.status = "halted"
 
     def wrote(self, name: str, old: Value, new: Value) -> None:
+        """Report a write by the script, after making it."""
         if self.on_write:
             self.on_write(name, old, new)
 
@@ -182,9 +187,11 @@ class Machine(ABC, Generic[S]):
         self.status = "fault"
 
     def snapshot(self) -> Snapshot[S]:
+        """The whole state, for `restore`."""
         return Snapshot(self.steps, self.status, self.waiting, self.fault, self.save())
 
     def restore(self, snapshot: Snapshot[S]) -> None:
+        """Go back, or on, to a `snapshot`."""
         self.load(snapshot.state)
         self.steps, self.status = snapshot.steps, snapshot.status
         self.waiting, self.fault = snapshot.waiting, snapshot.fault
@@ -199,8 +206,7 @@ class Machine(ABC, Generic[S]):
         """Take what `to_json` gave. Data that is damaged or foreign changes nothing."""
         import msgspec
 
-        if (version := data.get("version") if isinstance(data, dict) else None) != _SNAPSHOT_VERSION:
-            raise FormatError(f"expected a machine's state of version {_SNAPSHOT_VERSION}, found {version}")
+        require_version(data.get("version") if isinstance(data, dict) else None, _SNAPSHOT_VERSION)
         before = self.snapshot()
         try:
             found = msgspec.convert(data, Snapshot, str_keys=True)
@@ -219,13 +225,16 @@ class Machine(ABC, Generic[S]):
     # Looking at the code
 
     def units(self) -> Sequence[int]:
+        """The numbers of the units of code."""
         return [self.address.unit]
 
     def unit(self, unit: int) -> Unit:
+        """A unit's name, hash, labels and source."""
         listing = "\n".join(f"{each.data.hex()} {each.text}" for each in self.instructions(unit))
         return Unit(f"unit {unit}", hashlib.sha256(listing.encode()).hexdigest())
 
     def instruction(self, address: Address) -> Instruction:
+        """The one that starts here, or `NotFoundError`."""
         for instruction in self.instructions(address.unit):
             if instruction.address == address:
                 return instruction
@@ -287,6 +296,7 @@ class Machine(ABC, Generic[S]):
         return {"Memory": self.variables()}
 
     def screen(self) -> Screen:
+        """What the player sees now."""
         return Screen(hot_areas=self.waiting.choices if self.waiting else ())
 
     def unfinished_message(self) -> Said | None:

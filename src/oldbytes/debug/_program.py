@@ -42,6 +42,8 @@ class Operand(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Instruction:
+    """One instruction, as a listing shows it."""
+
     address: Address
     text: str
     _: KW_ONLY
@@ -90,6 +92,7 @@ class Fault:
     """How many frames there were in all."""
 
     def problem(self) -> Problem:
+        """The same as an error with a place."""
         offset = self.address.offset
         return Problem(self.code, "error", self.message, file=self.unit_name, offset=offset, line=self.line)
 

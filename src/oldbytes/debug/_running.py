@@ -34,6 +34,7 @@ class Scripted:
 
     def __init__(self, choices: Iterable[int] = (), clicks: Iterable[Click] = ()) -> None:
         self.choices, self.clicks = deque(choices), deque(clicks)
+        """Those that have not been given yet."""
         self._idle_clicks = 0
 
     def __call__(self, wait: Wait) -> Answer | None:

@@ -7,12 +7,15 @@ from ._program import Address
 
 
 class Area(NamedTuple):
+    """A rectangle."""
+
     x: float
     y: float
     width: float
     height: float
 
     def holds(self, x: float, y: float) -> bool:
+        """Whether a point is inside it."""
         return self.x <= x < self.x + self.width and self.y <= y < self.y + self.height
 
 
@@ -29,6 +32,7 @@ class Span(NamedTuple):
     style: Literal["plain", "italic", "ruby"] = "plain"
 
     def characters(self) -> list[tuple[str, Area]]:
+        """Each character, with the cell that it takes."""
         cells = zip(self.text, self.edges, self.edges[1:], strict=False)
         return [(character, Area(left, self.y, right - left, self.size)) for character, left, right in cells]
 
@@ -44,6 +48,8 @@ class Choice(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Window:
+    """A text window and what is in it."""
+
     area: Area
     spans: tuple[Span, ...]
     """In the order of drawing."""
@@ -53,6 +59,8 @@ class Window:
 
 @dataclass(frozen=True, slots=True)
 class Screen:
+    """The text and the options that are on show."""
+
     width: int = 640
     height: int = 480
     title: str = ""
@@ -62,6 +70,8 @@ class Screen:
 
 
 class Click(NamedTuple):
+    """An answer with the mouse."""
+
     x: int = 0
     y: int = 0
     button: Literal["left", "right"] = "left"

@@ -140,7 +140,7 @@ def test_a_misspelt_opcode_stays_unverified(editor, game):
     editor.launch(game)
     [point] = editor.ask("setFunctionBreakpoints", breakpoints=[{"name": "opcode strcyp"}])["breakpoints"]
     assert not point["verified"]
-    assert "did you mean strcpy?" in point["message"]
+    assert "did you mean 'strcpy'?" in point["message"]
 
 
 def test_steps_back_retrace_steps_of_every_kind(editor, source):

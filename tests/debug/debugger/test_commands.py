@@ -17,7 +17,7 @@ def _in_scratch(tmp_path, monkeypatch):
 def test_a_pipe_goes_on_after_a_bad_command(cli, tmp_path):
     commands = "\ufeffbreak twice if intA[0] == 3\r\ncontniue\nc\np intL[0]\nquit\np 77\n"
     ran = cli("debug", write(tmp_path, LOOP), "--log", "log.txt", input=commands, status=2)
-    assert "did you mean continue?" in ran.stderr
+    assert "did you mean 'continue'?" in ran.stderr
     assert "intL[0] = 3" in ran.stdout
     assert "77" not in ran.stdout.split("quit")[1]
 
@@ -31,10 +31,9 @@ def test_an_endless_loop_pauses(cli, tmp_path):
 def test_no_command_crashes_on_odd_arguments(tmp_path, has_game):
     debugger = launch(tmp_path, LOOP)
     debugger.resume(6)
-    shown = []
-    prompt = Prompt(
-        debugger if has_game else Debugger.open(debugger.dump()), shown.append, shown.append, 1000
-    )
+    shown, complaints = [], []
+    debugger = debugger if has_game else Debugger.open(debugger.dump())
+    prompt = Prompt(debugger, show=shown.append, complain=complaints.append, max_steps=1000)
     for name in sorted({each.names[0] for each in COMMANDS.values()}):
         for argument in (
             "",
@@ -47,14 +46,14 @@ def test_no_command_crashes_on_odd_arguments(tmp_path, has_game):
             "9:0x99999",
             "1:0x99999",
         ):
-            prompt.execute(f"{name} {argument}")
-    assert prompt.failures > 100
+            prompt._execute(f"{name} {argument}")
+    assert len(complaints) > 100
 
 
 def test_completion(tmp_path):
     prompt = Prompt(launch(tmp_path, LOOP))
-    assert list(prompt.completions("cont")) == ["continue"]
-    assert list(prompt.completions("b tw")) == ["twice"]
+    assert list(prompt._completions("cont")) == ["continue"]
+    assert list(prompt._completions("b tw")) == ["twice"]
 
 
 def test_the_terminal_has_history_completion_and_repeats(tmp_path):
@@ -112,7 +111,7 @@ def test_a_stripped_build_has_the_symbols_that_were_saved_when_it_was_stripped(c
     assert sorted(each.name for each in (tmp_path / "again").iterdir()) == ["Gameexe.ini", "SEEN.TXT"]
     source = Debugger.launch(oldbytes.open("work")).code
     stripped = Debugger.launch(oldbytes.open("release"), symbols=["work"])
-    for unit in source.units():
+    for unit in stripped.machine.units():
         lines = source.source(unit).lines
         assert stripped.code.source(unit).lines == lines
         for each in stripped.code.disassemble((stripped.code.locate(f"{unit}:0x0")), 1000):
@@ -140,7 +139,7 @@ def test_the_stack_names_the_built_in_call_that_waits(cli, tmp_path):
 
 def test_a_misspelt_analyser_gets_a_suggestion(cli, tmp_path):
     ran = cli("soak", write(tmp_path, LOOP), "--check", "unset-reads", status=2)
-    assert "did you mean unset-read?" in ran.stderr
+    assert "did you mean 'unset-read'?" in ran.stderr
 
 
 def test_options_beside_a_saved_run_act_or_are_refused(cli, tmp_path):

@@ -5,8 +5,9 @@ import pickle
 import pytest
 
 import oldbytes
-from oldbytes.debug import Debugger, Dump, Recording, Symbols, read_run
+from oldbytes.debug import Debugger
 from oldbytes.debug._debugger import _dumps
+from oldbytes.debug._internal import Dump, Recording, Symbols, read_run
 from tests.debug.debugger.scripts import ENDLESS, FORK, LOOP, alternate, launch, write
 
 
@@ -20,7 +21,7 @@ def test_a_recording_replays_with_its_edits_and_its_own_numbers(tmp_path):
     again = Debugger.open(tmp_path / "run.obrec", debugger.workspace)
     again.go_to(600)
     assert again.machine.to_json() == debugger.machine.to_json()
-    altered = Recording.read(tmp_path / "run.obrec")
+    altered = read_run(tmp_path / "run.obrec")
     altered.numbers["random"][0] ^= 1
     with pytest.raises(oldbytes.ConflictError, match="not exact"):
         Debugger.open(altered, debugger.workspace).resume(10_000)
@@ -77,9 +78,10 @@ def stored(request, tmp_path):
         request.param
     ]()
     made.write(path := tmp_path / "file")
-    request.param.read(path).write(tmp_path / "copy")
+    read = Symbols.read if request.param is Symbols else read_run
+    read(path).write(tmp_path / "copy")
     assert (tmp_path / "copy").read_bytes() == path.read_bytes()
-    return request.param, path
+    return read, path
 
 
 def edited(data, **changes):
@@ -92,15 +94,15 @@ def edited(data, **changes):
         (lambda data: data[: len(data) // 2], "ends too soon|not JSON"),
         (lambda data: b"", "an empty file"),
         (lambda data: pickle.dumps([1]), "some other kind of file"),
-        (lambda data: edited(data, version=2), "version 2.*upgrade"),
+        (lambda data: edited(data, version=2), "version 2, from a newer"),
         (lambda data: edited(data, stack=[], steps=-1, units=3), "damaged"),
     ],
 )
 def test_bad_files_get_a_sentence(stored, damage, words):
-    kind, path = stored
+    read, path = stored
     path.write_bytes(damage(path.read_bytes()))
     with pytest.raises(oldbytes.Error, match=words) as caught:
-        kind.read(path)
+        read(path)
     assert caught.value.file == str(path)
 
 
@@ -126,7 +128,7 @@ def test_a_saved_run_names_its_game_relative_to_itself(cli, tmp_path, kind):
     assert b'"program":"../script.rlasm"' in stored
     assert tmp_path.name.encode() not in stored
     moved = (tmp_path / "mine").rename(tmp_path / "yours")
-    kind.read(moved / "runs/run").write(moved / "copy")
+    read_run(moved / "runs/run").write(moved / "copy")
     for run in moved / "runs/run", moved / "copy":
         assert "has ended" in cli("debug", run, "-c", "continue").stdout
 
@@ -136,4 +138,4 @@ def test_a_hint_that_is_spelt_as_a_network_path_is_dropped(tmp_path, start):
     launch(tmp_path, LOOP).recording().write(run := tmp_path / "run.obrec")
     fields = json.loads(gzip.decompress(run.read_bytes()))
     run.write_text(json.dumps(fields | {"program": f"{start}{tmp_path.as_posix()[1:]}"}), encoding="ascii")
-    assert read_run(run).program == Recording.read(run).program == ""
+    assert read_run(run).program == ""

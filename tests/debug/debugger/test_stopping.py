@@ -121,7 +121,7 @@ def test_bad_expressions(tmp_path, text):
 @pytest.mark.parametrize(("when", "gap"), [("step", 1), ("call", 2)])
 def test_an_invariant_gives_its_last_pass_and_first_failure(tmp_path, when, gap):
     debugger = launch(tmp_path, LOOP)
-    debugger.checks.add("intA[2] < 6", "small", when)
+    debugger.checks.add("intA[2] < 6", label="small", when=when)
     failure = debugger.resume().failure
     assert (failure.label, debugger.evaluate("intA[2]")) == ("small", 6)
     assert failure.first_failure.step - failure.last_pass.step == gap
@@ -134,7 +134,7 @@ def test_unset_reads_know_the_past_and_each_calls_own_variables(tmp_path):
         "intA[0] = 0\ngosub_with(special<0>(4)) f\ngosub f\nend\nf:\nintA[1] = intA[0] + intL[0]\nret\n",
     )
     debugger.resume(1)
-    debugger.checks.unset_reads = True
+    debugger.checks.add("unset-read")
     stop = debugger.resume()
     assert (stop.step, "intL[0]" in stop.failure.message) == (6, True)
 
@@ -149,7 +149,7 @@ def test_unset_reads_know_the_past_and_each_calls_own_variables(tmp_path):
 )
 def test_stack_balance(tmp_path, text, reason):
     debugger = launch(tmp_path, text)
-    debugger.checks.stack_balance = True
+    debugger.checks.add("stack-balance")
     assert debugger.resume().reason == reason
 
 
@@ -162,7 +162,7 @@ def test_setting_the_next_statement_warns_only_when_it_leaves_the_routine(tmp_pa
 
 def test_an_opcode_that_the_script_lacks_is_refused(tmp_path):
     breakpoints = launch(tmp_path, LOOP).breakpoints
-    with pytest.raises(oldbytes.Error, match=r"'gosub_wiht'; did you mean gosub_with\?"):
+    with pytest.raises(oldbytes.Error, match=r"'gosub_wiht'; did you mean 'gosub_with'\?"):
         breakpoints.on_opcode("gosub_wiht")
     assert not breakpoints
     assert breakpoints.on_opcode("RND").id == 1
@@ -174,4 +174,4 @@ def test_an_opcode_is_sought_in_other_units_but_not_for_ever(cli, tmp_path, monk
         Debugger.launch(workspace).breakpoints.on_opcode("goto_case")
         monkeypatch.setattr("oldbytes.debug._debugger._breakpoints._MOST_SEARCHED", 1)
         Debugger.launch(workspace).breakpoints.on_opcode("strcyp")
-    assert "1 of 3 units that were searched; did you mean strcpy?" in caplog.text
+    assert "1 of 3 units that were searched; did you mean 'strcpy'?" in caplog.text

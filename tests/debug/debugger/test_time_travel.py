@@ -63,7 +63,7 @@ def test_observing_never_changes_a_run(endless):
     watched = Debugger.launch(endless, player=alternate())
     watched.breakpoints.on_write("intA[1]")
     watched.breakpoints.on_opcode("rnd", hits="%5")
-    watched.checks.unset_reads = watched.checks.stack_balance = True
+    watched.checks.add("unset-read"), watched.checks.add("stack-balance")
     while watched.machine.steps < 400:
         watched.resume(400 - watched.machine.steps)
         watched.scopes(), watched.last_write("intA[0]"), watched.recent(), watched.dump(), watched.profile()

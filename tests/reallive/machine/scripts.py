@@ -9,7 +9,8 @@ from PIL import ImageFont
 
 import oldbytes
 from oldbytes.debug import Scripted, Setup, open_machine, run
-from oldbytes.games.reallive import assemble, build_archive
+from oldbytes.games.reallive import build_archive
+from oldbytes.games.reallive._assembly import assemble
 from oldbytes.games.reallive._sample import files as sample_files
 from oldbytes.plugin._internal import installed_formats
 

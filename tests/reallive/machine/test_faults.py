@@ -111,7 +111,7 @@ def test_a_damaged_state_is_refused(damage):
     run(machine)
     before, data = machine.snapshot(), json.loads(json.dumps(machine.to_json()))
     damage(data)
-    with pytest.raises(oldbytes.Error, match="state"):
+    with pytest.raises(oldbytes.Error, match=r"state|newer oldbytes"):
         machine.restore_json(data)
     assert machine.snapshot() == before
 

@@ -187,9 +187,8 @@ def _add_filter(debugger: Debugger, wanted: asked.Filter) -> Callable[[], None]:
         if not wanted.condition:
             raise UnsupportedError("give the invariant as this breakpoint's condition")
         return partial(checks.remove, checks.add(wanted.condition))
-    if switch := {"unset": "unset_reads", "stack": "stack_balance"}.get(wanted.filter_id):
-        setattr(checks, switch, True)
-        return partial(setattr, checks, switch, False)
+    if label := {"unset": "unset-read", "stack": "stack-balance"}.get(wanted.filter_id):
+        return partial(checks.remove, checks.add(label))
     if wanted.filter_id in ("pause", "end"):
         return lambda: None
     raise NotFoundError(f"there is no filter {wanted.filter_id!r}; a fault always stops the script")

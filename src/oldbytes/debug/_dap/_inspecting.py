@@ -2,7 +2,7 @@
 
 from oldbytes.core import Error, InvalidValueError, NotFoundError, UnsupportedError
 
-from .._debugger import Debugger, Variable, engine_call, show_value
+from .._debugger import Debugger, Variable, engine_call, show_value, variable_of
 from .._program import Frame, Value
 from . import _arguments as asked
 from ._places import Places, reference_to
@@ -127,7 +127,7 @@ class Inspector:
 
     def _assign(self, variable: str, text: str, level: int, format: asked.Format | None) -> Body:
         debugger = self._debugger
-        name = debugger.variable_of(variable)
+        name = variable_of(debugger, variable)
         frames = debugger.stack(level + 1)
         if level and any(
             debugger.machine.cell_of(name) in each.variables for each in (frames[0], frames[-1])
@@ -139,7 +139,7 @@ class Inspector:
 
     def data_breakpoint_info(self, arguments: asked.DataBreakpointInfo) -> Body:
         try:
-            name = self._debugger.variable_of(arguments.name)
+            name = variable_of(self._debugger, arguments.name)
         except Error as error:
             return {"dataId": None, "description": str(error)}
         return {"dataId": name, "description": name, "accessTypes": ["write"], "canPersist": True}

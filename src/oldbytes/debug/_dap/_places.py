@@ -4,7 +4,6 @@ import os
 import re
 from pathlib import Path
 from urllib.parse import urlsplit
-from urllib.request import url2pathname
 
 from oldbytes.core import Error, InvalidValueError, NotFoundError
 
@@ -30,6 +29,12 @@ def address_of(reference: str, offset: int = 0) -> Address:
         raise InvalidValueError(f"expected an address such as 0x010000002F, found {reference!r}")
     number = int(reference, 16 if "x" in reference.lower() else 10) + offset
     return Address(*divmod(number, 1 << _OFFSET_BITS))
+
+
+def _path_of(uri: str) -> str:
+    from urllib.request import url2pathname  # It is slow to import.
+
+    return url2pathname(urlsplit(uri).path)
 
 
 class Places:
@@ -66,12 +71,12 @@ class Places:
 
     def unit_of(self, source: asked.Source) -> int:
         if source.source_reference:
-            if source.source_reference - 1 not in self._code.units():
+            if source.source_reference - 1 not in self._debugger.machine.units():
                 raise NotFoundError(f"there is no source with the reference {source.source_reference}")
             return source.source_reference - 1
         path = source.path or ""
-        path = url2pathname(urlsplit(path).path) if path.startswith("file:") else path
-        unit = self._code.unit_of(path or source.name or "")
+        path = _path_of(path) if path.startswith("file:") else path
+        unit = self._code._unit_of(path or source.name or "")
         if (ours := self._code.source(unit).path) and source.path and os.path.isfile(path):
             if not self._is_remote and not os.path.samefile(path, ours):
                 raise NotFoundError(f"this is not the file that is being debugged, which is {ours}")
@@ -79,7 +84,7 @@ class Places:
         return unit
 
     def at_line(self, source: asked.Source, line: int) -> Address:
-        return self._code.at_line(self.unit_of(source), line - self._line_shift)
+        return self._code._at_line(self.unit_of(source), line - self._line_shift)
 
     def location(self, address: Address) -> dict[str, object]:
         return {"source": self.source(address.unit), **self._position(self._code.line_of(address))}
@@ -96,10 +101,10 @@ class Places:
         return {"content": self._code.source(self.unit_of(source)).text, "mimeType": "text/plain"}
 
     def loaded_sources(self, _: asked.Arguments) -> Body:
-        return {"sources": [self.source(unit) for unit in self._code.units()]}
+        return {"sources": [self.source(unit) for unit in self._debugger.machine.units()]}
 
     def modules(self, arguments: asked.Modules) -> Body:
-        units = self._code.units()
+        units = self._debugger.machine.units()
         chosen = units[arguments.start_module :][: arguments.module_count or None]
         return {"modules": [self._module(number) for number in chosen], "totalModules": len(units)}
 
@@ -112,7 +117,7 @@ class Places:
             return module | {"symbolStatus": "Built from source." if unit.source else str(error)}
 
     def breakpoint_locations(self, arguments: asked.Lines) -> Body:
-        lines = set(self._code.statements(self.unit_of(arguments.source)).values())
+        lines = set(self._code._statements(self.unit_of(arguments.source)).values())
         first, last = arguments.line, arguments.end_line or arguments.line
         shifted = (line + self._line_shift for line in sorted(lines))
         return {"breakpoints": [{"line": line} for line in shifted if first <= line <= last]}
@@ -134,7 +139,7 @@ class Places:
     def disassemble(self, arguments: asked.Disassemble) -> Body:
         """Clients count on getting as many rows as they ask for, so those outside the unit are filled in."""
         address = address_of(arguments.memory_reference, arguments.offset)
-        if address.unit not in self._code.units():
+        if address.unit not in self._debugger.machine.units():
             raise NotFoundError(f"there is no code at {arguments.memory_reference}")
         count, skip = arguments.instruction_count, arguments.instruction_offset
         found = self._code.disassemble(address, count, skip)

@@ -6,10 +6,10 @@ from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import suppress
-from difflib import get_close_matches
 from typing import Literal, TypeAlias, TypedDict, Unpack
 
 from oldbytes.core import Error, InvalidValueError, NotFoundError
+from oldbytes.core._internal import did_you_mean
 
 from .._events import Said
 from .._opening import AnyMachine
@@ -70,6 +70,7 @@ class Breakpoint:
 
     @property
     def hit_count(self) -> int:
+        """How often it was reached with its condition true."""
         return len(self._hit_steps)
 
     def __str__(self) -> str:
@@ -129,8 +130,7 @@ class Breakpoints:
         is_certain = self._search_for(wanted := opcode.casefold())
         if wanted in self._opcodes:
             return
-        close = get_close_matches(wanted, self._opcodes, 1)
-        hint = f"; did you mean {self._opcodes[close[0]]}?" if close else ""
+        hint = did_you_mean(opcode, self._opcodes.values())
         if is_certain:
             raise NotFoundError(f"the script has no instruction with the opcode {opcode!r}{hint}")
         self._channels.warn(
@@ -169,10 +169,8 @@ class Breakpoints:
         return made
 
     def remove(self, id: int) -> None:
+        """Take a `Breakpoint`'s ``id``."""
         del self._all[self[id].id]
-
-    def clear(self) -> None:
-        self._all.clear()
 
 
 class Triggers:

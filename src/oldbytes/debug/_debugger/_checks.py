@@ -4,10 +4,10 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field
-from difflib import get_close_matches
 from typing import Literal, TypeAlias
 
 from oldbytes.core import Error, InvalidValueError, NotFoundError
+from oldbytes.core._internal import did_you_mean
 
 from .._opening import AnyMachine
 from .._program import Address, Value
@@ -128,58 +128,55 @@ class _StackBalance:
         return None
 
 
+_ANALYSERS = (_UnsetReads.label, _StackBalance.label)
+
+
 class Checks:
     """Tests that run with the script and stop it, with the reason ``check``, when they first fail."""
 
     def __init__(self, machine: AnyMachine, variables: Variables) -> None:
         self._machine, self._variables = machine, variables
         self._invariants: dict[str, _Invariant] = {}
-        self.unset_reads = False
-        """Whether to stop when the script reads a variable that nothing has set."""
-        self.stack_balance = False
-        """Whether to stop when a call fails to return to where it was made."""
+        self._analysers: set[str] = set()
 
-    def add(self, test: str | Callable[[AnyMachine], object], label: str = "", when: When = "step") -> str:
-        """Test an expression or a function after each step, or at each call and return. Gives its label."""
+    def add(self, test: str | Callable[[AnyMachine], object], *, label: str = "", when: When = "step") -> str:
+        """Test a function of the machine after each step, or at each call and return. Gives its label.
+
+        A text is ``unset-read``, ``stack-balance``, or ``[calls] [LABEL:] EXPRESSION``.
+        """
         if when not in ("step", "call"):
             raise InvalidValueError(f"expected a check at each step or call, found {when!r}")
-        if isinstance(test, str):
-            expression = parse(test)
-            made = _Invariant(label or test.strip(), lambda: expression(self._variables.read), when)
-        else:
+        if not isinstance(test, str):
             made = _Invariant(label or getattr(test, "__name__", "check"), lambda: test(self._machine), when)
+        elif (text := test.strip()) in _ANALYSERS:
+            self._analysers.add(text)
+            return text
+        else:
+            made = self._written(text, label, when)
         self._invariants[made.label] = made
         return made.label
 
-    def add_written(self, text: str) -> str:
-        """Add ``unset-read``, ``stack-balance``, or ``[calls] [LABEL:] EXPRESSION``. Gives its label."""
-        if self._switch(text.strip(), is_on=True):
-            return text.strip()
-        found = re.fullmatch(r"\s*(calls\s+)?(?:([\w -]+):)?(.*)", text, re.DOTALL)
+    def _written(self, text: str, label: str, when: When) -> _Invariant:
+        found = re.fullmatch(r"(calls\s+)?(?:([\w -]+):)?(.*)", text, re.DOTALL)
         assert found, "the last group matches anything"
         try:
             self._variables.try_out(found[3])
         except Error as error:
-            for close in get_close_matches(text.strip(), (_UnsetReads.label, _StackBalance.label), 1):
-                error.message += f"; did you mean {close}?"
+            error.message += did_you_mean(text, _ANALYSERS)
             raise
-        return self.add(found[3], (found[2] or "").strip(), "call" if found[1] else "step")
-
-    def _switch(self, label: str, *, is_on: bool) -> bool:
-        if label == _UnsetReads.label:
-            self.unset_reads = is_on
-        elif label == _StackBalance.label:
-            self.stack_balance = is_on
-        return label in (_UnsetReads.label, _StackBalance.label)
+        expression, label = parse(found[3]), label or (found[2] or found[3]).strip()
+        return _Invariant(label, lambda: expression(self._variables.read), "call" if found[1] else when)
 
     def remove(self, label: str) -> None:
-        if not self._switch(label, is_on=False) and not self._invariants.pop(label, None):
+        """Take what `add` gave."""
+        if label in self._analysers:
+            self._analysers.remove(label)
+        elif not self._invariants.pop(label, None):
             raise NotFoundError(f"there is no check {label!r}")
 
     def __iter__(self) -> Iterator[str]:
         """The labels of the checks that are on."""
-        analysers = [_UnsetReads.label] * self.unset_reads + [_StackBalance.label] * self.stack_balance
-        return iter([*self._invariants, *analysers])
+        return iter([*self._invariants, *(each for each in _ANALYSERS if each in self._analysers)])
 
 
 class Checker:
@@ -189,7 +186,7 @@ class Checker:
         self._checks, self._timeline, self._code, self._machine = checks, timeline, code, timeline.machine
         self.unset: _UnsetReads | None = None
         self._analysers: list[_UnsetReads | _StackBalance] = []
-        self._wanted = (False, False)
+        self._wanted: set[str] = set()
         self._step, self._depth = -1, 0
 
     @property
@@ -198,7 +195,7 @@ class Checker:
 
     def prepare(self) -> Failure | None:
         """Catch up with any travel or change of the checks, before going forwards."""
-        machine, wanted = self._machine, (self._checks.unset_reads, self._checks.stack_balance)
+        machine, wanted = self._machine, set(self._checks._analysers)
         has_moved = self._step != machine.steps
         if has_moved or wanted != self._wanted:
             self._wanted = wanted
@@ -215,15 +212,15 @@ class Checker:
     def _replay_past(self) -> None:
         timeline, machine, now = self._timeline, self._machine, self._machine.steps
         self.unset, self._analysers = None, []
-        if not any(self._wanted):
+        if not self._wanted:
             return
         with timeline.excursion():
             timeline.go_to(timeline.first)
-            if self._checks.unset_reads:
+            if _UnsetReads.label in self._wanted:
                 self.unset = _UnsetReads(timeline)
                 self._analysers.append(self.unset)
                 machine.on_write, machine.on_read = self.unset.wrote, self.unset.read
-            if self._checks.stack_balance:
+            if _StackBalance.label in self._wanted:
                 self._analysers.append(_StackBalance(machine, self._code))
             for _ in timeline.walk(now):
                 for analyser in self._analysers:

@@ -149,23 +149,15 @@ class Code:
                 self._warn(self._search.explain(unit))
         return self._units[number]
 
-    def refresh(self) -> None:
+    def _refresh(self) -> None:
         """Read listings and sources again, after a tweak."""
         for number, old in self._units.items():
             self._units[number] = _UnitIndex(self._machine, number, old.symbols, self._workspace)
 
-    # The build
-
-    def units(self) -> Sequence[int]:
-        return self._machine.units()
-
-    def hashes(self) -> dict[int, str]:
-        """Of every unit."""
-        return {number: self._machine.unit(number).hash for number in self.units()}
-
     def build_hash(self) -> str:
         """One hash for the whole program."""
-        return hashlib.sha256(repr(sorted(self.hashes().items())).encode()).hexdigest()
+        hashes = sorted((number, self._machine.unit(number).hash) for number in self._machine.units())
+        return hashlib.sha256(repr(hashes).encode()).hexdigest()
 
     # Sources and instructions
 
@@ -178,7 +170,7 @@ class Code:
         index = self._index(address.unit)
         return index.sourced[1][index.index_of(address.offset)] if index.offsets else 1
 
-    def statements(self, unit: int) -> Mapping[int, int]:
+    def _statements(self, unit: int) -> Mapping[int, int]:
         """Where line breakpoints can stand: by offset, the line that begins there."""
         return self._index(unit).statements
 
@@ -194,9 +186,11 @@ class Code:
     # Names
 
     def labels(self, unit: int) -> Mapping[int, str]:
+        """By offset: the unit's own, and those of its symbols."""
         return self._index(unit).labels
 
     def notes(self, unit: int) -> Mapping[int, str]:
+        """By offset."""
         return self._index(unit).symbols.notes
 
     @property
@@ -205,11 +199,13 @@ class Code:
         return self._search.variables
 
     def name_variable(self, name: str, variable: str) -> None:
+        """Let ``name`` stand for a variable in expressions."""
         self._search.variables[_checked_name(name)] = variable
 
     def set_label(self, address: Address, name: str) -> None:
+        """Give a place a name."""
         self._index(address.unit).symbols.labels[address.offset] = _checked_name(name)
-        self.refresh()
+        self._refresh()
 
     def set_note(self, address: Address, text: str) -> None:
         """An empty text removes the note."""
@@ -226,19 +222,19 @@ class Code:
         distance = f"+0x{address.offset - start:X}" if address.offset != start else ""
         return f"{index.unit.name}{'.' if label else ''}{label}{distance}"
 
-    def routines(self, unit: int) -> Sequence[int]:
+    def _routines(self, unit: int) -> Sequence[int]:
         """The offsets where routines start."""
         return self._index(unit).routines
 
-    def routine_of(self, address: Address) -> Address:
+    def _routine_of(self, address: Address) -> Address:
         """The start of the routine that an address lies in."""
-        starts = self.routines(address.unit)
+        starts = self._routines(address.unit)
         before = bisect_right(starts, address.offset)
         return Address(address.unit, starts[before - 1] if before else 0)
 
     def map_lines(self) -> Iterator[str]:
         """A map file: the address and name of every label."""
-        for number in self.units():
+        for number in self._machine.units():
             index = self._index(number)
             yield f"# {index.unit.name} {index.unit.hash}"
             yield from (f"{number}:0x{at:06X} {index.unit.name}.{name}" for at, name in index.named)
@@ -247,7 +243,7 @@ class Code:
     def symbols(self) -> Symbols:
         """All that is known, to be saved."""
         units = []
-        for index in map(self._index, self.units()):
+        for index in map(self._index, self._machine.units()):
             symbols = replace(index.symbols, name=index.unit.name, labels=index.labels)
             if index.unit.source and not (source := index.sourced[0]).is_listing:
                 symbols.source_name, symbols.source = source.name, list(source.lines)
@@ -263,9 +259,9 @@ class Code:
 
     # Places
 
-    def unit_of(self, name: AnyPath) -> int:
+    def _unit_of(self, name: AnyPath) -> int:
         """The unit with this number or name, or with this source file or listing."""
-        text, units = str(name).strip(), self.units()
+        text, units = str(name).strip(), self._machine.units()
         if re.fullmatch("[0-9]{1,18}", text) and int(text) in units:
             return int(text)
         base = re.split(r"[\\/]", text)[-1].casefold()
@@ -278,9 +274,9 @@ class Code:
                 return number
         raise NotFoundError(f"the script has no unit or source file {text!r}")
 
-    def at_line(self, unit: int, line: int) -> Address:
+    def _at_line(self, unit: int, line: int) -> Address:
         """The first instruction of a line of `source`, or of the next line that has one."""
-        later = [(each, offset) for offset, each in self.statements(unit).items() if each >= line]
+        later = [(each, offset) for offset, each in self._statements(unit).items() if each >= line]
         if line < 1 or not later:
             raise NotFoundError(f"{self.source(unit).name} has no code at or after line {line}")
         return Address(unit, min(later)[1])
@@ -301,9 +297,9 @@ class Code:
 
     def _parse(self, text: str) -> Address:
         name, colon, rest = text.rpartition(":")
-        unit = self.unit_of(name) if colon else self._machine.address.unit
+        unit = self._unit_of(name) if colon else self._machine.address.unit
         if re.fullmatch(_NUMBER, rest):
-            return Address(unit, _integer(rest)) if "x" in rest.lower() else self.at_line(unit, int(rest))
+            return Address(unit, _integer(rest)) if "x" in rest.lower() else self._at_line(unit, int(rest))
         if re.fullmatch("#[0-9]{1,9}", rest):
             for each in self._index(unit).raw:
                 if each.line == int(rest[1:]) and not each.is_marker:
@@ -328,7 +324,7 @@ class Code:
                 if name in (label, f"{index.unit.name}.{label}".rstrip("."))
             ]
 
-        found = sorted(set(among([unit]) or among(self.units() if anywhere else [])))
+        found = sorted(set(among([unit]) or among(self._machine.units() if anywhere else [])))
         if not found:
             raise NotFoundError(f"there is no label {name!r}")
         if len(found) > 1:

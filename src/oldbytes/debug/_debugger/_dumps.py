@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import NoReturn, Self
+from typing import NoReturn
 
 from oldbytes.core import FormatError, UnsupportedError
 
@@ -63,12 +63,6 @@ class Dump:
         numbers = self.recording.numbers
         if not all(0 <= used <= len(numbers.get(kind, ())) for kind, used in self.state.numbers_used.items()):
             raise ValueError("its state has used numbers that its recording lacks")
-
-    @classmethod
-    def read(cls, path: AnyPath) -> Self:
-        dump = convert(path, read_envelope(path, "dump")[1], cls)
-        dump.recording.program = follow_hint(dump.recording.program, path)
-        return dump
 
     def write(self, path: AnyPath) -> None:
         recording = replace(self.recording, program=hint_for(self.recording.program, path))

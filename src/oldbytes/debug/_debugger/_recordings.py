@@ -5,7 +5,6 @@ from collections import deque
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
-from typing import Self
 
 from oldbytes.core import ConflictError, Error
 
@@ -13,9 +12,9 @@ from .._machine import Setup
 from .._opening import AnyMachine
 from .._running import Player
 from .._screen import Answer, Click, Wait
-from ._hints import follow_hint, hint_for
+from ._hints import hint_for
 from ._journal import AnswerGiven, Entry
-from ._stored import AnyPath, convert, read_envelope, store
+from ._stored import AnyPath, store
 from ._timeline import Timeline
 
 _MOST_STEPS = 1 << 62
@@ -44,12 +43,6 @@ class Recording:
         if any(each and not -(1 << 63) <= min(each) <= max(each) < 1 << 63 for each in self.numbers.values()):
             raise ValueError("one of its numbers needs more than 64 bits")
 
-    @classmethod
-    def read(cls, path: AnyPath) -> Self:
-        recording = convert(path, read_envelope(path, "recording")[1], cls)
-        recording.program = follow_hint(recording.program, path)
-        return recording
-
     def write(self, path: AnyPath) -> None:
         store(path, "recording", replace(self, program=hint_for(self.program, path)))
 
@@ -75,7 +68,7 @@ class Recording:
 
         return answer
 
-    def differences(self, machine: AnyMachine) -> list[str]:
+    def _differences(self, machine: AnyMachine) -> list[str]:
         """The units that are not as they were."""
         found = []
         for number, recorded in self.hashes.items():
@@ -88,7 +81,7 @@ class Recording:
         return found
 
     def require_build(self, machine: AnyMachine) -> None:
-        if found := self.differences(machine):
+        if found := self._differences(machine):
             raise ConflictError(
                 f"it was made with another build: {', '.join(found[:3])}{', …' * (len(found) > 3)}; "
                 "open that build, or give this one the same answers with --other-build",

@@ -207,7 +207,7 @@ class Debugger:
         self.stop = stop
         if self._code_version != self._timeline.code_version:
             self._code_version = self._timeline.code_version
-            self.code.refresh()
+            self.code._refresh()
             self._triggers.update(code_changed=True)
         self._check_replay()
         return stop
@@ -271,7 +271,7 @@ class Debugger:
     def set_next(self, place: str | Address) -> str | None:
         """Make this the next instruction, even after a fault. Warns if that unbalances the stack."""
         address = self.code.locate(place)
-        old, new = self.code.routine_of(self.machine.address), self.code.routine_of(address)
+        old, new = self.code._routine_of(self.machine.address), self.code._routine_of(address)
         self._record(Jumped(self.machine.steps, address))
         self._triggers.units_reached.add(address.unit)
         self._motions.interrupt()
@@ -289,7 +289,7 @@ class Debugger:
         """From here on skip the opcodes of these modules, and of no others. See ``machine.modules()``."""
         self._record(SwitchedOff(self.machine.steps, tuple(sorted(modules))))
 
-    def tweak(self, place: str | Address, value: Value, operand: int | None = None) -> Instruction:
+    def tweak(self, place: str | Address, value: Value, *, operand: int | None = None) -> Instruction:
         """Change a constant in the code. By default it is the instruction's last of the same type."""
         instruction = self.machine.instruction(self.code.locate(place))
         if operand is None:
@@ -308,7 +308,7 @@ class Debugger:
     def store_tweaks(self) -> Sequence[str]:
         """Put the tweaks into the workspace's files, and name those. `Workspace.save` writes them."""
         files = self.machine.store_tweaks()
-        self.code.refresh()
+        self.code._refresh()
         return files
 
     # Looking, which never changes the run
@@ -335,9 +335,8 @@ class Debugger:
     def _frame_name(self, frame: Frame) -> str:
         """A call is named for its routine, where the machine knows of any, and not for a label inside it."""
         code, address = self.code, frame.address
-        name = code.name_of(code.routine_of(address) if code.routines(address.unit) else address).partition(
-            "+"
-        )[0]
+        start = code._routine_of(address) if code._routines(address.unit) else address
+        name = code.name_of(start).partition("+")[0]
         return name if code.labels(address.unit) else frame.name or name
 
     def scopes(self, frame: int = 0) -> dict[str, list[Variable]]:
@@ -345,11 +344,8 @@ class Debugger:
         return self._variables.scopes(frame)
 
     def evaluate(self, expression: str, frame: int = 0) -> Value:
+        """The value of a watch expression, as a frame sees it."""
         return parse(expression)(self._variables.reader(frame))
-
-    def variable_of(self, text: str) -> str:
-        """The machine's name for the variable that ``text`` means now. Anything else is an error."""
-        return self._variables.resolve(text)
 
     def last_write(self, variable: str) -> Write | None:
         """Who last wrote this? To stand at the writer, `go_to` the step before the answer's."""
@@ -395,3 +391,8 @@ def engine_call(debugger: Debugger) -> str | None:
     machine = debugger.machine
     found = debugger.code.disassemble(machine.address, 1) if machine.waiting or machine.fault else []
     return next((each.opcode for each in found if each.module and each.address == machine.address), None)
+
+
+def variable_of(debugger: Debugger, text: str) -> str:
+    """The machine's name for the variable that ``text`` means now. Anything else is an error."""
+    return debugger._variables.resolve(text)

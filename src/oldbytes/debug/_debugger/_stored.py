@@ -8,8 +8,8 @@ from typing import Literal, TypeAlias, TypeVar
 
 import msgspec
 
-from oldbytes.core import Error, FormatError, UnsupportedError, limits, located, read_file, write_file
-from oldbytes.core._internal import dump_json, load_json
+from oldbytes.core import Error, FormatError, limits, located, read_file, write_file
+from oldbytes.core._internal import dump_json, load_json, require_version
 
 T = TypeVar("T")
 Kind: TypeAlias = Literal["dump", "recording", "symbols"]
@@ -60,15 +60,7 @@ def read_envelope(path: AnyPath, *kinds: Kind) -> tuple[Kind, dict[str, object]]
         if not isinstance(fields, dict) or kind is None or kind not in kinds:
             found = _TITLES[kind] if kind else "some other kind of file" if data else "an empty file"
             raise FormatError(f"expected {wanted} that oldbytes wrote, found {found}")
-        version = fields.get("version")
-        if type(version) is int and version > VERSION:
-            raise UnsupportedError(
-                f"it is {_TITLES[kind]} of version {version}, and this oldbytes reads version {VERSION}; "
-                "upgrade oldbytes",
-                code="newer-version",
-            )
-        if type(version) is not int or version != VERSION:
-            raise FormatError(f"it is damaged: expected version {VERSION}, found {str(version)[:20]}")
+        require_version(fields.get("version"), VERSION)
         return kind, fields
 
 

@@ -2,7 +2,7 @@
 
 from oldbytes.core import InvalidValueError, UnsupportedError
 
-from .._debugger import show_value, sidecar_of
+from .._debugger import show_value, sidecar_of, variable_of
 from ._commands import Session, command, number, unquoted
 
 
@@ -34,9 +34,8 @@ def _tweak(session: Session, text: str) -> None:
     target, expression = _assignment(text, "PLACE")
     place, _, operand = target.partition(" ")
     debugger = session.debugger
-    session.show(
-        debugger.tweak(place, debugger.evaluate(expression), number(operand) if operand else None).text
-    )
+    value = debugger.evaluate(expression)
+    session.show(debugger.tweak(place, value, operand=number(operand) if operand else None).text)
 
 
 @command("Change", "off", "[MODULE…|none]")
@@ -52,7 +51,7 @@ def _off(session: Session, text: str) -> None:
 def _name(session: Session, text: str) -> None:
     """Give a variable a name."""
     name, variable = _assignment(text, "NAME")
-    session.debugger.code.name_variable(name, session.debugger.variable_of(variable))
+    session.debugger.code.name_variable(name, variable_of(session.debugger, variable))
 
 
 @command("Keep", "label", "NAME [PLACE]")
@@ -69,7 +68,7 @@ def _note(session: Session, text: str) -> None:
     if text:
         code.set_note(session.address, unquoted(text))
         return
-    for unit in code.units():
+    for unit in session.debugger.machine.units():
         session.say(f"{unit}:0x{at:X} {note}" for at, note in sorted(code.notes(unit).items()))
 
 

@@ -151,7 +151,7 @@ def _enable(session: Session, text: str) -> None:
 @command("Stop", "check", "[calls] [LABEL:] EXPRESSION")
 def _check(session: Session, text: str) -> None:
     """Stop when this first fails. Also: check unset-read, check stack-balance."""
-    session.show(f"Check {session.debugger.checks.add_written(text)}")
+    session.show(f"Check {session.debugger.checks.add(text)}")
 
 
 @command("Stop", "uncheck", "LABEL")

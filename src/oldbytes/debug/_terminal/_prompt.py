@@ -2,11 +2,11 @@
 
 import logging
 from collections.abc import Callable, Iterable, Iterator
-from difflib import get_close_matches
 from importlib import import_module
 from pathlib import Path
 
 from oldbytes.core import Error, NotFoundError
+from oldbytes.core._internal import did_you_mean
 
 from .._debugger import CHANNELS, Debugger, Logged
 from .._running import MAX_STEPS
@@ -39,8 +39,7 @@ def _quit(session: Session, text: str) -> None:
 
 def _known(name: str) -> str:
     if name not in COMMANDS:
-        hint = "".join(f"did you mean {each}? " for each in get_close_matches(name, COMMANDS, 1))
-        raise NotFoundError(f"there is no command {name!r}; {hint}help lists them")
+        raise NotFoundError(f"there is no command {name!r}{did_you_mean(name, COMMANDS) or '; try help'}")
     return name
 
 
@@ -50,28 +49,16 @@ class Prompt:
     def __init__(
         self,
         debugger: Debugger,
+        *,
         show: Callable[[str], None] = print,
         complain: Callable[[str], None] = print,
         max_steps: int | None = MAX_STEPS,
-        *,
-        is_alone: bool = True,
     ) -> None:
-        """``max_steps`` pauses any motion that goes on for so long. Turn ``is_alone`` off where something
-        else, such as an editor, shows the first stop and the run's output.
-        """
+        """``max_steps`` pauses any motion that goes on for so long."""
         self._session = Session(debugger, show, max_steps, channels=set(CHANNELS) - {"media"})
         self._complain = complain
-        self.failures = 0
-        """How many commands have failed."""
-        if is_alone:
-            debugger.listeners.append(self._hear)
-            self._session.report()
-
-    @staticmethod
-    def group_of(line: str) -> str | None:
-        """The heading that ``help`` lists a line's command under, such as ``Move``, if it is a command."""
-        found = COMMANDS.get([*line.split(), ""][0])
-        return found.group if found else None
+        debugger.listeners.append(self._hear)
+        self._session.report()
 
     def _hear(self, line: Logged) -> None:
         is_quiet = line.channel == "machine" and line.level < logging.INFO
@@ -79,26 +66,30 @@ class Prompt:
             tag = "warning" if line.level >= logging.WARNING else line.channel
             self._session.say(f"[{tag}] {each}" for each in line.text.splitlines())
 
-    def execute(self, line: str) -> None:
+    def _execute(self, line: str) -> bool:
+        """Whether it went well."""
         name, rest = [*line.split(None, 1), "", ""][:2]
         if not name or name.startswith("#"):
-            return
+            return True
         try:
             COMMANDS[_known(name)].action(self._session, rest.strip())
         except Error as error:
-            self.failures += 1
             self._complain(f"{name}: {error}" if name in COMMANDS else str(error))
+            return False
+        return True
 
-    def read(self, lines: Iterable[str]) -> None:
-        """Run commands, showing each, until they end or one is ``quit``."""
+    def read(self, lines: Iterable[str]) -> int:
+        """Run commands, showing each, until they end or one is ``quit``. Returns how many failed."""
+        failures = 0
         for line in () if self._session.is_over else lines:
-            if line := line.strip().removeprefix("\ufeff"):
+            if line := line.removeprefix("\ufeff").strip():
                 self._session.show(f"(debug) {line}")
-                self.execute(line)
+                failures += not self._execute(line)
             if self._session.is_over:
-                return
+                break
+        return failures
 
-    def completions(self, before: str) -> Iterator[str]:
+    def _completions(self, before: str) -> Iterator[str]:
         """The words that could end the text before the cursor."""
         debugger, words = self._session.debugger, before.lstrip().split(" ")
         name = COMMANDS[words[0]].names[0] if words[0] in COMMANDS else ""
@@ -127,7 +118,7 @@ class Prompt:
         from prompt_toolkit.document import Document
         from prompt_toolkit.history import FileHistory
 
-        completions = self.completions
+        completions = self._completions
 
         class Words(Completer):
             def get_completions(self, document: Document, event: CompleteEvent) -> Iterator[Completion]:
@@ -148,4 +139,4 @@ class Prompt:
                 return
             found = COMMANDS.get(line.partition(" ")[0])
             repeated = line if found and found.group == "Move" and found.arguments in ("", "[N]") else ""
-            self.execute(line)
+            self._execute(line)

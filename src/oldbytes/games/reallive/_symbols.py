@@ -5,7 +5,7 @@ import re
 from bisect import bisect_left
 
 from oldbytes.core import Error, Problem, UnpackedFolder, warn
-from oldbytes.debug import Symbols, UnitSymbols, symbol_store
+from oldbytes.debug._internal import Symbols, UnitSymbols, symbol_store
 
 from ._assembly import Assembled
 from ._bytecode import END_TEXT, FUNCTIONS, Code, Kind

@@ -12,7 +12,8 @@ from functools import partial
 from typing import Literal, TypeAlias
 
 from oldbytes.core import Document, Error, InvalidValueError, NotFoundError, UnsupportedError
-from oldbytes.debug import Address, AnyMachine, Click, Runnable, Setup, Stop, Value
+from oldbytes.debug import Address, Click, Runnable, Setup, Stop, Value
+from oldbytes.debug._internal import AnyMachine
 
 from .._wire import Json
 from . import _play_panes as panes

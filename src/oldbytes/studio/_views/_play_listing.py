@@ -5,7 +5,8 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from oldbytes.debug import Address, Code, Instruction
+from oldbytes.debug import Address, Instruction
+from oldbytes.debug._internal import Code
 
 from .._wire import Json
 

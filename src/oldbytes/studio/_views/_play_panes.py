@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from itertools import islice
 
 from oldbytes.core import Error
-from oldbytes.debug import Choice, Debugger, Span, show_value
+from oldbytes.debug import Choice, Debugger, Span
+from oldbytes.debug._internal import show_value, variable_of
 
 from .._wire import Json
 from ._play_run import Drawing, Run
@@ -95,7 +96,7 @@ def variables(debugger: Debugger, frame: int, text: str) -> list[Json]:
         rows += [{"name": each.name, "alias": each.alias, "value": each.value} for each in found]
     if text and not rows:
         try:
-            name = debugger.variable_of(text)
+            name = variable_of(debugger, text)
             return [{"name": name, "alias": "", "value": debugger.evaluate(name, frame)}]
         except Error:
             return []

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from itertools import takewhile
 from typing import NamedTuple
 
-from oldbytes.debug import Address, Answer, AnyMachine, Click, Instruction, Snapshot, Value
+from oldbytes.debug import Address, Answer, Click, Instruction, Value
+from oldbytes.debug._internal import AnyMachine, Snapshot
 
 _SEARCH_STEPS = 50_000
 _STEPS_FOR_A_WAIT = 20

@@ -9,21 +9,8 @@ from dataclasses import replace
 from typing import NamedTuple, TypeAlias
 
 from oldbytes.core import Error, InvalidValueError, Workspace
-from oldbytes.debug import (
-    Address,
-    Answer,
-    AnyMachine,
-    Breakpoint,
-    Click,
-    Debugger,
-    Drawn,
-    Event,
-    Logged,
-    Span,
-    Stop,
-    Value,
-    Wait,
-)
+from oldbytes.debug import Address, Answer, Click, Debugger, Drawn, Event, Span, Stop, Value, Wait
+from oldbytes.debug._internal import AnyMachine, Breakpoint, Logged
 
 from ._play_routes import Assignment, Input, Relocation
 
@@ -119,7 +106,7 @@ class Run:
         since = [each for each in self.inputs if step < each.step <= now] + [self.moment()]
         self.debugger.go_to(step)
         try:
-            self.debugger.tweak(address, value, operand)
+            self.debugger.tweak(address, value, operand=operand)
         except Error:
             self.debugger.go_to(now)
             raise

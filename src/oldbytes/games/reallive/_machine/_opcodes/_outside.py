@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from oldbytes.debug import Argument, Media, ScriptError, Skipped
+from oldbytes.debug import Media, ScriptError, Skipped
+from oldbytes.debug._internal import Argument
 
 from ..._bytecode import Opcode
 from .._numbers import wrap

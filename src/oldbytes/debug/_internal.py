@@ -1,0 +1,58 @@
+"""What the rest of oldbytes shares from this package. None of it is public."""
+
+from ._comparing import Side
+from ._dap import Host, serve_port, serve_streams
+from ._debugger import (
+    SOAK_STEPS,
+    Breakpoint,
+    Code,
+    Dump,
+    Logged,
+    Recording,
+    Symbols,
+    Trouble,
+    UnitSymbols,
+    game_of,
+    is_saved_run,
+    play_through,
+    read_run,
+    show_value,
+    sidecar_of,
+    symbol_store,
+    variable_of,
+)
+from ._events import Argument
+from ._exploring import MAX_ROUTES
+from ._machine import Snapshot
+from ._opening import AnyMachine, parse_assignments
+from ._running import MAX_STEPS
+
+__all__ = [
+    "MAX_ROUTES",
+    "MAX_STEPS",
+    "SOAK_STEPS",
+    "AnyMachine",
+    "Argument",
+    "Breakpoint",
+    "Code",
+    "Dump",
+    "Host",
+    "Logged",
+    "Recording",
+    "Side",
+    "Snapshot",
+    "Symbols",
+    "Trouble",
+    "UnitSymbols",
+    "game_of",
+    "is_saved_run",
+    "parse_assignments",
+    "play_through",
+    "read_run",
+    "serve_port",
+    "serve_streams",
+    "show_value",
+    "sidecar_of",
+    "symbol_store",
+    "variable_of",
+]

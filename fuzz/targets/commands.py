@@ -11,7 +11,10 @@ from .examining import write_files
 
 _GENERAL = ["info FILE", "show FILE", "check FILE", "get FILE --json"]
 _BY_SUFFIX = {
-    ".DAT": ["dungeon draw FILE OUT.svg --map 0", "dungeon convert FILE OUT.dat --byte-order big --compress"],
+    ".DAT": [
+        "dungeon draw FILE -o OUT.svg --map 0",
+        "dungeon convert FILE OUT.dat --byte-order big --compress",
+    ],
     ".SPR": ["sprite list FILE"],
     ".xml": ["actors list FILE"],
 }

@@ -69,7 +69,7 @@ def test_set_in_place_keeps_a_backup_that_diff_explains(cli, folder):
     ]
     [backup] = folder.glob(".oldbytes/backups/*/bag.bin")
     assert cli("diff", backup, "bag.bin", *LAYOUT, status=1).stdout == "items[1].weight: 5 -> 6\n"
-    assert cli("diff", "bag.bin", "bag.bin", *LAYOUT, "--json").json == {"differences": []}
+    assert cli("diff", "bag.bin", "bag.bin", *LAYOUT, "--json").json == {"differences": [], "problems": []}
 
 
 @pytest.mark.parametrize(

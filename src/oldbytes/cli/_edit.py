@@ -12,7 +12,10 @@ from oldbytes.core import (
     Workspace,
     read_file,
 )
+from oldbytes.core._internal import did_you_mean
 from oldbytes.plugin.commands import PATH, Opener, Output, command, opens_files, output_option
+
+from ._completion_fields import complete_field, complete_operation, complete_value
 
 _OUTPUT_HELP = "Write the changed file here, and leave FILE alone."
 
@@ -45,8 +48,8 @@ def _save(workspace: Workspace, output: Path | None, out: Output, **facts: objec
 
 @command("set", cls=_TakesNegativeNumbers)
 @click.argument("file", type=PATH)
-@click.argument("field")
-@click.argument("value")
+@click.argument("field", shell_complete=complete_field)
+@click.argument("value", shell_complete=complete_value)
 @output_option(_OUTPUT_HELP)
 @opens_files("set")
 def set_command(file: Path, field: str, value: str, output: Path | None, opener: Opener, out: Output) -> None:
@@ -64,9 +67,15 @@ def set_command(file: Path, field: str, value: str, output: Path | None, opener:
 
 @command("do")
 @click.argument("file", type=PATH)
-@click.argument("operation", required=False)
+@click.argument("operation", required=False, shell_complete=complete_operation)
 @click.argument("arguments", nargs=-1, metavar="[NAME=VALUE]...")
-@click.option("--in", "member", metavar="MEMBER", help="Work on this member of an archive.")
+@click.option(
+    "--in",
+    "member",
+    metavar="MEMBER",
+    shell_complete=complete_field,
+    help="Work on this member of an archive.",
+)
 @output_option(_OUTPUT_HELP)
 @opens_files("do")
 def do_command(
@@ -94,9 +103,8 @@ def do_command(
     offered = document.operations()
     chosen = offered.get(operation.replace("-", "_"))
     if chosen is None:
-        raise NotFoundError(
-            f"it has no operation {operation}; it has {', '.join(offered) or 'none'}", file=document.name
-        )
+        hint = did_you_mean(operation, offered) or f"; it has {', '.join(offered) or 'none'}"
+        raise NotFoundError(f"it has no operation {operation}{hint}", file=document.name)
     chosen(dict(_parse_argument(chosen, text) for text in arguments))
     _save(workspace, output, out, operation=chosen.name)
 

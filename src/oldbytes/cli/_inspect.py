@@ -9,16 +9,18 @@ from pathlib import Path
 import click
 
 from oldbytes.core import Difference, Document, HasMembers, Repairable, UnsupportedError, Workspace, track
-from oldbytes.core._internal import diff, dump_json, plural, to_json
+from oldbytes.core._internal import diff, dump_json, plural, relative_name, to_json
 from oldbytes.plugin.commands import PATH, Opener, Output, command, force_option, opens_files, output_option
 from oldbytes.plugin.commands._internal import print_json
+
+from ._completion_fields import complete_field
 
 _LISTED_MEMBERS = 24
 
 
 @command("info")
 @click.argument("path", type=PATH)
-@click.argument("member", required=False)
+@click.argument("member", required=False, shell_complete=complete_field)
 @opens_files("info")
 def info_command(path: Path, member: str | None, opener: Opener, out: Output) -> None:
     """Name the format of PATH, or of a MEMBER in it, and sum it up. For a folder, count its formats."""
@@ -84,7 +86,7 @@ def _describe_folder(workspace: Workspace, out: Output) -> None:
     size = sum(len(document.source) for document in documents)
     files = [
         {
-            "file": workspace.relative(document.file),
+            "file": relative_name(workspace, document.file),
             "format": document.format.name,
             "size": len(document.source),
         }
@@ -97,7 +99,7 @@ def _describe_folder(workspace: Workspace, out: Output) -> None:
 
 @command("get")
 @click.argument("file", type=PATH)
-@click.argument("field", default="")
+@click.argument("field", default="", shell_complete=complete_field)
 @opens_files("get")
 def get_command(file: Path, field: str, opener: Opener, out: Output) -> None:
     """Print the value of FIELD, or of the whole FILE. Bytes are printed as hex digits.

@@ -1,14 +1,24 @@
 """The table of commands. Each is imported only when it runs."""
 
 import io
+import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
+from itertools import takewhile
 
 import click
+from click.shell_completion import CompletionItem
 
-from oldbytes.core import Lazy
+from oldbytes.core import Error, Lazy, Problem
+from oldbytes.core._internal import did_you_mean
 from oldbytes.plugin import Command
-from oldbytes.plugin._internal import installed_games
+from oldbytes.plugin._internal import explain_failure, installed_games, report_clash
+from oldbytes.plugin.commands import Output
+from oldbytes.plugin.commands._internal import report_failure
+
+_AS_JSON = "oldbytes.as_json"
 
 
 def _general(name: str, module: str, help: str) -> Command:
@@ -50,31 +60,82 @@ _SECTIONS = {
     "Start": [
         _general("studio", "studio", "Open a game in the browser."),
         _general("demo", "packing", "Write the built-in sample game."),
+        _general("completion", "completion", "Print the script that makes Tab work in a shell."),
     ],
 }
 
 
+@cache
 def _sections() -> dict[str, list[Command]]:
-    return {**_SECTIONS, "One game": [command for game in installed_games() for command in game.commands]}
+    general = {command.name for section in _SECTIONS.values() for command in section}
+    of_games = []
+    for game in installed_games():
+        for command in game.commands:
+            if command.name in general:
+                report_clash(f"the command {command.name} of the game {game.name}", "oldbytes")
+            else:
+                of_games.append(command)
+    return {**_SECTIONS, "One game": of_games}
+
+
+def _table() -> dict[str, Command]:
+    return {command.name: command for section in _sections().values() for command in section}
+
+
+@contextmanager
+def _usage_errors(context: click.Context) -> Iterator[None]:
+    """A script that asked for JSON gets JSON, even for a mistake in its arguments."""
+    try:
+        yield
+    except click.UsageError as error:
+        problem = Problem("usage", "error", error.format_message())
+        Output(as_json=context.meta[_AS_JSON]).json({"problems": [problem.to_json()]})
+        raise
 
 
 class _Commands(click.Group):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        ctx.meta[_AS_JSON] = "--json" in takewhile(lambda word: word != "--", args)
+        with _usage_errors(ctx):
+            return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> object:
+        with _usage_errors(ctx):
+            return super().invoke(ctx)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [command.name for section in _sections().values() for command in section]
+        return list(_table())
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        for section in _sections().values():
-            for command in section:
-                if command.name == cmd_name:
-                    loaded: click.Command = command.target.load()
-                    return loaded
-        return None
+        if cmd_name not in _table():
+            if ctx.resilient_parsing:
+                return None
+            ctx.fail(f"there is no command {cmd_name!r}{did_you_mean(cmd_name, _table())}")
+        target = _table()[cmd_name].target
+        try:
+            loaded = target.load()
+        except Exception as error:
+            if ctx.params.get("debug"):
+                raise
+            failure = explain_failure(error)
+        else:
+            if isinstance(loaded, click.Command):
+                return loaded
+            failure = Error(f"a plug-in's {target.reference} is not a click command", code="broken-plugin")
+        report_failure(failure, Output(as_json=ctx.meta.get(_AS_JSON, False)))
+        raise click.exceptions.Exit(2)
+
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> list[CompletionItem]:
+        """A group would import every command to learn its help."""
+        named = [each for each in _table().values() if each.name.startswith(incomplete)]
+        options = click.Command.shell_complete(self, ctx, incomplete)
+        return [*(CompletionItem(each.name, help=each.help) for each in named), *options]
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, commands in _sections().items():
             if commands:
                 with formatter.section(title):
-                    formatter.write_dl([(command.name.ljust(9), command.help) for command in commands])
+                    formatter.write_dl([(command.name.ljust(10), command.help) for command in commands])
 
 
 def _print_version(context: click.Context, parameter: click.Parameter, wanted: bool) -> None:
@@ -112,5 +173,25 @@ def main(arguments: Sequence[str] | None = None) -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    # Click would otherwise expand * and [0] in a path or a value on Windows.
-    oldbytes.main(arguments, prog_name="oldbytes", windows_expand_args=False)
+    if "OLDBYTES_COMPLETE" in os.environ:
+        from ._completion import answer_shell
+
+        answer_shell(oldbytes, os.environ)
+        return
+    try:
+        # Click would otherwise expand * and [0] in a path or a value on Windows.
+        oldbytes.main(arguments, prog_name="oldbytes", windows_expand_args=False)
+    except OSError as error:  # Help could not be printed.
+        report_failure(explain_failure(error), Output(as_json=False))
+        sys.exit(2)
+    finally:
+        _drop_unwritable_output()
+
+
+def _drop_unwritable_output() -> None:
+    """Python would try again on its way out, print the error as a traceback, and change the exit status."""
+    try:
+        if sys.stdout is not None:
+            sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

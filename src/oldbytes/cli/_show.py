@@ -12,6 +12,8 @@ from oldbytes.core import Error, Location, Node, Problem, Source, Stream
 from oldbytes.core._internal import plural, printable, to_json
 from oldbytes.plugin.commands import PATH, Opener, Output, command, opens_files
 
+from ._completion_fields import complete_field
+
 _ROW_BYTES = 16
 _SHOWN_ROWS = 4
 _SHOWN_ITEMS = 64
@@ -26,7 +28,7 @@ class _Omitted:
 
 @command("show")
 @click.argument("file", type=PATH)
-@click.argument("field", default="")
+@click.argument("field", default="", shell_complete=complete_field)
 @click.option("--all", "everything", is_flag=True, help="Do not shorten long lists and long runs of bytes.")
 @opens_files("show")
 def show_command(file: Path, field: str, everything: bool, opener: Opener, out: Output) -> int:

@@ -16,6 +16,7 @@ from oldbytes.core import Error, FormatError, NotFoundError, decode_text, locate
 if TYPE_CHECKING:
     from oldbytes.layout import Record
 
+MODULE_PREFIX = "_oldbytes_layout_"
 _loads = count(1)
 
 
@@ -57,7 +58,7 @@ def _import(name: str) -> ModuleType:
 
 def _run_file(path: Path) -> ModuleType:
     source = decode_text(read_file(path))
-    module = ModuleType(f"_oldbytes_layout_{next(_loads)}")
+    module = ModuleType(f"{MODULE_PREFIX}{next(_loads)}")
     module.__file__ = str(path)
     sys.modules[module.__name__] = module
     linecache.checkcache(str(path))

@@ -2,6 +2,14 @@
 
 from ._exports import lazy_exports
 from ._opening import open_workspace, pack_folder
-from ._registry import installed_formats, installed_games
+from ._registry import explain_failure, installed_formats, installed_games, report_clash
 
-__all__ = ["installed_formats", "installed_games", "lazy_exports", "open_workspace", "pack_folder"]
+__all__ = [
+    "explain_failure",
+    "installed_formats",
+    "installed_games",
+    "lazy_exports",
+    "open_workspace",
+    "pack_folder",
+    "report_clash",
+]

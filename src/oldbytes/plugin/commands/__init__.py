@@ -1,7 +1,8 @@
 """Helpers that make a game's sub-command look and behave like all the others."""
 
 from ._arguments import NUMBER, PATH, force_option, output_option
-from ._decorators import Opener, command, opens_files
+from ._decorators import command
+from ._opener import Opener, opens_files
 from ._output import Output
 
 __all__ = [

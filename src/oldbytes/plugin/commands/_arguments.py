@@ -1,19 +1,21 @@
 """Kinds of argument that many commands take."""
 
-import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
 import click
 
+from oldbytes.core._internal import parse_integer
+
 F = TypeVar("F", bound=Callable[..., object])
 
 
 def _number(text: str) -> int:
-    if not re.fullmatch(r"0x[0-9a-f]{1,16}|[0-9]{1,19}", str(text), re.IGNORECASE):
+    number = parse_integer(str(text))
+    if number is None or not 0 <= number < 1 << 64:
         raise click.BadParameter(f"expected a number such as 64 or 0x40, found {text!r}")
-    return int(str(text), 16 if "x" in str(text).lower() else 10)
+    return number
 
 
 NUMBER = click.types.convert_type(_number)

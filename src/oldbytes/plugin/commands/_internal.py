@@ -1,5 +1,7 @@
 """What the general commands share with this package. None of it is public."""
 
-from ._output import print_json
+from ._decorators import report_failure
+from ._json import print_json
+from ._opener import opener_keywords
 
-__all__ = ["print_json"]
+__all__ = ["opener_keywords", "print_json", "report_failure"]

@@ -1,6 +1,5 @@
 """Results on standard output, messages on standard error, and game text never as a terminal escape."""
 
-import json
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -8,7 +7,9 @@ from collections.abc import Iterable, Mapping, Sequence
 import click
 
 from oldbytes.core import Problem
-from oldbytes.core._internal import plural, printable, to_json
+from oldbytes.core._internal import plural, printable
+
+from ._json import print_json
 
 _COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
 
@@ -19,11 +20,6 @@ def format_problem(problem: Problem) -> str:
     return ": ".join(
         filter(None, [printable(problem.place), severity, f"{printable(problem.message)} {code}"])
     )
-
-
-def print_json(value: object) -> None:
-    text = json.dumps(to_json(value), indent=2, ensure_ascii=False)
-    click.echo(text if printable(text) == text else json.dumps(to_json(value), indent=2))
 
 
 def _width(text: str) -> int:

@@ -8,7 +8,7 @@ from pathlib import Path
 from fuzz.harness import must_succeed, refusable
 from oldbytes import core, translate
 from oldbytes.core import Workspace
-from oldbytes.core._internal import diff, pack, to_json, unpack
+from oldbytes.core._internal import diff, pack, relative_name, to_json, unpack
 from oldbytes.plugin._internal import installed_formats
 
 _NODES = 400
@@ -55,7 +55,7 @@ def round_trip(workspace, files, scratch):
     (scratch / "packed").mkdir()
     with must_succeed("packing an untouched folder"):
         pack(scratch / "work", scratch / "packed", workspace.formats, options=workspace.options)
-    expected = {workspace.relative(name): data for name, data in files.items()}
+    expected = {relative_name(workspace, name): data for name, data in files.items()}
     assert files_in(scratch / "packed") == expected, "unpack and pack changed the bytes"
 
 

@@ -1,81 +1,19 @@
-"""No work is lost: not to a full disk, a kill, or a name that leads elsewhere."""
-
-import errno
-import itertools
-import os
-import subprocess
-import sys
+"""No work is lost to an overwrite, or a name that leads elsewhere. tests/faults has kills and full disks."""
 
 import pytest
 
-from oldbytes import ConflictError, FormatError, InvalidValueError, StorageError
-from oldbytes.core import NamePool, Workspace, write_file
-from oldbytes.core._internal import FolderWriter, fold_name
+from oldbytes import ConflictError, Error, InvalidValueError
+from oldbytes.core import NamePool, Workspace
+from oldbytes.core._internal import FolderWriter, confine, fold_name
 from tests.core.formats import FILES
 
 NEW = {"party.xml": b"new party", "Saves/Scores.Z": b"new scores", "more/file": b"added"}
-
-KILLED_WRITER = f"""
-import os, sys
-from oldbytes.core._internal import FolderWriter
-import filelock
-steps = int(sys.argv[2])
-def die_in_time(event, arguments):
-    global steps
-    writing = event == "open" and arguments[1] != "r"
-    if writing or event in ("os.rename", "os.remove", "os.link", "os.mkdir", "os.rmdir"):
-        steps -= 1
-        if steps < 0:
-            os._exit(9)
-sys.addaudithook(die_in_time)
-with FolderWriter(sys.argv[1], replace=True, prune=True) as folder:
-    for name, data in {NEW!r}.items():
-        folder.write(name, data)
-"""
 
 
 def write_all(folder, files, **settings):
     with FolderWriter(folder, **settings) as writer:
         for name, data in files.items():
             writer.write(name, data)
-
-
-@pytest.mark.parametrize("old", [FILES, {}], ids=["existing folder", "new folder"])
-def test_after_a_kill_at_any_step_the_next_open_finds_all_old_or_all_new(old, tmp_path, tree):
-    outcomes = set()
-    for steps in itertools.count(0, 2):
-        folder = tmp_path / str(steps) / "game"
-        folder.parent.mkdir()
-        if old:
-            write_all(folder, old)
-        status = subprocess.run(
-            [sys.executable, "-B", "-c", KILLED_WRITER, folder, str(steps)], check=False
-        ).returncode
-        if folder.exists():
-            Workspace(folder, [])
-        assert tree(folder) in (old, NEW)
-        if status == 0:
-            break
-        assert status == 9
-        outcomes.add(tree(folder) == NEW)
-        write_all(folder, NEW, replace=True, prune=True)
-        assert tree(folder) == NEW
-    assert outcomes == {False, True}
-
-
-@pytest.mark.parametrize("target", ["game", "fresh"])
-def test_a_full_disk_leaves_everything_as_it_was(target, game, tmp_path, tree, monkeypatch):
-    def full(handle):
-        raise OSError(errno.ENOSPC, "No space left on device")
-
-    before = sorted(tmp_path.rglob("*"))
-    monkeypatch.setattr(os, "fsync", full)
-    with pytest.raises(StorageError, match="no space left on device"):
-        write_all(tmp_path / target, NEW, replace=True)
-    with pytest.raises(StorageError, match="no space left on device"):
-        write_file(tmp_path / target / "party.xml" if target == "game" else tmp_path / "file", b"new")
-    assert tree(game) == FILES
-    assert sorted(tmp_path.rglob("*")) == before
 
 
 def test_a_folder_with_content_is_replaced_only_on_request(game, tree):
@@ -112,15 +50,26 @@ def test_a_link_cannot_lead_a_write_out_of_the_folder(game, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "plan", [b"{", b'{"version": 2}', b'{"version": 1, "write": [], "delete": ["../precious"]}']
+    ("plan", "code"),
+    [
+        (b"{", "malformed"),
+        (b'{"version": 1, "write": []}', "malformed"),
+        (b'{"version": 2}', "newer-version"),
+        (
+            b'{"version": 1, "write": [], "delete": ["party.xml", "../precious"], "folders": []}',
+            "unsafe-name",
+        ),
+    ],
 )
-def test_a_foreign_plan_is_not_carried_out(plan, game, tmp_path):
+def test_a_foreign_plan_is_not_carried_out(plan, code, game, tmp_path, tree):
     (tmp_path / "precious").touch()
     (game / ".oldbytes" / "pending").mkdir(parents=True)
     (game / ".oldbytes" / "pending" / "plan.json").write_bytes(plan)
-    with pytest.raises((FormatError, InvalidValueError)):
+    with pytest.raises(Error, match=r"plan\.json") as raised:
         Workspace(game, [])
+    assert raised.value.code == code
     assert (tmp_path / "precious").exists()
+    assert tree(game) == FILES
 
 
 def test_a_confined_workspace_does_not_see_through_links(game, tmp_path):
@@ -131,7 +80,7 @@ def test_a_confined_workspace_does_not_see_through_links(game, tmp_path):
     (game / "loop").symlink_to(game, target_is_directory=True)
     workspace = Workspace(game, [])
     assert set(workspace.files()) == {*FILES, "file", "folder/secret"}
-    workspace.confine()
+    confine(workspace)
     assert set(workspace.files()) == set(FILES)
     assert [workspace.find(name) for name in ("file", "folder/secret", "../outside/secret")] == [None] * 3
     with pytest.raises(ConflictError, match="leads out"):

@@ -13,7 +13,7 @@ from ._nodes import Node
 from ._parts import Part
 from ._paths import chain_paths, join_path
 from ._reporting import track
-from ._sources import Source
+from ._sources import Source, same_bytes
 from ._transactions import common_prefix
 from ._types import Value, to_json
 from ._workspace import Workspace
@@ -50,7 +50,7 @@ def diff(old: Workspace, new: Workspace) -> Iterator[Difference]:
             yield Difference(name, "", "removed")
         elif name not in old_names:
             yield Difference(name, "", "added")
-        elif not old._source(old_names[name]).same_as(new._source(new_names[name])):
+        elif not same_bytes(old._source(old_names[name]), new._source(new_names[name])):
             before, after = old.document(old_names[name]), new.document(new_names[name])
             yield from _Comparison(name).documents(before, after, "")
 
@@ -60,7 +60,7 @@ class _Comparison:
     file: str
 
     def documents(self, old: Document, new: Document, path: str) -> Iterator[Difference]:
-        if old.source.same_as(new.source):
+        if same_bytes(old.source, new.source):
             return
         found = False
         reason = ""
@@ -106,7 +106,7 @@ class _Comparison:
                 yield Difference(self.file, _place(base, node), "added", new=_brief(node))
 
     def _bytes(self, old: Node, new: Node, base: str) -> Iterator[Difference]:
-        if old.content.same_as(new.content):
+        if same_bytes(old.content, new.content):
             return
         if new.document.name_of_member(new) is not None:
             yield from self.documents(old.open(), new.open(), _place(base, new))

@@ -233,7 +233,7 @@ class Document:
             before = after = self.source
             for offset, size, data in spans:
                 if self.holder:
-                    after = after.spliced(offset, size, data)
+                    after = after._spliced(offset, size, data)
                 else:
                     self.workspace._record(Splice(self.file, offset, self.source.read(offset, size), data))
             if spans and self.holder:

@@ -8,7 +8,7 @@ from typing import Self
 from ._errors import ConflictError, InvalidValueError, NotFoundError, UnsupportedError, located
 from ._limits import limits
 from ._names import check_relative, fold_name, is_skipped, walk_folder
-from ._sources import FileSource, Source
+from ._sources import FileSource, Source, same_bytes
 from ._transactions import Presence, Splice
 
 
@@ -148,7 +148,7 @@ class Files:
         with located(file=splice.file):
             size = len(source) + len(splice.new) - len(splice.old)
             limits.require("file_bytes", size, "the file's new size in bytes")
-        self._edited[splice.file] = source.spliced(splice.offset, len(splice.old), splice.new)
+        self._edited[splice.file] = source._spliced(splice.offset, len(splice.old), splice.new)
 
     def set_presence(self, presence: Presence) -> None:
         name = presence.file
@@ -166,7 +166,7 @@ class Files:
         saved = self._saved[name]
         if saved is None or edited is None:
             return saved is not edited
-        return self._is_stale(name) or not edited.same_as(saved)
+        return self._is_stale(name) or not same_bytes(edited, saved)
 
     def _is_stale(self, name: str) -> bool:
         saved = self._saved[name]

@@ -11,6 +11,7 @@ from ._packing import pack, unpack
 from ._palettes import read_palette, write_palette
 from ._parts import uncovered
 from ._paths import chain_paths, join_path
+from ._pending import recover
 from ._sheets import Row, Sheet, cell_integer, read_csv, sheet_from_rows, write_csv
 from ._storage import FolderWriter, file_source
 from ._text import dump_json, load_json, parse_integer, printable, refuse_merge_conflict, unix_lines
@@ -53,6 +54,7 @@ __all__ = [
     "printable",
     "read_csv",
     "read_palette",
+    "recover",
     "refuse_merge_conflict",
     "relative_name",
     "reload",

@@ -16,6 +16,7 @@ class Limits:
     nesting: int = 100
     call_frames: int = 10_000
     string_bytes: int = 64 << 10
+    upload_bytes: int = 32 << 20
 
     def require(self, name: str, amount: int, what: str) -> None:
         """Refuse ``amount`` if it is over the limit ``name``. Call this before allocating."""

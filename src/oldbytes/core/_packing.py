@@ -11,10 +11,11 @@ from ._documents import Document
 from ._errors import ConflictError, FormatError, NotFoundError, UnsupportedError, located
 from ._formats import Format
 from ._names import check_relative, fold_name, walk_folder
+from ._pending import recover
 from ._problems import Problem
 from ._reporting import track, warn
 from ._sources import FileSource, Source
-from ._storage import FolderWriter, recover, write_file
+from ._storage import FolderWriter, write_file
 from ._text import decode_text, dump_json, load_json, unix_lines
 from ._workspace import Workspace
 

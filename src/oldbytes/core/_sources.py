@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from pathlib import Path
 
-from ._errors import ConflictError, StorageError, storage_errors
+from ._errors import ConflictError, NotFoundError, StorageError, UnsupportedError, storage_errors
 from ._limits import limits
 
 _CHUNK_BYTES = 4 << 20
@@ -33,6 +33,7 @@ class Source(ABC):
 
     @staticmethod
     def of(data: "bytes | bytearray | memoryview | Source") -> "Source":
+        """``data`` as a source."""
         return data if isinstance(data, Source) else _Memory(bytes(data))
 
     def __getitem__(self, span: slice) -> bytes:
@@ -56,7 +57,7 @@ class Source(ABC):
         start, stop, _ = slice(offset, offset + size).indices(len(self))
         return _Pieces(self._pieces(start, stop))
 
-    def spliced(self, offset: int, size: int, data: bytes) -> "Source":
+    def _spliced(self, offset: int, size: int, data: bytes) -> "Source":
         """These bytes with ``size`` of them at ``offset`` replaced by ``data``."""
         if len(self) <= _COPIED_BYTES:
             return _Memory(b"".join((self[:offset], data, self[offset + size :])))
@@ -67,18 +68,19 @@ class Source(ABC):
         joined = _Pieces(pieces)
         return _Memory(bytes(joined)) if untidy and len(self) <= IN_MEMORY_BYTES else joined
 
-    def same_as(self, other: "Source") -> bool:
-        if self is other:
-            return True
-        return len(self) == len(other) and all(
-            ours == theirs for ours, theirs in zip(self.chunks(), other.chunks(), strict=True)
-        )
-
     def _pieces(self, start: int, stop: int) -> "list[_Piece]":
         return [(self, start, stop)] if start < stop else []
 
 
 _Piece = tuple[Source, int, int]
+
+
+def same_bytes(ours: Source, theirs: Source) -> bool:
+    if ours is theirs:
+        return True
+    return len(ours) == len(theirs) and all(
+        a == b for a, b in zip(ours.chunks(), theirs.chunks(), strict=True)
+    )
 
 
 class _Memory(Source):
@@ -135,10 +137,13 @@ class FileSource(Source):
     def __init__(self, path: Path) -> None:
         self.path = path
         with storage_errors("read it", path):
-            status = path.stat()
+            try:
+                status = path.stat()
+            except (FileNotFoundError, NotADirectoryError, ValueError):
+                raise NotFoundError("there is no such file or folder", file=str(path)) from None
         if not stat.S_ISREG(status.st_mode):
             what = "a folder" if stat.S_ISDIR(status.st_mode) else "a pipe or a device"
-            raise StorageError(f"expected a file, found {what}", file=str(path))
+            raise UnsupportedError(f"expected a file, found {what}", file=str(path))
         self._signature = _signature(status)
         self._blocks: dict[int, bytes] = {}
         self._closed = False

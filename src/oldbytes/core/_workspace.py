@@ -13,10 +13,11 @@ from ._errors import ConflictError, Error, NotFoundError, UnsupportedError, loca
 from ._files import Files
 from ._formats import Format, detect
 from ._nodes import Node
+from ._pending import recover
 from ._problems import Problem
 from ._reporting import track
 from ._sources import Source
-from ._storage import FolderWriter, recover, write_file
+from ._storage import FolderWriter, write_file
 from ._transactions import Change, Presence, Shift, Splice, Transaction
 from ._types import Value
 

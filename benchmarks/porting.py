@@ -2,7 +2,7 @@
 
 from harness import race, report
 
-from oldbytes.porting import Report, compare_layouts
+from oldbytes.porting import compare_layouts
 
 TYPES = ("char", "short", "long", "double", "uint32_t", "void *", "unsigned char")
 
@@ -23,7 +23,7 @@ def header(count: int) -> bytes:
 
 
 def lay_out(source: bytes, *structs: str) -> list[dict[str, object]]:
-    return [Report(comparison).to_json() for comparison in compare_layouts("many.h", structs, source=source)]
+    return [comparison.to_json() for comparison in compare_layouts("many.h", structs, source=source)]
 
 
 def main() -> None:

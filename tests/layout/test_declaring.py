@@ -58,7 +58,7 @@ MISTAKES = [
     ("", "a: u8 = const(256)", "its constant will not do: 256 does not fit in u8"),
     ("", 'a: "Top"', "a record can contain itself only"),
     ("", 'a: "Later"', "name 'Later' is not defined"),
-    ("", "size: u8; a: Annotated[bytes, Bytes(this.sise)]", "Top has no field sise; did you mean size?"),
+    ("", "size: u8; a: Annotated[bytes, Bytes(this.sise)]", "Top has no field sise; did you mean 'size'?"),
     ("", "a: Annotated[bytes, Bytes(this.size)]; size: u8", "this.size has not been read at this point"),
     ("", "n: u8; a: Annotated[bytes, Bytes(this.n.each)]", "describes one item"),
     ("", "n: f32 = computed(1); a: Annotated[bytes, Bytes(lambda r: 1)]", "not a lambda"),
@@ -163,9 +163,9 @@ def test_describe_gives_each_fields_place():
         grid: Annotated[list[Annotated[list[i16], Count(3)]], Count(2)]
         string: TextString
 
-    info = describe(Row, "big")
+    info = describe(Row, endian="big")
     name, size, colour, grid, string = info.fields
-    assert (info.size_bytes, info.records, info.orders) == (23, (TextString,), ("big",))
+    assert (info.size_bytes, info.records) == (23, {TextString: "big"})
     assert [field.offset_bytes for field in info.fields] == [0, 3, 5, 7, 19]
     assert (name.kind, name.encoding, name.pad) == ("text", "ascii", b"\0")
     assert (size.unit, size.pinned) == (WORDS, True)

@@ -197,7 +197,7 @@ def test_a_huge_table_is_read_and_edited_only_where_asked():
     document = document_of(Rows, Huge(struct.pack("<I", 1 << 28), 5 + (1 << 30)))
     document.set("rows[200000000].visible", True)
     assert document.get("rows[200000000]") == {"next_thing": 0, "visible": True, "word_offset": 0}
-    assert document.summary() == {"record": "Rows", "rows": "268435456 items", "last": 0}
+    assert document.summary() == {"record": "Rows", "rows": "268,435,456 items", "last": 0}
 
 
 def test_huge_members_are_listed_without_being_read():

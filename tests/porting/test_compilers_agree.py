@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from oldbytes.porting import ABIS, Report, compare_layouts
+from oldbytes.porting import ABIS, compare_layouts
 from tests.porting.compilers import C_COMPILERS, compiler_layouts
 from tests.porting.random_structs import Made, random_classes, random_structs
 
@@ -14,7 +14,7 @@ GCC_ABIS = [abi for abi, command in C_COMPILERS.items() if "gcc" in command]
 def our_layouts(source, abi, name, pack):
     layouts = {}
     for comparison in compare_layouts(name, source=source.encode(), abis=[abi], pack=pack):
-        found = Report(comparison).to_json()["abis"][abi]
+        found = comparison.to_json()["abis"][abi]
         fields = {field["name"]: (field["bit_offset"], field["bit_size"]) for field in found["fields"]}
         layouts[comparison.name] = (found["size"], found["align"], fields)
     return layouts
@@ -45,7 +45,7 @@ def test_every_corpus_layout(corpus):
     assert sum(len(case["abis"]) for case in cases) == 1040
     for case in cases:
         (comparison,) = compare_layouts("case.h", [case["struct"]], source=case["source"].encode())
-        assert Report(comparison).to_json()["abis"] == case["abis"], case["name"]
+        assert comparison.to_json()["abis"] == case["abis"], case["name"]
 
 
 @pytest.mark.parametrize("abi", ABIS)

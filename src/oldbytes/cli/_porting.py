@@ -11,17 +11,8 @@ from oldbytes.core._internal import file_source
 from oldbytes.layout import ByteOrder
 from oldbytes.plugin import load_record
 from oldbytes.plugin.commands import NUMBER, PATH, Output, command, output_option
-from oldbytes.porting import (
-    ABIS,
-    STYLES,
-    Language,
-    Readings,
-    Report,
-    Style,
-    accessor_header,
-    compare_layouts,
-    declaration_source,
-)
+from oldbytes.porting import ABIS, accessor_header, compare_layouts, declaration_source
+from oldbytes.porting._internal import STYLES, Language, Readings, Report, Style
 
 _LEGEND = (
     "Each cell is offset+size in bytes; 2.3+5b is 5 bits from byte 2's fourth bit, as bits are allotted."
@@ -35,16 +26,24 @@ def c_command() -> None:
 
 @command("layout")
 @click.argument("file", type=PATH)
-@click.option("--struct", "name", metavar="NAME", help="A tag or a typedef. The default is all in FILE.")
-@click.option("--abi", "abis", type=click.Choice(ABIS), multiple=True, help="The default is all of them.")
+@click.option("--struct", "name", metavar="NAME", help="A tag or a typedef (default: all in FILE).")
+@click.option(
+    "--abi",
+    "abis",
+    type=click.Choice(ABIS),
+    multiple=True,
+    help="A platform; may be repeated (default: all).",
+)
 @click.option("-D", "defines", metavar="NAME[=VALUE]", multiple=True, help="Define a macro.")
 @click.option("-I", "folders", metavar="DIR", type=PATH, multiple=True, help="Look for includes here.")
 @click.option("--pack", type=int, metavar="N", help="Pack as /ZpN and -fpack-struct=N do.")
-@click.option("--language", type=click.Choice(["c", "c++"]), help="The default is whichever fits.")
-@click.option("--expect-size", metavar="BYTES", type=NUMBER, help="Exit with 1 if a size differs.")
+@click.option(
+    "--language", type=click.Choice(["c", "c++"]), help="The language of FILE (default: whichever fits)."
+)
+@click.option("--expect-size", metavar="N", type=NUMBER, help="Exit with 1 if a size is not N bytes.")
 @click.option("--data", type=PATH, metavar="DATA", help="Show what each ABI would read from this file.")
-@click.option("--offset", metavar="N", type=NUMBER, help="Where the records start in DATA.")
-@click.option("--count", metavar="N", type=NUMBER, help="How many records to show. The default is 4.")
+@click.option("--offset", metavar="N", type=NUMBER, help="Where the records start in DATA (default: 0).")
+@click.option("--count", metavar="N", type=NUMBER, help="How many records to show (default: 4).")
 @click.option("--declare", is_flag=True, help="Print an oldbytes declaration instead. Needs one --abi.")
 @output_option("Write the declaration here.")
 def layout_command(
@@ -112,7 +111,10 @@ def _give_json(reports: list[Report], readings: Readings | None, out: Output, *,
     problems = [*out.warnings, *(problem for report in reports for problem in report.errors)]
     if is_one:
         problems += reports[0].hazards
-    out.json((entries[0] if is_one else {"structs": entries}) | {"problems": [p.to_json() for p in problems]})
+    out.json(
+        (entries[0] if is_one else {"structs": entries})
+        | {"output": None, "problems": [p.to_json() for p in problems]}
+    )
 
 
 def _show(report: Report, readings: Readings | None, out: Output) -> None:
@@ -141,20 +143,24 @@ def _section(title: str, sentences: list[str], out: Output) -> None:
 def _deliver(code: str, key: str, output: Path | None, out: Output) -> None:
     if output:
         write_file(output, code.encode())
-        out.done(f"Wrote {output}.", files=[str(output)])
+        out.done(f"Wrote {output}.", output=str(output))
     else:
-        out.json({key: code, "problems": [problem.to_json() for problem in out.warnings]})
+        out.json({key: code, "output": None})
         out.line(code.removesuffix("\n"))
 
 
 @command("accessors")
 @click.argument("records", nargs=-1, required=True, metavar="FILE.py:Record...")
-@click.option("--style", type=click.Choice(STYLES), default="inline", show_default=True)
+@click.option(
+    "--style",
+    type=click.Choice(STYLES),
+    default="inline",
+    help="The form of the accessors (default: inline).",
+)
 @click.option(
     "--endian",
-    "--byte-order",
     type=click.Choice(["little", "big"]),
-    help="The byte order of the data. The default is the record's own.",
+    help="The byte order of the data (default: the record's own).",
 )
 @output_option("Write the header here.")
 def accessors_command(

@@ -7,11 +7,12 @@ from dataclasses import replace
 from typing import Any
 
 from oldbytes.core import limits
+from oldbytes.core._internal import plural
 
 from . import _specs as specs
 from ._declare import RECORD_START, Maker, whole_number
 from ._derivations import ALGORITHMS, DIGEST_BYTES, Derivation, Formula, Summed
-from ._errors import BuildError, DeclarationError, plural
+from ._errors import BuildError, DeclarationError
 from ._expr import field_path, term_of
 from ._kind import Amount, Leaf
 from ._lists import Items, Slices

@@ -9,8 +9,9 @@ from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 from oldbytes.core import Error, LimitError
+from oldbytes.core._internal import plural
 
-from ._errors import MisfitError, ParseError, plural
+from ._errors import MisfitError, ParseError
 from ._kind import Leaf
 from ._reader import Reader
 from ._scope import Scope

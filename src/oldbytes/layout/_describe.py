@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from enum import Enum
 from typing import Literal
@@ -16,7 +17,7 @@ from ._specs import ByteOrder, Const, Unit
 from ._whole import check_endian
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class FieldInfo:
     """Where a stored field lies and what it holds. For a list, most of this describes one item."""
 
@@ -46,21 +47,21 @@ class FieldInfo:
     doc: str = ""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class RecordInfo:
+    """A record's size and its stored fields."""
+
     name: str
     endian: ByteOrder | None
     size_bytes: int | None
     """None if it varies."""
     fields: tuple[FieldInfo, ...]
     """In the order in which they lie, without computed fields."""
-    records: tuple[type[Record], ...]
-    """Every record class used inside this one, at any depth."""
-    orders: tuple[ByteOrder | None, ...]
-    """The byte order of each of ``records``, where it is first used."""
+    records: Mapping[type[Record], ByteOrder | None]
+    """Every record class used inside this one, at any depth, with its byte order where it is first used."""
 
 
-def describe(record: type[Record], endian: ByteOrder | None = None) -> RecordInfo:
+def describe(record: type[Record], *, endian: ByteOrder | None = None) -> RecordInfo:
     """The layout of ``record``, in its own byte order or in ``endian``."""
     check_endian(endian)
     layout = record._layout_
@@ -75,9 +76,11 @@ def describe(record: type[Record], endian: ByteOrder | None = None) -> RecordInf
     for outer in layout.reachable:
         for kind in (kind for step in outer.steps for kind in step.kind.walk() if isinstance(kind, Nested)):
             orders.setdefault(kind.layout, kind.order(orders[outer]))
-    own, *others = (imposed or inner.options.endian for inner, imposed in orders.items())
-    inside = tuple(inner.record for inner in orders)[1:]
-    return RecordInfo(layout.name, own, layout.size, tuple(fields), inside, tuple(others))
+    inside = {inner.record: imposed or inner.options.endian for inner, imposed in orders.items()}
+    own = inside.pop(layout.record)
+    return RecordInfo(
+        name=layout.name, endian=own, size_bytes=layout.size, fields=tuple(fields), records=inside
+    )
 
 
 def _field_info(layout: Layout, order: ByteOrder | None, step: Step, member: Field) -> FieldInfo:
@@ -86,7 +89,15 @@ def _field_info(layout: Layout, order: ByteOrder | None, step: Step, member: Fie
     while isinstance(kind, Array) and kind.count and kind.count.constant is not None:
         shape, kind = (*shape, kind.count.constant), kind.item
     constant = member.role.value if isinstance(member.role, Const) else None
-    info = FieldInfo(member.name, "other", step.offset, kind.size, shape, constant=constant, doc=member.doc)
+    info = FieldInfo(
+        name=member.name,
+        kind="other",
+        offset_bytes=step.offset,
+        size_bytes=kind.size,
+        shape=shape,
+        constant=constant,
+        doc=member.doc,
+    )
     if isinstance(kind, Integer | Real):
         pinned = kind.pin is not None or layout.options.pinned
         info = replace(info, kind="float", endian=kind.pin or layout.endian(order), pinned=pinned)

@@ -23,12 +23,12 @@ from oldbytes.core import (
     cached,
     located,
 )
-from oldbytes.core._internal import detect, to_json
+from oldbytes.core._internal import detect, plural, to_json
 
 from . import _whole
 from ._abilities import Abilities, AssetDocument
 from ._edits import Mount, Steps
-from ._errors import path_text, plural
+from ._errors import path_text
 from ._marks import AsPicture, AsSound
 from ._parts import SpotPart, Tree
 from ._record import Record
@@ -98,6 +98,7 @@ class LayoutDocument(Document):
         return super().ability(protocol) or cast("T | None", self._abilities.provide(protocol))
 
     def describe(self) -> Part:
+        """The record's fields, read as they are asked for."""
         return SpotPart(Tree(self._mount, self.source, None), self._mount.root)
 
     def parse(self) -> Any:
@@ -156,7 +157,7 @@ def document_class(record: type[Record], offset: int, endian: ByteOrder | None, 
     )
 
 
-def layout_format(record: type[Record], offset: int = 0, endian: ByteOrder | None = None) -> Format:
+def layout_format(record: type[Record], *, offset: int = 0, endian: ByteOrder | None = None) -> Format:
     """The format of a file that is ``record``, from ``offset`` on. It claims every file."""
     return Format(
         f"layout/{record.__name__}",
@@ -185,6 +186,7 @@ class LayoutPacker:
         self._record = record
 
     def unpack(self, documents: Sequence[Document], out: Unpacker) -> None:
+        """Write a folder for each document."""
         from . import _packer
 
         for document in documents:
@@ -195,6 +197,7 @@ class LayoutPacker:
                     out.write(f"{folder}/{name}", data)
 
     def pack(self, files: Mapping[str, str], folder: UnpackedFolder) -> Iterable[tuple[str, bytes]]:
+        """Each file's name and bytes, from its folder."""
         from . import _packer
 
         for name in files:

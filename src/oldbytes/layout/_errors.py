@@ -30,10 +30,6 @@ def path_text(trail: Iterable[str | int]) -> str:
     return "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in trail).lstrip(".")
 
 
-def plural(count: int, noun: str) -> str:
-    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
-
-
 def brief(value: object) -> str:
     """A value as it is quoted in a message."""
     if isinstance(value, int) and value.bit_length() > 256:

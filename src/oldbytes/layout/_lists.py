@@ -7,7 +7,9 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from ._errors import ParseError, brief, plural
+from oldbytes.core._internal import plural
+
+from ._errors import ParseError, brief
 from ._kind import Amount, Anchor, Kind
 from ._reader import Reader
 from ._scope import Scope

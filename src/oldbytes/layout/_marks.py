@@ -15,7 +15,7 @@ class Mark(Spec):
     On a list, it applies to each item.
     """
 
-    def terms(self) -> tuple[Term, ...]:
+    def _terms(self) -> tuple[Term, ...]:
         return tuple(term_of(value) for value in vars(self).values() if isinstance(value, Expr))
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from oldbytes.core import Error, FormatError, Problem, UnpackedFolder, UnsupportedError, located, warn
-from oldbytes.core._internal import dump_json, load_json
+from oldbytes.core._internal import dump_json, load_json, require_version
 
 from . import _whole
 from ._documents import LayoutDocument
@@ -22,6 +22,7 @@ from ._terms import paths_in
 from ._unpacking import FIELDS, KEPT, Place, Unpacking
 
 _VERSION = 1
+_DAMAGED = "it is not as unpack wrote it; restore it, or unpack again"
 # What data of the wrong shape makes Python raise.
 _DAMAGE = (
     TypeError,
@@ -116,7 +117,7 @@ def _worked_out(root: Layout) -> set[Field]:
     kinds = [kind for layout in root.reachable for step in layout.steps for kind in step.kind.walk()]
     solved: set[str] = set()
     consulted = {
-        name for field in fields for mark in field.marks for term in mark.terms() for name in names_in(term)
+        name for field in fields for mark in field.marks for term in mark._terms() for name in names_in(term)
     }
     for kind in kinds:
         amounts = [
@@ -149,20 +150,15 @@ def _differing(one: Any, other: Any, field: Field | None = None) -> Iterator[Fie
 def pack(files: Files, given: type[Record] | None, *, rebuild: bool) -> tuple[Any, bytes]:
     with located(file=files.shown(KEPT)):
         kept = load_json(files.read(KEPT))
-        if not isinstance(kept, dict) or not isinstance(kept.get("version"), int):
-            raise FormatError("it has no version; unpack the file again")
-        if kept["version"] > _VERSION:
-            raise UnsupportedError(
-                f"it has version {kept['version']}, from a newer oldbytes; upgrade to pack it"
-            )
+        if not isinstance(kept, dict):
+            raise FormatError(_DAMAGED)
+        require_version(kept.get("version"), _VERSION)
     try:
         return _rebuild(files, kept, given, rebuild=rebuild)
     except Error:
         raise
     except _DAMAGE as error:
-        raise FormatError(
-            "it is not as unpack wrote it; restore it, or unpack again", file=files.shown(KEPT)
-        ) from error
+        raise FormatError(_DAMAGED, file=files.shown(KEPT)) from error
 
 
 def _rebuild(

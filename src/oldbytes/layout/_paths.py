@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from difflib import get_close_matches
 from fractions import Fraction
+
+from oldbytes.core._internal import did_you_mean
 
 from ._choices import Choice
 from ._custom import Custom
@@ -76,7 +77,7 @@ def _check_foreseeable(step: Step, use: Use) -> None:
 
 def _field_uses(member: Field) -> Iterator[Use]:
     late = [*(member.derivation.terms() if member.derivation else ())]
-    late += [term for mark in member.marks for term in mark.terms()]
+    late += [term for mark in member.marks for term in mark._terms()]
     for term in late:
         yield from (Use(path, str(path), late=True) for path in paths_in(term))
     if member.formula is not None:
@@ -156,9 +157,8 @@ def _field_kind(kind: Kind, name: str, shown: str) -> Kind | None:
         raise DeclarationError(f"{shown} has .{name} after something that is not a record{hint}")
     fields = kind.layout.fields
     if name not in fields:
-        close = get_close_matches(name, fields, n=1)
-        hint = f"did you mean {close[0]}?" if close else f"it has {', '.join(fields)}"
-        raise DeclarationError(f"{shown}: {kind.layout.name} has no field {name}; {hint}")
+        hint = did_you_mean(name, fields) or f"; it has {', '.join(fields)}"
+        raise DeclarationError(f"{shown}: {kind.layout.name} has no field {name}{hint}")
     return fields[name].kind if fields[name].stored else None
 
 

@@ -5,14 +5,14 @@ from __future__ import annotations
 import itertools
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Protocol
 
 from oldbytes.core import LimitError, Problem, limits
+from oldbytes.core._internal import plural
 
-from ._errors import ParseError, path_text, plural
+from ._errors import ParseError, path_text
 from ._remainder import Remainder, uncovered
-from ._scope import Scope, Span, Stream
-from ._terms import EvaluationError, Term
+from ._scope import Evaluator, Span, Stream
 
 _tokens = itertools.count(1)
 FREE_ITEMS = 20_000  # Items that take no bytes, and pointers, allowed even in a tiny file.
@@ -105,7 +105,7 @@ class Reading:
             self.closers.pop()()
 
 
-class Reader:
+class Reader(Evaluator):
     """A position in a stream, and a bound. Both are offsets into the stream's ``data``."""
 
     __slots__ = ("data", "end", "pos", "reading", "stream")
@@ -174,18 +174,6 @@ class Reader:
         while found >= 0 and (found - self.pos) % step:
             found = self.data.find(marker, found + 1, self.end)
         return found - self.pos if found >= 0 else -1
-
-    def evaluate(self, term: Term, scope: Scope) -> Any:
-        try:
-            return term.evaluate(scope)
-        except EvaluationError as error:
-            raise self.error(str(error)) from None
-
-    def number(self, term: Term, scope: Scope) -> int:
-        try:
-            return term.number(scope)
-        except EvaluationError as error:
-            raise self.error(str(error)) from None
 
     def spend(self, *, items: int = 0, size_bytes: int = 0) -> None:
         """Account for work that the size of the input does not bound."""

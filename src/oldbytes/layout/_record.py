@@ -10,7 +10,7 @@ import sys
 import typing
 import unicodedata
 from collections import ChainMap
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import fields, replace
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeAlias, TypeVar, dataclass_transform
 
@@ -75,13 +75,33 @@ class RecordType(type):
         super().__init__(name, bases, namespace)
 
 
-def _annotations(namespace: dict[str, Any]) -> dict[str, Any]:
+def _annotations(record: str, namespace: dict[str, Any]) -> dict[str, Any]:
+    """From Python 3.14 on they are worked out only now, and so may name the record itself without quotes."""
     if sys.version_info >= (3, 14) and "__annotations__" not in namespace:
         import annotationlib
 
         if annotate := annotationlib.get_annotate_from_class_namespace(namespace):
-            return annotationlib.call_annotate_function(annotate, annotationlib.Format.FORWARDREF)
+            # Annotations look in this cell first. Making the class puts its real namespace there.
+            if cell := namespace.get("__classdictcell__"):
+                cell.cell_contents = {**_class_constants(namespace), record: Self}
+            try:
+                return annotationlib.call_annotate_function(annotate, annotationlib.Format.VALUE)
+            except NameError as error:
+                raise _undefined(error).locate(where=record) from None
     return dict(namespace.get("__annotations__", {}))
+
+
+def _class_constants(namespace: Mapping[str, Any]) -> dict[str, Any]:
+    """What annotations see of their class: a field ``root`` or a method ``list`` must hide nothing."""
+    return {
+        name: value
+        for name, value in namespace.items()
+        if not (isinstance(value, Role) or inspect.isroutine(value) or inspect.isdatadescriptor(value))
+    }
+
+
+def _undefined(error: NameError) -> DeclarationError:
+    return DeclarationError(f"{error}; a record can use only itself and what is defined before it")
 
 
 def _own_fields(
@@ -89,7 +109,7 @@ def _own_fields(
 ) -> dict[str, tuple[Any, Any]]:
     """Each field's annotation and default. The defaults leave the namespace, to make way for slots."""
     own = {}
-    for name, annotation in _annotations(namespace).items():
+    for name, annotation in _annotations(record, namespace).items():
         if typing.get_origin(annotation) is ClassVar or str(annotation).removeprefix("typing.").startswith(
             "ClassVar"
         ):
@@ -139,7 +159,7 @@ def _resolver(cls: type, frame: Any) -> Callable[[str], Any]:
             return cls
         if frame.f_code is make_record.__code__:  # Its fields may come from a file, and are never run.
             raise DeclarationError(f"make_record takes types, not text such as {text!r}")
-        scopes = [{name: value for name, value in vars(cls).items() if not inspect.isdatadescriptor(value)}]
+        scopes = [_class_constants(vars(cls))]
         outer = frame
         while outer is not None and outer.f_globals is frame.f_globals:
             if outer is frame or f"{outer.f_code.co_qualname}.<locals>." in cls.__qualname__:
@@ -148,9 +168,7 @@ def _resolver(cls: type, frame: Any) -> Callable[[str], Any]:
         try:
             return eval(text, frame.f_globals, ChainMap({cls.__name__: cls}, *scopes))
         except NameError as error:
-            raise DeclarationError(
-                f"{error}; a record can use only itself and what is defined before it"
-            ) from None
+            raise _undefined(error) from None
 
     return resolve
 

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from oldbytes.core import limits
+from oldbytes.core._internal import plural
 
-from ._errors import MisfitError, brief, plural
+from ._errors import MisfitError, brief
 from ._kind import Amount, Kind
 from ._reader import Reader
 from ._scope import Scope

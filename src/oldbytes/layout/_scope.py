@@ -5,10 +5,33 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from ._terms import EvaluationError, Path
+from ._terms import EvaluationError, Path, Term
 
 if TYPE_CHECKING:
+    from oldbytes.core import Error
+
     from ._specs import ByteOrder
+
+
+class Evaluator:
+    """A reader or a writer: it knows the place at which an expression that has no value is reported."""
+
+    __slots__ = ()
+
+    def error(self, reason: str) -> Error:
+        raise NotImplementedError
+
+    def evaluate(self, term: Term, scope: Scope) -> Any:
+        try:
+            return term.evaluate(scope)
+        except EvaluationError as error:
+            raise self.error(str(error)) from None
+
+    def number(self, term: Term, scope: Scope) -> int:
+        try:
+            return term.number(scope)
+        except EvaluationError as error:
+            raise self.error(str(error)) from None
 
 
 class Stream:

@@ -46,6 +46,7 @@ class Int(Spec):
     """An integer of any number of bytes, in two's complement if signed."""
 
     size_bytes: int
+    _: KW_ONLY
     signed: bool = False
 
 
@@ -208,6 +209,7 @@ class Switch(Spec):
 
     tag: Expr
     cases: Mapping[Any, object]
+    _: KW_ONLY
     default: object = None
 
 
@@ -266,6 +268,7 @@ def derived(value: Expr | None = None) -> Any:
 
 def checksum(
     algorithm: str | Callable[[bytes], int | bytes],
+    *,
     over: Expr | tuple[Expr, Expr] | Literal["before", "after"] = "before",
 ) -> Any:
     """A checksum of a field, a run of fields, or the record before or after this field."""

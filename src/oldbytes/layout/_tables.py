@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from ._errors import DeclarationError, ParseError, plural
+from oldbytes.core._internal import plural
+
+from ._errors import DeclarationError, ParseError
 from ._kind import Kind
 from ._lists import Array
 from ._model import Layout, Nested

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from oldbytes.core import LimitError, limits
+from oldbytes.core._internal import plural
 
 from ._custom import BAD_INPUT, Codec
-from ._errors import path_text, plural
+from ._errors import path_text
 from ._kind import Amount
 from ._reader import InputStream, Reader
 from ._remainder import digest

@@ -14,8 +14,8 @@ from oldbytes.core import limits
 
 from ._errors import BuildError, path_text
 from ._remainder import Piece, Remainder, place
-from ._scope import Scope, Span, Stream
-from ._terms import EvaluationError, Term
+from ._scope import Evaluator, Scope, Span, Stream
+from ._terms import Term
 
 
 @dataclass(slots=True)
@@ -141,7 +141,7 @@ def fit_gap(old: bytes | None, size: int) -> bytes:
     return (old or b"")[-size:].rjust(size, b"\0") if size > 0 else b""
 
 
-class Writer:
+class Writer(Evaluator):
     """Appends to ``out``, whose first byte lies at offset ``start`` of the stream."""
 
     __slots__ = ("out", "region", "start", "stream", "writing")
@@ -180,12 +180,6 @@ class Writer:
         data = self.stream.data
         self.demand(scope, cell, lambda: cell.value and end == (region[0] if region else len(data)), "")
         return bool(cell.value)
-
-    def evaluate(self, term: Term, scope: Scope) -> Any:
-        try:
-            return term.evaluate(scope)
-        except EvaluationError as error:
-            raise self.error(str(error)) from None
 
     def demand(
         self,

@@ -40,6 +40,7 @@ _ALL = (
     M68K,
 )
 ABIS = tuple(abi.name for abi in _ALL)
+"""The names that ``abis`` and ``--abi`` take."""
 
 
 def find_abi(name: str) -> Abi:

@@ -1,14 +1,19 @@
 """What makes a struct unsafe to read straight from a file."""
 
+from __future__ import annotations
+
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING
 
 from oldbytes.core import Problem, Severity
 
 from ._abis import name_abis
-from ._header import Comparison
 from ._holes import Hole
 from ._model import Member, Struct, spell_bits, walk
+
+if TYPE_CHECKING:
+    from ._header import Comparison
 
 _NAMED_MEMBERS = 6
 _RULES: tuple[tuple[str, Callable[[Member], bool], str], ...] = (
@@ -69,7 +74,7 @@ _RULES: tuple[tuple[str, Callable[[Member], bool], str], ...] = (
 
 def find_hazards(comparison: Comparison, holes: Mapping[str, Sequence[Hole]]) -> Iterator[Problem]:
     """``holes`` has those of each ABI."""
-    sizes = {placed.abi.name: 8 * placed.struct.size_bytes for placed in comparison.layouts}
+    sizes = {placed.abi.name: 8 * placed.struct.size_bytes for placed in comparison._layouts}
     if len(set(sizes.values())) > 1:
         message = f"the size depends on the compiler: {_amounts(sizes, comparison)}"
         yield _problem(comparison, "size-varies", message)
@@ -79,7 +84,7 @@ def find_hazards(comparison: Comparison, holes: Mapping[str, Sequence[Hole]]) ->
     if padding:
         message = f"it has padding, which the file may not have: {_amounts(padding, comparison)}"
         yield _problem(comparison, "padding", message)
-    members = [entry for placed in comparison.layouts for entry in _stored_members(placed.struct, "")]
+    members = [entry for placed in comparison._layouts for entry in _stored_members(placed.struct, "")]
     for code, applies, message in _RULES:
         if paths := list(dict.fromkeys(path for path, member in members if applies(member))):
             more = f" and {len(paths) - _NAMED_MEMBERS:,} more" if len(paths) > _NAMED_MEMBERS else ""
@@ -96,7 +101,7 @@ def _stored_members(struct: Struct, prefix: str) -> Iterator[tuple[str, Member]]
 
 def check_size(comparison: Comparison, size_bytes: int) -> list[Problem]:
     """An error if the struct has another size under any of its ABIs."""
-    sizes = {placed.abi.name: 8 * placed.struct.size_bytes for placed in comparison.layouts}
+    sizes = {placed.abi.name: 8 * placed.struct.size_bytes for placed in comparison._layouts}
     wrong = {abi: bits for abi, bits in sizes.items() if bits != 8 * size_bytes}
     message = f"expected {spell_bits(8 * size_bytes)}, found {_amounts(wrong, comparison)}"
     return [_problem(comparison, "wrong-size", message, is_error=True)] if wrong else []
@@ -107,11 +112,12 @@ def _amounts(bits_by_abi: Mapping[str, int], comparison: Comparison) -> str:
     for abi, bits in bits_by_abi.items():
         groups[bits].append(abi)
     return "; ".join(
-        f"{spell_bits(bits)} under {name_abis(groups[bits], comparison.abi_names)}" for bits in sorted(groups)
+        f"{spell_bits(bits)} under {name_abis(groups[bits], comparison._abi_names)}"
+        for bits in sorted(groups)
     )
 
 
 def _problem(comparison: Comparison, code: str, message: str, *, is_error: bool = False) -> Problem:
-    struct = comparison.layouts[0].struct
+    struct = comparison._layouts[0].struct
     severity: Severity = "error" if is_error else "warning"
     return Problem(code, severity, message, file=struct.file, line=struct.line, where=comparison.name)

@@ -3,8 +3,8 @@
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
-from typing import NamedTuple
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 from oldbytes.core import (
     LimitError,
@@ -26,18 +26,20 @@ from ._names import Names
 from ._parser import Language, Parser, normalise
 from ._questions import Questions
 from ._reader import Reader
+from ._report import Report
 
 
-@dataclass(frozen=True)
 class Comparison:
-    """One struct under each of the ABIs that were asked for."""
+    """One struct under each of the ABIs that were asked for. `compare_layouts` makes these."""
 
-    name: str
-    layouts: tuple[Placed, ...]
+    def __init__(self, name: str, layouts: Sequence[Placed]) -> None:
+        self.name = name
+        self._layouts = layouts
+        self._abi_names = [placed.abi.name for placed in layouts]
 
-    @property
-    def abi_names(self) -> list[str]:
-        return [placed.abi.name for placed in self.layouts]
+    def to_json(self) -> dict[str, Any]:
+        """What ``c layout --json`` prints for this struct."""
+        return Report(self).to_json()
 
 
 def compare_layouts(

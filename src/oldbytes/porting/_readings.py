@@ -49,7 +49,7 @@ class Readings:
             raise InvalidValueError(
                 f"there is nothing to read at offset {offset:,}: it has {len(data):,} bytes"
             )
-        self._by_abi = {placed.abi.name: _read(placed, data, offset, count) for placed in comparison.layouts}
+        self._by_abi = {placed.abi.name: _read(placed, data, offset, count) for placed in comparison._layouts}
 
     def to_json(self) -> dict[str, object]:
         return {abi: reading.to_json() for abi, reading in self._by_abi.items()}

@@ -1,14 +1,19 @@
 """A comparison as tables for people, and as JSON."""
 
+from __future__ import annotations
+
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict
+from typing import TYPE_CHECKING
 
 from ._abis import name_abis
 from ._hazards import check_size, find_hazards
-from ._header import Comparison
 from ._holes import Hole, find_holes
 from ._model import Member, Placed, spell_bits, walk
+
+if TYPE_CHECKING:
+    from ._header import Comparison
 
 
 class Report:
@@ -16,32 +21,32 @@ class Report:
 
     def __init__(self, comparison: Comparison, expected_size_bytes: int | None = None) -> None:
         self.comparison = comparison
-        self.holes = {placed.abi.name: find_holes(placed) for placed in comparison.layouts}
+        self.holes = {placed.abi.name: find_holes(placed) for placed in comparison._layouts}
         self.hazards = list(find_hazards(comparison, self.holes))
         self.errors = [] if expected_size_bytes is None else check_size(comparison, expected_size_bytes)
 
     @property
     def title(self) -> str:
-        struct = self.comparison.layouts[0].struct
+        struct = self.comparison._layouts[0].struct
         return f"{struct.keyword} {self.comparison.name} ({struct.file}:{struct.line})"
 
     def to_json(self) -> dict[str, object]:
         return {
             "struct": self.comparison.name,
-            "abis": {placed.abi.name: _layout_json(placed) for placed in self.comparison.layouts},
+            "abis": {placed.abi.name: _layout_json(placed) for placed in self.comparison._layouts},
             "holes": {abi: [asdict(hole) for hole in holes] for abi, holes in self.holes.items()},
             "problems": [problem.to_json() for problem in (*self.errors, *self.hazards)],
         }
 
     def rows(self) -> list[list[str]]:
         """A header, then each member with its type and a cell for each ABI. Holes lie between them."""
-        columns = [_column(placed, self.holes[placed.abi.name]) for placed in self.comparison.layouts]
-        rows = [["member", "type", *self.comparison.abi_names]]
+        columns = [_column(placed, self.holes[placed.abi.name]) for placed in self.comparison._layouts]
+        rows = [["member", "type", *self.comparison._abi_names]]
         for key in merge_orders([list(column) for column in columns]):
             cells = [column.get(key) for column in columns]
             label, type_, _ = next(cell for cell in cells if cell)
             rows.append([label, type_, *(cell[2] if cell else "-" for cell in cells)])
-        structs = [placed.struct for placed in self.comparison.layouts]
+        structs = [placed.struct for placed in self.comparison._layouts]
         rows.append(["size", "", *(str(struct.size_bytes) for struct in structs)])
         rows.append(["alignment", "", *(str(struct.align_bytes) for struct in structs)])
         return rows

@@ -64,9 +64,8 @@ def _sections(infos: dict[type[Record], RecordInfo], writer: Writer) -> Iterator
 
 def _inner_first(outer: type[Record], endian: ByteOrder | None) -> dict[type[Record], RecordInfo]:
     """Every record once, in the byte order of its first use, and after those that it holds."""
-    whole = describe(outer, endian)
-    orders = {outer: endian, **dict(zip(whole.records, whole.orders, strict=True))}
-    infos = {record: describe(record, order) for record, order in orders.items()}
+    orders = {outer: endian, **describe(outer, endian=endian).records}
+    infos = {record: describe(record, endian=order) for record, order in orders.items()}
     done: dict[type[Record], RecordInfo] = {}
 
     def add(record: type[Record]) -> None:

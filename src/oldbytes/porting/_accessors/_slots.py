@@ -136,7 +136,7 @@ def all_slots(info: RecordInfo) -> Iterator[Slot]:
     yield from own
     for outer in own:
         if outer.form == "record" and outer.field.record:
-            for inner in all_slots(describe(outer.field.record, outer.field.endian)):
+            for inner in all_slots(describe(outer.field.record, endian=outer.field.endian)):
                 yield replace(
                     inner,
                     chain=outer.chain + inner.chain,

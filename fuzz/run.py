@@ -1,6 +1,6 @@
-"""Fuzz the parsers, one target at a time, and keep one input for each kind of fault.
+"""Fuzz the parsers, and keep one input for each kind of fault.
 
-python fuzz/run.py [TARGET...] [--seconds N]
+python fuzz/run.py [TARGET...] [--seconds N] [--jobs N]
 """
 
 import argparse
@@ -80,25 +80,27 @@ class Campaign:
             self.try_input(self.mutate(b"", None, random.getrandbits(64)))
 
     def run_guided(self, corpus):
+        """``corpus`` keeps the inputs that reached new code, so that the next run goes on from them."""
         import atheris
 
         from fuzz import harness
 
+        corpus.mkdir(parents=True, exist_ok=True)
         for number, (name, content) in enumerate(self.target.seeds.items()):
-            Path(corpus, str(number)).write_bytes(harness.join_input(name, content))
+            (corpus / str(number)).write_bytes(harness.join_input(name, content))
         # libFuzzer's own timeout is for a loop in compiled code, which no Python signal handler can end.
         flags = [f"-max_len={max(map(len, self.seeds)) + 30_000}", "-timeout=120", "-rss_limit_mb=0"]
         flags += ["-verbosity=0", f"-artifact_prefix={self.out / self.name}-"]
         atheris.Setup(
-            [sys.argv[0], corpus, *flags],
+            [sys.argv[0], str(corpus), *flags],
             self.try_input,
             custom_mutator=lambda data, size, seed: self.mutate(data, size, seed, atheris.Mutate),
         )
         atheris.Fuzz()
 
 
-def fuzz(name, target, options):
-    """Run one target in a process of its own, and say whether it was free of faults."""
+def start(name, target, options, scratch):
+    """Start one target in a process of its own, and give that process's id."""
     from fuzz import harness
 
     # Imports are instrumented here, once for all the targets, and outside any input's time.
@@ -107,27 +109,42 @@ def fuzz(name, target, options):
             harness.attempt(target, seed_name, content, seconds=300)
         except Exception:
             traceback.print_exc()
+    if (child := os.fork()) == 0:
+        try:
+            resource.setrlimit(resource.RLIMIT_AS, (harness.MEMORY_BYTES, harness.MEMORY_BYTES))
+            tempfile.tempdir = scratch
+            campaign = Campaign(name, target, options.seconds, options.out)
+            campaign.run_blind() if options.blind else campaign.run_guided(options.out / "found" / name)
+        except Exception:
+            traceback.print_exc()
+        finally:
+            os._exit(2)
+    return child
+
+
+def fuzz(targets, options):
+    """Run the targets, ``options.jobs`` at a time, and give the names of those with faults."""
+    waiting, running, faulty = list(targets.items()), {}, []
     with tempfile.TemporaryDirectory() as scratch:
-        if (child := os.fork()) == 0:
-            try:
-                resource.setrlimit(resource.RLIMIT_AS, (harness.MEMORY_BYTES, harness.MEMORY_BYTES))
-                tempfile.tempdir = scratch
-                campaign = Campaign(name, target, options.seconds, options.out)
-                campaign.run_blind() if options.blind else campaign.run_guided(tempfile.mkdtemp())
-            except Exception:
-                traceback.print_exc()
-            finally:
-                os._exit(2)
-        status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
-    if status not in (0, 1):
-        print(f"{name}: the process ended with status {status}", flush=True)
-    return status == 0
+        while waiting or running:
+            if waiting and len(running) < options.jobs:
+                name, target = waiting.pop(0)
+                running[start(name, target, options, scratch)] = name
+                continue
+            child, status = os.wait()
+            name, status = running.pop(child), os.waitstatus_to_exitcode(status)
+            if status not in (0, 1):
+                print(f"{name}: the process ended with status {status}", flush=True)
+            if status:
+                faulty.append(name)
+    return faulty
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("targets", nargs="*", metavar="TARGET", help="names or patterns (default: all)")
     parser.add_argument("--seconds", type=float, default=60, help="for each target")
+    parser.add_argument("--jobs", type=int, default=1, help="how many targets run at once")
     parser.add_argument("--out", type=Path, default=ROOT / "build" / "fuzz", help="where faults are kept")
     parser.add_argument("--blind", action="store_true", help="mutate the seeds without atheris's coverage")
     parser.add_argument("--list", action="store_true", help="name the targets")
@@ -150,8 +167,9 @@ def main():
             print(*names, sep="\n")
             return 0
         options.out.mkdir(parents=True, exist_ok=True)
-        results = [fuzz(name, TARGETS[name], options) for name in names]
-    return int(not all(results))
+        faulty = fuzz({name: TARGETS[name] for name in names}, options)
+    print(f"Faults in {', '.join(faulty)}." if faulty else "No faults.")
+    return int(bool(faulty))
 
 
 if __name__ == "__main__":

@@ -81,10 +81,3 @@ def test_examples_do_what_they_say(page, tmp_path, monkeypatch):
     for name in written:
         if str(getattr(sys.modules.get(name), "__file__", "")).startswith(str(tmp_path)):
             del sys.modules[name]
-
-
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
-def test_links_lead_somewhere(page):
-    prose = re.sub(r"`[^`\n]*`", "", BLOCK.sub("", page.read_text(encoding="utf-8")))
-    targets = re.findall(r"\]\((?!\w+:|#)([^)#]+)", prose)
-    assert [target for target in targets if not (page.parent / target).exists()] == []

@@ -16,6 +16,7 @@ import oldbytes
 from oldbytes.cli._main import oldbytes as command_line
 from oldbytes.core import Lazy
 from oldbytes.plugin._internal import installed_formats
+from tests.interface.codes import codes
 
 PINNED = Path(__file__).with_name("offered.txt")
 PACKAGE = Path(oldbytes.__file__).parent
@@ -151,7 +152,8 @@ def _format_lines():
 
 
 def offered():
-    return sorted({*_python_lines(), *_command_lines(["oldbytes"], command_line), *_format_lines()})
+    lines = {*_python_lines(), *_command_lines(["oldbytes"], command_line), *_format_lines()}
+    return sorted(lines | {f"code {code}" for code in codes(PACKAGE)})
 
 
 if __name__ == "__main__":

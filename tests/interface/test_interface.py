@@ -56,6 +56,17 @@ def test_packages_share_only_through_their_public_and_internal_modules():
     assert strays == []
 
 
+def test_the_manual_imports_only_public_names():
+    pages = "\n".join(page.read_text(encoding="utf-8") for page in (ROOT / "docs").glob("*.md"))
+    used = {
+        f"{module}.{name}"
+        for module, names in re.findall(r"from (oldbytes[\w.]*) import (\([^)]*\)|[\w, ]+)", pages)
+        for name in re.findall(r"(?<!as )\b(?!as\b)\w+", names)
+    }
+    assert len(used) > 20
+    assert sorted(used - public_objects().keys() - {each.__name__ for each in public_modules()}) == []
+
+
 def test_the_example_plug_in_needs_only_public_names():
     used = {
         f"{module}.{name}" for path in (ROOT / "examples").rglob("*.py") for module, name in imports(path)

@@ -125,7 +125,7 @@ def test_a_stored_transaction_replays_only_on_the_same_bytes(workspace, game):
 
 
 @pytest.mark.parametrize(
-    "stored", [None, {"version": 2, "label": "", "changes": []}, {"version": 1, "label": "", "changes": [{}]}]
+    "stored", [None, {"version": 1, "label": ""}, {"version": 1, "label": "", "changes": [{}]}]
 )
 def test_a_damaged_transaction_is_refused(stored):
     with pytest.raises(FormatError):

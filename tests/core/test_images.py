@@ -6,7 +6,14 @@ from PIL import Image
 
 from oldbytes import FormatError, InvalidValueError, LimitError, limits
 from oldbytes.core import Frame, Picture, from_image, listening, located, to_png
-from oldbytes.core._internal import palette_mark, read_palette, to_gif, twin_indices, write_palette
+from oldbytes.core._internal import (
+    palette_mark,
+    read_palette,
+    restore_image,
+    to_gif,
+    twin_indices,
+    write_palette,
+)
 
 # Indices 0, 200 and 250 to 255 are all black, and 7 and 100 are both one red.
 COLOURS = [(i, 255 - i, i // 2) for i in range(256)]
@@ -46,7 +53,7 @@ RESAVES = {
 @pytest.mark.parametrize("knowing", ["original", "twins"])
 def test_a_resaved_picture_keeps_every_index(resave, avoid, knowing):
     known = PICTURE if knowing == "original" else twin_indices(PICTURE, avoid)
-    back = from_image(resave(opened()), PALETTE, transparent=255, avoid=avoid, **{knowing: known})
+    back = restore_image(resave(opened()), PALETTE, transparent=255, avoid=avoid, **{knowing: known})
     assert back.pixels == PICTURE.pixels
 
 
@@ -55,7 +62,7 @@ def test_only_repainted_pixels_change():
     image.putpixel((1, 0), (200, 0, 0, 255))
     image.putpixel((2, 0), (9, 9, 9, 0))
     image.putpixel((8, 12), (*COLOURS[3], 255))
-    back = from_image(saved(image), PALETTE, transparent=255, twins=twin_indices(PICTURE, [7]), avoid=[7])
+    back = restore_image(saved(image), PALETTE, transparent=255, twins=twin_indices(PICTURE, [7]), avoid=[7])
     assert {at: index for at, index in enumerate(back.pixels) if at != index} == {1: 100, 2: 255, 200: 3}
 
 
@@ -84,7 +91,7 @@ def test_transparency_that_the_game_cannot_draw_is_reported():
 def test_indices_survive_an_edit_to_the_palette():
     mark = palette_mark(PALETTE, 255)
     assert (
-        from_image(to_png(PICTURE), PALETTE[::-1], transparent=255, former_palette=mark).pixels
+        restore_image(to_png(PICTURE), PALETTE[::-1], transparent=255, former_palette=mark).pixels
         == PICTURE.pixels
     )
 

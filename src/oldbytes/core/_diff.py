@@ -16,7 +16,7 @@ from ._reporting import track
 from ._sources import Source, same_bytes
 from ._transactions import common_prefix
 from ._types import Value, to_json
-from ._workspace import Workspace
+from ._workspace import Workspace, relative_name
 
 _SHOWN_BYTES = 32
 _LONGEST_ALIGNMENT = 20_000
@@ -43,8 +43,8 @@ def diff(old: Workspace, new: Workspace) -> Iterator[Difference]:
     if not old.is_folder and not new.is_folder:
         yield from _Comparison(new.document().file).documents(old.document(), new.document(), "")
         return
-    old_names = {old.relative(name): name for name in old.files()}
-    new_names = {new.relative(name): name for name in new.files()}
+    old_names = {relative_name(old, name): name for name in old.files()}
+    new_names = {relative_name(new, name): name for name in new.files()}
     for name in track(sorted(old_names.keys() | new_names.keys()), "Comparing"):
         if name not in new_names:
             yield Difference(name, "", "removed")
@@ -79,7 +79,7 @@ class _Comparison:
             )
 
     def _nodes(self, old: Node, new: Node, base: str) -> Iterator[Difference]:
-        if old._part._placement and new._part._placement:
+        if old._part.placement and new._part.placement:
             return
         if old.type.is_container and new.type.is_container:
             yield from self._containers(old, new, base)
@@ -108,7 +108,7 @@ class _Comparison:
     def _bytes(self, old: Node, new: Node, base: str) -> Iterator[Difference]:
         if same_bytes(old.content, new.content):
             return
-        if new.document.name_of_member(new) is not None:
+        if new.document._name_of_member(new) is not None:
             yield from self.documents(old.open(), new.open(), _place(base, new))
         elif max(len(old.content), len(new.content)) <= _SHOWN_BYTES:
             yield Difference(self.file, _place(base, new), "changed", old.value, new.value)
@@ -129,7 +129,7 @@ def _comparable(old: Document, new: Document) -> bool:
 
 def _place(base: str, node: Node) -> str:
     """The node's path; for a member, by its name if that leads to it."""
-    name = node.document.name_of_member(node) if node.type.kind == "bytes" else None
+    name = node.document._name_of_member(node) if node.type.kind == "bytes" else None
     with suppress(NotFoundError):
         if name and node.document[join_path("", name)] is node:
             return join_path(base, name)
@@ -145,7 +145,7 @@ def _brief(node: Node) -> Value:
 
 
 def _fingerprint(part: Part) -> int:
-    if part._placement:
+    if part.placement:
         return 0
     if part.type.is_container:
         if (whole := part._value_at_once()) is not None:

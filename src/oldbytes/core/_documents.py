@@ -103,7 +103,7 @@ class Document:
     def edited(self, before: Source) -> None:
         """Called inside the transaction after each new edit, to bring other files into step or refuse."""
 
-    def spliced(self, offset: int, removed: int, added: int) -> None:
+    def _after_splice(self, offset: int, removed: int, added: int) -> None:
         """Called after any change to a file's bytes, undo included, so that a format can re-read only that.
 
         It must neither edit nor raise.
@@ -111,7 +111,7 @@ class Document:
 
     def member_format(self, holder: Node) -> Format | None:
         """The format of a member. Override this where the archive knows better than detection."""
-        return detect(self.workspace.formats, holder.content, self.name_of_member(holder) or "")
+        return detect(self.workspace.formats, holder.content, self._name_of_member(holder) or "")
 
     def ability(self, protocol: Callable[..., T]) -> T | None:
         """This document as ``protocol``, such as `HasMessages`, if it can do that."""
@@ -172,7 +172,7 @@ class Document:
             raise NotFoundError(f"it has {len(found) or 'no'} members called {name!r}", file=self.name)
         return self._open_member(self[found[0].path], found[0].name)
 
-    def name_of_member(self, holder: Node) -> str | None:
+    def _name_of_member(self, holder: Node) -> str | None:
         """The name of the member that ``holder`` holds, if it is one of this archive's."""
         # Another file's tables may name the members, so any edit can change them.
         if self._member_names[0] != self.workspace.revision:
@@ -194,7 +194,7 @@ class Document:
                 member_format,
                 self.file,
                 holder,
-                name or self.name_of_member(holder) or holder.path,
+                name or self._name_of_member(holder) or holder.path,
             )
             self._members[holder] = member_format.document(origin)
         return self._members[holder]

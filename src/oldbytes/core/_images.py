@@ -165,7 +165,14 @@ def restore_image(
     return Picture(image.width, image.height, pixels, palette, transparent=transparent, variants=variants)
 
 
-from_image = restore_image
+def from_image(
+    data: bytes, palette: bytes, *, transparent: int | None = None, original: Picture | None = None
+) -> Picture:
+    """The picture in a file that a paint program saved, as indices into ``palette``.
+
+    Where the palette has one colour twice, a pixel whose colour is unchanged keeps its index in ``original``.
+    """
+    return restore_image(data, palette, transparent=transparent, original=original)
 
 
 def palette_mark(palette: bytes, transparent: int | None = None) -> int:

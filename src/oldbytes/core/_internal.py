@@ -13,12 +13,23 @@ from ._parts import uncovered
 from ._paths import chain_paths, join_path
 from ._pending import recover
 from ._sheets import Row, Sheet, cell_integer, read_csv, sheet_from_rows, write_csv
+from ._sounds import to_wav
 from ._storage import FolderWriter, file_source
-from ._text import dump_json, load_json, parse_integer, printable, refuse_merge_conflict, unix_lines
+from ._text import (
+    dump_json,
+    encode_like,
+    load_json,
+    merge_conflict,
+    parse_integer,
+    printable,
+    refuse_merge_conflict,
+    unix_lines,
+)
+from ._transactions import common_prefix, common_suffix
 from ._types import to_json
 from ._versions import require_version
 from ._watching import changed_on_disk, confine, reload, undone
-from ._wording import abridged, brief, closest, did_you_mean, plural
+from ._wording import abridged, brief, closest, did_you_mean, plural, suggestion
 from ._workspace import relative_name
 
 __all__ = [
@@ -36,16 +47,20 @@ __all__ = [
     "changed_on_disk",
     "check_relative",
     "closest",
+    "common_prefix",
+    "common_suffix",
     "confine",
     "detect",
     "did_you_mean",
     "diff",
     "dump_json",
+    "encode_like",
     "file_source",
     "fold_name",
     "inflate",
     "join_path",
     "load_json",
+    "merge_conflict",
     "natural_order",
     "pack",
     "palette_mark",
@@ -62,8 +77,10 @@ __all__ = [
     "restore_image",
     "sheet_from_rows",
     "storage_errors",
+    "suggestion",
     "to_gif",
     "to_json",
+    "to_wav",
     "twin_indices",
     "uncovered",
     "undone",

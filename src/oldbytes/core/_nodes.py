@@ -14,6 +14,7 @@ from ._paths import Step, chain_paths, join_path, parse_path
 from ._sources import Source
 from ._transactions import Shift, Transaction
 from ._types import Type, Value
+from ._wording import suggestion
 
 if TYPE_CHECKING:
     from ._documents import Document
@@ -204,17 +205,10 @@ class Node:
         return self._not_found(f"{len(paths)} items are called {name!r}; say which: {choices}", "ambiguous")
 
     def _missing(self, name: str, archive: HasMembers | None) -> NotFoundError:
-        from difflib import get_close_matches
-
         known = [child.name for child in self._part.children[:2000] if child.type.kind != "gap"]
         known += [member.name for member in archive.members()[:2000]] if archive else []
-        by_case = {known_name.casefold(): known_name for known_name in known if known_name}
-        if close := get_close_matches(name.casefold(), by_case, n=1):
-            hint = f"did you mean {by_case[close[0]]!r}?"
-        elif by_case:
-            hint = (
-                "there are " + ", ".join(list(by_case.values())[:12]) + (", …" if len(by_case) > 12 else "")
-            )
+        if any(known):
+            hint = suggestion(name, known)
         else:
             hint = "its items go by number, as in [0]" if self.type.kind == "list" else "it has no fields"
         return self._not_found(f"there is no {name!r}; {hint}")

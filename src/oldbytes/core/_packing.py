@@ -17,7 +17,7 @@ from ._reporting import track, warn
 from ._sources import FileSource, Source
 from ._storage import FolderWriter, write_file
 from ._text import decode_text, dump_json, load_json, unix_lines
-from ._workspace import Workspace
+from ._workspace import Workspace, relative_name
 
 MANIFEST = "oldbytes.json"
 _VERSION = 1
@@ -34,23 +34,20 @@ class Unpacker:
         self._writer = writer
         self._formats: dict[str, str] = {}
         self._held: list[tuple[str, bytes | Source]] | None = None
-        self.count = 0
-
-    def name_of(self, document: Document) -> str:
-        """The document's name in the unpacked folder, which `Packer.pack` is given back."""
-        return self._workspace.relative(document.file)
+        self._count = 0
 
     @contextmanager
     def decoding(self, document: Document) -> Iterator[str]:
-        """Write one document's files inside this block, which is given its `name_of`.
+        """Write one document's files inside this block, which is given its name in the unpacked folder.
 
         In a folder, a document that turns out damaged is copied instead, with a warning. So is, silently,
         every document that the packer does not decode.
         """
+        own_name = relative_name(self._workspace, document.file)
         held = self._held = []
         try:
             with located(file=document.file):
-                yield self.name_of(document)
+                yield own_name
         except (FormatError, UnsupportedError) as error:
             if not self._workspace.is_folder:
                 raise
@@ -59,7 +56,7 @@ class Unpacker:
             return
         finally:
             self._held = None
-        self._formats[self.name_of(document)] = document.format.name
+        self._formats[own_name] = document.format.name
         for name, data in held:
             self.write(name, data)
 
@@ -68,7 +65,7 @@ class Unpacker:
             self._held.append((name, data))
         else:
             self._writer.write(name, data)
-            self.count += 1
+            self._count += 1
 
     def write_text(self, name: str, text: str) -> None:
         self.write(name, text.encode())
@@ -150,7 +147,7 @@ class Packer(Protocol):
 def unpack(workspace: Workspace, folder: str | os.PathLike[str], *, force: bool = False) -> int:
     """Write the workspace's files to ``folder`` in editable forms; return how many files that made."""
     documents = list(track(workspace.documents(), "Reading", len(workspace.files())))
-    names = [workspace.relative(document.file) for document in documents]
+    names = [relative_name(workspace, document.file) for document in documents]
     if MANIFEST in names:
         raise UnsupportedError("this is an unpacked folder already; did you mean pack?", file=MANIFEST)
     if workspace._files.on_disk:
@@ -170,12 +167,12 @@ def unpack(workspace: Workspace, folder: str | os.PathLike[str], *, force: bool 
             "version": _VERSION,
             "packs_to": "folder" if workspace.is_folder else "file",
             "files": {name: out._formats.get(name, _COPIED) for name in names},
-            "empty_folders": [workspace.relative(name) for name in workspace._files.empty_folders()],
+            "empty_folders": [relative_name(workspace, name) for name in workspace._files.empty_folders()],
         }
         out.write_json(MANIFEST, manifest)
         if ".gitattributes" not in names:
             out.write(".gitattributes", _GIT_ATTRIBUTES)
-    return out.count
+    return out._count
 
 
 def _refuse_overlap(source: Path, target: Path) -> None:

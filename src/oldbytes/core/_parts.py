@@ -81,14 +81,7 @@ class Part:
         """Only asked of parts that are not records or lists."""
         return None
 
-    @property
-    def _placement(self) -> bool:
-        return self.placement
-
     def _value_at_once(self) -> Value:
-        return self.value_at_once()
-
-    def value_at_once(self) -> Value:
         """A record's or list's whole value, where that is quicker than asking each child; else None.
 
         Only for a part with no gap, error or inherited value inside it.

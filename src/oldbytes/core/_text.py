@@ -3,16 +3,17 @@
 import codecs
 import json
 import re
+from contextlib import suppress
 
 from ._errors import FormatError
 
-_BOMS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_BOMS = {
+    codecs.BOM_UTF32_LE: "utf-32-le",
+    codecs.BOM_UTF32_BE: "utf-32-be",
+    codecs.BOM_UTF8: "utf-8",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
+}
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _LINE_WIDTH = 140
 _INTEGER = re.compile(r"[+-]?(?:0[xX]([0-9a-fA-F]{1,32})|[0-9]{1,40})")
@@ -20,21 +21,31 @@ _INTEGER = re.compile(r"[+-]?(?:0[xX]([0-9a-fA-F]{1,32})|[0-9]{1,40})")
 
 def decode_text(data: bytes, fallback: str | None = None) -> str:
     """Decode UTF-8, UTF-16 or UTF-32; failing that ``fallback``, if given. Line ends are left alone."""
-    encoding = next((name for bom, name in _BOMS if data.startswith(bom)), None) or _guess_unmarked(data)
+    mark, encoding = _encoding_of(data)
+    body = data[len(mark) :]
     try:
-        return data.decode(encoding)
+        return body.decode(encoding)
     except UnicodeDecodeError as error:
-        if fallback and encoding == "utf-8":
-            try:
+        if fallback and encoding == "utf-8" and not mark:
+            with suppress(UnicodeDecodeError):
                 return data.decode(fallback)
-            except UnicodeDecodeError:
-                pass
         raise FormatError(
-            f"byte 0x{error.object[error.start]:02X} is not {encoding.removesuffix('-sig').upper()}; "
+            f"byte 0x{body[error.start]:02X} is not {encoding.upper()}; "
             "save the file as UTF-8 (in a spreadsheet: CSV UTF-8)",
-            line=error.object.count(b"\n", 0, error.start) + 1,
+            line=unix_lines(body[: error.start].decode(encoding)).count("\n") + 1,
             code="encoding",
         ) from None
+
+
+def encode_like(original: bytes, text: str) -> bytes:
+    """``text`` in the encoding, and with the byte order mark, that `decode_text` finds in ``original``."""
+    mark, encoding = _encoding_of(original)
+    return mark + text.encode(encoding)
+
+
+def _encoding_of(data: bytes) -> tuple[bytes, str]:
+    mark = next(filter(data.startswith, _BOMS), b"")
+    return mark, _BOMS[mark] if mark else _guess_unmarked(data)
 
 
 def _guess_unmarked(data: bytes) -> str:
@@ -54,11 +65,12 @@ def refuse_merge_conflict(text: str) -> None:
     """Raise if git has left its markers in ``text``, which has `unix_lines`."""
     start = re.search(r"^<{7} ", text, re.MULTILINE)
     if start and re.compile(r"^={7}$", re.MULTILINE).search(text, start.end()):
-        raise FormatError(
-            "it has an unresolved merge conflict",
-            line=text.count("\n", 0, start.start()) + 1,
-            code="merge-conflict",
-        )
+        raise merge_conflict(text.count("\n", 0, start.start()) + 1)
+
+
+def merge_conflict(line: int | None, file: str | None = None) -> FormatError:
+    """The error for a parser that meets one of git's markers by itself."""
+    return FormatError("it has an unresolved merge conflict", file=file, line=line, code="merge-conflict")
 
 
 def parse_integer(text: str) -> int | None:

@@ -3,10 +3,11 @@
 import binascii
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Self, TypeAlias
+from typing import AnyStr, Self, TypeAlias
 
 from ._errors import FormatError
 from ._sources import Source
+from ._versions import require_version
 
 _BLOCK_BYTES = 4096
 
@@ -81,12 +82,13 @@ class Transaction:
 
     @classmethod
     def from_json(cls, stored: object) -> Self:
+        require_version(stored.get("version") if isinstance(stored, dict) else None)
         match stored:
-            case {"version": 1, "label": str(label), "changes": list(changes)}:
+            case {"label": str(label), "changes": list(changes)}:
                 transaction = cls(label)
                 transaction._changes = [_decode(change) for change in changes]
                 return transaction
-        raise FormatError("this is not a version 1 transaction: it is damaged, or from a newer oldbytes")
+        raise FormatError("expected a transaction with a label and a list of changes")
 
 
 def _encode(change: Change) -> Mapping[str, object]:
@@ -115,8 +117,8 @@ def _decode(stored: object) -> Change:
     raise FormatError("a change in the transaction is damaged")
 
 
-def common_prefix(ours: bytes, theirs: bytes) -> int:
-    """How many bytes at the start are the same."""
+def common_prefix(ours: AnyStr, theirs: AnyStr) -> int:
+    """How many bytes or characters at the start are the same."""
     limit = min(len(ours), len(theirs))
     same, step = 0, 1 << 16
     while step:
@@ -126,7 +128,7 @@ def common_prefix(ours: bytes, theirs: bytes) -> int:
     return same
 
 
-def _common_suffix(ours: bytes, theirs: bytes) -> int:
+def common_suffix(ours: AnyStr, theirs: AnyStr) -> int:
     limit = min(len(ours), len(theirs))
     same, step = 0, 1 << 16
     while step:
@@ -147,7 +149,7 @@ def differing_spans(before: Source, after: bytes) -> Iterator[tuple[int, int, by
     old = bytes(before)
     tail = 0
     if len(old) != len(after):
-        tail = _common_suffix(old, after)
+        tail = common_suffix(old, after)
     shared = min(len(old), len(after)) - tail
     start = None
     for offset in range(0, shared + _BLOCK_BYTES, _BLOCK_BYTES):
@@ -163,5 +165,5 @@ def differing_spans(before: Source, after: bytes) -> Iterator[tuple[int, int, by
 
 def _trimmed(old: bytes, new: bytes, start: int, stop: int) -> tuple[int, int, bytes]:
     start += common_prefix(old[start:stop], new[start:stop])
-    stop -= _common_suffix(old[start:stop], new[start:stop])
+    stop -= common_suffix(old[start:stop], new[start:stop])
     return start, stop - start, new[start:stop]

@@ -7,6 +7,7 @@ from dataclasses import KW_ONLY, dataclass, field
 from typing import Literal, TypeAlias
 
 from ._errors import InvalidValueError
+from ._wording import abridged, brief
 
 Kind = Literal["integer", "float", "bool", "enum", "text", "bytes", "colour", "record", "list", "gap"]
 Value: TypeAlias = "bool | int | float | str | bytes | Sequence[Value] | Mapping[str, Value] | None"
@@ -143,9 +144,7 @@ class Type:
         )
 
     def _refuse(self, value: object) -> InvalidValueError:
-        huge = isinstance(value, int) and value.bit_length() > 256
-        found = "a number of over 77 digits" if huge else repr(value)
-        return InvalidValueError(f"expected {self.expectation}, found {found[:80]}")
+        return InvalidValueError(f"expected {self.expectation}, found {brief(value)}")
 
     @property
     def expectation(self) -> str:
@@ -159,7 +158,7 @@ class Type:
             if self.maximum is not None
             else ""
         )
-        names = ", ".join(list(self.choices)[:12]) + (", …" if len(self.choices) > 12 else "")
+        names = abridged(self.choices, 12)
         return {
             "integer": f"a whole number{bounds}",
             "float": f"a number{bounds}",

@@ -40,3 +40,9 @@ def did_you_mean(word: str, known: Iterable[str], *, cutoff: float = 0.6) -> str
     """The end of a message: ``; did you mean 'NAME'?``, or nothing if no known name is `closest`."""
     close = closest(word, known, cutoff=cutoff)
     return f"; did you mean {close!r}?" if close else ""
+
+
+def suggestion(word: str, known: Iterable[str], most: int = 12) -> str:
+    """``did you mean 'NAME'?``, or failing that ``there are a, b, …``."""
+    choices = list(dict.fromkeys(filter(None, known)))
+    return did_you_mean(word, choices).removeprefix("; ") or f"there are {abridged(choices, most) or 'none'}"

@@ -79,11 +79,6 @@ class Workspace:
         """Stop reading the files. Unsaved edits are not written."""
         self._files.close()
 
-    def confine(self) -> None:
-        """From now on, ignore the files that links lead to outside `root`."""
-        self._files.confined = True
-        self._files.forget([])
-
     @property
     def root(self) -> Path:
         return self._files.disk_root()
@@ -196,7 +191,7 @@ class Workspace:
                     self._documents[change.file][change.path]._shift(change)
         self.revision += 1
         if isinstance(change, Splice) and change.file in self._documents:
-            self._documents[change.file].spliced(change.offset, len(change.old), len(change.new))
+            self._documents[change.file]._after_splice(change.offset, len(change.old), len(change.new))
 
     def create(self, name: str, data: bytes) -> Transaction:
         """Add a file."""
@@ -223,11 +218,6 @@ class Workspace:
     def history(self) -> Sequence[Transaction]:
         """What `undo` can take back, oldest first."""
         return tuple(self._done)
-
-    @property
-    def undone(self) -> Sequence[Transaction]:
-        """What `redo` can do again, next first."""
-        return tuple(reversed(self._undone))
 
     def undo(self) -> Transaction | None:
         """Take back the latest transaction, and return it."""
@@ -256,21 +246,6 @@ class Workspace:
         """The files that `save` would write or delete."""
         return list(self._files.changes())
 
-    def changed_on_disk(self) -> list[str]:
-        """The files that another program changed after they were read here."""
-        return self._files.changed_on_disk()
-
-    def reload(self, names: Iterable[str]) -> None:
-        """Read these files again. Their unsaved edits are dropped, and with them all undo."""
-        names = list(names)
-        if any(name in transaction.files for name in names for transaction in (*self._done, *self._undone)):
-            self._done.clear()
-            self._undone.clear()
-        self._files.forget(names)
-        for name in names:
-            self._documents.pop(name, None)
-        self.revision += 1
-
     def save(self, to: str | os.PathLike[str] | None = None, *, force: bool = False) -> list[str]:
         """Write the changed files, all or none, keeping backups; return their names.
 
@@ -281,7 +256,7 @@ class Workspace:
         if to is not None and not self._files.is_opened_path(to):
             self._save_copy(to, changes, force)
         elif changes:
-            for name in self.changed_on_disk():
+            for name in self._files.changed_on_disk():
                 if name in changes and not force:
                     raise ConflictError("another program changed it after it was opened here", file=name)
             with FolderWriter(self.root, replace=True) as folder:
@@ -306,15 +281,9 @@ class Workspace:
             return
         with FolderWriter(to, replace=force) as folder:
             for name in track(self.files(), "Writing"):
-                folder.write(self.relative(name), self._source(name))
+                folder.write(relative_name(self, name), self._source(name))
             for name in self._files.empty_folders():
-                folder.make_folder(self.relative(name))
-
-    def relative(self, name: str) -> str:
-        """``name`` from the opened folder rather than from `root`; for an opened file, without folders."""
-        if not self.is_folder:
-            return name.rpartition("/")[2]
-        return name.removeprefix(f"{self._files.scope}/")
+                folder.make_folder(relative_name(self, name))
 
 
 def relative_name(workspace: Workspace, name: str) -> str:

@@ -43,7 +43,7 @@ class Level(XmlFile):
         self._known = Index()
         self._known_source: Source | None = None
 
-    def spliced(self, offset: int, removed: int, added: int) -> None:
+    def _after_splice(self, offset: int, removed: int, added: int) -> None:
         self._known.follow(self.source, offset, removed, added)
 
     @property

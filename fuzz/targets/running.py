@@ -135,7 +135,7 @@ def _look(debugger):
         debugger.recent,
         debugger.machine.screen,
         debugger.code.symbols,
-        lambda: list(debugger.code.map_lines()),
+        lambda: debugger.code.name_of(address),
         lambda: debugger.code.source(address.unit),
         lambda: debugger.code.disassemble(address, 3),
         lambda: debugger.evaluate("coins + intA[1]"),

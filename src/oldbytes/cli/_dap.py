@@ -9,11 +9,11 @@ import click
 
 from oldbytes.core import InvalidValueError, Workspace
 from oldbytes.debug import Setup
-from oldbytes.debug._internal import Host, serve_port, serve_streams
+from oldbytes.debug._internal import Host, is_saved_run, serve_port, serve_streams
 from oldbytes.plugin._internal import open_workspace
 from oldbytes.plugin.commands import PATH, Opener, command, opens_files
 
-from ._run_options import setup_options
+from ._run_options import refuse_setup, setup_options, symbols_option
 
 
 @command("dap")
@@ -22,7 +22,7 @@ from ._run_options import setup_options
     "--port", type=click.IntRange(0, 65535), metavar="N", help="Listen on this loopback port; 0 is any."
 )
 @click.option("--print-build", is_flag=True, help="Print the hash that attach compares, and exit.")
-@click.option("--symbols", multiple=True, type=PATH, metavar="PATH", help="A symbol file or store to use.")
+@symbols_option
 @setup_options
 @opens_files("debug", layout=False)
 def dap_command(
@@ -40,14 +40,21 @@ def dap_command(
     """
 
     def open_game(path: Path, options: Mapping[str, object]) -> Workspace:
+        # A layout is Python, which whoever can reach the port must not get to run.
+        if refused := options.keys() & {"path", "layout", "offset", "endian"}:
+            raise InvalidValueError(
+                f'"options" are the game\'s own, such as "key"; leave out {min(refused)!r}'
+            )
         return open_workspace(path, **{**opener.keywords, **options})
 
-    host = Host(open_game, path, setup, symbols)
+    if print_build and (port is not None or not path):
+        raise InvalidValueError("--print-build needs the PATH of a script, and no --port")
+    if path and is_saved_run(path):
+        refuse_setup(path)
+    host = Host(open_game, path, setup, symbols, is_on_port=port is not None)
     with ExitStack() as resources, suppress(KeyboardInterrupt):
         build = host.hold(resources).code.build_hash() if path else None
         if print_build:
-            if not build:
-                raise InvalidValueError("--print-build needs the PATH of a script")
             click.echo(build)
         elif port is None:
             _serve_standard_streams(host)

@@ -1,17 +1,19 @@
 """The command that debugs a script at a prompt: debug."""
 
+import codecs
 import logging
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from itertools import chain
 from pathlib import Path
 
 import click
 
-from oldbytes.core import Error, NotFoundError, Problem, warn
-from oldbytes.core._internal import printable, storage_errors
+from oldbytes.core import Error, FormatError, InvalidValueError, NotFoundError, Problem, decode_text, warn
+from oldbytes.core._internal import printable, storage_errors, unix_lines
 from oldbytes.debug import Debugger, Prompt, Scripted, Setup
-from oldbytes.debug._internal import MAX_STEPS, Recording, game_of, is_saved_run, read_run
+from oldbytes.debug._internal import MAX_STEPS, Recording, game_of, in_turn, is_saved_run, read_run
 from oldbytes.plugin.commands import PATH, Opener, command, opens_files
 
 from ._run_options import (
@@ -22,6 +24,7 @@ from ._run_options import (
     setup_options,
     steps_option,
     symbols_option,
+    warn_of_unused,
     with_checks,
 )
 
@@ -70,6 +73,20 @@ def _logging_to(path: Path | None) -> Iterator[None]:
         handler.close()
 
 
+def _piped_lines() -> Iterator[str]:
+    """Each as soon as it comes, since another program may wait for the reply to it."""
+    stream = sys.stdin.buffer
+    first = stream.readline()
+    if b"\0" in first or first.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        first += stream.read()  # UTF-16 cannot be split at a byte.
+    for number, data in enumerate(chain([first], stream)):
+        try:
+            yield from unix_lines(decode_text(data)).split("\n")
+        except FormatError as error:
+            error.line = number + (error.line or 1)
+            raise error.locate(file="standard input") from None
+
+
 def _history_file() -> Path | None:
     with suppress(OSError):
         path = Path(click.get_app_dir("oldbytes"), "debug-history")
@@ -91,7 +108,9 @@ def _history_file() -> Path | None:
 @click.option(
     "--log", type=PATH, metavar="FILE", help="Add every channel's output to this file; - is stderr."
 )
-@click.option("--dump", type=PATH, metavar="FILE", help="Write a minidump if the run is left at a fault.")
+@click.option(
+    "--dump", type=PATH, metavar="FILE", help="Write a minidump if it is left at a fault or failed check."
+)
 @steps_option(
     None, f"Pause any motion after so many instructions (default without a terminal: {MAX_STEPS:,})."
 )
@@ -116,15 +135,18 @@ def debug_command(
     """
     if run and is_saved_run(path) and not is_saved_run(run):
         path, run = run, path
-    is_saved = run is not None or is_saved_run(path)
-    if is_saved:
-        refuse_setup(run or path, setup)
+    if run or is_saved_run(path):
+        refuse_setup(run or path)
         debugger = _open_run(run or path, path if run else None, opener, symbols, other_build)
+    elif other_build:
+        raise InvalidValueError("--other-build needs a RUN, a recording or a dump, to take the answers from")
     else:
         debugger = Debugger.launch(opener(path), setup, symbols=symbols)
-    if not (is_saved and other_build):
-        player = scripted()
-        debugger.player = lambda wait: player(wait) if wait.kind != "click" or player.clicks else None
+    answers = scripted()
+    # Clicks that were not given are left to the prompt.
+    debugger.player = in_turn(
+        debugger.player, lambda wait: answers(wait) if wait.kind != "click" or answers.clicks else None
+    )
     is_interactive = not commands and sys.stdin.isatty() and sys.stdout.isatty()
     with _logging_to(log):
         prompt = Prompt(
@@ -137,7 +159,9 @@ def debug_command(
         if is_interactive:
             prompt.interact(_history_file())
         else:
-            failures = prompt.read(commands or (line.decode("utf-8", "replace") for line in sys.stdin.buffer))
-    if dump and debugger.machine.fault:
+            failures = prompt.read(commands or _piped_lines())
+    warn_of_unused(answers, debugger.machine)
+    if dump and (debugger.machine.fault or debugger.stop.failure):
         debugger.dump().write(dump)
+        click.echo(printable(f"Wrote {dump}."), err=True)
     return 2 if failures else 0

@@ -1,16 +1,16 @@
 """The commands that hunt for faults unattended: soak and bisect."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
 import click
 
-from oldbytes.core import NotFoundError, track
+from oldbytes.core import ConflictError, NotFoundError, listening, track
 from oldbytes.core._internal import plural
 from oldbytes.debug import Debugger, Scripted, Setup, bisect, soak
-from oldbytes.debug._internal import MAX_STEPS, SOAK_STEPS, Trouble, read_run
+from oldbytes.debug._internal import MAX_STEPS, SOAK_STEPS, Trouble, in_turn, read_run
 from oldbytes.plugin.commands import PATH, Opener, Output, command, opens_files, output_option
 
 from ._run_options import (
@@ -55,7 +55,9 @@ def soak_command(
     """Play random routes through the script in PATH, with seeds that count up from --seed, and write a dump
     for each cause of failure. Ctrl+C ends it early. The exit status is 1 if a route failed.
     """
-    workspace = opener(path)
+    workspace, folder = opener(path), output or Path("dumps")
+    if folder.exists() and not folder.is_dir():
+        raise ConflictError("it is a file; name a folder for the dumps with -o", file=str(folder))
     result = soak(
         lambda seed: with_checks(
             Debugger.launch(workspace, replace(setup, seed=seed), symbols=symbols), checks
@@ -68,7 +70,7 @@ def soak_command(
     groups, names = [], list[str]()
     for trouble in result.troubles:
         names.append(name := _dump_name(trouble))
-        file = (output or Path("dumps")) / f"{name}{f'-{len(names)}' * (names.count(name) > 1)}.obdump"
+        file = folder / f"{name}{f'-{len(names)}' * (names.count(name) > 1)}.obdump"
         trouble.dump.write(file)
         out.line(f"\n{plural(len(trouble.seeds), 'route')}: {trouble.dump}\n  {file.as_posix()}")
         facts = {"cause": trouble.cause, "message": trouble.dump.message, "place": trouble.dump.place}
@@ -78,30 +80,12 @@ def soak_command(
             "runs": result.endings.total(),
             "endings": dict(result.endings),
             "steps": result.steps,
+            "interrupted": result.is_interrupted,
             "groups": groups,
+            "output": str(folder) if groups else None,
         }
     )
     return int(bool(groups))
-
-
-def _launcher(
-    path: Path,
-    run: Path | None,
-    setup: Setup,
-    scripted: Callable[[], Scripted],
-    opener: Opener,
-    symbols: Sequence[Path],
-) -> Callable[[], Debugger]:
-    if run:
-        refuse_setup(run, setup)
-    workspace, saved = opener(path), run and read_run(run)
-
-    def launch() -> Debugger:
-        if saved:
-            return Debugger.open(saved, workspace, symbols=symbols, other_build=True)
-        return Debugger.launch(workspace, setup, symbols=symbols, player=scripted())
-
-    return launch
 
 
 @command("bisect")
@@ -124,10 +108,26 @@ def bisect_command(
 ) -> None:
     """Find the opcode modules that a fault needs, by switching the others off.
 
-    The answers come from RUN, a dump or a recording, or from --choose.
+    The answers come from RUN, a dump or a recording, and then from --choose.
     """
-    launch = _launcher(path, run, setup, scripted, opener, ())
-    result = bisect(lambda: with_checks(launch(), checks), max_steps=max_steps)
+    if run:
+        refuse_setup(run)
+    workspace, saved = opener(path), run and read_run(run)
+
+    def launch() -> Debugger:
+        if not saved:
+            return with_checks(Debugger.launch(workspace, setup, player=scripted()), checks)
+        # With a module off the steps differ, as they do in another build.
+        debugger = Debugger.open(saved, workspace, other_build=True)
+        debugger.player = in_turn(debugger.player, scripted())
+        return with_checks(debugger, checks)
+
+    def launch_again() -> Debugger:
+        with listening(lambda problem: None):
+            return launch()
+
+    first = [launch()]
+    result = bisect(lambda: first.pop() if first else launch_again(), max_steps=max_steps)
     if result.stop.reason not in ("fault", "check"):
         raise NotFoundError(
             f"this run does not fail, so there is nothing to bisect. {result.stop.text}", file=str(path)

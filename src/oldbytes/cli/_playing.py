@@ -8,14 +8,8 @@ import click
 
 from oldbytes.core import InvalidValueError
 from oldbytes.debug import Answer, Answered, Click, Event, Media, Printed, Said, Scripted, Wait
-from oldbytes.debug._internal import AnyMachine
+from oldbytes.debug._internal import AnyMachine, parse_click
 from oldbytes.plugin.commands import Output
-
-
-def parse_click(text: str) -> Click:
-    if not (found := re.fullmatch(r"\s*([0-9]{1,5})[, ]+([0-9]{1,5})(?:[, ]+(left|right))?\s*", text)):
-        raise InvalidValueError(f"expected a click such as 320,240 or 320,240,right, found {text!r}")
-    return Click(int(found[1]), int(found[2]), "right" if found[3] == "right" else "left")
 
 
 def _is_terminal() -> bool:

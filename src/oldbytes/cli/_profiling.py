@@ -18,6 +18,7 @@ from ._run_options import (
     setup_options,
     steps_option,
     symbols_option,
+    warn_of_unused,
 )
 
 
@@ -43,21 +44,30 @@ def profile_command(
 ) -> None:
     """Count the instructions of the script in PATH by routine and opcode.
 
-    The run is RUN, a recording or a dump, or the one that --choose leads to.
+    The run is RUN, a recording or a dump, or the one that --choose leads to. Given both, it goes on
+    from the end of RUN.
     """
+    answers = scripted()
     if run:
-        refuse_setup(run, setup)
+        refuse_setup(run)
         debugger = Debugger.open(run, opener(path), symbols=symbols)
-        debugger.go_to(min(debugger.history[-1], debugger.history[0] + max_steps))
+        last = debugger.history[0] + max_steps
+        debugger.go_to(min(debugger.history[-1], last))
+        if answers.choices or answers.clicks:
+            debugger.player = answers
+            play_through(debugger, last)
     else:
-        play_through(
-            debugger := Debugger.launch(opener(path), setup, symbols=symbols, player=scripted()), max_steps
-        )
+        debugger = Debugger.launch(opener(path), setup, symbols=symbols, player=answers)
+        play_through(debugger, max_steps)
+    warn_of_unused(answers, debugger.machine)
     profile, status = debugger.profile(), debugger.machine.status.replace("ready", "limit")
     if output:
         profile.write_trace(output)
     routines, opcodes = list(map(asdict, profile.routines)), dict(profile.opcodes.most_common())
-    out.json({"status": status, "steps": profile.steps, "routines": routines, "opcodes": opcodes})
+    counts = {"steps": profile.steps, "routines": routines, "opcodes": opcodes}
+    out.json({"status": status, **counts, "output": output and str(output)})
     out.line("\n".join([f"{plural(profile.steps, 'instruction')} ({status}).\n", *profile.lines()]))
+    if output and not out.as_json:
+        out.say(f"Wrote {output}.")
     if output and profile.spans_left_out:
         out.say(f"The trace leaves out the last {plural(profile.spans_left_out, 'call')}; the counts do not.")

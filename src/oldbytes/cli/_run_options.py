@@ -6,15 +6,18 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import click
+from click.core import ParameterSource
 
-from oldbytes.core import InvalidValueError
+from oldbytes.core import InvalidValueError, Problem, warn
+from oldbytes.core._internal import plural
 from oldbytes.debug import Debugger, Scripted, Setup
-from oldbytes.debug._internal import parse_assignments
+from oldbytes.debug._internal import AnyMachine, parse_assignments, parse_click, unquoted
 from oldbytes.plugin.commands import PATH
 
-from ._playing import parse_click
-
 Callback = Callable[..., int | None]
+
+_START_TIME = Setup().start_time
+_SETUP_PARAMETERS = ("scene", "entry", "assignments", "seed", "time", "lenient")
 
 symbols_option = click.option(
     "--symbols", type=PATH, multiple=True, help="A symbol file, a store, or the folder that was packed."
@@ -45,8 +48,15 @@ def setup_options(function: Callback) -> Callback:
     @click.option("--scene", type=int, metavar="N", help="Start here, and not where the game does.")
     @click.option("--entry", type=int, default=0, metavar="N", help="Start at this entry of the scene.")
     @click.option("--set", "assignments", multiple=True, metavar="NAME=VALUE", help="Set a variable first.")
-    @click.option("--seed", type=int, default=0, metavar="N", help="Where the random numbers start.")
-    @click.option("--time", default=Setup().start_time, metavar="DATE", help="What the clock shows at first.")
+    @click.option(
+        "--seed", type=int, default=0, metavar="N", help="Start the random numbers here (default: 0)."
+    )
+    @click.option(
+        "--time",
+        default=_START_TIME,
+        metavar="DATE",
+        help=f"Start the clock at this (default: {_START_TIME}).",
+    )
     @click.option("--lenient/--strict", help="Repair faults and go on, or stop at the first (the default).")
     @functools.wraps(function)
     def with_setup(
@@ -58,7 +68,7 @@ def setup_options(function: Callback) -> Callback:
         lenient: bool,
         **rest: object,
     ) -> int | None:
-        variables = parse_assignments(assignments)
+        variables, time = parse_assignments(assignments), unquoted(time)
         setup = Setup(
             scene=scene, entry=entry, variables=variables, seed=seed, start_time=time, lenient=lenient
         )
@@ -76,7 +86,7 @@ def answer_options(function: Callback) -> Callback:
     )
     @functools.wraps(function)
     def with_answers(choose: Sequence[str], clicks: Sequence[str], **rest: object) -> int | None:
-        words = " ".join(choose).replace(",", " ").split()
+        words = re.findall(r"[^\s,;]+", " ".join(unquoted(each).strip("[]") for each in choose))
         if wrong := [word for word in words if not re.fullmatch("-?[0-9]{1,9}", word)]:
             raise InvalidValueError(f"expected --choose with numbers, as in 0,2, found {wrong[0]!r}")
         answers = list(map(int, words)), list(map(parse_click, clicks))
@@ -85,10 +95,18 @@ def answer_options(function: Callback) -> Callback:
     return with_answers
 
 
-def refuse_setup(run: Path, setup: Setup) -> None:
+def refuse_setup(run: Path) -> None:
     """A saved run starts as it did, so options that say otherwise would have no effect."""
-    if setup != Setup():
-        raise InvalidValueError(
-            "a saved run has its own start; leave out --scene, --entry, --set, --seed, --time and --lenient",
-            file=str(run),
-        )
+    context = click.get_current_context()
+    for option in context.command.params:
+        name = option.name or ""
+        if name in _SETUP_PARAMETERS and context.get_parameter_source(name) is not ParameterSource.DEFAULT:
+            flags = "/".join([*option.opts, *option.secondary_opts])
+            raise InvalidValueError(f"a saved run has its own start; leave out {flags}", file=str(run))
+
+
+def warn_of_unused(answers: Scripted, machine: AnyMachine) -> None:
+    """Answers that are left when the script has ended were meant for some other route."""
+    for noun, left in ("choice", answers.choices), ("click", answers.clicks):
+        if left and machine.status == "halted":
+            warn(Problem(f"unused-{noun}s", "warning", f"{plural(len(left), noun)} never came up"))

@@ -5,25 +5,19 @@ from pathlib import Path
 
 import click
 
-from oldbytes.core import Problem, warn
-from oldbytes.core._internal import plural
+from oldbytes.core import InvalidValueError, Problem, warn
+from oldbytes.core._internal import abridged, plural
 from oldbytes.debug import Scripted, Setup, compare, explore, open_machine, run
-from oldbytes.debug._internal import MAX_ROUTES, MAX_STEPS
+from oldbytes.debug._internal import MAX_ROUTES, MAX_STEPS, unquoted
 from oldbytes.plugin.commands import PATH, Opener, Output, command, opens_files
 
 from ._playing import Terminal
-from ._run_options import answer_options, setup_options
+from ._run_options import answer_options, setup_options, steps_option, warn_of_unused
 from ._run_reports import ending, run_json, side_json, unreached_json
 
 _SHOWN = 20
 
-
-_max_steps_option = click.option(
-    "--max-steps",
-    type=click.IntRange(0),
-    metavar="N",
-    help=f"Stop a run after this many instructions (default: {MAX_STEPS:,}).",
-)
+_max_steps_option = steps_option(None, f"Stop a run after so many instructions (default: {MAX_STEPS:,}).")
 
 
 @command("run")
@@ -47,25 +41,22 @@ def run_command(
     In a terminal, a key goes on at a pause, a number chooses and q stops. Otherwise no input is read: pauses
     pass, and the run stops when it needs more than --choose gives. The exit status is 1 at a fault or limit.
     """
+    if media and out.as_json:
+        raise InvalidValueError(
+            "--media adds to the printed text, and --json only counts media; give one of them"
+        )
     machine, answers = open_machine(opener(path), setup), scripted()
     terminal = Terminal(machine, answers, out, media=media)
     machine.listeners += [] if out.as_json else [terminal.hear]
-    result = run(machine, terminal.answer, max_steps=MAX_STEPS if max_steps is None else max_steps)
+    result = run(machine, terminal.answer, max_steps=max_steps or MAX_STEPS)
     terminal.say(machine.unfinished_message())
     for problem in result.problems:
         warn(problem)
     if result.skipped:
-        some = ", ".join(f"{name} ×{count:,}" for name, count in result.skipped.most_common(5))
-        more = ", …" * (len(result.skipped) > 5)
-        warn(
-            Problem(
-                "unknown-opcode",
-                "note",
-                f"skipped {plural(len(result.skipped), 'unknown opcode')}: {some}{more}",
-            )
-        )
-    if answers.choices and result.status == "halted":
-        warn(Problem("unused-choices", "warning", f"{plural(len(answers.choices), 'choice')} never came up"))
+        some = abridged(f"{name} ×{count:,}" for name, count in result.skipped.most_common())
+        message = f"skipped {plural(len(result.skipped), 'unknown opcode')}: {some}"
+        warn(Problem("unknown-opcode", "note", message))
+    warn_of_unused(answers, machine)
     out.json(run_json(result, [*out.warnings, *([result.fault.problem()] if result.fault else [])]))
     if result.fault or not out.as_json:
         out.say(ending(result, machine))
@@ -105,7 +96,13 @@ def compare_command(
     What counts is text, pauses, choices, graphics and sound, every change to a variable, and how they end.
     """
     a, b = machines = [open_machine(opener(path), setup) for path in (first, second)]
-    result = compare(a, b, scripted, ignore_text=ignore_text, ignore=ignore, max_steps=max_steps)
+    players = [scripted(), scripted()]
+    starts = [start for each in ignore for start in unquoted(each).replace(",", " ").split()]
+    result = compare(
+        a, b, iter(players).__next__, ignore_text=ignore_text, ignore=starts, max_steps=max_steps
+    )
+    if not result.difference:
+        warn_of_unused(players[0], a)
     sides = list(zip("AB", result.difference or (), machines, strict=False))
     difference = {name.lower(): side_json(side, machine) for name, side, machine in sides}
     out.json(
@@ -143,7 +140,11 @@ def _route(choices: Sequence[int]) -> str:
 @setup_options
 @_max_steps_option
 @click.option(
-    "--max-routes", type=click.IntRange(1), default=MAX_ROUTES, metavar="N", help=f"Default: {MAX_ROUTES:,}."
+    "--max-routes",
+    type=click.IntRange(1),
+    default=MAX_ROUTES,
+    metavar="N",
+    help=f"Stop after so many routes (default: {MAX_ROUTES:,}).",
 )
 @opens_files("explore", layout=False)
 def explore_command(
@@ -153,7 +154,7 @@ def explore_command(
     overflowing pages, with the choices that lead there. The exit status is 1 if there is a fault.
     """
     machine = open_machine(opener(path), setup)
-    result = explore(machine, max_routes=max_routes, max_steps=MAX_STEPS if max_steps is None else max_steps)
+    result = explore(machine, max_routes=max_routes, max_steps=max_steps or MAX_STEPS)
     reached = sum(each.reached for each in result.coverage)
     total = sum(each.instructions for each in result.coverage)
     out.json(

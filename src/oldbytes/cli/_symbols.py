@@ -24,7 +24,7 @@ def symbols_command() -> None:
 @symbols_option
 @output_option("The symbol file (default: PATH.obsym, where the debugger looks).")
 @click.option("--store", type=PATH, metavar="DIR", help="Add them to this store, which keeps every build.")
-@opens_files("debug", layout=False)
+@opens_files("symbols", layout=False)
 def _save(
     path: Path,
     symbols: tuple[Path, ...],
@@ -40,10 +40,9 @@ def _save(
         found.add_to_store(store)
     if file:
         found.write(file)
-    places = [str(each) for each in (file, store) if each]
-    out.done(
-        f"Wrote the symbols of {plural(len(found.units), 'unit')} to {' and '.join(places)}.", files=places
-    )
+    places = " and ".join(str(each) for each in (file, store) if each)
+    text = f"Wrote the symbols of {plural(len(found.units), 'scene')} to {places}."
+    out.done(text, output=file and str(file), store=store and str(store))
 
 
 @symbols_command.add_command
@@ -51,14 +50,27 @@ def _save(
 @click.argument("path", type=PATH)
 @symbols_option
 @output_option("Write the map to this file.")
-@opens_files("debug", layout=False)
+@opens_files("symbols", layout=False)
 def _map(path: Path, symbols: tuple[Path, ...], output: Path | None, opener: Opener, out: Output) -> None:
     """List the address of every label of the script in PATH."""
-    lines = list(Debugger.launch(opener(path), symbols=symbols).code.map_lines())
-    out.json({"lines": lines})
+    debugger = Debugger.launch(opener(path), symbols=symbols)
+    code, machine = debugger.code, debugger.machine
+    scenes, lines = [], []
+    for number in machine.units():
+        unit, labels = machine.unit(number), sorted(code.labels(number).items())
+        lines += [
+            f"# {unit.name} {unit.hash}",
+            *(f"{number}:0x{at:06X} {unit.name}.{name}" for at, name in labels),
+        ]
+        named = [{"offset": at, "name": name} for at, name in labels]
+        scenes.append({"scene": number, "name": unit.name, "hash": unit.hash, "labels": named})
+    lines += [f"{variable} {name}" for name, variable in code.variable_names.items()]
+    facts = {"scenes": scenes, "variables": dict(code.variable_names), "output": output and str(output)}
     if output:
         write_file(output, "".join(f"{line}\n" for line in lines).encode("utf-8", "backslashreplace"))
+        out.done(f"Wrote {output}.", **facts)
     else:
+        out.json(facts)
         out.line("\n".join(lines))
 
 
@@ -67,7 +79,7 @@ def _map(path: Path, symbols: tuple[Path, ...], output: Path | None, opener: Ope
 @click.argument("path", type=PATH)
 @click.argument("place")
 @symbols_option
-@opens_files("debug", layout=False)
+@opens_files("symbols", layout=False)
 def _lookup(path: Path, place: str, symbols: tuple[Path, ...], opener: Opener, out: Output) -> None:
     """Give the address, nearest name and line of PLACE, such as 1:0x2F or a label."""
     code = Debugger.launch(opener(path), symbols=symbols).code
@@ -81,18 +93,19 @@ def _lookup(path: Path, place: str, symbols: tuple[Path, ...], opener: Opener, o
 @command("find")
 @click.argument("path", type=PATH)
 @symbols_option
-@opens_files("debug", layout=False)
+@opens_files("symbols", layout=False)
 def _find(path: Path, symbols: tuple[Path, ...], opener: Opener, out: Output) -> int:
-    """Say where each unit's symbols are, or where they were looked for. The exit status is 1 if any lack."""
+    """Say where each scene's symbols are, or were looked for. The exit status is 1 if any are missing."""
     debugger = Debugger.launch(opener(path), symbols=symbols)
-    files: dict[str, str | None] = {}
-    for unit in debugger.machine.units():
-        name = debugger.machine.unit(unit).name
+    scenes: list[dict[str, object]] = []
+    for number in debugger.machine.units():
+        name = debugger.machine.unit(number).name
         try:
-            files[name] = str(debugger.code.symbols_for(unit))
-            out.line(f"{name}: {files[name]}")
+            file: str | None = str(debugger.code.symbols_for(number))
+            out.line(f"{name}: {file}")
         except NotFoundError as error:
-            files[name] = None
+            file = None
             out.line(str(error))
-    out.json({"files": files})
-    return int(None in files.values())
+        scenes.append({"scene": number, "name": name, "file": file})
+    out.json({"scenes": scenes})
+    return int(not all(each["file"] for each in scenes))

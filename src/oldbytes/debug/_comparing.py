@@ -56,7 +56,8 @@ class _Watcher:
         self, machine: AnyMachine, player: Player, ignore_text: bool, ignored: Sequence[str]
     ) -> None:
         self.machine = machine
-        self._player, self._ignore_text, self._ignored = player, ignore_text, tuple(ignored)
+        self._player, self._ignore_text = player, ignore_text
+        self._ignored = tuple(start.casefold() for start in ignored)
         self._pending: deque[_Action] = deque()
         self._trail: deque[Address] = deque(maxlen=_TRAIL_STEPS)
         self._has_shown_text = False
@@ -111,7 +112,7 @@ class _Watcher:
         return _Action((verb,), lambda: verb, machine.status)
 
     def _on_write(self, name: str, old: Value, new: Value) -> None:
-        if old == new or name.startswith(self._ignored) or name in self.machine.registers:
+        if old == new or name.casefold().startswith(self._ignored) or name in self.machine.registers:
             return
         if not (self._ignore_text and (isinstance(new, str) or self.machine.is_typesetting)):
             self._pending.append(_Action(("write", name, new), lambda: f"sets {name} to {new!r}"))

@@ -24,8 +24,9 @@ from ._debugger import (
 from ._events import Argument
 from ._exploring import MAX_ROUTES
 from ._machine import Snapshot
-from ._opening import AnyMachine, parse_assignments
-from ._running import MAX_STEPS
+from ._opening import AnyMachine
+from ._running import MAX_STEPS, in_turn
+from ._typed import parse_assignments, parse_click, unquoted
 
 __all__ = [
     "MAX_ROUTES",
@@ -45,8 +46,10 @@ __all__ = [
     "Trouble",
     "UnitSymbols",
     "game_of",
+    "in_turn",
     "is_saved_run",
     "parse_assignments",
+    "parse_click",
     "play_through",
     "read_run",
     "serve_port",
@@ -54,5 +57,6 @@ __all__ = [
     "show_value",
     "sidecar_of",
     "symbol_store",
+    "unquoted",
     "variable_of",
 ]

@@ -47,6 +47,11 @@ class Scripted:
         return Click() if self._idle_clicks <= _MOST_IDLE_CLICKS else None
 
 
+def in_turn(first: Player | None, second: Player) -> Player:
+    """A player who asks ``second`` where ``first`` has no answer."""
+    return lambda wait: answer if first and (answer := first(wait)) is not None else second(wait)
+
+
 @dataclass
 class Run:
     """What a run came to."""

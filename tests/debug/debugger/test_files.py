@@ -91,7 +91,7 @@ def edited(data, **changes):
 @pytest.mark.parametrize(
     ("damage", "words"),
     [
-        (lambda data: data[: len(data) // 2], "ends too soon|not JSON"),
+        (lambda data: data[: len(data) // 2], "stops before its end|not JSON"),
         (lambda data: b"", "an empty file"),
         (lambda data: pickle.dumps([1]), "some other kind of file"),
         (lambda data: edited(data, version=2), "version 2, from a newer"),

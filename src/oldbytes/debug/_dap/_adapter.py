@@ -10,9 +10,10 @@ from typing import Any, TypeAlias, TypeVar
 import msgspec
 
 from oldbytes.core import ConflictError, Error, InvalidValueError, NotFoundError, UnsupportedError
+from oldbytes.core._internal import as_error
 
 from .._debugger import Debugger
-from .._running import Player, Scripted
+from .._running import Player, Scripted, in_turn
 from .._screen import Click
 from . import _arguments as asked
 from ._breakpoints import FILTERS, Wishes
@@ -60,12 +61,9 @@ def _taking(kind: type[A], handle: Callable[[A], Body | None]) -> Handler:
 
 
 def _as_error(error: Exception) -> Error:
-    if isinstance(error, Error):
-        return error
-    if isinstance(error, OSError):
-        return Error(error.strerror or str(error), file=error.filename and str(error.filename))
-    _log.error("the debug adapter failed", exc_info=error)
-    return Error(f"this is a fault in oldbytes ({type(error).__name__}: {error}); please report it")
+    if (failure := as_error(error)).code == "internal":
+        _log.error("the debug adapter failed", exc_info=error)
+    return failure
 
 
 def _script_handlers(
@@ -197,10 +195,12 @@ class Adapter:
         places = Places(debugger, self._client, is_remote=False)
         if not launch.no_debug:
             self._wishes.bind(debugger, places)
-        player = Scripted(launch.choose, [Click(*each) for each in launch.clicks])
-        # A dump is opened to be looked at, and a recording on another build brings its own player.
+        player: Player = Scripted(launch.choose, [Click(*each) for each in launch.clicks])
+        if launch.other_build:
+            player = in_turn(debugger.player, player)
+        # A dump is opened to be looked at.
         stops = (launch.stop_on_entry and not launch.no_debug) or debugger.machine.steps > 0
-        runner = self._take(debugger, places, None if launch.other_build else player, stop_on_entry=stops)
+        runner = self._take(debugger, places, player, stop_on_entry=stops)
         runner.shows_media = launch.media
 
     def _attach(self, attach: asked.Attach) -> None:
@@ -211,12 +211,12 @@ class Adapter:
         self._wishes.bind(debugger, places)
         self._take(debugger, places, Scripted(), stop_on_entry=attach.stop_on_entry)
 
-    def _take(
-        self, debugger: Debugger, places: Places, player: Player | None, *, stop_on_entry: bool
-    ) -> Runner:
+    def _take(self, debugger: Debugger, places: Places, player: Player, *, stop_on_entry: bool) -> Runner:
         self._runner = runner = Runner(debugger, places, self._wishes, self._sender, player)
         inspector = Inspector(debugger, places, runner)
-        console = Console(debugger, runner, inspector, self._sender, self._client)
+        console = Console(
+            debugger, runner, inspector, self._sender, self._client, is_on_port=self._host.is_on_port
+        )
         self._script_handlers = _script_handlers(places, runner, inspector, console)
         self._stop_on_entry = stop_on_entry
         self._start_if_ready()

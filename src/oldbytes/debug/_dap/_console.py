@@ -1,9 +1,10 @@
 """The editor's debug console, which takes expressions and the terminal's commands."""
 
+import os
 import re
 from collections.abc import Callable
 
-from oldbytes.core import UnsupportedError
+from oldbytes.core import InvalidValueError, UnsupportedError
 
 from .._debugger import Debugger, Stop
 from .._terminal._commands import COMMANDS, Session
@@ -18,7 +19,7 @@ _LEFT_TO_THE_EDITOR = {
     "frame": "its call stack",
     "channels": 'the launch argument "media"',
 }
-_ASSIGNMENT = re.compile(r"[^\W\d][\w.]*\s*(\[.*\])?\s*=(?!=)")
+_ASSIGNMENT = re.compile(r"[^\W\d][\w.]*+\s*+(\[.*\]\s*+)?=(?!=)")
 
 
 class _EditorSession(Session):
@@ -33,6 +34,16 @@ class _EditorSession(Session):
         self.runner.carry_on(lambda _: self.debugger.stop)
 
 
+class _PortSession(_EditorSession):
+    """The port has no password, so what is written through it must not be a file that something else runs."""
+
+    def file(self, text: str, suffix: str) -> str:
+        path = super().file(text, suffix)
+        if not os.path.realpath(path).lower().endswith(suffix):
+            raise InvalidValueError(f"over a port, the file's name must end in {suffix}")
+        return path
+
+
 class Console:
     def __init__(
         self,
@@ -41,9 +52,12 @@ class Console:
         inspector: Inspector,
         sender: Sender,
         client: asked.Initialize,
+        *,
+        is_on_port: bool,
     ) -> None:
         self._debugger, self._runner, self._inspector = debugger, runner, inspector
         self._sender, self._client = sender, client
+        self._session_type = _PortSession if is_on_port else _EditorSession
 
     def evaluate(self, arguments: asked.Evaluate) -> Body:
         """Only what is typed at the console can be a command, so that a watch never changes the run."""
@@ -56,9 +70,9 @@ class Console:
         command, lines = COMMANDS[name], list[str]()
         if instead := _LEFT_TO_THE_EDITOR.get(command.names[0]):
             raise UnsupportedError(f"{name} is for the terminal; in an editor, use {instead}")
-        session = _EditorSession(self._debugger, lines.append, frame=arguments.level)
+        session = self._session_type(self._debugger, lines.append, frame=arguments.level)
         session.runner = self._runner
-        command.action(session, rest)
+        command.run(session, rest)
         if command.group in ("Change", "Keep") and self._client.supports_invalidated_event:
             self._sender.event("invalidated", areas=["stacks", "variables"])
         return {"result": "\n".join(lines), "variablesReference": 0}

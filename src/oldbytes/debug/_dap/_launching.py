@@ -23,6 +23,8 @@ class Host:
     program: Path | None = None
     setup: Setup = field(default_factory=Setup)
     symbols: tuple[Path, ...] = ()
+    is_on_port: bool = False
+    """Whether any program on this computer may be the client."""
     held: Debugger | None = None
     """The run that clients attach to."""
 
@@ -38,7 +40,16 @@ class Host:
             return resources.enter_context(self.open(Path(os.path.abspath(path)), arguments.options or {}))
 
         if not is_saved_run(program):
+            if arguments.game or arguments.other_build:
+                raise InvalidValueError(
+                    '"game" and "otherBuild" are for a "program" that is a dump or a recording'
+                )
             return Debugger.launch(open_game(program), self._setup(arguments), symbols=symbols)
+        for name in ("scene", "entry", "variables", "seed", "time", "lenient"):
+            if getattr(arguments, name) is not None:
+                raise InvalidValueError(
+                    f'a saved run has its own start; leave out "{name}"', file=str(program)
+                )
         run = read_run(program)
         try:
             game = folder / arguments.game if arguments.game else game_of(run)

@@ -1,11 +1,11 @@
 """Sources, lines and addresses as a client spells them."""
 
 import os
-import re
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from oldbytes.core import Error, InvalidValueError, NotFoundError
+from oldbytes.core._internal import parse_integer
 
 from .._debugger import Debugger
 from .._program import Address, Instruction
@@ -25,16 +25,18 @@ def reference_to(address: Address) -> str:
 
 
 def address_of(reference: str, offset: int = 0) -> Address:
-    if not re.fullmatch(r"0[xX][0-9a-fA-F]{1,16}|[0-9]{1,19}", reference):
+    if (number := parse_integer(reference)) is None or number < 0:
         raise InvalidValueError(f"expected an address such as 0x010000002F, found {reference!r}")
-    number = int(reference, 16 if "x" in reference.lower() else 10) + offset
-    return Address(*divmod(number, 1 << _OFFSET_BITS))
+    return Address(*divmod(number + offset, 1 << _OFFSET_BITS))
 
 
 def _path_of(uri: str) -> str:
     from urllib.request import url2pathname  # It is slow to import.
 
-    return url2pathname(urlsplit(uri).path)
+    try:
+        return url2pathname(urlsplit(uri).path)
+    except ValueError:
+        raise InvalidValueError(f"expected a file's URI, found {uri!r}") from None
 
 
 class Places:

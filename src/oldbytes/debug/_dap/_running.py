@@ -47,7 +47,7 @@ def _unit(arguments: asked.Step) -> Unit:
 
 class Runner:
     def __init__(
-        self, debugger: Debugger, places: Places, wishes: Wishes, sender: Sender, player: Player | None
+        self, debugger: Debugger, places: Places, wishes: Wishes, sender: Sender, player: Player
     ) -> None:
         self._debugger, self._machine = debugger, debugger.machine
         self._places, self._wishes, self._sender, self._player = places, wishes, sender, player
@@ -197,8 +197,7 @@ class Runner:
         answer, self._answer = self._answer, None
         if answer is not None or (wait.kind == "pause" and self._wishes.has_filter("pause")):
             return answer
-        player = self._player or self._own_player
-        return player(wait) if player else None
+        return self._player(wait)
 
     # Events
 

@@ -1,10 +1,10 @@
 """Carrying conversations over a pair of streams, or over a port of this computer."""
 
-import re
 import socket
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
+from itertools import chain
 from queue import Empty, Queue
 
 from oldbytes.core import Error, listening
@@ -15,28 +15,27 @@ from ._wire import Request, Sender, read_requests
 
 LOOPBACK = "127.0.0.1"
 _CHUNK_BYTES = 1 << 16
+_GREETING = b"content-"
+_GREETING_SECONDS = 5.0
 _WAKE_SECONDS = 0.25
 """Windows notices Ctrl+C only between waits."""
 
 
 def _chunks(read: Callable[[int], bytes | None]) -> Iterator[bytes]:
     with suppress(OSError):
-        chunk = read(_CHUNK_BYTES)
-        # Any web page can post to a local port, and a post has a Content-Length too.
-        if chunk and re.match(rb"(GET|HEAD|POST|PUT|OPTIONS) /", chunk):
-            return
-        while chunk:
+        while chunk := read(_CHUNK_BYTES):
             yield chunk
-            chunk = read(_CHUNK_BYTES)
 
 
-def serve_streams(host: Host, read: Callable[[int], bytes | None], write: Callable[[bytes], object]) -> None:
-    """Serve one client until it disconnects or goes away. ``read`` gives whatever has arrived."""
+def serve_streams(
+    host: Host, read: Callable[[int], bytes | None], write: Callable[[bytes], object], start: bytes = b""
+) -> None:
+    """Serve one client until it disconnects or goes away. ``read`` gives what has come after ``start``."""
     requests: Queue[Request | None] = Queue()
 
     def receive() -> None:
         try:
-            for request in read_requests(_chunks(read)):
+            for request in read_requests(chain([start], _chunks(read))):
                 requests.put(request)
         finally:
             requests.put(None)
@@ -67,8 +66,19 @@ def serve_port(host: Host, port: int, on_listening: Callable[[str], None]) -> No
         on_listening(f"{LOOPBACK}:{server.getsockname()[1]}")
         while True:
             with suppress(TimeoutError, ConnectionError), server.accept()[0] as connection:
-                connection.settimeout(None)
-                connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-                serve_streams(host, connection.recv, connection.sendall)
-                with suppress(OSError):
-                    connection.shutdown(socket.SHUT_RDWR)
+                _serve_connection(host, connection)
+
+
+def _serve_connection(host: Host, connection: socket.socket) -> None:
+    # Any web page can send to a local port, with a body of its choice, but never choose how that begins.
+    # One client is served at a time, so a connection that stays silent must not keep the others out.
+    connection.settimeout(_GREETING_SECONDS)
+    start = b""
+    while len(start) < len(_GREETING) and (chunk := connection.recv(_CHUNK_BYTES)):
+        start += chunk
+    if start.lower().startswith(_GREETING):
+        connection.settimeout(None)
+        connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        serve_streams(host, connection.recv, connection.sendall, start)
+    with suppress(OSError):
+        connection.shutdown(socket.SHUT_RDWR)

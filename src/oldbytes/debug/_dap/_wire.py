@@ -12,7 +12,7 @@ from oldbytes.core import Error
 
 Body: TypeAlias = Mapping[str, object]
 
-_MOST_BYTES = 1 << 24
+_MOST_BYTES = 1 << 20
 _MOST_HEADER_BYTES = 1024
 _HEADER = re.compile(
     rb"content-length:([^\r\n]{0,100})\r?\n(?:[\w-]{1,50}:[^\r\n]{0,100}\r?\n){0,5}\r?\n", re.IGNORECASE

@@ -11,6 +11,7 @@ from oldbytes.core._internal import did_you_mean
 
 from .._opening import AnyMachine
 from .._program import Address, Value
+from .._typed import unquoted
 from ._code import Code
 from ._expressions import parse
 from ._journal import VariableSet
@@ -131,6 +132,12 @@ class _StackBalance:
 _ANALYSERS = (_UnsetReads.label, _StackBalance.label)
 
 
+def _bare(text: str) -> str:
+    """Quotes that cmd.exe left round a whole check would make it a string, which always holds."""
+    text = text.strip()
+    return unquoted(text) if text and text.count(text[0]) == 2 else text
+
+
 class Checks:
     """Tests that run with the script and stop it, with the reason ``check``, when they first fail."""
 
@@ -148,7 +155,7 @@ class Checks:
             raise InvalidValueError(f"expected a check at each step or call, found {when!r}")
         if not isinstance(test, str):
             made = _Invariant(label or getattr(test, "__name__", "check"), lambda: test(self._machine), when)
-        elif (text := test.strip()) in _ANALYSERS:
+        elif (text := _bare(test)) in _ANALYSERS:
             self._analysers.add(text)
             return text
         else:

@@ -3,12 +3,13 @@
 import hashlib
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
 from oldbytes.core import InvalidValueError, NotFoundError, UnsupportedError, Workspace, decode_text
+from oldbytes.core._internal import abridged, did_you_mean, fold_name
 
 from .._opening import AnyMachine
 from .._program import Address, Instruction
@@ -232,14 +233,6 @@ class Code:
         before = bisect_right(starts, address.offset)
         return Address(address.unit, starts[before - 1] if before else 0)
 
-    def map_lines(self) -> Iterator[str]:
-        """A map file: the address and name of every label."""
-        for number in self._machine.units():
-            index = self._index(number)
-            yield f"# {index.unit.name} {index.unit.hash}"
-            yield from (f"{number}:0x{at:06X} {index.unit.name}.{name}" for at, name in index.named)
-        yield from (f"{variable} {name}" for name, variable in self.variable_names.items())
-
     def symbols(self) -> Symbols:
         """All that is known, to be saved."""
         units = []
@@ -264,20 +257,22 @@ class Code:
         text, units = str(name).strip(), self._machine.units()
         if re.fullmatch("[0-9]{1,18}", text) and int(text) in units:
             return int(text)
-        base = re.split(r"[\\/]", text)[-1].casefold()
+        base = fold_name(text).rpartition("/")[2]
         digits = {int(each) for each in re.findall("[0-9]{1,18}", base)}
         # A big game's units are costly to load, and their names mostly hold their numbers.
         for number in sorted(units, key=lambda number: number not in digits):
             index = self._index(number)
             source = (index.unit.source or index.symbols.source_name).rpartition("/")[2]
-            if base and base in map(str.casefold, (index.unit.name, f"{index.unit.name}.listing", source)):
+            if base and base in map(fold_name, (index.unit.name, f"{index.unit.name}.listing", source)):
                 return number
         raise NotFoundError(f"the script has no unit or source file {text!r}")
 
     def _at_line(self, unit: int, line: int) -> Address:
         """The first instruction of a line of `source`, or of the next line that has one."""
         later = [(each, offset) for offset, each in self._statements(unit).items() if each >= line]
-        if line < 1 or not later:
+        if line < 1:
+            raise InvalidValueError(f"lines count from 1, not {line}; an offset is written as in 1:0x0")
+        if not later:
             raise NotFoundError(f"{self.source(unit).name} has no code at or after line {line}")
         return Address(unit, min(later)[1])
 
@@ -326,9 +321,9 @@ class Code:
 
         found = sorted(set(among([unit]) or among(self._machine.units() if anywhere else [])))
         if not found:
-            raise NotFoundError(f"there is no label {name!r}")
+            raise NotFoundError(f"there is no label {name!r}{did_you_mean(name, self.labels(unit).values())}")
         if len(found) > 1:
-            names = ", ".join(map(self.name_of, found[:5])) + ", …" * (len(found) > 5)
+            names = abridged(map(self.name_of, found))
             raise NotFoundError(f"there are {len(found)} labels {name!r}; choose one of {names}")
         return found[0]
 

@@ -1,6 +1,7 @@
 """Minidumps: where a run was and how it got there, in a small file."""
 
 import os
+import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -81,7 +82,7 @@ def is_saved_run(path: AnyPath) -> bool:
         return True
     with suppress(OSError), open(path, "rb") as file:
         start = file.read(200)
-        return start.startswith(GZIP_MAGIC) or b'"oldbytes-' in start
+        return start.startswith(GZIP_MAGIC) or bool(re.search(rb'"oldbytes-(dump|recording|symbols)"', start))
     return False
 
 

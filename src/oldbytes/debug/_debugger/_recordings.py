@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from oldbytes.core import ConflictError, Error
+from oldbytes.core._internal import abridged
 
 from .._machine import Setup
 from .._opening import AnyMachine
@@ -83,7 +84,7 @@ class Recording:
     def require_build(self, machine: AnyMachine) -> None:
         if found := self._differences(machine):
             raise ConflictError(
-                f"it was made with another build: {', '.join(found[:3])}{', …' * (len(found) > 3)}; "
+                f"it was made with another build: {abridged(found, 3)}; "
                 "open that build, or give this one the same answers with --other-build",
                 code="other-build",
             )

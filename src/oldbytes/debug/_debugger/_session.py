@@ -10,10 +10,13 @@ from oldbytes.core import (
     ConflictError,
     InvalidValueError,
     NotFoundError,
+    Problem,
     UnsupportedError,
     Workspace,
     located,
+    warn,
 )
+from oldbytes.core._internal import plural
 
 from .._machine import Setup
 from .._opening import AnyMachine, open_machine
@@ -139,6 +142,9 @@ class Debugger:
         if other_build:
             if isinstance(run, Dump) and run.state.is_first:
                 raise UnsupportedError("it holds only the end of a long run, so it fits no other build")
+            if edits := sum(not isinstance(each, AnswerGiven) for each in recording.journal):
+                message = f"only its answers are given again, not its {plural(edits, 'edit')} in the debugger"
+                warn(Problem("edits-left-out", "warning", message))
             self._timeline.foresee([], recording.numbers, 0)
             self.player = recording.player()
             return

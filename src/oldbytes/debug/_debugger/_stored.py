@@ -3,13 +3,12 @@
 import gzip
 import json
 import os
-import zlib
 from typing import Literal, TypeAlias, TypeVar
 
 import msgspec
 
-from oldbytes.core import Error, FormatError, limits, located, read_file, write_file
-from oldbytes.core._internal import dump_json, load_json, require_version
+from oldbytes.core import Error, FormatError, located, read_file, write_file
+from oldbytes.core._internal import dump_json, inflate, load_json, require_version
 
 T = TypeVar("T")
 Kind: TypeAlias = Literal["dump", "recording", "symbols"]
@@ -31,24 +30,11 @@ def store(path: AnyPath, kind: Kind, content: object) -> None:
     write_file(path, data)
 
 
-def _unzipped(data: bytes) -> bytes:
-    if not data.startswith(GZIP_MAGIC):
-        return data
-    unzipper = zlib.decompressobj(16 + zlib.MAX_WBITS)
-    try:
-        plain = unzipper.decompress(data, limits.member_bytes + 1)
-    except zlib.error:
-        raise FormatError("it is damaged: its compressed data does not check out") from None
-    limits.require("member_bytes", len(plain), "its unpacked size")
-    if not unzipper.eof:
-        raise FormatError("it is damaged: it ends too soon")
-    return plain
-
-
 def read_envelope(path: AnyPath, *kinds: Kind) -> tuple[Kind, dict[str, object]]:
     wanted = " or ".join(_TITLES[kind] for kind in kinds)
     with located(file=os.fspath(path)):
-        data = _unzipped(read_file(path))
+        if (data := read_file(path)).startswith(GZIP_MAGIC):
+            data = inflate(data, gzip=True)[0]
         try:
             fields = load_json(data)
         except Error:

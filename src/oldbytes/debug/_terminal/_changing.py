@@ -3,7 +3,9 @@
 from oldbytes.core import InvalidValueError, UnsupportedError
 
 from .._debugger import show_value, sidecar_of, variable_of
-from ._commands import Session, command, number, unquoted
+from .._debugger._stored import SUFFIXES
+from .._typed import unquoted
+from ._commands import Session, command, number
 
 
 def _assignment(text: str, left: str) -> tuple[str, str]:
@@ -76,7 +78,7 @@ def _note(session: Session, text: str) -> None:
 def _save_symbols(session: Session, text: str) -> None:
     """Write the names and notes, by default beside the game."""
     workspace = session.debugger.workspace
-    path = unquoted(text) or (sidecar_of(workspace.path) if workspace else _file(text))
+    path = sidecar_of(workspace.path) if workspace and not text else session.file(text, SUFFIXES["symbols"])
     session.debugger.code.symbols().write(path)
     session.show(f"Wrote {path}.")
 
@@ -90,21 +92,15 @@ def _save_tweaks(session: Session, text: str) -> None:
     session.say([f"Wrote {name}." for name in workspace.save()] or ["Nothing has changed."])
 
 
-def _file(text: str) -> str:
-    if not unquoted(text):
-        raise InvalidValueError("expected the name of a file to write")
-    return unquoted(text)
-
-
 @command("Keep", "record", "FILE")
 def _record(session: Session, text: str) -> None:
     """Write a recording of the run up to here."""
-    session.debugger.recording().write(_file(text))
-    session.show(f"Wrote {_file(text)}.")
+    session.debugger.recording().write(path := session.file(text, SUFFIXES["recording"]))
+    session.show(f"Wrote {path}.")
 
 
 @command("Keep", "dump", "FILE")
 def _dump(session: Session, text: str) -> None:
     """Write a minidump of this moment."""
-    session.debugger.dump().write(_file(text))
-    session.show(f"Wrote {_file(text)}.")
+    session.debugger.dump().write(path := session.file(text, SUFFIXES["dump"]))
+    session.show(f"Wrote {path}.")

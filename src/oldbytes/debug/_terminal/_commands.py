@@ -13,6 +13,7 @@ from oldbytes.core import Error, InvalidValueError
 from .._debugger import Debugger, Stop, show_value
 from .._program import Address
 from .._running import MAX_STEPS
+from .._typed import unquoted
 from ._report import stop_lines
 
 _SLICE_STEPS = 20_000
@@ -39,16 +40,22 @@ class Session:
         for line in lines:
             self.show(line)
 
+    def file(self, text: str, suffix: str) -> str:
+        """The name of a file to write, which usually ends in ``suffix``."""
+        if not (path := unquoted(text)) or "\0" in path:
+            raise InvalidValueError(f"expected the name of a file to write, such as run{suffix}")
+        return path
+
     def move(self, begin: Callable[[int], Stop], times: int = 1) -> None:
         """Make a motion in slices, so that Ctrl+C stops it between two instructions."""
         debugger, most = self.debugger, self.max_steps or float("inf")
         with _catching_interrupt() as interrupted:
+            start = debugger.machine.steps
             for _ in range(times):
-                start = debugger.machine.steps
-                stop = begin(int(min(_SLICE_STEPS, most)))
+                stop = begin(int(min(_SLICE_STEPS, most - abs(debugger.machine.steps - start))))
                 while stop.reason == "limit" and not interrupted and abs(stop.step - start) < most:
                     stop = debugger.proceed(int(min(_SLICE_STEPS, most - abs(stop.step - start))))
-                if stop.reason != "step" or interrupted:
+                if stop.reason != "step" or interrupted or abs(stop.step - start) >= most:
                     break
         self.report()
 
@@ -89,6 +96,11 @@ class Command(NamedTuple):
     help: str
     action: Action
 
+    def run(self, session: Session, text: str) -> None:
+        if text and not self.arguments:
+            raise InvalidValueError(f"expected nothing after {self.names[0]}, found {text!r}")
+        self.action(session, text)
+
 
 COMMANDS: dict[str, Command] = {}
 """By every name and short form."""
@@ -109,8 +121,3 @@ def number(text: str, default: int | None = None) -> int:
     if not re.fullmatch("-?[0-9]{1,18}", plain := text.strip().replace(",", "")):
         raise InvalidValueError(f"expected a number, found {text!r}")
     return int(plain)
-
-
-def unquoted(text: str) -> str:
-    text = text.strip()
-    return text[1:-1] if len(text) > 1 and text[0] == text[-1] and text[0] in "\"'" else text

@@ -117,4 +117,5 @@ def _profile(session: Session, text: str) -> None:
     profile = session.debugger.profile()
     session.say(profile.lines())
     if text:
-        profile.write_trace(text.strip("\"'"))
+        profile.write_trace(path := session.file(text, ".trace.json"))
+        session.show(f"Wrote {path}.")

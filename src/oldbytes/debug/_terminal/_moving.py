@@ -9,7 +9,8 @@ from oldbytes.core import InvalidValueError
 
 from .._debugger import Breakpoint, Debugger, Stop
 from .._screen import Click
-from ._commands import Session, command, number, unquoted
+from .._typed import parse_click, unquoted
+from ._commands import Session, command, number
 
 
 @command("Move", "continue c run")
@@ -29,7 +30,9 @@ def _stepper(
 ) -> None:
     @command("Move", names, "[N]", help)
     def step(session: Session, text: str) -> None:
-        session.move(partial(method, session.debugger, kind, by), number(text, 1))
+        if (times := number(text, 1)) < 1:
+            raise InvalidValueError(f"expected a count of 1 or more, found {times}")
+        session.move(partial(method, session.debugger, kind, by), times)
 
 
 _stepper(Debugger.step, "in", "line", "step s", "Go on by a line, into calls.")
@@ -62,8 +65,7 @@ def _choose(session: Session, text: str) -> None:
 @command("Move", "click", "[X Y [right]]")
 def _click(session: Session, text: str) -> None:
     """Answer with a click, and go on."""
-    x, y, button = [*text.replace(",", " ").split(), "", "", ""][:3]
-    session.debugger.answer(Click(number(x, 0), number(y, 0), "right" if button == "right" else "left"))
+    session.debugger.answer(parse_click(text) if text else Click())
     session.move(session.debugger.proceed)
 
 

@@ -72,7 +72,7 @@ class Prompt:
         if not name or name.startswith("#"):
             return True
         try:
-            COMMANDS[_known(name)].action(self._session, rest.strip())
+            COMMANDS[_known(name)].run(self._session, rest.strip())
         except Error as error:
             self._complain(f"{name}: {error}" if name in COMMANDS else str(error))
             return False

@@ -18,6 +18,7 @@ from oldbytes.core import (
     located,
     read_file,
 )
+from oldbytes.core._internal import abridged
 from oldbytes.debug import Address, Unit
 
 from .._archive import loose_number, scenario_name
@@ -167,8 +168,7 @@ class Program:
     def __getitem__(self, number: int) -> Script:
         if number not in self.loaded:
             if number not in self:
-                some = ", ".join(map(str, self.numbers[:8])) + ", …" * (len(self.numbers) > 8)
-                raise NotFoundError(f"there is no scenario {number}; there are {some}")
+                raise NotFoundError(f"there is no scenario {number}; there are {abridged(self.numbers, 8)}")
             self.loaded[number] = self._loaders[number]()
         return self.loaded[number]
 

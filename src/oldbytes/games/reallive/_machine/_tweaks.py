@@ -2,7 +2,6 @@
 
 import codecs
 import re
-from collections.abc import Iterator
 from contextlib import suppress
 
 from oldbytes.core import ConflictError, Error, InvalidValueError, decode_text
@@ -17,7 +16,17 @@ from ._numbers import wrap
 from ._program import Program, Script
 
 _MARKUP = re.compile("((?:[【】]|[＊％][Ａ-Ｚ]{1,2}[０-９]?)+)")
-_LITERAL = re.compile(r'"(?:\\.|[^"\\])*"|-?\b(?:0[xX][0-9a-fA-F]+|[0-9]+)\b')
+_LITERAL = re.compile(r'"(?:\\.|[^"\\])*+"?|-?\b(?:0[xX][0-9a-fA-F]+|[0-9]+)\b')
+"""A string that is never closed counts too, or each of its quotes would start a search to the line's end."""
+_MOST_TRIES = 100
+"""Each assembles the whole file."""
+_ENCODINGS = (
+    (codecs.BOM_UTF32_LE, "utf-32-le"),
+    (codecs.BOM_UTF16_LE, "utf-16-le"),
+    (codecs.BOM_UTF16_BE, "utf-16-be"),
+    (codecs.BOM_UTF8, "utf-8"),
+    (b"", "utf-8"),
+)
 
 
 def tweak(script: Script, index: int, operand: int, value: Value) -> None:
@@ -70,35 +79,38 @@ def _tweaked(script: Script) -> Scenario:
 
 def _tweaked_source(script: Script, data: bytes) -> bytes:
     """Only the literals change, so that comments and spacing stay."""
-    lines = decode_text(data).split("\n")
+    lines = re.findall(r"[^\r\n]*(?:\r\n?|\n|\Z)", decode_text(data))
     for index, element in script.tweaks.items():
         first = script.source_lines[index] - 1
         last = next((line - 1 for line in script.source_lines[index + 1 :] if line - 1 > first), len(lines))
-        wanted = list(leaves(element))
-        for position in range(len(wanted)):
-            if list(_leaves_in(lines, index))[position : position + 1] != [wanted[position]]:
-                lines = _with_literal(lines, range(first, last), script, index, position)
-    return codecs.BOM_UTF8 * data.startswith(codecs.BOM_UTF8) + "\n".join(lines).encode("utf-8")
+        present = _leaves_in(lines, index)
+        for position, leaf in enumerate(leaves(element)):
+            if present[position : position + 1] != [leaf]:
+                present[position : position + 1] = [leaf]
+                lines = _with_literal(lines, range(first, last), script, index, position, present)
+    mark, encoding = next(each for each in _ENCODINGS if data.startswith(each[0]))
+    return mark + "".join(lines).encode(encoding)
 
 
-def _leaves_in(lines: list[str], index: int) -> Iterator[object]:
+def _leaves_in(lines: list[str], index: int) -> list[object]:
     with suppress(Error, IndexError):
-        yield from leaves(assemble("\n".join(lines)).scenario.code[index])
+        return list(leaves(assemble("".join(lines)).scenario.code[index]))
+    return []
 
 
-def _with_literal(lines: list[str], rows: range, script: Script, index: int, position: int) -> list[str]:
-    """Try each literal of the statement, until the assembler agrees that it was the right one."""
-    new = list(leaves(script.tweaks[index]))[position]
-    expected = list(_leaves_in(lines, index))
-    expected[position : position + 1] = [new]
-    transform = script.scenario.transform
+def _with_literal(
+    lines: list[str], rows: range, script: Script, index: int, position: int, expected: list[object]
+) -> list[str]:
+    """Try the statement's literals, likeliest first, until the assembler agrees that it was the right one."""
+    new = expected[min(position, len(expected) - 1)]
     spelled = str(new.value) if isinstance(new, Constant) else ""
-    spelled = format_element(Text(new), transform) if isinstance(new, String) else spelled
-    for row in rows:
-        for literal in _LITERAL.finditer(lines[row] if row < len(lines) and spelled else ""):
-            edited = lines[row][: literal.start()] + spelled + lines[row][literal.end() :]
-            if list(_leaves_in(tried := [*lines[:row], edited, *lines[row + 1 :]], index)) == expected:
-                return tried
+    spelled = format_element(Text(new), script.scenario.transform) if isinstance(new, String) else spelled
+    literals = [(row, each) for row in rows if row < len(lines) for each in _LITERAL.finditer(lines[row])]
+    for at in sorted(range(len(literals) if spelled else 0), key=lambda at: abs(at - position))[:_MOST_TRIES]:
+        row, literal = literals[at]
+        edited = lines[row][: literal.start()] + spelled + lines[row][literal.end() :]
+        if _leaves_in(tried := [*lines[:row], edited, *lines[row + 1 :]], index) == expected:
+            return tried
     file = script.source.file if script.source else script.name
     raise ConflictError(
         "the tweaked constant was not found here; edit it by hand", file=file, line=rows.start + 1

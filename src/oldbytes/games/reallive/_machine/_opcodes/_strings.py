@@ -116,7 +116,11 @@ def itoa(value: int, width: int = 0, padding: bytes = b"0") -> bytes:
     if width <= 1:
         return b"%d" % value
     if width > limits.string_bytes:
-        raise ScriptError(f"a number cannot be padded to {width:,} digits", code="string-limit")
+        raise ScriptError(
+            f"a number padded to {width:,} digits is over the limit of {limits.string_bytes:,} bytes; "
+            "if that is right, raise it with --limit string-bytes=N",
+            code="string-limit",
+        )
     return b"-" * (value < 0) + (b"%d" % abs(value)).rjust(width, padding)
 
 

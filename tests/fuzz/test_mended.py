@@ -52,7 +52,7 @@ def test_text_is_not_padded_to_an_absurd_size():
         size: u64
         name: Annotated[str, Text(this.size, "ascii", pad=" ")]
 
-    with pytest.raises(Error, match="cannot be"):
+    with pytest.raises(Error, match="--limit file-bytes"):
         Padded(size=1 << 60, name="a").build()
 
 

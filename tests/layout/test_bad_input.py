@@ -101,7 +101,7 @@ def test_a_pointer_cycle_is_named():
 
 
 def test_shared_pointers_cannot_multiply_the_work():
-    with pytest.raises(ParseError, match="far more empty items or pointers"):
+    with pytest.raises(ParseError, match="far more pointers"):
         Node.parse(chain(30, both=True))
 
 

@@ -186,7 +186,7 @@ def test_compressed_bytes_are_kept_until_their_content_changes():
     assert packed.build() == data[:-1] + b"\x08"
     packed.after, packed.archive.blobs[1] = 7, b"new"
     assert packed.build() == packed_bytes(
-        archive_bytes(MEMBERS[0], (b"B", b"new"), MEMBERS[2], tail=b"inner tail"), -1
+        archive_bytes(MEMBERS[0], (b"B", b"new"), MEMBERS[2], tail=b"inner tail"), 0
     )
 
 

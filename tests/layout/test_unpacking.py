@@ -1,14 +1,18 @@
 """``unpack --layout`` and ``pack``, as a modder uses them."""
 
+import gzip
+import io
 import json
 import struct
 import zlib
+from functools import partial
+from random import Random
 from typing import Annotated
 
 import pytest
 from PIL import Image
 
-from oldbytes.layout import Bytes, Count, CText, Record, Rest, f32, u8
+from oldbytes.layout import Bytes, Count, CText, Record, Rest, Transform, Zlib, f32, make_record, u8
 from tests.layout.formats import Archive, Game, Wad, archive_bytes, sample_game, wad_bytes
 
 MEMBERS = [(b"A\0junk", b"first"), (b"../x", b"second"), (b"A", b"third" * 100)]
@@ -207,8 +211,63 @@ def test_only_a_layout_with_its_own_code_has_to_be_named_again(unpacked, tmp_pat
     assert pack("--layout", layout) == b"cba"
 
 
-def test_compressed_bytes_are_kept_unless_rebuilding(unpacked, tmp_path):
-    (tmp_path / "own.py").write_text(OWN_CODE, "utf-8")
-    plain = b"again and " * 99
-    _, pack = unpacked(f"{tmp_path / 'own.py'}:Packed", zlib.compress(plain, 1))
-    assert (pack(), pack("--rebuild")) == (zlib.compress(plain, 1), zlib.compress(plain))
+WORDS = b" ".join(Random(1).choices([b"sword", b"of", b"the", b"cave", b"bat", b"1984"], k=40_000))
+
+
+def deflated(plain, level, wbits=15, mem_level=8, strategy=zlib.Z_DEFAULT_STRATEGY):
+    packer = zlib.compressobj(level, zlib.DEFLATED, wbits, mem_level, strategy)
+    return packer.compress(plain) + packer.flush()
+
+
+def gzipped(plain):
+    file = io.BytesIO()
+    with gzip.GzipFile("SAVE.DAT", "wb", 3, file, mtime=1_000_000) as packer:
+        packer.write(plain)
+    return file.getvalue()
+
+
+@pytest.fixture
+def compressed(unpacked, tmp_path):
+    def unpack(data, wbits=15):
+        (tmp_path / "own.py").write_text(OWN_CODE.replace("Zlib()", f"Zlib(wbits={wbits})"), "utf-8")
+        return unpacked(f"{tmp_path / 'own.py'}:Packed", data)
+
+    return unpack
+
+
+@pytest.mark.parametrize(
+    ("wbits", "encode"),
+    [
+        *((15, partial(zlib.compress, level=level)) for level in (0, 1, 3, 6, 9)),
+        (15, partial(deflated, level=8, wbits=10, mem_level=9)),
+        (15, lambda plain: zlib.compress(plain, 1) + b"junk"),
+        (-15, partial(deflated, level=2, wbits=-15)),
+        (31, gzipped),
+    ],
+)
+def test_a_stream_is_made_again_with_its_own_settings(compressed, tree, wbits, encode):
+    folder, pack = compressed(encode(WORDS), wbits)
+    assert set(tree(folder)) == {"body.bin", "fields.json", "kept.json"}
+    assert pack() == pack("--rebuild") == encode(WORDS)
+    (folder / "body.bin").write_bytes(WORDS + b"!")
+    assert pack() == encode(WORDS + b"!")
+
+
+def test_an_edit_in_python_keeps_a_long_streams_settings():
+    packed = make_record("Packed", [("body", Annotated[bytes, Transform(Zlib())])])
+    record = packed.parse(zlib.compress(WORDS * 5, 2))
+    record.body += b"!"
+    assert record.build() == zlib.compress(WORDS * 5 + b"!", 2)
+
+
+def test_a_stream_that_no_settings_give_is_kept_unless_rebuilding(compressed):
+    foreign = deflated(WORDS, 1, strategy=zlib.Z_HUFFMAN_ONLY)
+    _, pack = compressed(foreign)
+    assert (pack(), pack("--rebuild")) == (foreign, zlib.compress(WORDS, 1))
+
+
+def test_another_zlib_that_gives_other_bytes_is_named(compressed, cli, tmp_path, monkeypatch):
+    compressed(zlib.compress(WORDS, 9))
+    monkeypatch.setattr(zlib, "compress", lambda plain, level, wbits: deflated(plain, 1, wbits))
+    assert "[recompressed]" in cli("pack", tmp_path / "work", tmp_path / "out.dat").stderr
+    assert zlib.decompress((tmp_path / "out.dat").read_bytes()) == WORDS

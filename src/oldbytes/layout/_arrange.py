@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from oldbytes.core import limits
-from oldbytes.core._internal import plural
+from oldbytes.core._internal import brief, plural
 
 from . import _specs as specs
 from ._declare import RECORD_START, Maker, whole_number
@@ -27,6 +27,8 @@ from ._shapes import Shape
 from ._terms import Constant, Measure, Path, Position, Sum, Term
 from ._wrappers import Gap
 from ._writer import OutputStream, Writer, Writing
+
+_LARGEST_TRIED_BYTES = 1 << 16  # Of a default; a larger one is first written by a build.
 
 
 def define(layout: Layout, declared: Iterable[tuple[str, Any, Any]]) -> None:
@@ -52,7 +54,8 @@ class Arrangement:
         self.maker = Maker(layout)
         self.placed: list[Step] = []
         self.following: list[Step] = []
-        self.cursor = 0
+        self.cursor = self.furthest = 0
+        self.greedy: Step | None = None  # The first that runs to the end of the stream.
         self.words: dict[int, Step] = {}
         self.last_step: Step | None = None
 
@@ -84,6 +87,8 @@ class Arrangement:
         gaps, member.kind = self.maker.field(shape)
         if isinstance(member.kind, Nested) and member.kind.layout is self.layout:
             raise DeclarationError("a record can contain itself only in a list, under If or behind a Pointer")
+        for kind in member.kind.walk():
+            _check_size(kind.least_size)
         self.skip(gaps, member.name)
         self.last_step = Step(member.kind, [member], member.name)
         self.put(self.last_step)
@@ -131,11 +136,11 @@ class Arrangement:
 
     def put(self, step: Step) -> None:
         if self.following:
-            if step.kind.least_size and (greedy := next((s for s in self.following if s.kind.greedy), None)):
+            if step.kind.least_size and self.greedy:
                 raise DeclarationError(
-                    f"nothing can follow {greedy.name}, which runs to the end of the stream"
+                    f"nothing can follow {self.greedy.name}, which runs to the end of the stream"
                 )
-            self.following.append(step)
+            self.follow(step)
             return
         if (
             step.kind.size == 0
@@ -143,15 +148,21 @@ class Arrangement:
             and step.fields
             and not isinstance(step.kind, Blob)
         ):
-            step.offset = max([self.cursor, *map(_end, self.placed)])  # After whatever it may refer to.
+            step.offset = max(self.cursor, self.furthest)  # After whatever it may refer to.
             self.placed.append(step)
+            self.furthest = step.offset
             return
         step.offset = self.cursor
         if step.kind.size is None:
-            self.following.append(step)
+            self.follow(step)
         else:
             self.placed.append(step)
             self.cursor += step.kind.size
+            self.furthest = max(self.furthest, self.cursor)
+
+    def follow(self, step: Step) -> None:
+        self.following.append(step)
+        self.greedy = self.greedy or (step if step.kind.greedy else None)
 
     def finish(self) -> None:
         layout, options = self.layout, self.layout.options
@@ -176,10 +187,7 @@ class Arrangement:
         sizes = [step.kind.size for step in steps]
         layout.size = options.size if None in sizes else sum(size or 0 for size in sizes)
         layout.least_size = layout.size or sum(step.kind.least_size for step in steps)
-        if layout.least_size > limits.file_bytes:
-            raise DeclarationError(
-                f"it takes {layout.least_size:,} bytes, which is over the limit for a file"
-            )
+        _check_size(layout.least_size)
         layout.greedy = any(step.kind.greedy for step in steps)
         self.assign_slots()
         self.mark_placements()
@@ -236,6 +244,11 @@ class Arrangement:
             if member.derivation:
                 member.derivation_slot, slots = slots, slots + 1
         self.layout.nothing_kept = (None,) * slots
+
+
+def _check_size(size_bytes: int) -> None:
+    if size_bytes > limits.file_bytes:
+        raise DeclarationError(f"it takes {brief(size_bytes)} bytes, which is over the limit for a file")
 
 
 def _end(step: Step) -> int:
@@ -312,6 +325,8 @@ def _check_default(layout: Layout, member: Field) -> None:
     if not isinstance(member.kind, Leaf | Blob) or any(
         not isinstance(term, Constant) for term in member.kind.terms()
     ):
+        return
+    if member.kind.least_size > _LARGEST_TRIED_BYTES:
         return
     value = member.role.value if isinstance(member.role, specs.Const) else member.default
     writing = Writing("", fast=False)

@@ -120,6 +120,8 @@ class RecordBody(Body):
         reader.reading.depth += 1
         if reader.reading.depth > limits.nesting:
             reader.require("nesting", reader.reading.depth, "the depth of records inside records")
+        if not kind.layout.least_size:
+            reader.spend(empties=1)
         super().__init__(spot, kind, reader, scope)
         span = reader.span_from(reader.offset)
         self.inner = kind.layout.scope(

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from oldbytes.core import Error
+from oldbytes.core._internal import brief
 
-from ._errors import ParseError, brief
+from ._errors import ParseError
 from ._kind import Kind
 from ._reader import Reader
 from ._scope import Scope
@@ -106,8 +107,12 @@ class Choice(Kind):
         same_case = memo is not None and memo[0] == self.positions[id(case)]
         case.write(writer, scope, value, memo[1] if same_case else None)
 
+    @property
+    def blank_case(self) -> Kind:
+        return self.case_for(0) or self.inner_kinds()[0]
+
     def blank(self) -> Any:
-        return (self.case_for(0) or self.inner_kinds()[0]).blank()
+        return self.blank_case.blank()
 
     def accepts(self, value: object) -> bool:
         return any(case.accepts(value) for case in self.inner_kinds())

@@ -11,7 +11,7 @@ from typing import Any, Generic, TypeVar
 from oldbytes.core import Error, LimitError
 from oldbytes.core._internal import plural
 
-from ._errors import MisfitError, ParseError
+from ._errors import DeclarationError, MisfitError, ParseError
 from ._kind import Leaf
 from ._reader import Reader
 from ._scope import Scope
@@ -92,8 +92,10 @@ class Xor(Codec):
     keeps_size = True
 
     def __post_init__(self) -> None:
-        if not (0 <= self.key <= 255 if isinstance(self.key, int) else self.key):
-            raise ValueError(f"an XOR key is a number from 0 to 255 or some bytes, not {self.key!r}")
+        if not (
+            self.key if isinstance(self.key, bytes) else isinstance(self.key, int) and 0 <= self.key <= 255
+        ):
+            raise DeclarationError(f"an XOR key is a number from 0 to 255 or some bytes, not {self.key!r}")
 
     def decode(self, data: bytes, limit: int) -> bytes:
         return self.encode(data)
@@ -104,12 +106,23 @@ class Xor(Codec):
         return (int.from_bytes(data) ^ int.from_bytes(mask)).to_bytes(len(data))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Zlib(Codec):
-    """Deflate. ``wbits`` is as in the zlib module: -15 for no header, 31 for gzip's."""
+    """Deflate. ``wbits`` is as in the zlib module: -15 for no header, 31 for gzip's.
+
+    ``level`` is for new data; a stream that was read keeps its own settings.
+    """
 
     level: int = -1
     wbits: int = 15
+
+    def __post_init__(self) -> None:
+        if self.level not in range(-1, 10):
+            raise DeclarationError(f"a zlib level is from 0 to 9, not {self.level!r}")
+        if self.wbits not in (*range(-15, -8), *range(9, 16), *range(25, 32)):
+            raise DeclarationError(
+                f"wbits is 9 to 15, or -9 to -15 for no header, or 25 to 31 for gzip's, not {self.wbits!r}"
+            )
 
     def decode(self, data: bytes, limit: int) -> bytes:
         inflater = zlib.decompressobj(self.wbits)

@@ -135,7 +135,7 @@ class LayoutDocument(Document):
         if marked and isinstance(marked.mark, AsPicture | AsSound):
             what = "picture" if isinstance(marked.mark, AsPicture) else "sound"
             return Format(f"layout/{what}", what, lambda source, name: Match.NO, AssetDocument)
-        content, name = holder.content, self.name_of_member(holder) or ""
+        content, name = holder.content, self._name_of_member(holder) or ""
         others = [known for known in self.workspace.formats if not known.name.startswith("layout/")]
         return detect(others, content, name)
 

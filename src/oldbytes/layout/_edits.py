@@ -9,11 +9,12 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from oldbytes.core import Error, UnsupportedError
+from oldbytes.core._internal import brief
 
 from . import _whole
 from ._bodies import ListBody, RecordBody
 from ._derivations import Summed
-from ._errors import BuildError, brief, path_text
+from ._errors import BuildError, path_text
 from ._kind import Kind
 from ._lists import Array, Items, Slices
 from ._model import Layout, Nested
@@ -89,6 +90,7 @@ class Mount:
     def root(self) -> Spot:
         _whole.check_endian(self.endian)
         reader = _whole.start_reading(self.name, self.data, self.at, fast=True)
+        reader.reading.budget.paid = set()
         outer = Scope(None, None, reader.stream, self.endian, "little", {})
         return Spot(Nested(self.layout), reader, outer, None, "", None)
 

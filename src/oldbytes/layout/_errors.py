@@ -28,11 +28,3 @@ class MisfitError(Exception):
 def path_text(trail: Iterable[str | int]) -> str:
     """``Archive.index[1].offset`` from its steps."""
     return "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in trail).lstrip(".")
-
-
-def brief(value: object) -> str:
-    """A value as it is quoted in a message."""
-    if isinstance(value, int) and value.bit_length() > 256:
-        return f"a number of {value.bit_length()} bits"
-    text = repr(value)
-    return text if len(text) <= 60 else text[:57] + "..."

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from oldbytes.core._internal import plural
+from oldbytes.core._internal import brief, plural
 
-from ._errors import ParseError, brief
+from ._errors import ParseError
 from ._kind import Amount, Anchor, Kind
 from ._reader import Reader
 from ._scope import Scope
@@ -24,7 +24,7 @@ IMPLAUSIBLE_COUNT = 1 << 16
 class ItemMemos:
     """The memos of a list's items. With ``values`` they follow the items when those move."""
 
-    memos: Sequence[Any]
+    memos: Sequence[Any] | dict[int, Any]
     values: Sequence[Any] | None = None
 
     @classmethod
@@ -34,7 +34,8 @@ class ItemMemos:
     def match(self, values: Sequence[Any]) -> list[Any]:
         old = self.values
         if old is None:
-            return [*self.memos, *[None] * len(values)][: len(values)]
+            assert isinstance(self.memos, dict)
+            return [*map(self.memos.get, range(len(values)))]
         found: list[int | None] = [
             at if at < len(old) and old[at] is value else None for at, value in enumerate(values)
         ]
@@ -113,8 +114,8 @@ class Array(Items):
     def read_count(self, reader: Reader, scope: Scope) -> tuple[int, Any]:
         assert self.count is not None
         count, memo = self.count.read(reader, scope)
-        if self.item.least_size == 0 and count > reader.left:
-            reader.spend(items=count - reader.left)
+        if not self.item.least_size:
+            reader.spend(empties=count)
         return count, memo
 
     def blame_count(self, error: ParseError, count: int | None, size_bytes: int) -> ParseError:
@@ -214,6 +215,7 @@ class Array(Items):
             trail.append(index)
             start = len(writer.out)
             self.item.write(writer, scope.at(index), value, memo)
+            writer.need(0)
             raw = self.marker if isinstance(self.marker, bytes) else None
             if self.is_marker(value) or (raw and writer.out.startswith(raw, start)):
                 raise writer.error(
@@ -253,6 +255,7 @@ class Slices(Items):
         offsets = reader.number(Operation("length_of", (self.table,)), scope)
         if not offsets and not self.to_end:
             raise reader.error(f"{self.table} is empty, so it lacks the closing offset")
+        reader.spend(empties=offsets)
         return offsets - (not self.to_end)
 
     def bound(self, reader: Reader, scope: Scope, index: int, length: int) -> int:
@@ -316,4 +319,5 @@ class Slices(Items):
             writer.writing.trail.append(index)
             self.offset.write(writer, scope.at(index), None, writer.offset - origin, "starts at offset {}")
             yield index
+            writer.need(0)
             writer.writing.trail.pop()

@@ -9,10 +9,11 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 from oldbytes.core import Error, Problem, limits
+from oldbytes.core._internal import brief
 
 from ._choices import Choice, Conditional, Nothing, adapted
 from ._derivations import AsRead, Derivation, Summed
-from ._errors import BuildError, MisfitError, brief, path_text
+from ._errors import BuildError, MisfitError, path_text
 from ._kind import Kind
 from ._numbers import Integer
 from ._pointers import UNREAD, Pointed
@@ -122,11 +123,12 @@ class Layout:
     @cached_property
     def reachable(self) -> list[Layout]:
         """This layout and all those inside it, outermost first."""
-        found = [self]
+        found, seen = [self], {self}
         for layout in found:
             for step in layout.steps:
                 for kind in step.kind.walk():
-                    if isinstance(kind, Nested) and kind.layout not in found:
+                    if isinstance(kind, Nested) and kind.layout not in seen:
+                        seen.add(kind.layout)
                         found.append(kind.layout)
         return found
 
@@ -156,6 +158,8 @@ class Layout:
         reading.depth += 1
         if reading.depth > limits.nesting:
             reader.require("nesting", reading.depth, "the depth of records inside records")
+        if not self.least_size:
+            reader.spend(empties=1)
         record = self.record.__new__(self.record)
         kept: list[Any] = [*self.nothing_kept]
         record._kept_ = kept
@@ -217,6 +221,7 @@ class Layout:
             writing.trail.append(step.name)
             self._write_step(step, writer, scope, record._kept_[step.slot] if step.slot else None)
             writing.trail.pop()
+        writer.need(0)
         scope.spans[WHOLE_RECORD] = writer.span_from(start)
         for member in self.fields.values():
             if member.derivation or (member.formula and not member.live):

@@ -12,9 +12,9 @@ from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any
 
-from oldbytes.core._internal import plural
+from oldbytes.core._internal import brief, plural
 
-from ._errors import MisfitError, brief
+from ._errors import MisfitError
 from ._kind import Leaf
 from ._reader import Reader
 from ._scope import Scope

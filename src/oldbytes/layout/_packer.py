@@ -179,4 +179,5 @@ def _rebuild(
     with located(file=files.shown(FIELDS)):
         record = packing.whole(layout, load_json(files.read(FIELDS)), kept["notes"])
         record._rest_ = (len(before), record._rest_[1])
-        return record, before + _whole.build(record, kept["endian"], name="", reencode=rebuild)
+        # Generated code trusts its memos and watches no limit, and these come from a file.
+        return record, before + _whole.build(record, kept["endian"], fast=False, name="", reencode=rebuild)

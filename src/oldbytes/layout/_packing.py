@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import re
 from collections.abc import Callable, Collection
 from contextlib import suppress
@@ -10,14 +11,30 @@ from functools import partial
 from typing import Any, Protocol
 from urllib.parse import unquote
 
-from oldbytes.core import InvalidValueError, NamePool, NotFoundError, Problem, from_image, located, warn
-from oldbytes.core._internal import cell_integer, check_relative, fold_name, join_path, read_csv
+from oldbytes.core import (
+    InvalidValueError,
+    NamePool,
+    NotFoundError,
+    Problem,
+    limits,
+    located,
+    warn,
+)
+from oldbytes.core._internal import (
+    brief,
+    cell_integer,
+    check_relative,
+    fold_name,
+    join_path,
+    read_csv,
+    restore_image,
+)
 
 from . import _assets as assets
+from ._blanks import blank_bytes
 from ._choices import Conditional
 from ._custom import Custom
 from ._edits import companions
-from ._errors import brief
 from ._kind import Kind
 from ._lists import Array, Items
 from ._marks import AsMember, AsPicture, AsSound
@@ -26,6 +43,7 @@ from ._numbers import Integer
 from ._paths import value_kind
 from ._runs import Blob, is_raw
 from ._scope import Scope
+from ._specs import Const
 from ._stored_memos import load_memo, origins_of
 from ._terms import EvaluationError, Path
 from ._unpacking import EXTENSION, Notes, memo_key, new_scope
@@ -60,6 +78,7 @@ class Packing:
     def __init__(self, files: Files, omitted: Collection[Field]) -> None:
         self.files = files
         self.omitted = omitted
+        self._read_bytes = self._blank_bytes = 0
         self._used: set[str] = set()
         self._missing: dict[tuple[int, str | int], tuple[Slot, str]] = {}
         self._lists: list[tuple[Slot, Items, str | None]] = []
@@ -83,7 +102,20 @@ class Packing:
 
     def read(self, name: str) -> bytes:
         self._used.add(fold_name(check_relative(name)))
-        return self.files.read(name)
+        return self._counted(self.files.read(name))
+
+    def _counted(self, data: bytes) -> bytes:
+        """A small folder could name one file over and over."""
+        self._read_bytes += len(data)
+        limits.require("file_bytes", self._read_bytes, "the size in bytes of the files that it names")
+        return data
+
+    def _blank(self, kind: Kind) -> Any:
+        self._blank_bytes += blank_bytes(kind)
+        limits.require(
+            "member_bytes", self._blank_bytes, "the size in bytes of the values that it leaves out"
+        )
+        return kind.blank()
 
     def _convert(self) -> None:
         """Pictures wait until every value is there, since a palette may come after them."""
@@ -98,26 +130,32 @@ class Packing:
         for name in values.keys() - layout.fields.keys():
             known = ", ".join(layout.fields)
             raise InvalidValueError(f"{layout.name} has no field {name!r}; it has {known}", where=where)
-        record = layout.blank()
+        record = layout.record.__new__(layout.record)
         scope, inside = new_scope(record, outer), notes.get("inside", {})
         origins = {}
-        for field in layout.fields.values():
+        # In the order in which they lie, since a tag comes before its union.
+        for field in (field for step in layout.steps for field in step.fields if not field.live):
             slot = Slot(record, field.name, field, scope, join_path(where, field.name))
             if field.stored and field.name in values:
                 origins[field.name] = self._value(
                     field.kind, values[field.name], inside.get(field.name, {}), slot
                 )
-            elif (
-                field.default is NO_DEFAULT
-                and field not in self.omitted
-                and not isinstance(field.kind, Conditional)
-            ):
-                raise InvalidValueError(f"the field {field.name} is missing", where=where)
-            elif field.formula is not None and not field.live:
-                with suppress(EvaluationError):
-                    slot.put(field.formula.evaluate(scope))
+            else:
+                slot.put(self._unstated(field, scope, where))
         self._restore_memos(record, notes, origins)
         return record
+
+    def _unstated(self, field: Field, scope: Scope, where: str) -> object:
+        if field.formula is not None:
+            with suppress(EvaluationError):
+                return field.formula.evaluate(scope)
+        if isinstance(field.role, Const):
+            return field.role.value
+        if field.default is not NO_DEFAULT and not field.role:
+            return copy.deepcopy(field.default)
+        if field.role or field in self.omitted or isinstance(field.kind, Conditional):
+            return self._blank(field.kind)
+        raise InvalidValueError(f"the field {field.name} is missing", where=where)
 
     def _restore_memos(self, record: Any, notes: Notes, origins: dict[str, list[int | None] | None]) -> None:
         layout, memos = record._layout_, notes.get("memos", {})
@@ -192,7 +230,7 @@ class Packing:
             if isinstance(mark, AsPicture):
                 twins = load_memo(notes.get("twins"), self.read) or b""
                 palette = assets.palette_of(mark, slot.scope)
-                picture = from_image(
+                picture = restore_image(
                     self.read(name),
                     palette,
                     transparent=mark.transparent,
@@ -204,7 +242,7 @@ class Packing:
                 assert isinstance(mark, AsSound)
                 data, settings = assets.from_wav(mark, self.read(name))
             assets.update(settings, slot.scope)
-        slot.put(data)
+        slot.put(self._counted(data))
 
     def _drop_missing(self, slot: Slot, kind: Items) -> None:
         """An item whose file was deleted goes, with its entries in the lists that run in step."""
@@ -230,7 +268,7 @@ class Packing:
             for other, item in [(slot.field.name, kind.item), *companions(layout, slot.field.name)]:
                 entries = getattr(slot.holder, other)
                 if len(entries) >= index:  # A derived table of offsets is still empty.
-                    entries.insert(index, item.blank())
+                    entries.insert(index, self._blank(item))
             scope, where = slot.scope.at(index), join_path(slot.where, index)
             own = (
                 Slot(items[index], inner.name, inner, new_scope(items[index], scope), where)

@@ -211,7 +211,7 @@ class SpotPart(Part):
     def value(self) -> Value:
         return plain(self._spot.lazy_value())
 
-    def value_at_once(self) -> Value:
+    def _value_at_once(self) -> Value:
         has_tail = self._spot.outer is None and self._tree.mount.whole
         return None if has_tail else bulk_value(self._spot)
 

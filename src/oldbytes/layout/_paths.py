@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from graphlib import CycleError, TopologicalSorter
 
 from oldbytes.core._internal import did_you_mean
 
@@ -62,6 +63,21 @@ def check_paths(layout: Layout) -> None:
         except DeclarationError as error:
             raise error.locate(where=f"{layout.name}.{step.name}") from None
         known.update(member.name for member in step.fields)
+    _check_circles(layout)
+
+
+def _check_circles(layout: Layout) -> None:
+    needs = {
+        name: {path.steps[0] for path in paths_in(member.formula) if path.steps}
+        for name, member in layout.fields.items()
+        if member.formula is not None and member.live
+    }
+    try:
+        TopologicalSorter[object](needs).prepare()
+    except CycleError as error:
+        circle = error.args[1]
+        reason = f"it is computed from itself: {' from '.join(reversed(circle))}"
+        raise DeclarationError(reason, where=f"{layout.name}.{circle[0]}") from None
 
 
 def _check_foreseeable(step: Step, use: Use) -> None:

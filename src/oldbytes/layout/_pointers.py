@@ -133,7 +133,7 @@ class Pointed(Wrapper):
         if place in reader.reading.following:
             raise reader.error(f"the pointer leads back to 0x{position:X}, which contains it: a cycle")
         target.reading.following += (place,)
-        reader.spend(items=1)
+        reader.spend(pointers=1)
         return target
 
     def read(self, reader: Reader, scope: Scope) -> tuple[Any, Any]:
@@ -192,6 +192,7 @@ class Pointed(Wrapper):
         target = Writer(writer.writing, stream, bytearray(), position.value)
         order = len(stream.pieces)
         self.inner.write(target, scope.within(stream), value, memo)
+        target.set_aside(len(target.out))
         align = max(self.align, self.offset.scale)
         piece = Piece(bytes(target.out), extent, align, lambda: self.anchor.offset(scope, stream))
         stream.pieces.insert(order, piece)  # Before whatever it points to in turn.

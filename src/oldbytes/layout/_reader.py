@@ -15,7 +15,7 @@ from ._remainder import Remainder, uncovered
 from ._scope import Evaluator, Span, Stream
 
 _tokens = itertools.count(1)
-FREE_ITEMS = 20_000  # Items that take no bytes, and pointers, allowed even in a tiny file.
+_FREE = 20_000  # Allowed even in a tiny file.
 
 
 class Data(Protocol):
@@ -66,8 +66,15 @@ class InputStream(Stream):
 class Budget:
     """What is left for work that the size of the input does not bound."""
 
-    items: int
-    size_bytes: int
+    pointers: int = _FREE
+    empties: int = _FREE  # Items and records that may take no bytes.
+    size_bytes: int = 0
+    paid: set[tuple[object, ...]] | None = None  # Kept by a lazy tree, which comes to a place many times.
+
+    def earn(self, size_bytes: int) -> None:
+        """Allow for so much more data."""
+        self.pointers += size_bytes // 2
+        self.empties += 4 * size_bytes
 
 
 class Reading:
@@ -85,7 +92,8 @@ class Reading:
         self.unread: list[Callable[[], object]] = []  # Lazy pointers.
         self.closers: list[Callable[[], None]] = []  # Run once every pointer has been followed.
         self.pointed: Span | None = None  # Where the last pointer led.
-        self.budget = Budget(FREE_ITEMS + size_bytes // 2, limits.member_bytes + 2 * size_bytes)
+        self.budget = Budget(size_bytes=limits.member_bytes + 2 * size_bytes)
+        self.budget.earn(size_bytes)
 
     def fork(self, *steps: str | int) -> Reading:
         """This parse as it stands, to be carried on later at ``steps`` from here."""
@@ -175,13 +183,20 @@ class Reader(Evaluator):
             found = self.data.find(marker, found + 1, self.end)
         return found - self.pos if found >= 0 else -1
 
-    def spend(self, *, items: int = 0, size_bytes: int = 0) -> None:
+    def spend(self, *, pointers: int = 0, empties: int = 0, size_bytes: int = 0) -> None:
         """Account for work that the size of the input does not bound."""
         budget = self.reading.budget
-        budget.items -= items
+        place = () if budget.paid is None else (pointers, empties, size_bytes, *self.reading.trail)
+        if budget.paid and place in budget.paid:
+            return
+        if pointers > budget.pointers or empties > budget.empties:
+            what = "pointers" if pointers else "empty items"
+            raise self.error(f"there are far more {what} than data of this size can mean")
+        budget.pointers -= pointers
+        budget.empties -= empties
         budget.size_bytes -= size_bytes
-        if budget.items < 0:
-            raise self.error("there are far more empty items or pointers than data of this size can mean")
         if budget.size_bytes < 0:
             total = limits.member_bytes - budget.size_bytes
             self.require("member_bytes", total, "the number of bytes that pointers and decoding add")
+        if budget.paid is not None:
+            budget.paid.add(place)

@@ -159,7 +159,7 @@ def _append(body: bytearray, piece: Piece, gap_size: int = 0) -> None:
         if gap_size < piece.align:
             del body[len(body) - gap_size :]
         padding = (piece.origin() - len(body)) % piece.align
-        limits.require("file_bytes", padding, "the padding in bytes before a value")
+        limits.require("file_bytes", len(body) + padding, "the size in bytes of what is built")
         body += bytes(padding)
     piece.position = len(body)
     body += piece.data

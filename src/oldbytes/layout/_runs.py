@@ -5,10 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
-from oldbytes.core import limits
-from oldbytes.core._internal import plural
+from oldbytes.core._internal import brief, plural
 
-from ._errors import MisfitError, brief
+from ._errors import MisfitError
 from ._kind import Amount, Kind
 from ._reader import Reader
 from ._scope import Scope
@@ -161,11 +160,13 @@ class Chars(Blob):
 
     def _room(self, writer: Writer, scope: Scope, old: bytes | None) -> int | None:
         if self.pad is None or self.size is not None:
+            writer.need(self.size or 0)
             return self.size
         if self.amount and self.amount.term:
             amount = writer.evaluate(self.amount.term, scope)
-            if not isinstance(amount, int) or amount * self.amount.scale > limits.file_bytes:
+            if not isinstance(amount, int):
                 raise writer.error(f"its size, {self.amount.term}, cannot be {brief(amount)}")
+            writer.need(amount * self.amount.scale)
             return amount * self.amount.scale
         return None if old is None else len(old)
 

@@ -5,7 +5,10 @@ from __future__ import annotations
 import re
 from typing import Any
 
-from ._errors import BuildError, brief, path_text
+from oldbytes.core import limits
+from oldbytes.core._internal import brief
+
+from ._errors import BuildError, path_text
 from ._scope import Scope
 from ._specs import Const, Derived, Role
 from ._terms import EvaluationError, Operation, Path, Term
@@ -72,6 +75,7 @@ def _resize(writing: Writing, demand: Demand, items: Term, length: int) -> None:
     if isinstance(items, Path) and isinstance(_role(items, demand.scope), Derived):
         old = list(items.evaluate(demand.scope))
         if all(isinstance(number, int) for number in old):
+            limits.require("member_bytes", 8 * length, f"the size in bytes of {items}")
             writing.assign(*items.slot(demand.scope), (old + [0] * length)[:length])
 
 

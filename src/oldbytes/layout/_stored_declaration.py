@@ -9,6 +9,8 @@ import typing
 from collections.abc import Mapping
 from typing import Annotated, Any, Self
 
+from oldbytes.core import limits
+
 from . import _marks, _specs, _terms
 from ._custom import Xor, Zlib
 from ._expr import Expr, term_of
@@ -155,6 +157,8 @@ def _load(stored: Any, made: list[type[Record]]) -> Any:
 
 def _checked(loaded: object) -> object:
     """A path is followed with `getattr`, so it must not lead from the fields into Python's own objects."""
-    if isinstance(loaded, _terms.Path) and any(str(step).startswith("_") for step in loaded.steps):
-        raise ValueError(f"{loaded} is not a path to a field")
+    if isinstance(loaded, _terms.Path) and (
+        loaded.up not in range(limits.nesting + 1) or any(str(step).startswith("_") for step in loaded.steps)
+    ):
+        raise ValueError("this is not a path to a field")
     return loaded

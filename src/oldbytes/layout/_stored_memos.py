@@ -10,11 +10,12 @@ from typing import Any
 from oldbytes.core import Error
 from oldbytes.core._internal import dump_json
 
+from ._deflate import Recipe
 from ._derivations import AsRead
 from ._kind import Kind, Leaf
 from ._lists import ItemMemos
 from ._pointers import Later
-from ._remainder import Extent, Remainder
+from ._remainder import Extent, Remainder, digest
 from ._runs import Blob
 from ._scope import Scope
 from ._transforms import Encoding
@@ -67,10 +68,25 @@ def dump_memo(memo: Any, save: Callable[[bytes], str]) -> object:
                 "remainder": [memo.body_size, dump_memo(memo.gaps, save) or [], dump_memo(memo.tail, save)]
             }
         case Encoding():
-            return None if memo.reproducible() else {"encoded": dump_memo((memo.digest, memo.stored), save)}
+            return _dump_encoding(memo, save)
         case AsRead():
             return {"as read": [dump_memo(memo.stored, save), dump_memo(memo.inputs, save)]}
     return memo
+
+
+def _dump_encoding(encoding: Encoding, save: Callable[[bytes], str]) -> object:
+    """The stored bytes are kept only if they cannot be made again."""
+    assert encoding.stored is not None
+    parts = {"digest": dump_memo(encoding.digest, save)}
+    if recipe := encoding.recipe():
+        parts["deflate"] = {name: dump_memo(part, save) for name, part in vars(recipe).items() if part != b""}
+    if not encoding.is_reproducible():
+        parts["stored"] = dump_memo(encoding.stored, save)
+    elif recipe:
+        parts["stored_digest"] = dump_memo(digest(encoding.stored), save)
+    else:
+        return None
+    return {"encoded": parts}
 
 
 def load_memo(
@@ -92,12 +108,16 @@ def load_memo(
         case {"items": dict(memos)} if items is not None:
             return ItemMemos([load_memo(memos.get(str(origin)), read) for origin in origins], tuple(items))
         case {"items": dict(memos)}:
-            count = min(max(map(int, memos)) + 1, 1 << 24)
-            return ItemMemos([load_memo(memos.get(str(at)), read) for at in range(count)])
+            return ItemMemos({int(at): load_memo(item, read) for at, item in memos.items()})
         case {"remainder": [int(body_size), gaps, tail]}:
             return Remainder(0, body_size, list(load_memo(gaps, read)), load_memo(tail, read))
-        case {"encoded": pair}:
-            return Encoding(*load_memo(pair, read))
+        case {"encoded": dict(parts)}:
+            loaded = {name: load_memo(part, read) for name, part in parts.items()}
+            if "deflate" in loaded:
+                loaded["deflate"] = Recipe(
+                    **{name: load_memo(part, read) for name, part in parts["deflate"].items()}
+                )
+            return Encoding(**loaded)
         case {"as read": pair}:
             return AsRead(*load_memo(pair, read))
     return stored

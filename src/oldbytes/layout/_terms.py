@@ -5,10 +5,15 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
+
+from oldbytes.core import limits
 
 if TYPE_CHECKING:
     from ._scope import Scope
+
+N = TypeVar("N", bound=float)
+_MOST_BITS = 2048  # Values from a damaged file must not make a huge number.
 
 
 class EvaluationError(Exception):
@@ -126,18 +131,43 @@ class Path(Term):
 
 
 def _shift_left(value: int, count: int) -> int:
-    if count > 1024:  # A count read from a damaged file must not make a huge number.
-        raise ValueError(f"a shift by {count} bits is out of range")
-    return value << count
+    if count > _MOST_BITS:
+        raise ValueError("a shift by so many bits is out of range")
+    return _bounded(value << count)
+
+
+def _multiply(one: float, other: float) -> float:
+    if not (isinstance(one, int | float) and isinstance(other, int | float)):
+        raise TypeError("only numbers can be multiplied")
+    return _bounded(one * other)
+
+
+def _remainder(one: float, other: float) -> float:
+    if not isinstance(one, int | float):  # Python would take text for a format, of any width.
+        raise TypeError("only numbers can be divided")
+    return one % other
+
+
+def _add(one: Any, other: Any) -> Any:
+    total = one + other
+    if not isinstance(total, int | float) and len(total) > limits.string_bytes:
+        raise ValueError("the result is too long")
+    return total
+
+
+def _bounded(number: N) -> N:
+    if isinstance(number, int) and number.bit_length() > _MOST_BITS:
+        raise ValueError("the result is too large")
+    return number
 
 
 OPERATORS: dict[str, Callable[..., Any]] = {
-    "+": operator.add,
+    "+": _add,
     "-": operator.sub,
-    "*": operator.mul,
+    "*": _multiply,
     "/": operator.truediv,
     "//": operator.floordiv,
-    "%": operator.mod,
+    "%": _remainder,
     "<<": _shift_left,
     ">>": operator.rshift,
     "&": operator.and_,
@@ -169,8 +199,6 @@ class Operation(Term):
         if self.symbol == "&" and first is False:  # The right side may name an absent field.
             return False
         values = [first, *(operand.evaluate(scope) for operand in self.operands[1:])]
-        if self.symbol == "*" and not all(isinstance(value, int | float) for value in values):
-            raise EvaluationError(f"{self} multiplies something that is not a number")
         try:
             return OPERATORS[self.symbol](*values)
         except (ArithmeticError, TypeError, ValueError) as error:

@@ -5,10 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
-from oldbytes.core import LimitError, limits
+from oldbytes.core import LimitError, Problem, limits, warn
 from oldbytes.core._internal import plural
 
-from ._custom import BAD_INPUT, Codec
+from ._custom import BAD_INPUT, Codec, Zlib
+from ._deflate import Recipe, find_recipe
 from ._errors import path_text
 from ._kind import Amount
 from ._reader import InputStream, Reader
@@ -47,16 +48,18 @@ class Transformed(Wrapper):
         plain = self._decode(reader, stored, size)
         reader.spend(size_bytes=max(0, len(plain) - len(stored)))
         reader.pos = end
-        reader.reading.budget.items += len(plain) // 2
+        reader.reading.budget.earn(max(0, len(plain) - len(stored)))
         name = path_text(reader.reading.trail) or "data"
         stream = InputStream(plain, 0, len(plain), reader.stream, name)
         return Reader(reader.reading, stream, 0, len(plain)), stored, prefix_memo
 
     def _decode(self, reader: Reader, stored: bytes, size: int | None) -> bytes:
+        reader.spend()  # Once the budget is gone, a lazy tree must not go on decoding.
         try:
             plain = bytes(self.codec.decode(stored, limits.member_bytes if size is None else size))
         except LimitError as error:
             if size is None:
+                reader.reading.budget.size_bytes -= limits.member_bytes
                 reader.require(
                     "member_bytes", limits.member_bytes + 1, "its decoded size in bytes, at least,"
                 )
@@ -71,7 +74,7 @@ class Transformed(Wrapper):
 
     def read(self, reader: Reader, scope: Scope) -> tuple[Any, Any]:
         plain, stored, prefix_memo = self.enter(reader, scope)
-        original = Encoding(digest(plain.data[:]), stored, self.codec, plain.data[:])
+        original = Encoding(digest(plain.data[:]), stored, codec=self.codec, plain=plain.data[:])
         value, memo = read_all(self.inner, plain, scope, as_stream=True)
         return value, (prefix_memo, original, memo)
 
@@ -83,29 +86,53 @@ class Transformed(Wrapper):
         )
         if self.decoded_size:
             self.decoded_size.write(writer, scope, prefix_memo, len(plain), "decodes to {} UNITS")
-        key = (id(self.codec), digest(plain))
-        if original and original.digest == key[1] and not writing.reencode:
-            writing.encoded[key] = original.stored
-        elif key not in writing.encoded:
+        writer.set_aside(len(plain))
+        if not self.codec.keeps_size:
+            writer.require("member_bytes", len(plain), "its decoded size in bytes")
+        writer.out += self._encode(writer, plain, original)
+
+    def _encode(self, writer: Writer, plain: bytes, original: Encoding | None) -> bytes:
+        writing, mark = writer.writing, digest(plain)
+        is_unchanged = original is not None and original.digest == mark
+        if original and is_unchanged and original.stored is not None and not writing.reencode:
+            return original.stored
+        recipe = original.recipe() if original else None
+        key = (id(self.codec), recipe, mark)
+        if key not in writing.encoded:
             try:
-                writing.encoded[key] = bytes(self.codec.encode(plain))
+                stored = writing.encoded[key] = bytes((recipe or self.codec).encode(plain))
             except BAD_INPUT as error:
                 raise writer.error(f"cannot be encoded with {type(self.codec).__name__}: {error}") from error
-        writer.out += writing.encoded[key]
+            if original and is_unchanged and original.stored_digest not in (None, digest(stored)):
+                message = (
+                    "this Python's zlib compresses otherwise than the one that unpacked it, "
+                    "so the content is the same but the stored bytes are not"
+                )
+                warn(Problem("recompressed", "warning", message, where=path_text(writing.trail)))
+        return writing.encoded[key]
 
 
-@dataclass(frozen=True)
+@dataclass
 class Encoding:
-    """How some decoded bytes were stored."""
+    """How some decoded bytes were stored. An unpacked folder holds only the first four."""
 
     digest: bytes
-    stored: bytes
+    stored: bytes | None = None
+    stored_digest: bytes | None = None
+    deflate: Recipe | None = None
     codec: Codec | None = None
     plain: bytes = b""
 
-    def reproducible(self) -> bool:
+    def recipe(self) -> Recipe | None:
+        """For deflate, the settings that it was made with, which are looked for on first use."""
+        if self.deflate is None and type(self.codec) is Zlib and self.stored is not None:
+            self.deflate = find_recipe(self.plain, self.stored, self.codec.wbits)
+        return self.deflate
+
+    def is_reproducible(self) -> bool:
         """Whether encoding gives the stored bytes anyway, so that they need not be kept."""
+        encoder = self.recipe() or self.codec
         try:
-            return self.codec is not None and self.codec.encode(self.plain) == self.stored
+            return encoder is not None and encoder.encode(self.plain) == self.stored
         except BAD_INPUT:
             return False

@@ -8,11 +8,10 @@ from enum import Flag
 from typing import Any
 
 from oldbytes.core import LIST, InvalidValueError, Type, Value, located
-from oldbytes.core._internal import join_path
+from oldbytes.core._internal import brief, join_path
 
 from ._choices import Choice
 from ._custom import Custom
-from ._errors import brief
 from ._kind import Kind
 from ._lists import Items
 from ._model import Nested

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from oldbytes.core import limits
+from oldbytes.core import LimitError, limits
 
 from ._errors import BuildError, path_text
 from ._remainder import Piece, Remainder, place
@@ -51,11 +51,12 @@ class Writing:
         self.adapt = adapt  # Values follow their flags and tags, rather than having to agree with them.
         self.failure: Exception | None = None  # Of generated code, for the plain writer to explain.
         self.depth = 0
+        self.aside_bytes = 0
         self.contradicted = False  # Whether demands may have wanted one field to have two values.
         self.pointed: Span | None = None  # Where the last pointer led.
         self.demands: list[Demand] = []
         self.derivations: list[Callable[[], None]] = []
-        self.encoded: dict[tuple[int, bytes], bytes] = {}
+        self.encoded: dict[tuple[object, ...], bytes] = {}
         self.changes: dict[tuple[int, str | int], tuple[Any, Any]] = {}
         self.undo: list[tuple[Any, str | int, Any]] = []
         self._cells: list[Cell] = []
@@ -63,7 +64,7 @@ class Writing:
 
     def begin_pass(self) -> None:
         self.demands, self.derivations, self.changes = [], [], {}
-        self._cells_used = 0
+        self._cells_used = self.aside_bytes = 0
 
     def cell(self, guess: int) -> Cell:
         """The next cell, which every pass asks for in the same order."""
@@ -170,9 +171,25 @@ class Writer(Evaluator):
         return Writer(self.writing, OutputStream(base, remainder, self.stream, decoded_from))
 
     def pad(self, old: bytes | None, size: int) -> None:
-        if size > limits.file_bytes:
-            raise self.error(f"{size} bytes of padding is over the limit for a file")
+        self.need(size)
         self.out += fit_gap(old, size)
+
+    def need(self, size: int) -> None:
+        """Refuse to go on by ``size`` bytes if the file would be too large to open again."""
+        if len(self.out) + size > limits.file_bytes:
+            self.require("file_bytes", len(self.out) + size, "the size in bytes of what is built")
+
+    def set_aside(self, size: int) -> None:
+        """Account for bytes that are not in ``out``: behind a pointer, or yet to be encoded."""
+        self.writing.aside_bytes += size
+        self.require("file_bytes", self.writing.aside_bytes, "the size in bytes of what is built")
+
+    def require(self, limit: str, amount: int, what: str) -> None:
+        """Hold ``amount`` to one of the core's limits."""
+        try:
+            limits.require(limit, amount, what)
+        except LimitError as error:
+            raise error.locate(where=path_text(self.writing.trail)) from None
 
     def still_last(self, scope: Scope, size: int) -> bool:
         """Whether the stream or region still ends ``size`` bytes on, where it cut something short."""

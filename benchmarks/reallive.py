@@ -14,7 +14,10 @@ from pathlib import Path
 from harness import race, report, run_measured
 
 import oldbytes
-from oldbytes.games.reallive import Novel, Scenario, _lz, assemble, build_archive
+from oldbytes.games.reallive import _lz, build_archive
+from oldbytes.games.reallive._assembly import assemble
+from oldbytes.games.reallive._novel import Novel
+from oldbytes.games.reallive._scenario import Scenario
 
 SCENARIOS = 100
 ELEMENTS_EACH = 5_000

@@ -5,7 +5,9 @@ import random
 import struct
 from pathlib import Path
 
-from oldbytes.games.reallive import Scenario, assemble, build_archive
+from oldbytes.games.reallive import build_archive
+from oldbytes.games.reallive._assembly import assemble
+from oldbytes.games.reallive._scenario import Scenario
 
 KEY = "3ca1f05e97d2084b6e11c5b8297fe463"
 

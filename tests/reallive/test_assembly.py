@@ -5,8 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from oldbytes import Error, FormatError
-from oldbytes.games.reallive import Scenario, assemble, disassemble
 from oldbytes.games.reallive._assembly import (
+    assemble,
+    disassemble,
     format_element,
     format_expression,
     parse_element,
@@ -15,6 +16,7 @@ from oldbytes.games.reallive._assembly import (
 from oldbytes.games.reallive._bytecode import FUNCTIONS, Kind
 from oldbytes.games.reallive._bytecode._opcode_table import TABLE
 from oldbytes.games.reallive._keys import Key
+from oldbytes.games.reallive._scenario import Scenario
 from oldbytes.games.reallive._transforms import Transform
 from tests.reallive.making import EVERYTHING, KEY, scenario
 
@@ -104,10 +106,10 @@ def test_any_text_survives(transform, parts):
 @pytest.mark.parametrize(
     ("text", "place", "complaint"),
     [
-        ("pause\n  strcopy(strS[0], 'A')", (2, 3), "no command strcopy; did you mean strcpy"),
-        ("start:\ngoto strat", (2, 6), "no label strat; did you mean start"),
+        ("pause\n  strcopy(strS[0], 'A')", (2, 3), "no command strcopy; did you mean 'strcpy'"),
+        ("start:\ngoto strat", (2, 6), "no label strat; did you mean 'start'"),
         ("a:\na:", (2, 1), "defined twice"),
-        ("inta[0] = 1", (1, 1), "did you mean intA"),
+        ("inta[0] = 1", (1, 1), "did you mean 'intA'"),
         ("intA[0] = 1 +", (1, 14), "found the end of the line"),
         ("intA[0] = 2147483648", (1, 11), "fits in 32 bits"),
         ('strS[0] = "x"', (1, 11), "strcpy"),
@@ -129,16 +131,23 @@ def test_any_text_survives(transform, parts):
         ("entrypoint 1\nentrypoint 1", (2, 1), "defined twice"),
         ("entrypoint 100", (1, 12), "from 0 to 99"),
         ("pause\n.transform western", (2, 1), "before the first statement"),
-        (".transfrom western", (1, 1), "did you mean .transform"),
-        (".format 2", (1, 9), "newer oldbytes"),
+        (".transfrom western", (1, 1), "did you mean '.transform'"),
         ("op<1:2:99999,0>", (1, 1), "at most"),
-        ("<<<<<<< HEAD", (1, 1), "merge conflict"),
     ],
 )
 def test_mistakes_are_placed(text, place, complaint):
     with pytest.raises(FormatError, match=complaint) as raised:
         assemble(text, file="a.rlasm")
     assert str(raised.value).startswith("a.rlasm:{}:{}: ".format(*place))
+
+
+@pytest.mark.parametrize(
+    ("text", "code"), [(".format 2\nnew_statement", "newer-version"), ("<<<<<<< HEAD", "merge-conflict")]
+)
+def test_a_file_that_is_refused_whole(text, code):
+    with pytest.raises(Error, match=r"a\.rlasm:1: ") as refusal:
+        assemble(text, file="a.rlasm")
+    assert refusal.value.code == code
 
 
 def test_deep_nesting_names_the_line():

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from oldbytes import FormatError, LimitError, limits
-from oldbytes.games.reallive import Scenario, assemble, disassemble
+from oldbytes.games.reallive._assembly import assemble, disassemble
 from oldbytes.games.reallive._bytecode import (
     Bare,
     Chain,
@@ -20,6 +20,7 @@ from oldbytes.games.reallive._bytecode import (
     _scanner,
 )
 from oldbytes.games.reallive._bytecode._opcodes import SHAPE_TABLE
+from oldbytes.games.reallive._scenario import Scenario
 from tests.reallive.making import EVERYTHING, plain_twin, scenario
 
 PLAIN = plain_twin(_scanner)

@@ -3,7 +3,9 @@
 import pytest
 
 import oldbytes
-from oldbytes.games.reallive import Novel, _lz, disassemble
+from oldbytes.games.reallive import _lz
+from oldbytes.games.reallive._assembly import disassemble
+from oldbytes.games.reallive._novel import Novel
 from oldbytes.games.reallive._stripping import strip_debug_data
 
 

@@ -7,8 +7,10 @@ from dataclasses import replace
 import pytest
 
 import oldbytes
-from oldbytes.games.reallive import Novel, Scenario, _lz, build_archive
+from oldbytes.games.reallive import _lz, build_archive
+from oldbytes.games.reallive._novel import Novel
 from oldbytes.games.reallive._sample import files as sample
+from oldbytes.games.reallive._scenario import Scenario
 from tests.reallive.making import EVERYTHING, archive, body, raw_body, scenario, story, with_u32
 
 ONE, TWO, THREE = (body(f"entrypoint 0\nintA[0] = {value}") for value in (1, 2, 3))
@@ -185,7 +187,7 @@ def test_fields_and_elements_are_edited_by_path(cli, seen):
     expected = '.name "Mira"\nentrypoint 0\n"Hello there"\ngoto end\nentrypoint 1\nend:'
     assert seen.read_bytes() == archive(expected, ".savepoints 0, 0, 2\npause")
     assert 'write mark "@"' in cli("set", seen, "SEEN0001.code[1]", "marker", status=2).stderr
-    assert "did you mean pause" in cli("set", seen, "SEEN0001.code[1]", "puase", status=2).stderr
+    assert "did you mean 'pause'" in cli("set", seen, "SEEN0001.code[1]", "puase", status=2).stderr
 
 
 def test_elements_are_inserted_and_removed(seen):

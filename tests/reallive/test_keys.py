@@ -3,9 +3,10 @@ from dataclasses import replace
 import pytest
 
 from oldbytes import InvalidValueError
-from oldbytes.games.reallive import Scenario, _lz, build_archive
+from oldbytes.games.reallive import _lz, build_archive
 from oldbytes.games.reallive._key_search import NO_KEY, fits
 from oldbytes.games.reallive._keys import Key
+from oldbytes.games.reallive._scenario import Scenario
 from tests.reallive.making import KEY, body, scenario, story
 
 SEGMENTS = f"256:128:{KEY},384:128:{KEY[::-1]},512:16:{'5a' * 16},528:113:{KEY[4:] + KEY[:4]}"

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 import oldbytes
+from oldbytes.core import listening
 from oldbytes.translate import Entry, export_messages, import_messages, read_entries, write_entries
 from tests.translate.lines import STORY, catalog_of, texts_of
 
@@ -160,3 +161,37 @@ def test_an_empty_file_is_pointed_out_on_import_and_filled_on_export(tmp_path):
     assert found(import_messages(catalog_of(), [tmp_path / "t.po"])) == [("empty-file", "warning", None)]
     export_messages(catalog_of(), tmp_path / "t.xlsx")
     assert len(read_entries(tmp_path / "t.xlsx")) == len(STORY)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("Привет, мир".encode("cp1252", "replace").decode(), "question marks for letters"),
+        ("Cze?c", "question marks for letters"),
+        ("Café".encode().decode("cp1252"), "UTF-8 that was opened in another encoding"),
+        ("おはよう".encode().decode("cp932", "replace"), "UTF-8 that was opened in another encoding"),
+        ("idées noires".encode("cp1252").decode("cp932"), "read as Shift JIS"),
+    ],
+)
+def test_text_that_another_program_spoiled_is_pointed_out(tmp_path, text, cause):
+    (problem,) = import_messages(catalog_of(), [sheet(tmp_path / "t.csv", a1=text)]).problems
+    assert (problem.code, problem.line, cause in problem.message) == ("damaged-text", 2, True)
+
+
+@pytest.mark.parametrize("text", ["What????", "???", "NÃO, não!", "Ângela à Noël", "Äpfel?! Öl? Ja.", "你好"])
+def test_sound_text_is_not_taken_for_spoiled(tmp_path, text):
+    assert import_messages(catalog_of(), [sheet(tmp_path / "t.csv", a1=text)]).problems == []
+
+
+def test_what_a_merge_from_a_folder_leaves_behind_is_pointed_out(tmp_path):
+    (tmp_path / "old").mkdir()
+    (tmp_path / "old/a.csv").write_text("id,translation\na1,Salut\nzz,Perdu\n")
+    (tmp_path / "old/b.ods").touch()
+    heard = []
+    with listening(heard.append):
+        export_messages(catalog_of(), tmp_path / "t.po", merge_from=[tmp_path / "old"])
+    assert [(problem.code, problem.where) for problem in heard] == [
+        ("skipped-file", None),
+        ("unknown-id", "zz"),
+    ]
+    assert read_entries(tmp_path / "t.po")[0].translation == "Salut"

@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import oldbytes
+from oldbytes.core import listening
 from oldbytes.translate import Entry, read_entries, write_entries
 
 ENTRIES = [
@@ -79,7 +80,11 @@ def test_a_workbook_with_tabs_titles_numbers_and_a_typed_formula(tmp_path):
     ("rows", "cause"),
     [
         ([["id", "translation"], ["a1", datetime.date(2020, 3, 4)]], "turned the translation into the date"),
+        ([["id", "translation"], ["a1", 0.5]], "turned the translation into the date or number 0.5"),
+        ([["id", "translation"], ["a1", True]], "into the date or number TRUE"),
         ([["id", "translation"], ["a1", "#NAME?"]], "took the translation for a formula"),
+        ([["id", "translation"], ["a1", "#¿NOMBRE?"]], "took the translation for a formula"),
+        ([["ï»¿id", "translation"], ["a1", "CafÃ©"]], "opened as Western text"),
         ([["id", "source", "French"], ["a1", "x", "y"]], "lacks the column translation"),
         ([["nothing"]], "no header row"),
     ],
@@ -95,11 +100,13 @@ def test_a_spoiled_workbook_is_explained(tmp_path, rows, cause):
         ("t.po", b'msgctxt "a"\nmsgid "x"\nmsgstr "open\n', "t.po:3: expected a comment or a string"),
         ("t.po", b'msgctxt "a"\nmsgid "x"\nmsgstr "\\m{A}"\n', "t.po:3: .* written twice"),
         ("t.po", b'msgctxt "a"\nmsgstr "x"\n', "t.po:2: expected msgctxt, msgid and msgstr"),
-        ("t.po", b'<<<<<<< HEAD\nmsgid "x"\n', "merge conflict"),
+        ("t.po", b'<<<<<<< HEAD\nmsgid "x"\n=======\n', "merge conflict"),
         ("t.csv", "id,translation\na,Café".encode("cp1252"), "t.csv:2: .*save the file as UTF-8"),
         ("t.xlsx", b"PK\x03\x04 and no more", "damaged"),
         ("t.xlsx", b"id,translation", "not an .xlsx workbook"),
-        ("t.ods", b"", "expected a translation file"),
+        ("t.ods", b"", "expected a translation file .* use .xlsx"),
+        ("t.csv", "ï»¿id,translation\na,CafÃ©".encode(), "opened as Western text"),
+        ("t.po", b'msgid ""\nmsgstr "X-Oldbytes-Version: 2\\n"\n', "version 2, from a newer oldbytes"),
     ],
 )
 def test_a_damaged_file_is_explained(tmp_path, name, content, cause):
@@ -118,3 +125,24 @@ def test_gettext_reads_and_rewrites_our_po(tmp_path, program):
     write_entries(tmp_path / "t.po", ENTRIES[:2])
     subprocess.run([program("msgcat"), "-w", "20", tmp_path / "t.po", "-o", tmp_path / "u.po"], check=True)
     assert read_entries(tmp_path / "u.po") == ENTRIES[:2]
+
+
+def test_excels_unicode_text_is_read(tmp_path):
+    (tmp_path / "t.txt").write_bytes("id\ttranslation\r\na1\tCafé\r\n".encode("utf-16"))
+    assert read_entries(tmp_path / "t.txt") == [Entry("a1", "", "Café")]
+
+
+def test_a_po_editors_header_outlives_an_export(tmp_path):
+    (tmp_path / "t.po").write_text(
+        'msgid ""\nmsgstr "Language: de\\n"\n\nmsgctxt "a"\nmsgid "x"\nmsgstr ""\n'
+    )
+    write_entries(tmp_path / "t.po", ENTRIES)
+    assert '"Language: de\\n"' in (tmp_path / "t.po").read_text("utf-8")
+
+
+def test_replacing_a_workbook_of_several_tabs_is_pointed_out(tmp_path):
+    heard = []
+    with listening(heard.append):
+        write_entries(workbook(tmp_path / "t.xlsx", glossary=[["cat", "chat"]]), ENTRIES)
+        write_entries(tmp_path / "t.xlsx", ENTRIES)
+    assert [problem.code for problem in heard] == ["tabs-joined"]

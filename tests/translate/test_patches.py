@@ -54,8 +54,8 @@ def test_a_patch_that_could_not_be_applied_is_not_made(tmp_path, cli):
 def test_the_same_changes_give_the_same_patch(tmp_path, cli, patch):
     cli("patch", "make", tmp_path / "base", tmp_path / "new", "-o", tmp_path / "again")
     assert (tmp_path / "again").read_bytes() == patch.read_bytes()
-    actions = {c["name"]: c["action"] for c in cli("patch", "show", patch, "--json").json["changes"]}
-    assert (actions["gone.txt"], actions["tiny"], actions["moved.bin"]) == ("remove", "change", "add")
+    actions = {c["file"]: c["kind"] for c in cli("patch", "show", patch, "--json").json["changes"]}
+    assert (actions["gone.txt"], actions["tiny"], actions["moved.bin"]) == ("removed", "changed", "added")
 
 
 def test_a_copy_leaves_the_game_alone(tmp_path, cli, tree, patch):
@@ -133,7 +133,7 @@ def test_unsafe_names_are_refused(tmp_path, cli, tree, patch, name):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        (lambda manifest, members: manifest.update(version=2), "version 2 patch"),
+        (lambda manifest, members: manifest.update(version=2), "version 2, from a newer"),
         (lambda manifest, members: manifest["changes"][0]["new"].update(size=1 << 40), "over the limit"),
         (lambda manifest, members: manifest["changes"][0]["new"].update(size=5), "damaged"),
         (lambda manifest, members: manifest["changes"][0]["new"].update(sha256="0" * 64), "do not give"),

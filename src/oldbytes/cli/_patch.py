@@ -1,6 +1,7 @@
 """The commands that share a mod: patch make, apply, undo and show."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import asdict
 from pathlib import Path
 
 import click
@@ -11,16 +12,8 @@ from oldbytes.translate import FileChange, apply_patch, make_patch, patch_change
 
 
 def _report(changes: Sequence[FileChange], out: Output) -> list[dict[str, object]]:
-    out.table((change.action, change.name) for change in changes)
-    return [
-        {
-            "name": change.name,
-            "action": change.action,
-            "old": change.old and change.old._asdict(),
-            "new": change.new and change.new._asdict(),
-        }
-        for change in changes
-    ]
+    out.table((change.kind, change.file) for change in changes)
+    return [{"kind": change.kind, **asdict(change)} for change in changes]
 
 
 def _takes_layout_options(function: Callable[..., None]) -> Callable[..., None]:
@@ -66,7 +59,7 @@ def _apply(file: Path, game: Path, output: Path | None, dry_run: bool, force: bo
         sentence = f"Patched {plural(len(changes), 'file')}. To take it back: oldbytes patch undo {game}"
     else:
         sentence = "The patch is applied already; nothing was written."
-    out.done(sentence, changes=_report(changes, out))
+    out.done(sentence, output=None if dry_run else output and str(output), changes=_report(changes, out))
 
 
 @command("undo")

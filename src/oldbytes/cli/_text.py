@@ -9,7 +9,7 @@ from typing import Literal
 import click
 
 from oldbytes.core import Problem, Workspace, listening, warn
-from oldbytes.core._internal import FolderWriter, plural
+from oldbytes.core._internal import FolderWriter, plural, relative_name
 from oldbytes.plugin.commands import PATH, Opener, Output, command, force_option, opens_files, output_option
 from oldbytes.translate import Catalog, Progress, export_messages, import_messages
 
@@ -40,7 +40,7 @@ def _report_progress(progress: Sequence[Progress], out: Output) -> dict[str, obj
 @command("export")
 @click.argument("path", type=PATH)
 @click.argument("target", metavar="OUT", type=PATH)
-@click.option("--format", "file_format", metavar="SUFFIX", help="For a folder OUT: csv (default), po, xlsx…")
+@click.option("--format", "file_format", metavar="SUFFIX", help="For a folder OUT: po, xlsx… (default: csv).")
 @click.option(
     "--scene",
     "--group",
@@ -49,7 +49,9 @@ def _report_progress(progress: Sequence[Progress], out: Output) -> dict[str, obj
     metavar="NAME|N|N-M",
     help="Only these scenarios, maps or other groups.",
 )
-@click.option("--merge", multiple=True, type=PATH, metavar="FILE", help="Take translations from here too.")
+@click.option(
+    "--merge", multiple=True, type=PATH, metavar="IN", help="Take translations from this file or folder too."
+)
 @_fill_option
 @opens_files("text export")
 def _export(
@@ -61,7 +63,7 @@ def _export(
     fill_repeats: bool,
     opener: Opener,
     out: Output,
-) -> int:
+) -> None:
     """Write the messages of PATH, a game's folder or one of its files, to OUT.
 
     OUT is a .po, .csv or .xlsx file, a file in a format of the game's own, or a folder, which gets a file
@@ -73,7 +75,6 @@ def _export(
     )
     count = plural(sum(each.messages for each in progress), "message")
     out.done(f"Exported {count} to {target}.", output=str(target), **_report_progress(progress, out))
-    return int(any(problem.severity == "error" for problem in out.warnings))
 
 
 @command("import")
@@ -133,7 +134,7 @@ def _import(
     else:
         _save(workspace, output, force=force)
         sentence = f"Changed {changed} and wrote {output}."
-    out.done(sentence, output=output and str(output), changed=result.changed, **facts)
+    out.done(sentence, output=output and str(output), messages_changed=result.changed, **facts)
     return int(errors > 0)
 
 
@@ -162,7 +163,7 @@ def _save(workspace: Workspace, output: Path, *, force: bool) -> None:
         return
     with FolderWriter(output, replace=force) as folder:
         for name in changed:
-            folder.write(workspace.relative(name), workspace.document(name).source)
+            folder.write(relative_name(workspace, name), workspace.document(name).source)
 
 
 text_command = click.Group(

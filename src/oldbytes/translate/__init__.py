@@ -1,20 +1,17 @@
 """Translating any game that has messages, and sharing any change as a patch."""
 
 from ._catalog import Catalog
-from ._contracts import HasMessageFiles, HasMessageGroups, HasPreview, Preview
+from ._contracts import HasPreview, Preview
 from ._entries import Entry
 from ._exporting import Progress, export_messages
 from ._files import read_entries, write_entries
 from ._importing import ImportResult, import_messages
-from ._patch_file import FileChange
-from ._patching import apply_patch, make_patch, patch_changes, undo_patch
+from ._patching import FileChange, apply_patch, make_patch, patch_changes, undo_patch
 
 __all__ = [
     "Catalog",
     "Entry",
     "FileChange",
-    "HasMessageFiles",
-    "HasMessageGroups",
     "HasPreview",
     "ImportResult",
     "Preview",

@@ -20,7 +20,7 @@ from oldbytes.core import (
     track,
     warn,
 )
-from oldbytes.core._internal import fold_name
+from oldbytes.core._internal import fold_name, relative_name
 
 from ._contracts import HasMessageFiles, HasMessageGroups, HasPreview, Preview
 from ._entries import Entry
@@ -66,7 +66,8 @@ class _File:
     def names(self) -> set[str]:
         return set(self.index.by_id if isinstance(self.index, _Grouped) else self.index.groups())
 
-    def published(self, message: Message, group: str) -> Message:
+    def published(self, message: Message, group: str = "") -> Message:
+        group = group or message.group or self.document.file.rpartition("/")[2]
         if not self.prefix and message.group == group:
             return message
         return replace(message, id=self.prefix + message.id, group=self.prefix + group)
@@ -75,7 +76,7 @@ class _File:
 class Catalog:
     """Every message of the opened files, or of ``documents`` alone, as the bytes are now."""
 
-    def __init__(self, workspace: Workspace, documents: Sequence[Document] | None = None) -> None:
+    def __init__(self, workspace: Workspace, *, documents: Sequence[Document] | None = None) -> None:
         self.workspace = workspace
         self._documents = None if documents is None else {document.name: document for document in documents}
         self._known: list[_File] = []
@@ -90,7 +91,7 @@ class Catalog:
             uses = Counter(name for used in names.values() for name in used)
             for file, used in names.items():
                 if any(uses[name] > 1 for name in used):
-                    file.prefix = f"{self.workspace.relative(file.document.file)}:"
+                    file.prefix = f"{relative_name(self.workspace, file.document.file)}:"
             self._revision = self.workspace.revision
         return self._known
 
@@ -112,7 +113,7 @@ class Catalog:
             else:
                 yield _File(document, ability, index)
 
-    def require_messages(self) -> None:
+    def _require_messages(self) -> None:
         """Refuse if no opened file is of a kind that has messages."""
         if not self._files:
             if self.workspace.is_folder:
@@ -159,17 +160,12 @@ class Catalog:
     def find(self, id: str) -> Message | None:
         """The message with that id, if there is one."""
         found = self._find(id)
-        return found and found[0].published(found[1], found[1].group or found[0].document.file.split("/")[-1])
+        return found and found[0].published(found[1])
 
     def message(self, id: str) -> Message:
-        self._require(id)
-        message = self.find(id)
-        assert message is not None
-        return message
-
-    def document(self, id: str) -> Document:
-        """The file that holds a message."""
-        return self._require(id)[0].document
+        """The message with that id. It is an error if there is none."""
+        file, message = self._require(id)
+        return file.published(message)
 
     def _changes(self, texts: Mapping[str, str]) -> dict[_File, dict[str, str]]:
         changes: dict[_File, dict[str, str]] = {}
@@ -209,7 +205,7 @@ class Catalog:
                 file.ability.translate(changed)
         return transaction
 
-    def own_formats(self) -> dict[str, HasMessageFiles]:
+    def _own_formats(self) -> dict[str, HasMessageFiles]:
         """The games' own translation file formats, by suffix."""
         return {
             suffix: _OwnFormat(self, suffix)

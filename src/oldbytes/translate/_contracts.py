@@ -24,6 +24,8 @@ class Preview:
 
 @runtime_checkable
 class HasPreview(Protocol):
+    """For a game that knows the size of its text window."""
+
     def preview(self, id: str, text: str) -> Preview | None:
         """How ``text`` would look in place of that message, if that can be known."""
 

@@ -4,7 +4,6 @@ import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
-from typing import Self
 
 from oldbytes.core import Message, Problem, Severity
 
@@ -34,12 +33,9 @@ class Entry:
     file: str | None = field(default=None, compare=False)
     line: int | None = field(default=None, compare=False)
 
-    @classmethod
-    def of(cls, message: Message) -> Self:
-        return cls(message.id, message.text, speaker=message.speaker, context=message.note)
-
     @property
     def is_translated(self) -> bool:
+        """Whether its translation is more than blanks."""
         return bool(self.translation.strip())
 
     @property
@@ -47,12 +43,17 @@ class Entry:
         """Whether an import uses it."""
         return self.is_translated and self.status.strip().casefold() not in (STALE, OBSOLETE, "fuzzy")
 
-    @property
-    def place(self) -> str:
-        return ":".join(str(part) for part in (self.file, self.line) if part)
 
-    def problem(self, code: str, severity: Severity, message: str) -> Problem:
-        return Problem(code, severity, message, file=self.file, line=self.line, where=self.id or None)
+def entry_of(message: Message) -> Entry:
+    return Entry(message.id, message.text, speaker=message.speaker, context=message.note)
+
+
+def place_of(entry: Entry) -> str:
+    return ":".join(str(part) for part in (entry.file, entry.line) if part)
+
+
+def problem_at(entry: Entry, code: str, severity: Severity, message: str) -> Problem:
+    return Problem(code, severity, message, file=entry.file, line=entry.line, where=entry.id or None)
 
 
 def comparable(text: str) -> str:

@@ -2,25 +2,27 @@
 
 import os
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from oldbytes.core import (
+    ConflictError,
     InvalidValueError,
     Message,
     NamePool,
     NotFoundError,
     UnsupportedError,
     located,
+    warn,
     write_file,
 )
-from oldbytes.core._internal import FolderWriter, fold_name
+from oldbytes.core._internal import FolderWriter, abridged, fold_name
 
 from ._catalog import Catalog
-from ._entries import OBSOLETE, Entry, with_repeats
-from ._files import encode_entries, files_in, read_entries, require_suffix, suffixes
+from ._entries import OBSOLETE, Entry, problem_at, with_repeats
+from ._files import encode_entries, expanded, files_in, read_entries, require_suffix, suffixes
 from ._merging import merge
 
 
@@ -53,11 +55,15 @@ def export_messages(
     If ``out`` is a folder or has no suffix, each group gets a file in it, in ``format`` (``"csv"``).
     ``groups`` are names, numbers or ranges of numbers, such as ``"100-199"``.
     """
-    catalog.require_messages()
+    catalog._require_messages()
     target = Path(out)
     split = target.is_dir() or not target.suffix
     suffix = _suffix(target, format, catalog) if split else target.suffix.lower()
     with located(file=os.fspath(out)):
+        if split and target.is_file():
+            raise ConflictError(
+                "it is a file, and a name without a suffix stands for a folder; choose another"
+            )
         require_suffix(suffix, catalog)
         if format and suffix != f".{format.lower().lstrip('.')}":
             raise InvalidValueError(f"its suffix is not that of the format {format}")
@@ -68,7 +74,8 @@ def export_messages(
         rewritten = set(map(fold_name, names.values()))
         existing = [path for path in existing if fold_name(path.name) in rewritten]
     existing = [path for path in existing if path.stat().st_size]
-    earlier = [entry for path in (*existing, *merge_from) for entry in read_entries(path, catalog)]
+    sources = dict.fromkeys((*existing, *expanded(merge_from, catalog)))
+    earlier = [entry for path in sources for entry in read_entries(path, catalog)]
     entries, left = merge(messages, earlier)
     if fill_repeats:
         entries = with_repeats(entries)
@@ -79,12 +86,25 @@ def export_messages(
         for entry in left
         if entry.file in ours
     ]
+    _warn_of_strays([entry for entry in left if entry.file not in ours], exported, catalog)
     if split:
         _write_folder(catalog, target, suffix, names, zip(messages, entries, strict=True), kept)
     else:
         with located(file=os.fspath(out)):
-            write_file(target, encode_entries(suffix, [*entries, *kept], catalog))
+            write_file(target, encode_entries(target, [*entries, *kept], catalog))
     return progress_of(messages, {entry.id for entry in entries if entry.is_ready})
+
+
+def _warn_of_strays(left: Iterable[Entry], exported: Collection[str], catalog: Catalog) -> None:
+    """Rows of other files are not carried along as obsolete, so say which are left behind."""
+    by_file: dict[str | None, list[Entry]] = {}
+    for entry in left:
+        if entry.is_ready and (entry.id in exported or not catalog.find(entry.id)):
+            by_file.setdefault(entry.file, []).append(entry)
+    for first, *others in by_file.values():
+        reason = "this translation fits no message of the game, and is not merged"
+        reason += f"; the same goes for {len(others):,} more in this file" * bool(others)
+        warn(problem_at(first, "unknown-id", "warning", reason))
 
 
 def _suffix(folder: Path, format: str | None, catalog: Catalog) -> str:
@@ -126,7 +146,7 @@ def _write_folder(
     with FolderWriter(folder, replace=True) as writer:
         for name, entries in files.items():
             with located(file=str(folder / name)):
-                if data := encode_entries(suffix, entries, catalog, exported):
+                if data := encode_entries(folder / name, entries, catalog, exported):
                     writer.write(name, data)
 
 
@@ -138,7 +158,6 @@ def _chosen_groups(groups: Sequence[str], wanted: Sequence[str]) -> list[str]:
             numbers = range(int(span[1]), int(span[2] or span[1]) + 1)
             found = [g for g in groups if (end := re.search(r"[0-9]{1,9}$", g)) and int(end[0]) in numbers]
         if not found:
-            some = ", ".join(groups[:8]) + (", …" if len(groups) > 8 else "")
-            raise NotFoundError(f"there is no scene or group {word}; the game has {some}")
+            raise NotFoundError(f"there is no scene or group {word}; the game has {abridged(groups, 8)}")
         chosen += found
     return chosen

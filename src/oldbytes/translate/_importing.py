@@ -3,21 +3,23 @@
 import os
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Literal
 
-from oldbytes.core import Message, NotFoundError, Problem, Transaction
+from oldbytes.core import Message, Problem, Transaction
 
 from ._catalog import Catalog
-from ._entries import OBSOLETE, Entry, same_text, shortened, with_repeats
+from ._damage import damage_in
+from ._entries import OBSOLETE, Entry, entry_of, place_of, problem_at, same_text, shortened, with_repeats
 from ._exporting import Progress, progress_of
-from ._files import files_in, read_entries, suffixes
+from ._files import expanded, read_entries
 
 Preference = Literal["first", "last"]
 
 
 @dataclass(frozen=True, slots=True)
 class ImportResult:
+    """What `import_messages` found and did."""
+
     problems: Sequence[Problem]
     progress: Sequence[Progress]
     changed: int
@@ -40,8 +42,8 @@ def import_messages(
     ``prefer`` settles conflicts between files. Errors whose code is in ``allow`` become warnings.
     With ``skip_errors``, a message that has an error keeps its text and the others go in.
     """
-    catalog.require_messages()
-    files = {str(path): read_entries(path, catalog) for path in _expanded(paths, catalog)}
+    catalog._require_messages()
+    files = {str(path): read_entries(path, catalog) for path in expanded(paths, catalog)}
     entries = [entry for rows in files.values() for entry in rows]
     messages = {message.id: message for message in catalog.messages()}
     problems = [
@@ -67,14 +69,6 @@ def _is_error(problem: Problem) -> bool:
     return problem.severity == "error"
 
 
-def _expanded(paths: Iterable[str | os.PathLike[str]], catalog: Catalog) -> Iterator[Path]:
-    for path in dict.fromkeys(map(Path, paths)):
-        found = files_in(path, suffixes(catalog)) if path.is_dir() else [path]
-        if not found:
-            raise NotFoundError(f"it holds no {', '.join(suffixes(catalog))} file", file=str(path))
-        yield from found
-
-
 def _matched(
     entries: Iterable[Entry], catalog: Catalog, messages: dict[str, Message], problems: list[Problem]
 ) -> Iterator[Entry]:
@@ -87,12 +81,12 @@ def _matched(
             yield entry if entry.id == message.id else replace(entry, id=message.id)
         elif entry.id:
             reason = "the game has no message with this id; correct it, or export again to merge"
-            problems.append(entry.problem("unknown-id", "error" if entry.is_ready else "warning", reason))
+            problems.append(problem_at(entry, "unknown-id", "error" if entry.is_ready else "warning", reason))
         elif entry.is_ready:
             reason = (
                 f"the translation {shortened(entry.translation)} has no id; put it back, or remove the row"
             )
-            problems.append(entry.problem("unknown-id", "error", reason))
+            problems.append(problem_at(entry, "unknown-id", "error", reason))
 
 
 def _choose(entries: Iterable[Entry], prefer: Preference | None, problems: list[Problem]) -> dict[str, Entry]:
@@ -107,17 +101,19 @@ def _choose(entries: Iterable[Entry], prefer: Preference | None, problems: list[
             reason = (
                 f"this id is also on line {twin.line}{', with another translation' * bool(clash)}; keep one"
             )
-            problems.append(entry.problem("duplicate-id", "error" if clash else "warning", reason))
+            problems.append(problem_at(entry, "duplicate-id", "error" if clash else "warning", reason))
         elif clash:
             ours, theirs = shortened(entry.translation), shortened(clash.translation)
-            both = f"it is {ours} here and {theirs} in {clash.place}"
+            both = f"it is {ours} here and {theirs} in {place_of(clash)}"
             advice = f"the {prefer} is used" if prefer else "make them agree, or use --prefer first or last"
-            problems.append(entry.problem("conflict", "warning" if prefer else "error", f"{both}; {advice}"))
+            problems.append(
+                problem_at(entry, "conflict", "warning" if prefer else "error", f"{both}; {advice}")
+            )
         if entry.is_ready and (rival is None or prefer == "last"):
             chosen[entry.id] = entry
         elif entry.is_translated and not entry.is_ready:
             reason = f"it is marked {entry.status} and is left out; check it and clear the mark"
-            problems.append(entry.problem("stale-translation", "warning", reason))
+            problems.append(problem_at(entry, "stale-translation", "warning", reason))
     return chosen
 
 
@@ -127,17 +123,23 @@ def _compare_with_game(chosen: dict[str, Entry], messages: dict[str, Message]) -
         message = messages[id]
         if same_text(entry.translation, message.text):
             continue
+        if damage := damage_in(entry.translation, message.text):
+            yield problem_at(entry, "damaged-text", "warning", f"{shortened(entry.translation)} has {damage}")
         if entry.source and not same_text(entry.source, message.text):
-            yield entry.problem(
+            damage = damage_in(entry.source, message.text)
+            advice = "import into the game that it was exported from, or export again to merge"
+            yield problem_at(
+                entry,
                 "stale-source",
                 "error",
-                f"the game has {shortened(message.text)} here, and the row has {shortened(entry.source)}; "
-                "import into the game that it was exported from, or export again to merge",
+                f"the game has {shortened(message.text)} here, and the row has {shortened(entry.source)}"
+                + (f", which has {damage}" if damage else f"; {advice}"),
             )
         elif entry.speaker and (names := (message.speaker, entry.speaker)) not in renamed:
             renamed.add(names)
             if not same_text(*names):
-                yield entry.problem(
+                yield problem_at(
+                    entry,
                     "edited-speaker",
                     "warning",
                     f"the speaker is {shortened(message.speaker)}, not {shortened(entry.speaker)}; "
@@ -151,7 +153,7 @@ def _repeats(
     entries = [
         replace(chosen[id], source=message.text, speaker=message.speaker)
         if id in chosen
-        else Entry.of(message)
+        else entry_of(message)
         for id, message in messages.items()
         if id not in stale
     ]

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from oldbytes.core import ConflictError, Message
 
-from ._entries import OBSOLETE, STALE, Entry, comparable, same_text, shortened
+from ._entries import OBSOLETE, STALE, Entry, comparable, entry_of, place_of, same_text, shortened
 
 
 def merge(messages: Sequence[Message], earlier: Sequence[Entry]) -> tuple[list[Entry], list[Entry]]:
@@ -37,7 +37,7 @@ def merge(messages: Sequence[Message], earlier: Sequence[Entry]) -> tuple[list[E
     for message in messages:
         if message.id not in merged:
             old = by_id.pop(message.id, None)
-            merged[message.id] = _stale(old, message) if old else Entry.of(message)
+            merged[message.id] = _stale(old, message) if old else entry_of(message)
     left = [*by_id.values(), *(entry for entry in worked if not _is_live(entry))]
     return [merged[message.id] for message in messages], left
 
@@ -54,18 +54,25 @@ def _by_id(entries: Sequence[Entry]) -> dict[str, Entry]:
     by_id: dict[str, Entry] = {}
     for entry in filter(_is_live, entries):
         first = by_id.setdefault(entry.id, entry)
-        if not first.is_translated:
-            by_id[entry.id] = entry
-        elif entry.is_translated and entry.translation != first.translation:
+        if entry.is_translated and first.is_translated and entry.translation != first.translation:
             raise ConflictError(
-                f"{first.place} translates it as {shortened(first.translation)}, "
+                f"{place_of(first)} translates it as {shortened(first.translation)}, "
                 "and merging would lose one of the two; remove one",
                 file=entry.file,
                 line=entry.line,
                 where=entry.id,
                 code="conflict",
             )
+        if first is not entry:
+            by_id[entry.id] = _joined(first, entry) if first.is_translated else _joined(entry, first)
     return by_id
+
+
+def _joined(main: Entry, other: Entry) -> Entry:
+    """Two rows of one id: one person may have translated it and another written a note."""
+    notes = main.notes if other.notes in main.notes else f"{main.notes}\n{other.notes}".lstrip("\n")
+    extra = {name: main.extra.get(name) or other.extra.get(name, "") for name in (*main.extra, *other.extra)}
+    return replace(main, notes=notes, extra=extra)
 
 
 def _carried(old: Entry, message: Message) -> Entry:

@@ -7,10 +7,10 @@ import zipfile
 import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, Self
+from typing import NamedTuple, Self
 
-from oldbytes.core import FormatError, InvalidValueError, Source, limits
-from oldbytes.core._internal import check_relative, dump_json, fold_name, load_json
+from oldbytes.core import Error, FormatError, InvalidValueError, Source, limits
+from oldbytes.core._internal import check_relative, dump_json, fold_name, load_json, require_version
 
 _VERSION = 1
 _MANIFEST = "patch.json"
@@ -39,7 +39,7 @@ class Content(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class FileChange:
+class Change:
     """A file that a patch adds (no ``old``), removes (no ``new``) or changes."""
 
     name: str
@@ -48,15 +48,11 @@ class FileChange:
     copy_of: str | None = None
     """For an added file, the file of the base that has the same content."""
 
-    @property
-    def action(self) -> Literal["add", "remove", "change"]:
-        return "add" if self.old is None else "remove" if self.new is None else "change"
-
 
 @dataclass(frozen=True, slots=True)
 class Patch:
     is_folder: bool
-    changes: Sequence[FileChange]
+    changes: Sequence[Change]
     unchanged: Mapping[str, Content]
     """The other files of the base."""
     deltas: Mapping[str, bytes]
@@ -100,7 +96,7 @@ class Patch:
             OSError,
             ValueError,
         ) as error:
-            if isinstance(error, FormatError | InvalidValueError):
+            if isinstance(error, Error):
                 raise
             raise FormatError(
                 "this is not an oldbytes patch, or it is damaged or incomplete; download it again"
@@ -108,14 +104,12 @@ class Patch:
 
     @classmethod
     def _from_archive(cls, archive: zipfile.ZipFile) -> Self:
-        match load_json(archive.read(_MANIFEST)):
-            case {"format": "oldbytes patch", "version": int(version)} if version != _VERSION:
-                raise FormatError(
-                    f"it is a version {version} patch, and this oldbytes reads {_VERSION}; upgrade"
-                )
+        manifest = load_json(archive.read(_MANIFEST))
+        if isinstance(manifest, dict) and manifest.get("format") == "oldbytes patch":
+            require_version(manifest.get("version"), _VERSION)
+        match manifest:
             case {
                 "format": "oldbytes patch",
-                "version": 1,
                 "target": "folder" | "file" as target,
                 "changes": list(stored),
                 "unchanged": dict(others),
@@ -162,10 +156,10 @@ def _content(stored: object) -> Content:
     raise FormatError(f"a size or a hash in its {_MANIFEST} is damaged")
 
 
-def _change(stored: object) -> FileChange:
+def _change(stored: object) -> Change:
     match stored:
         case {"name": str(name), "old": old, "new": new, "copy_of": str() | None as origin} if old or new:
             before, after = (None if each is None else _content(each) for each in (old, new))
             if origin is None or after:
-                return FileChange(name, before, after, origin and check_relative(origin))
+                return Change(name, before, after, origin and check_relative(origin))
     raise FormatError(f"a change in its {_MANIFEST} is damaged")

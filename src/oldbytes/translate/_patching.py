@@ -3,8 +3,9 @@
 import os
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
+from typing import Literal
 
 from oldbytes.core import (
     ConflictError,
@@ -21,11 +22,29 @@ from oldbytes.core import (
     warn,
     write_file,
 )
-from oldbytes.core._internal import STATE_FOLDER, FolderWriter, fold_name, storage_errors
+from oldbytes.core._internal import STATE_FOLDER, FolderWriter, abridged, fold_name, storage_errors
 
-from ._patch_file import Content, FileChange, Patch, check_names
+from ._patch_file import Change, Content, Patch, check_names
 
 PathName = str | os.PathLike[str]
+
+
+@dataclass(frozen=True, slots=True)
+class FileChange:
+    """A file that a patch touches. A hash is None on the side where the file is absent."""
+
+    file: str
+    old_sha256: str | None
+    new_sha256: str | None
+
+    @property
+    def kind(self) -> Literal["added", "removed", "changed"]:
+        """What happens to the file."""
+        return "added" if self.old_sha256 is None else "removed" if self.new_sha256 is None else "changed"
+
+
+def _public(changes: Sequence[Change]) -> list[FileChange]:
+    return [FileChange(c.name, c.old and c.old.sha256, c.new and c.new.sha256) for c in changes]
 
 
 class _Game:
@@ -49,7 +68,7 @@ class _Game:
         return bytes(self.source(name)) if self.workspace.find(name) else b""
 
 
-def make_patch(base: PathName, new: PathName, out: PathName) -> Sequence[FileChange]:
+def make_patch(base: PathName, new: PathName, out: PathName) -> list[FileChange]:
     """Write the patch that turns ``base`` into ``new``: two files, or two folders."""
     from ._deltas import make_delta
 
@@ -66,7 +85,7 @@ def make_patch(base: PathName, new: PathName, out: PathName) -> Sequence[FileCha
         originals = {content: name for name, content in contents.items() if content and content.size}
         changes, unchanged, deltas = [], {}, {}
         for old, fresh in track(pairs, "Comparing"):
-            change = FileChange(old or fresh or "", before.content(old), after.content(fresh))
+            change = Change(old or fresh or "", before.content(old), after.content(fresh))
             if change.old and change.old == change.new:
                 unchanged[change.name] = change.old
                 continue
@@ -78,7 +97,7 @@ def make_patch(base: PathName, new: PathName, out: PathName) -> Sequence[FileCha
         check_names([change.name for change in changes])
         _refuse_swaps([change.name for change in changes])
         write_file(out, Patch(old_files.is_folder, changes, unchanged, deltas).to_bytes())
-    return changes
+    return _public(changes)
 
 
 def _refuse_swaps(names: Sequence[str]) -> None:
@@ -116,9 +135,9 @@ def _read(path: PathName) -> Patch:
         return Patch.from_bytes(read_file(path))
 
 
-def patch_changes(patch: PathName) -> Sequence[FileChange]:
+def patch_changes(patch: PathName) -> list[FileChange]:
     """What a patch would do."""
-    return _read(patch).changes
+    return _public(_read(patch).changes)
 
 
 def apply_patch(
@@ -128,7 +147,7 @@ def apply_patch(
     *,
     force: bool = False,
     dry_run: bool = False,
-) -> Sequence[FileChange]:
+) -> list[FileChange]:
     """Patch ``game``, all or nothing, or write a patched copy to ``out``. Return the changes that were due.
 
     ``force`` writes into a folder ``out`` that has content, and accepts a game that the patch only adds to
@@ -143,7 +162,7 @@ def apply_patch(
         with located(file=os.fspath(patch)):
             results = _results(due, loaded, target)
         if dry_run:
-            return due
+            return _public(due)
         if out is not None and not _is_either(out, game):
             _write_copy(target, results, out, force=force)
         elif due:
@@ -155,7 +174,7 @@ def apply_patch(
                 if not (workspace.root / STATE_FOLDER / "pending" / "plan.json").exists():
                     record.unlink()
                 raise
-    return due
+    return _public(due)
 
 
 def _fitted(patch: Patch, workspace: Workspace) -> Patch:
@@ -185,7 +204,7 @@ def _fitted(patch: Patch, workspace: Workspace) -> Patch:
     return replace(patch, changes=changes, deltas={real(name): delta for name, delta in patch.deltas.items()})
 
 
-def _due(patch: Patch, game: _Game) -> list[FileChange]:
+def _due(patch: Patch, game: _Game) -> list[Change]:
     """The changes that are not made yet. Refuses a game in which any of their files is something else."""
     due = [change for change in track(patch.changes, "Checking") if game.content(change.name) != change.new]
     expected = {change.name: change.old for change in due}
@@ -221,19 +240,19 @@ def _check_unchanged(patch: Patch, game: _Game, *, force: bool) -> None:
     if only_adds and not force and len(differing) * 2 >= len(patch.unchanged):
         reasons = [f"{name} {'differs' if game.content(name) else 'is missing'}" for name in differing]
         raise _wrong_base(game, reasons, "If it is the right game all the same, use --force")
-    some = ", ".join(differing[:5]) + (", …" if len(differing) > 5 else "")
+    some = abridged(differing)
     message = f"files that the patch leaves alone are not as in its base ({some}); it may be another version"
     warn(Problem("other-files-differ", "warning", message))
 
 
-def _results(due: Sequence[FileChange], patch: Patch, game: _Game) -> dict[str, bytes | None]:
+def _results(due: Sequence[Change], patch: Patch, game: _Game) -> dict[str, bytes | None]:
     """They are all held in memory, and a few kilobytes of a patch can stand for gigabytes."""
     total = sum(change.new.size for change in due if change.new)
     limits.require("file_bytes", total, "the size in bytes of all the files that it writes")
     return {change.name: _result(change, patch, game) for change in track(due, "Patching")}
 
 
-def _result(change: FileChange, patch: Patch, game: _Game) -> bytes | None:
+def _result(change: Change, patch: Patch, game: _Game) -> bytes | None:
     from ._deltas import apply_delta
 
     if change.new is None:
@@ -276,11 +295,11 @@ def _undo_records(workspace: Workspace) -> list[Path]:
     return sorted((path for path in records if path.stem.isdecimal()), key=lambda path: int(path.stem))
 
 
-def _keep_undo(due: Sequence[FileChange], results: Mapping[str, bytes | None], game: _Game) -> Path:
+def _keep_undo(due: Sequence[Change], results: Mapping[str, bytes | None], game: _Game) -> Path:
     """The way back is made on the player's machine, so that a patch need not hold what it replaces."""
     from ._deltas import make_delta
 
-    changes = [FileChange(change.name, change.new, change.old) for change in due]
+    changes = [Change(change.name, change.new, change.old) for change in due]
     deltas = {c.name: make_delta(results[c.name] or b"", game.data(c.name)) for c in changes if c.new}
     number = max((int(path.stem) for path in _undo_records(game.workspace)), default=0) + 1
     record = game.workspace.root / STATE_FOLDER / "undo" / f"{number}.patch"
@@ -288,7 +307,7 @@ def _keep_undo(due: Sequence[FileChange], results: Mapping[str, bytes | None], g
     return record
 
 
-def undo_patch(game: PathName) -> Sequence[FileChange]:
+def undo_patch(game: PathName) -> list[FileChange]:
     """Take back the latest patch that was applied to ``game``."""
     with Workspace(game, ()) as workspace:
         for record in reversed(_undo_records(workspace)):
@@ -312,4 +331,4 @@ def undo_patch(game: PathName) -> Sequence[FileChange]:
         record.unlink()
     with suppress(OSError):
         record.parent.rmdir()
-    return due
+    return _public(due)

@@ -2,20 +2,24 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
 
 import polib
 
-from oldbytes.core import FormatError, decode_text
+from oldbytes.core import Error, FormatError, decode_text, read_file
+from oldbytes.core._internal import refuse_merge_conflict, require_version, unix_lines
 
 from ._entries import OBSOLETE, STALE, Entry
 
 _SPEAKER = "Speaker: "
 _STATUS = "Status: "
+_VERSION_FIELD = "X-Oldbytes-Version"
 _HEADER = {
-    "Project-Id-Version": "oldbytes messages 1",
     "MIME-Version": "1.0",
     "Content-Type": "text/plain; charset=UTF-8",
     "Content-Transfer-Encoding": "8bit",
+    _VERSION_FIELD: "1",
 }
 # polib takes these for line ends, so they pass through it as lone surrogates, which no text contains.
 _HIDDEN = {ord(char): 0xD800 + number for number, char in enumerate("\x0b\x0c\x1c\x1d\x1e\x85\u2028\u2029")}
@@ -32,9 +36,17 @@ def _show(text: str | None) -> str:
     return text.translate(_SHOWN) if text and not text.isprintable() else text or ""
 
 
-def write(entries: Sequence[Entry]) -> bytes:
+def _old_header(path: Path) -> dict[str, str]:
+    """A PO editor keeps the language and the translator's name there."""
+    with suppress(Error):
+        header, found, _ = _decoded(read_file(path)).partition("\nmsgctxt")
+        return _parse(header + '\nmsgid "-"\nmsgstr ""' * bool(found)).metadata
+    return {}
+
+
+def write(entries: Sequence[Entry], path: Path) -> bytes:
     file = polib.POFile(wrapwidth=0)
-    file.metadata = dict(_HEADER)
+    file.metadata = _old_header(path) | _HEADER
     for entry in entries:
         status = entry.status and entry.status not in (STALE, OBSOLETE) and _STATUS + entry.status
         facts = [entry.speaker and _SPEAKER + entry.speaker, entry.context]
@@ -53,18 +65,27 @@ def write(entries: Sequence[Entry]) -> bytes:
 
 
 def read(data: bytes) -> list[Entry]:
-    text = decode_text(data, _declared_charset(data)).replace("\r\n", "\n").replace("\r", "\n")
-    text = _hide(text.removesuffix("\x1a"))
+    file = _parse(_decoded(data))
+    version = file.metadata.get(_VERSION_FIELD, "1")
+    require_version(int(version) if re.fullmatch("[0-9]{1,9}", version) else version)
+    return [_entry(unit) for unit in file if unit.msgid or unit.msgctxt]
+
+
+def _decoded(data: bytes) -> str:
+    return _hide(unix_lines(decode_text(data, _declared_charset(data))))
+
+
+def _parse(text: str) -> polib.POFile:
+    refuse_merge_conflict(text)
     _check_lines(text)
     try:
         # polib opens its argument if that is a file's name. With a line end in front it is none.
-        file = polib.pofile(f"\n{text}", encoding="utf-8")
+        return polib.pofile(f"\n{text}", encoding="utf-8")
     except (OSError, ValueError, IndexError) as error:
         line = re.search(r"line (\d+)", str(error))
         raise FormatError(
             "expected msgctxt, msgid and msgstr, in that order", line=int(line[1]) - 1 if line else None
         ) from None
-    return [_entry(unit) for unit in file if unit.msgid or unit.msgctxt]
 
 
 def _declared_charset(data: bytes) -> str | None:
@@ -80,8 +101,6 @@ def _declared_charset(data: bytes) -> str | None:
 def _check_lines(text: str) -> None:
     """polib would drop the last character of a string that is not closed, and say nothing."""
     for number, line in enumerate(text.split("\n"), 1):
-        if line.startswith("<<<<<<< "):
-            raise FormatError("it has an unresolved merge conflict", line=number)
         if not _LINE.fullmatch(line):
             raise FormatError(
                 'expected a comment or a string in quotes, with \\" for a quote inside it', line=number

@@ -1,7 +1,9 @@
 """Entries as the rows of a table, in CSV."""
 
+import codecs
 import re
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from oldbytes.core import FormatError
 from oldbytes.core._internal import Sheet, read_csv, write_csv
@@ -12,7 +14,20 @@ COLUMNS = ("id", "speaker", "source", "translation", "status", "notes", "context
 REQUIRED = ("id", "translation")
 OPTIONAL = tuple(name for name in COLUMNS if name not in REQUIRED)
 
-_COMPUTED = re.compile(r"#(?:NAME\?|VALUE!|REF!|DIV/0!|ERROR!|N/A)|Err:5[0-9]{2}")
+# Each language has its own words for #NAME? and Err:509.
+_COMPUTED = re.compile(r"#[¿¡]?[A-ZÀ-ÞА-Я]{3,12}(?:/0)?[?!]|#N/[ADV]|(?:Err|Fehler|Ошибка) ?:5[0-9]{2}")
+_MISREAD_MARK = codecs.BOM_UTF8.decode("cp1252")
+
+
+def refuse_misread(start: str) -> None:
+    """A program that ignores our byte order mark saves it as text, and has then spoiled every accent."""
+    if _MISREAD_MARK in start:
+        raise FormatError(
+            "it was opened as Western text and saved so, which spoils all but ASCII; "
+            "open the exported file again as UTF-8, or export to .xlsx",
+            line=1,
+            code="encoding",
+        )
 
 
 def entries_of(sheet: Sheet) -> Iterator[Entry]:
@@ -49,8 +64,9 @@ def table_of(entries: Sequence[Entry]) -> tuple[list[str], list[list[str]]]:
 
 
 def read(data: bytes) -> list[Entry]:
+    refuse_misread(data[:16].decode(errors="replace"))
     return list(entries_of(read_csv(data, REQUIRED, OPTIONAL)))
 
 
-def write(entries: Sequence[Entry]) -> bytes:
+def write(entries: Sequence[Entry], path: Path) -> bytes:
     return write_csv(*table_of(entries))

@@ -1,24 +1,24 @@
 """Entries in an Excel workbook."""
 
-import datetime
 import io
 import re
 import warnings
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
+from pathlib import Path
 
 import openpyxl
-from openpyxl.cell import Cell, WriteOnlyCell
+from openpyxl.cell import Cell, MergedCell, WriteOnlyCell
 from openpyxl.styles import Alignment, Font
 from openpyxl.utils import get_column_letter
 
-from oldbytes.core import Error, FormatError, InvalidValueError, limits, located
-from oldbytes.core._internal import sheet_from_rows
+from oldbytes.core import Error, FormatError, InvalidValueError, Problem, limits, located, warn
+from oldbytes.core._internal import STATE_FOLDER, sheet_from_rows
 
 from ._entries import Entry
-from ._sheets import OPTIONAL, REQUIRED, entries_of, table_of
+from ._sheets import OPTIONAL, REQUIRED, entries_of, refuse_misread, table_of
 
 _WIDTHS = {"id": 24, "speaker": 14, "source": 60, "translation": 60, "status": 10}
 _CELL_CHARACTERS = 32_767
@@ -26,13 +26,15 @@ _MOST_ROWS = 1 << 20
 _CELL_BYTES = 8
 _NOT_XML = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]")
 _ESCAPED_CONTROL = re.compile("_x(00[01][0-9A-F]|FFF[EF])_")
-_DATE_MARK = "\ud800"
-"""Stands before a cell that holds a date. No workbook can contain it."""
+_TAB = re.compile(r"xl/worksheets/[^/]+\.xml")
+_CONVERTED = "\ud800"
+"""Stands before a cell that no longer holds what was typed. No workbook can contain it."""
+_FORMULA = "\ud801"
 
-Grid = list[list[object]]
+Grid = list[list[str]]
 
 
-def write(entries: Sequence[Entry]) -> bytes:
+def write(entries: Sequence[Entry], path: Path) -> bytes:
     """Every cell has the Text format, so that nothing typed in it becomes a formula or a date."""
     header, rows = table_of(entries)
     book = openpyxl.Workbook(write_only=True)
@@ -62,7 +64,18 @@ def write(entries: Sequence[Entry]) -> bytes:
             sheet.append(cells)
     file = io.BytesIO()
     book.save(file)
+    _warn_of_tabs(path)
     return file.getvalue()
+
+
+def _warn_of_tabs(replaced: Path) -> None:
+    with suppress(OSError, zipfile.BadZipFile), zipfile.ZipFile(replaced) as archive:
+        if (count := sum(bool(_TAB.fullmatch(name)) for name in archive.namelist())) > 1:
+            reason = (
+                f"its {count} tabs become one, and those without messages are left out; "
+                f"the old workbook is kept in {STATE_FOLDER}/backups"
+            )
+            warn(Problem("tabs-joined", "warning", reason, file=str(replaced)))
 
 
 def read(data: bytes) -> list[Entry]:
@@ -72,7 +85,8 @@ def read(data: bytes) -> list[Entry]:
     tabs = _tabs(data)
     for title, grid in tabs.items():
         width = max(map(len, grid), default=0)
-        rows = ([*map(_text, row), *[""] * (width - len(row))] if row else [] for row in grid)
+        refuse_misread("".join(grid[0][:1]) if grid else "")
+        rows = ([*row, *[""] * (width - len(row))] if row else [] for row in grid)
         try:
             with located(where=f"tab {title}" if len(tabs) > 1 else None):
                 entries += map(_checked, entries_of(sheet_from_rows(enumerate(rows, 1), REQUIRED, OPTIONAL)))
@@ -87,12 +101,11 @@ def read(data: bytes) -> list[Entry]:
 
 def _is_other_table(grid: Grid) -> bool:
     """A glossary or a read-me, rather than messages whose header is damaged."""
-    rows = ({_text(cell).strip().lower() for cell in row} for row in grid[:50])
+    rows = ({cell.strip().lower() for cell in row} for row in grid[:50])
     return not any(len(names & {"id", "source", "translation"}) > 1 and "id" in names for names in rows)
 
 
 def _tabs(data: bytes) -> dict[str, Grid]:
-    """A formula gives its saved result; if it has none, or an error, it was meant as text."""
     if not data.startswith(b"PK"):
         raise FormatError("this is not an .xlsx workbook, or it has a password; save it as .xlsx without one")
     try:
@@ -105,7 +118,7 @@ def _tabs(data: bytes) -> dict[str, Grid]:
             for title, grid in tabs.items()
             for y, row in enumerate(grid)
             for x, value in enumerate(row)
-            if isinstance(value, str) and value.startswith("=")
+            if value.startswith(_FORMULA)
         ]
         results = dict(_grids(data, computed=True)) if formulas else {}
     except (Error, MemoryError):
@@ -113,10 +126,14 @@ def _tabs(data: bytes) -> dict[str, Grid]:
     except Exception as error:  # openpyxl lets the errors of zipfile and of its XML parser through.
         raise FormatError(f"this workbook is damaged, or is not .xlsx ({error})") from error
     for title, y, x in formulas:
-        result = next(iter(results[title][y][x:]), None)
-        if result is not None and not str(result).startswith("#"):
-            tabs[title][y][x] = result
+        tabs[title][y][x] = _computed(tabs[title][y][x][1:], "".join(results[title][y][x : x + 1]))
     return tabs
+
+
+def _computed(formula: str, result: str) -> str:
+    """A formula without a sound result was meant as text. But Excel itself puts = before a leading dash."""
+    is_sound = result and not result.startswith("#")
+    return result if is_sound or (result and formula.startswith(("=-", "=+"))) else formula
 
 
 def _grids(data: bytes, *, computed: bool) -> Iterator[tuple[str, Grid]]:
@@ -125,16 +142,16 @@ def _grids(data: bytes, *, computed: bool) -> Iterator[tuple[str, Grid]]:
         with closing(openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=computed)) as book:
             for sheet in book.worksheets:
                 sheet.reset_dimensions()  # Some programs state a wrong size.
-                yield sheet.title, _grid(sheet.iter_rows(values_only=True))
+                yield sheet.title, _grid(sheet.iter_rows())
 
 
-def _grid(rows: Iterable[Sequence[object]]) -> Grid:
+def _grid(rows: Iterable[Sequence[Cell | MergedCell]]) -> Grid:
     """A few bytes can name a cell far down or far to the right, and all before it then take room."""
     grid: Grid = []
     width = 0
     for row in rows:
-        grid.append(cells := list(row))
-        while cells and cells[-1] is None:
+        grid.append(cells := list(map(_text, row)))
+        while cells and not cells[-1]:
             cells.pop()
         width = max(width, len(cells))
         if len(grid) > _MOST_ROWS:
@@ -143,32 +160,35 @@ def _grid(rows: Iterable[Sequence[object]]) -> Grid:
     return grid
 
 
-def _text(value: object) -> str:
-    match value:
+def _text(cell: Cell | MergedCell) -> str:
+    match value := cell.value:
         case None:
             return ""
+        case _ if cell.data_type == "f":
+            return f"{_FORMULA}{getattr(value, 'text', value)}"
         case str():
             text = _ESCAPED_CONTROL.sub(lambda match: chr(int(match[1], 16)), value)
             return text.replace("\r\n", "\n")
         case bool():
-            return str(value).upper()
-        case float() if value.is_integer():
+            return _CONVERTED + str(value).upper()
+        # 50% is stored as 0.5 and 1.50 as 1.5, so only a plain whole number is what was typed.
+        case int() | float() if (
+            value % 1 == 0 and abs(value) < 1e11 and cell.number_format in ("General", "@")
+        ):
             return str(int(value))
-        case datetime.date() | datetime.time() | datetime.timedelta():
-            return f"{_DATE_MARK}{value}"
-    return str(value)
+    return f"{_CONVERTED}{value}"
 
 
 def _checked(entry: Entry) -> Entry:
     for column in ("id", "source", "translation"):
-        if (text := getattr(entry, column)).startswith(_DATE_MARK):
+        if (text := getattr(entry, column)).startswith(_CONVERTED):
             raise FormatError(
-                f"the spreadsheet turned the {column} into the date or time {text[1:]}; "
+                f"the spreadsheet turned the {column} into the date or number {text[1:]}; "
                 "format the cell as Text and type it again",
                 line=entry.line,
             )
     plain = {
-        name: getattr(entry, name).lstrip(_DATE_MARK) for name in ("speaker", "status", "notes", "context")
+        name: getattr(entry, name).lstrip(_CONVERTED) for name in ("speaker", "status", "notes", "context")
     }
-    extra = {name.lstrip(_DATE_MARK): text.lstrip(_DATE_MARK) for name, text in entry.extra.items()}
+    extra = {name.lstrip(_CONVERTED): text.lstrip(_CONVERTED) for name, text in entry.extra.items()}
     return replace(entry, **plain, extra=extra)

@@ -143,9 +143,9 @@ def test_one_damaged_scenario_hides_no_other(tmp_path, cli, game):
 
 
 def test_a_file_without_messages(tmp_path, cli):
-    (tmp_path / "notes.bin").write_bytes(b"nothing")
+    (tmp_path / "a.rlasm").write_bytes(b"pause")
     assert (
-        "has no messages" in cli("text", "export", tmp_path / "notes.bin", tmp_path / "t.po", status=2).stderr
+        "has no messages" in cli("text", "export", tmp_path / "a.rlasm", tmp_path / "t.po", status=2).stderr
     )
 
 

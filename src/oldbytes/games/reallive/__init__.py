@@ -6,11 +6,9 @@ from oldbytes.plugin._internal import lazy_exports
 
 if TYPE_CHECKING:
     from ._archive import build_archive
-    from ._assembly import assemble, disassemble
-    from ._novel import Novel
-    from ._scenario import Scenario
+    from ._converting import assemble, disassemble
 
-__all__ = ["Novel", "Scenario", "assemble", "build_archive", "disassemble"]
+__all__ = ["assemble", "build_archive", "disassemble"]
 
 if not TYPE_CHECKING:
-    __getattr__ = lazy_exports(__name__, "_archive", "_scenario", "_assembly", "_novel")
+    __getattr__ = lazy_exports(__name__, "_archive", "_converting")

@@ -6,6 +6,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Mapping
 
 from oldbytes.core import FormatError, InvalidValueError, Source, UnsupportedError
+from oldbytes.core._internal import uncovered
 
 SLOT_COUNT = 10_000
 INDEX_BYTES = 8 * SLOT_COUNT
@@ -122,8 +123,5 @@ def sound_slots(slots: Mapping[int, tuple[int, int]], size: int) -> dict[int, tu
 
 def gaps_in(slots: Mapping[int, tuple[int, int]], size: int) -> Iterator[tuple[int, int]]:
     """The offset and size of each run of bytes that no slot covers."""
-    end = INDEX_BYTES
-    for offset, length in sorted([*slots.values(), (size, 0)]):
-        if offset > end:
-            yield end, offset - end
-        end = max(end, offset + length)
+    claims = [(offset, offset + length) for offset, length in slots.values()]
+    return ((start, stop - start) for start, stop in uncovered(claims, INDEX_BYTES, size))

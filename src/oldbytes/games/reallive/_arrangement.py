@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Self
 
-from oldbytes.core import Error, FormatError, Source, UnpackedFolder, Unpacker, UnsupportedError, located
+from oldbytes.core import Error, FormatError, Source, UnpackedFolder, Unpacker, located
+from oldbytes.core._internal import require_version
 
 from ._archive import INDEX_BYTES, body_in, read_index, scenario_name
 
@@ -100,12 +101,10 @@ class Arrangement:
         if not folder.find(file):
             return cls()
         with located(file=file):
-            match folder.read_json(file):
-                case {"version": int(version)} if version > _VERSION:
-                    raise UnsupportedError(
-                        f"it has version {version}, from a newer oldbytes; upgrade to pack it"
-                    )
-                case {"version": 1, "order": list(order), "aliases": dict(aliases), "odd_slots": dict(odd)}:
+            stored = folder.read_json(file)
+            require_version(stored.get("version") if isinstance(stored, dict) else None, _VERSION)
+            match stored:
+                case {"order": list(order), "aliases": dict(aliases), "odd_slots": dict(odd)}:
                     names = dict.fromkeys(map(str, order))
                     return cls(
                         [

@@ -6,15 +6,15 @@ from pathlib import Path
 import click
 
 from oldbytes.core import InvalidValueError, UnsupportedError, decode_text, located, read_file, write_file
-from oldbytes.core._internal import plural
+from oldbytes.core._internal import plural, storage_errors
 from oldbytes.plugin.commands import PATH, Opener, Output, command, opens_files, output_option
 
 from ._archive import build_archive, loose_number
-from ._assembly import SUFFIX, assemble, disassemble
+from ._assembly import SUFFIX, disassemble
 from ._bytecode import FUNCTIONS
+from ._converting import assemble
 from ._documents import ArchiveDocument, ScenarioDocument
 from ._novel import Novel
-from ._stripping import strip_debug_data
 
 
 @command("assemble")
@@ -30,9 +30,7 @@ def assemble_command(
 
     For an archive, each file's name must hold its number, as in SEEN0012.rlasm.
     """
-    files = [
-        file for path in sources for file in (sorted(path.glob(f"*{SUFFIX}")) if path.is_dir() else [path])
-    ]
+    files = [file for path in sources for file in _assembly_files(path)]
     is_loose = loose_number(output.name) is not None
     if not files or (is_loose and len(files) > 1):
         wanted = "one assembly file for a loose scenario" if is_loose else f"files that end in {SUFFIX}"
@@ -40,17 +38,22 @@ def assemble_command(
     bodies: dict[int, bytes] = {}
     for file in files:
         with located(file=str(file)):
+            text = decode_text(read_file(file))
             number = 0 if is_loose else _number_in(file.name)
             if number in bodies:
                 raise InvalidValueError(f"an earlier file is scenario {number} too")
-            scenario = assemble(decode_text(read_file(file)), line_markers=line_markers).scenario.with_key(
-                key
-            )
-            bodies[number] = (strip_debug_data(scenario) if strip else scenario).to_body()
+            bodies[number] = assemble(text, line_markers=line_markers, strip=strip, key=key)
     write_file(output, bodies[0] if is_loose else build_archive(bodies))
     out.done(
         f"Assembled {plural(len(bodies), 'scenario')} to {output}.", output=str(output), scenarios=len(bodies)
     )
+
+
+def _assembly_files(path: Path) -> list[Path]:
+    if not path.is_dir():
+        return [path]
+    with storage_errors("list it", path):
+        return sorted(file for file in path.iterdir() if file.suffix.lower() == SUFFIX)
 
 
 def _number_in(name: str) -> int:
@@ -63,8 +66,11 @@ def _number_in(name: str) -> int:
 @command("disassemble")
 @click.argument("file", type=PATH)
 @click.argument("number", type=int, required=False)
+@output_option("Write the assembly to this file.")
 @opens_files("reallive disassemble", layout=False)
-def disassemble_command(file: Path, number: int | None, opener: Opener) -> None:
+def disassemble_command(
+    file: Path, number: int | None, output: Path | None, opener: Opener, out: Output
+) -> None:
     """Print a loose scenario FILE, or scenario NUMBER of an archive, as assembly in UTF-8."""
     document = opener(file).document()
     if isinstance(document, ArchiveDocument):
@@ -78,7 +84,14 @@ def disassemble_command(file: Path, number: int | None, opener: Opener) -> None:
         raise UnsupportedError(
             f"expected an archive or a scenario, found a {document.format.title}", file=document.name
         )
-    click.echo(disassemble(document.scenario).encode(), nl=False)
+    text = disassemble(document.scenario)
+    if output:
+        write_file(output, text.encode())
+        out.done(f"Wrote {output}.", output=str(output), assembly=text)
+    elif out.as_json:
+        out.json({"output": None, "assembly": text})
+    else:
+        click.echo(text.encode(), nl=False)
 
 
 @command("opcodes")

@@ -60,6 +60,15 @@ class Gameexe:
     def __init__(self, data: bytes) -> None:
         self.data = data
 
+    @property
+    def is_utf8(self) -> bool:
+        """Japanese in cp932 is hardly ever valid UTF-8, but an accent or two under a transform can be."""
+        try:
+            text = self.data.decode()
+        except UnicodeDecodeError:
+            return self.data.startswith(codecs.BOM_UTF8)
+        return max(text, default="") > ("\u07ff" if self.number("NAME_ENC", 0) else "\x7f")
+
     @cached_property
     def settings(self) -> list[Setting]:
         found = []
@@ -109,11 +118,12 @@ class Gameexe:
 
     def with_fields(self, values: Sequence[tuple[Field, int | bytes | str]]) -> "Gameexe":
         """The same file with other values in these fields. A number keeps its leading zeros."""
-        data = self.data
-        for field, value in sorted(values, key=lambda pair: -pair[0].start):
+        pieces, done = [], 0
+        for field, value in sorted(values, key=lambda pair: pair[0].start):
             if value != field.value:
-                data = data[: field.start] + self._spell(field, value) + data[field.stop :]
-        return Gameexe(data)
+                pieces += [self.data[done : field.start], self._spell(field, value)]
+                done = field.stop
+        return Gameexe(b"".join([*pieces, self.data[done:]]))
 
     def _spell(self, field: Field, value: int | bytes | str) -> bytes:
         if isinstance(value, bytes):

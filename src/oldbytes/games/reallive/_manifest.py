@@ -120,7 +120,7 @@ _OPTIONS = [
         "font",
         Type("text"),
         "the TrueType or OpenType font whose widths rlBabel wraps by (default: Aileron).",
-        commands=("run", "compare", "explore", "debug", "studio"),
+        commands=("run", "compare", "explore", "soak", "bisect", "profile", "debug", "studio"),
         metavar="FILE",
     ),
     Option(
@@ -132,7 +132,7 @@ _OPTIONS = [
     Option(
         "wrap",
         Type("enum", choices={"words": "words", "none": "none"}),
-        "add line and page breaks at word boundaries (the default), or none.",
+        "add line and page breaks between words, or none (default: words).",
         commands=("text import",),
     ),
 ]

@@ -7,6 +7,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from oldbytes.core import Error, FormatError, LimitError, located
+from oldbytes.core._internal import did_you_mean
 
 from .._bytecode import Element, Jump, Kind, Line, Marker, Select, encode_line
 from .._headers import ENTRYPOINT_COUNT
@@ -15,7 +16,7 @@ from .._scenario import ENTRYPOINT_BASE, Scenario, entry_table, find_entrypoints
 from .._transforms import Transform
 from ._directives import Directives
 from ._statements import Reference, Statements
-from ._tokens import END, Tokens, suggest
+from ._tokens import END, Tokens
 
 _PLAIN_LINE_MARKER = re.compile(r" *line ([1-5]?[0-9]{1,4})")
 """Up to half the lines of a debug build are these, so they are spared the tokeniser."""
@@ -39,7 +40,7 @@ def assemble(text: str, *, file: str | None = None, line_markers: bool = False) 
     """``file`` is for errors. With ``line_markers``, the text's own lines replace its ``line`` statements."""
     with located(file=file):
         if not text.strip():
-            raise FormatError("it is empty; write a scenario in it, or remove it", line=1, code="assembly")
+            raise FormatError("it is empty; write a scenario in it, or remove it", line=1)
         return _Assembler(text, line_markers).run()
 
 
@@ -142,7 +143,7 @@ class _Assembler:
     def _numbered_marker(self, row: int) -> None:
         tokens = self._tokens
         place = tokens.place
-        if self._directives.scenario.kidoku or len(self._markers) != len(self._kidoku):
+        if self._directives.kidoku or len(self._markers) != len(self._kidoku):
             raise tokens.error("a scenario that uses .kidoku or mark must write every marker as mark")
         if len(self._kidoku) == MOST_MARKERS:
             raise tokens.error(f"a scenario has room for {MOST_MARKERS:,} markers; split this one")
@@ -171,7 +172,7 @@ class _Assembler:
                 resolved[id(statement)] = replace(statement.element, targets=targets).encode()
             self._pieces[position] = resolved[id(statement)]
         stated = self._directives
-        kidoku = stated.scenario.kidoku or tuple(self._kidoku)
+        kidoku = tuple(stated.kidoku or self._kidoku)
         entrypoints = find_entrypoints(
             ((offsets[position], index) for position, index in self._markers), kidoku
         )
@@ -180,6 +181,7 @@ class _Assembler:
             stated.scenario.with_transform(self._reader.transform),
             data=b"".join(self._pieces),
             kidoku=kidoku,
+            names=tuple(stated.names),
             entry_offsets=tuple(stated.entry_offsets.get(number, at) for number, at in enumerate(table)),
         )
         self._verify(scenario, offsets)
@@ -188,7 +190,7 @@ class _Assembler:
     def _resolve(self, reference: Reference, labels: dict[str, int]) -> int:
         name = reference.label
         if name is not None and name not in labels:
-            raise self._tokens.error(f"there is no label {name}{suggest(name, labels)}", reference.place)
+            raise self._tokens.error(f"there is no label {name}{did_you_mean(name, labels)}", reference.place)
         return ((labels[name] if name else 0) + reference.offset) & 0xFFFFFFFF
 
     def _verify(self, scenario: Scenario, offsets: list[int]) -> None:

@@ -5,13 +5,14 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from oldbytes.core import InvalidValueError
+from oldbytes.core._internal import did_you_mean, require_version
 
 from .._headers import ENTRYPOINT_COUNT
 from .._keys import Key
 from .._scenario import KEYED_COMPILERS, PLAIN_COMPILER, Scenario, rldev_metadata
 from .._transforms import Transform
 from ._statements import Statements
-from ._tokens import as_number, suggest
+from ._tokens import as_number
 
 FORMAT_VERSION = 1
 _U32 = 0xFFFFFFFF
@@ -22,7 +23,9 @@ class Directives:
         self._reader = reader
         self._tokens = reader.tokens
         self.scenario = Scenario(b"")
-        """What has been stated so far."""
+        """What has been stated so far, but for the two lists."""
+        self.names: list[bytes] = []
+        self.kidoku: list[int] = []
         self.entry_sign = b"!"
         self.repeats_first_entry = False
         self.entry_offsets: dict[int, int] = {}
@@ -46,14 +49,12 @@ class Directives:
     def read(self) -> None:
         word = self._tokens.peek()
         if word not in self._readers:
-            raise self._tokens.error(f"there is no directive {word}{suggest(word, self._readers)}")
+            raise self._tokens.error(f"there is no directive {word}{did_you_mean(word, self._readers)}")
         self._tokens.next()
         self._readers[word]()
 
     def _format(self) -> None:
-        if (as_number(self._tokens.peek()) or 0) > FORMAT_VERSION:
-            raise self._tokens.error("this format is from a newer oldbytes; upgrade to assemble it")
-        self._tokens.number("a format", FORMAT_VERSION, 1)
+        require_version(self._tokens.number("a format", _U32, 1), FORMAT_VERSION)
 
     def _compiler(self) -> None:
         version = as_number(self._tokens.peek())
@@ -69,7 +70,7 @@ class Directives:
         self._tokens.next()
 
     def _transform(self) -> None:
-        if self.scenario.names:
+        if self.names:
             raise self._tokens.error(".transform must come before .name")
         self._reader.transform = Transform[self._word(*(known.name.lower() for known in Transform)).upper()]
 
@@ -88,7 +89,7 @@ class Directives:
     def _name(self) -> None:
         if not self._reader.at_literal():
             raise self._tokens.unexpected("a name in double quotes")
-        self.scenario = replace(self.scenario, names=(*self.scenario.names, self._reader.plain_literal()))
+        self.names.append(self._reader.plain_literal())
 
     def _savepoints(self) -> None:
         self.scenario = replace(self.scenario, savepoints=self._numbers(3))
@@ -112,7 +113,7 @@ class Directives:
 
     def _kidoku(self) -> None:
         count = 1 + self._tokens.items.count(",")
-        self.scenario = replace(self.scenario, kidoku=self.scenario.kidoku + self._numbers(count))
+        self.kidoku += self._numbers(count)
 
     def _word(self, *choices: str) -> str:
         if self._tokens.peek() not in choices:

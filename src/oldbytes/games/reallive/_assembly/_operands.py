@@ -3,6 +3,7 @@
 import re
 
 from oldbytes.core import InvalidValueError, limits
+from oldbytes.core._internal import did_you_mean
 
 from .._bytecode import (
     BANKS,
@@ -28,7 +29,7 @@ from .._bytecode import (
 )
 from .._transforms import Transform
 from ._literals import quoted, text_pieces, unspell
-from ._tokens import END, Tokens, as_number, suggest
+from ._tokens import END, Tokens, as_number
 
 _BANK_BYTES = {bank.name: byte for byte, bank in BANKS.items()}
 _ALL_BANK_BYTES = {f"bank{byte}": byte for byte in range(0xFF) if byte != 0xC8} | _BANK_BYTES
@@ -99,7 +100,7 @@ class Operands:
 
     def _bank(self, name: str) -> int:
         if name not in _ALL_BANK_BYTES:
-            raise self.tokens.error(f"there is no variable bank {name}{suggest(name, _BANK_BYTES)}")
+            raise self.tokens.error(f"there is no variable bank {name}{did_you_mean(name, _BANK_BYTES)}")
         return _ALL_BANK_BYTES[name]
 
     def _deeper(self, depth: int) -> int:

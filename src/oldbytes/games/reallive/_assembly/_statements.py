@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+from oldbytes.core._internal import did_you_mean
+
 from .._bytecode import (
     ASSIGNMENTS,
     END_TEXT,
@@ -34,7 +36,7 @@ from .._bytecode import (
 from .._transforms import Transform
 from ._operands import Operands
 from ._printer import effect_name
-from ._tokens import END, Place, Tokens, as_number, suggest
+from ._tokens import END, Place, Tokens, as_number
 
 _WORDS: dict[str, Element] = {"halt": Halt(), "comma": Comma(), "seen_end": Text(String((Bare(END_TEXT),)))}
 _KEYWORDS = (*_WORDS, "line", "marker", "entrypoint", "mark")
@@ -88,7 +90,7 @@ class Statements(Operands):
         if not token.isidentifier():
             raise tokens.unexpected("a statement")
         hint = (
-            suggest(token, [*FUNCTIONS, *_KEYWORDS])
+            did_you_mean(token, [*FUNCTIONS, *_KEYWORDS])
             or "; one without a name is op<type:module:number,overload>"
         )
         raise tokens.error(f"there is no command {token}{hint}")

@@ -1,13 +1,13 @@
 """A cursor over the tokens of assembly text, one line at a time."""
 
 import re
-from collections.abc import Iterable, Sequence
-from difflib import get_close_matches
+from collections.abc import Sequence
 
 from oldbytes.core import FormatError
+from oldbytes.core._internal import merge_conflict
 
 _TOKEN = re.compile(
-    r"""[A-Za-z_]\w*(?:\[[0-9]+\]|(?<=\bop)<[^>]*>|(?<=\bspecial)<[^>]*>)?"""
+    r"""[A-Za-z_]\w*(?:\[[0-9]+\]|(?<=\bop)<[^<>]*>|(?<=\bspecial)<[^<>]*>)?"""
     r"""|-?[0-9][\w.]*|[(),]|"[^"\\]*(?:\\.[^"\\]*)*"|'[^'\\]*(?:\\.[^'\\]*)*'"""
     r"""|//.*|\.\w+|<<=?|>>=?|&&|\|\||[-+*/%&|^=!<>]=|\\.|\S"""
 )
@@ -24,12 +24,6 @@ def as_number(token: str) -> int | None:
         return int(token)
     found = _NUMBER.fullmatch(token)
     return int(token, 16 if found[1] else 10) if found else None
-
-
-def suggest(word: str, known: Iterable[str]) -> str:
-    by_case = {name.lower(): name for name in known}
-    close = get_close_matches(word.lower(), by_case, n=1)
-    return f"; did you mean {by_case[close[0]]}?" if close else ""
 
 
 class Tokens:
@@ -88,15 +82,15 @@ class Tokens:
     def unexpected(self, expected: str) -> FormatError:
         token = self.peek()
         if self.lines[self.row].startswith(("<<<<<<< ", "=======", ">>>>>>> ")):
-            return self.error("this is an unresolved merge conflict")
+            return merge_conflict(self.row + 1)
         if token in ('"', "'"):
             return self.error("this string has no closing quote on its line")
         shown = token if token[:1] in "\"'" else f"'{token}'"
         return self.error(f"expected {expected}, found {shown[:60] or 'the end of the line'}")
 
-    def error(self, message: str, place: Place | None = None, *, code: str = "assembly") -> FormatError:
+    def error(self, message: str, place: Place | None = None) -> FormatError:
         row, at = place or self.place
         line = self.lines[row]
         starts = [found.start() for found in _TOKEN.finditer(line)]
         column = starts[at] if at < len(starts) else len(line.rstrip())
-        return FormatError(message, line=row + 1, column=column + 1, code=code)
+        return FormatError(message, line=row + 1, column=column + 1)

@@ -92,10 +92,13 @@ class GameexeDocument(RealLiveDocument):
             "windows": len(windows),
         }
 
-    def check(self) -> Iterator[Problem]:
-        if self.data.startswith(codecs.BOM_UTF8):
+    def encoding_problems(self) -> Iterator[Problem]:
+        if self.gameexe.is_utf8:
             message = "it was saved as UTF-8, and the engine reads Shift JIS (cp932); save it as that"
-            yield Problem("encoding", "warning", message, line=1)
+            yield Problem("encoding", "warning", message, file=self.name)
+
+    def check(self) -> Iterator[Problem]:
+        yield from self.encoding_problems()
         for setting in self.gameexe.settings:
             last = setting.fields[-1] if setting.fields else None
             if last and isinstance(last.value, bytes) and self.data[last.stop : last.stop + 1] != b'"':

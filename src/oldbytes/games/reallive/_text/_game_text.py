@@ -16,6 +16,7 @@ from oldbytes.core import (
     track,
     warn,
 )
+from oldbytes.core._internal import abridged
 from oldbytes.translate import Entry, Preview
 
 from .._archive import scenario_name
@@ -261,5 +262,4 @@ def _speaker_message(id: str, name: str) -> Message:
 
 
 def _some(numbers: Sequence[int]) -> str:
-    names = ", ".join(map(scenario_name, numbers[:3]))
-    return names + f" and {len(numbers) - 3:,} more" * (len(numbers) > 3)
+    return abridged(map(scenario_name, numbers), 3)

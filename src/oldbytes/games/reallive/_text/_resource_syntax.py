@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from oldbytes.core import FormatError, InvalidValueError
+from oldbytes.core import FormatError, InvalidValueError, limits
+from oldbytes.core._internal import refuse_merge_conflict, unix_lines
 
 from ._markup import NEW_PAGE, Token, parse, spell
 
@@ -70,7 +71,8 @@ class _File:
     """The strings of a file, by their position in it."""
 
     def __init__(self, text: str) -> None:
-        self.lexed = list(_lex(text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a") + "\n"))
+        self.lexed = list(_lex(text + "\n"))
+        self._characters = 0
         self.parts: set[int] = set()
         """The strings that have turned out to be part of another."""
         self._positions = {head[:2]: number for number, (head, _) in enumerate(self.lexed)}
@@ -84,32 +86,41 @@ class _File:
 
     def _text(self, number: int) -> str:
         """With the readings and notes that it names by key."""
-        text = ""
+        pieces = []
         for piece in self.lexed[number][1]:
             if isinstance(piece, Resource):
                 _, inner = self.lexed[self._take(piece, piece.key, number + 1)]
-                text += f"}}={{{''.join(part for part in inner if isinstance(part, str))}}}"
+                pieces.append(f"}}={{{''.join(part for part in inner if isinstance(part, str))}}}")
             else:
-                text += piece
-        return text
+                pieces.append(piece)
+            self._count(len(pieces[-1]))
+        return "".join(pieces)
+
+    def _count(self, characters: int) -> None:
+        """Many strings can name one long one, so a small file can stand for a huge text."""
+        self._characters += characters
+        limits.require("member_bytes", self._characters, "the length of its strings with all that they name")
 
     def whole(self, number: int) -> str:
         """With the strings that ``\\a`` adds after it."""
         head, following = self.lexed[number][0], number
-        chain, texts = [number], []
+        chain, added_already, texts = [number], {number}, []
         for link in chain:
             text = self._text(link)
             for key in (match[1] or "" for match in _ADDED.finditer(text) if match[0].startswith("\\a")):
                 following += not key
-                if (added := self._take(head, key, following)) in chain:
+                if (added := self._take(head, key, following)) in added_already:
                     raise FormatError(f"\\a adds <{key}> twice, or in a circle", line=head.line)
                 chain.append(added)
+                added_already.add(added)
             texts.append(_ADDED.sub(lambda match: "" if match[0].startswith("\\a") else match[0], text))
         return "\\a".join(texts)
 
 
 def read_resources(text: str) -> list[Resource]:
     """The strings, as a sheet would spell them. One that is part of another is given only there."""
+    text = unix_lines(text)
+    refuse_merge_conflict(text)
     file = _File(text)
     texts = {number: file.whole(number) for number in range(len(file.lexed)) if number not in file.parts}
     return [

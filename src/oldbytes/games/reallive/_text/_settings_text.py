@@ -41,13 +41,17 @@ class SettingsText:
     def _warn_if_unpacked(self) -> None:
         """An export would otherwise seem whole, with these labels alone."""
         workspace, folder = self._document.workspace, self._document.file.rpartition("/")[0]
-        has_sources = any(name.startswith(folder) and name.endswith(SUFFIX) for name in workspace.files())
+        has_sources = any(
+            name.startswith(folder) and name.lower().endswith(SUFFIX) for name in workspace.files()
+        )
         if has_sources and not Novel.of(self._document).numbers():
             message = "the scenarios beside this are unpacked, so their text is left out; use the packed game"
             warn(Problem("unpacked", "warning", message, file=self._document.name))
 
     def messages(self) -> Iterator[Message]:
         self._warn_if_unpacked()
+        for problem in self._document.encoding_problems():
+            warn(problem)
         transform = settings_transform(self._document.gameexe)
         for id, (_, raw) in self._fields().items():
             yield Message(

@@ -1,0 +1,29 @@
+"""The traces that another program leaves in a text by opening or saving it in the wrong encoding.
+
+The file is sound by then, so only the text itself can tell.
+"""
+
+import re
+import unicodedata
+
+_CONTINUATION = f"[\x80-\xbf{bytes(range(0x80, 0xA0)).decode('cp1252', 'ignore')}]"
+_TRACES = {
+    "question marks for letters, as a sheet saved as plain CSV gets; save it as CSV UTF-8": re.compile(
+        r"(?<![\w?!.])\?{4}|\?\? \?\?|[A-Za-z]\?++[a-z]"
+    ),
+    "the look of UTF-8 that was opened in another encoding; open the file as UTF-8": re.compile(
+        f"[ÂÃÄÅÐÑ]{_CONTINUATION}|[âã]{_CONTINUATION}{{2}}|[縺繧繝].{{1,4}}[縺繧繝]"
+    ),
+    "the look of accents that were read as Shift JIS; save the file as UTF-8": re.compile(
+        "[a-z][\u4e00-\u9fff\uff61-\uff9f][a-z ]"
+    ),
+}
+
+
+def damage_in(text: str, original: str) -> str | None:
+    """What ``text`` has, and what to do about it, unless the game's ``original`` looks the same."""
+    for advice, trace in _TRACES.items():
+        # A Japanese text has full-width question marks where its translation has plain ones.
+        if trace.search(text) and not trace.search(f"{original}\n{unicodedata.normalize('NFKC', original)}"):
+            return advice
+    return None

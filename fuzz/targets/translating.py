@@ -10,6 +10,9 @@ from pathlib import Path
 from fuzz.harness import Target, must_succeed, refusable
 from oldbytes import translate
 from oldbytes.core import HasMessages
+from oldbytes.translate import _po, _sheets, _xlsx
+from oldbytes.translate._deltas import apply_delta
+from oldbytes.translate._patch_file import Patch
 
 from . import samples
 from .examining import files_in, opened, write_files
@@ -24,7 +27,7 @@ def _novel(**options):
 
 
 @cache
-def _exported(*suffixes):
+def exported(*suffixes):
     with tempfile.TemporaryDirectory() as scratch:
         catalog = translate.Catalog(_novel())
         translate.export_messages(catalog, Path(scratch, "all.csv"))
@@ -73,7 +76,7 @@ def zipped(make_zip, name, run):
     return Target(seeds, run_member)
 
 
-_CODED = {
+CODED = {
     "title": r"The \m{A} of \i{intA[0]} and \s{strS[0]}",
     "flow": r"\{Ann}Hello, \c{2}world\c{}!\nNext line\p and\r more \wait{100}\size{20}big\size{} \shake{1}",
     "values": r"\s{strS[0]} \i{intA[1] + 2} \pos{1, 2}\mvx{-3} \m{A} \l{B, 1} \ruby{over}={under} words",
@@ -90,8 +93,8 @@ _TEXT_OPTIONS = {
 
 def _texts():
     """Named by the options, the position of the message that is translated, and the text."""
-    seeds = {f"{mode}:1:{name}": _CODED[name] for mode in _TEXT_OPTIONS for name in ("flow", "values")}
-    seeds |= {"plain:0": _CODED["title"], "plain:2": _CODED["japanese"], "rlbabel:1": _CODED["rich"]}
+    seeds = {f"{mode}:1:{name}": CODED[name] for mode in _TEXT_OPTIONS for name in ("flow", "values")}
+    seeds |= {"plain:0": CODED["title"], "plain:2": CODED["japanese"], "rlbabel:1": CODED["rich"]}
     seeds |= {f"dungeon:{position}": "KEEP\nOUT." for position in range(4)}
     return {name: text.encode() for name, text in seeds.items()}
 
@@ -137,11 +140,54 @@ def patching(name, content, scratch):
     assert left == _BASE, "a patch that was refused or undone changed the game"
 
 
+def reading(module):
+    """Straight at a reader. What it gives must be written and read again without a change."""
+
+    def run(name, content, scratch):
+        entries = module.read(content)
+        data = module.write(entries, scratch / name)
+        with must_succeed("reading what was just written"):
+            again = module.read(data)
+        assert _work_in(again) == _work_in(entries), "writing and reading changed a translation"
+
+    return run
+
+
+def _work_in(entries):
+    return sorted((each.id, each.source, each.translation) for each in entries if each.id and each.is_ready)
+
+
+def _short(suffix):
+    entries = [
+        translate.Entry("a.1", "One\\n", '=Eins, "1"\n', speaker="Ann", notes="Why", status="done"),
+        translate.Entry("a.2", "Two", "Zwölf", status="stale", context="a choice", extra={"By": "Kim"}),
+        translate.Entry("a.3", "Three", "Drei", status="obsolete"),
+    ]
+    with tempfile.TemporaryDirectory() as scratch:
+        translate.write_entries(Path(scratch, f"short{suffix}"), entries)
+        return files_in(Path(scratch))
+
+
+def patch_file(name, content, scratch):
+    patch = Patch.from_bytes(content)
+    for change in patch.changes:
+        if change.name in patch.deltas and change.new.size < 1 << 20:
+            apply_delta(_BASE.get(change.name, b""), patch.deltas[change.name], change.new.size)
+
+
 TARGETS = {
-    "text-csv": Target(lambda: _exported(".csv"), importing),
-    "text-po": Target(lambda: _exported(".po"), importing),
-    "text-xlsx": zipped(lambda: _exported(".xlsx")["SEEN0001.xlsx"], "SEEN0001.xlsx", importing),
-    "text-resources": Target(lambda: _exported(".utf", ".sjs"), importing),
+    "read-csv": Target(lambda: _short(".csv"), reading(_sheets)),
+    "read-po": Target(lambda: _short(".po"), reading(_po)),
+    "read-xlsx": zipped(
+        cache(lambda: _short(".xlsx")["short.xlsx"]),
+        "short.xlsx",
+        lambda name, data, scratch: _xlsx.read(data),
+    ),
+    "read-patch": zipped(_patch, "mod.obpatch", patch_file),
+    "text-csv": Target(lambda: exported(".csv"), importing),
+    "text-po": Target(lambda: exported(".po"), importing),
+    "text-xlsx": zipped(lambda: exported(".xlsx")["SEEN0001.xlsx"], "SEEN0001.xlsx", importing),
+    "text-resources": Target(lambda: exported(".utf", ".sjs"), importing),
     "text-codes": Target(_texts, control_codes),
     "patch": zipped(_patch, "mod.obpatch", patching),
 }

@@ -88,9 +88,9 @@ class Tokens:
         shown = token if token[:1] in "\"'" else f"'{token}'"
         return self.error(f"expected {expected}, found {shown[:60] or 'the end of the line'}")
 
-    def error(self, message: str, place: Place | None = None) -> FormatError:
+    def error(self, message: str, place: Place | None = None, *, code: str | None = None) -> FormatError:
         row, at = place or self.place
         line = self.lines[row]
         starts = [found.start() for found in _TOKEN.finditer(line)]
         column = starts[at] if at < len(starts) else len(line.rstrip())
-        return FormatError(message, line=row + 1, column=column + 1)
+        return FormatError(message, line=row + 1, column=column + 1, code=code)

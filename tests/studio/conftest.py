@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 
 from tests.core.formats import FILES
@@ -18,10 +20,21 @@ def toy_package(tmp_path_factory):
     return folder, ROOT
 
 
+@pytest.fixture(autouse=True)
+def profile(tmp_path, monkeypatch):
+    """Stands in for the user's profile, where a journal goes if the game's folder does not take it."""
+    folder = tmp_path / "profile"
+    for name in ("XDG_CONFIG_HOME", "LOCALAPPDATA"):
+        monkeypatch.setenv(name, str(folder))
+    if sys.platform == "darwin":
+        monkeypatch.setenv("HOME", str(folder))
+    return folder
+
+
 @pytest.fixture
 def game(tmp_path):
     """A folder of the toy game's files."""
-    folder = tmp_path / "game"
+    folder = tmp_path / "my gâme"
     for name, data in FILES.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(data)

@@ -82,7 +82,7 @@ class Client:
     """Speaks to the server as the page does: ``client.set(asset=..., path=..., value=...)``."""
 
     def __init__(self, server):
-        address = f"ws://{server.host}/{server.token}/socket"
+        address = f"ws://{server.host}/{server.token}/private/socket"
         self._connection = connect(address, origin=f"http://{server.host}", max_size=None, proxy=None)
         self.socket = self._connection.__enter__()
         self._numbers = count(1)

@@ -1,10 +1,13 @@
 """The contract for views, as a view from another package meets it."""
 
+import re
 import struct
 import zlib
 
 import pytest
 from playwright.sync_api import expect
+
+from tests.studio.driving import ROOT
 
 _KEEP_SOCKETS = """
     window.WebSocket = class extends WebSocket {
@@ -15,19 +18,59 @@ _KEEP_SOCKETS = """
 
 @pytest.fixture
 def tab(studio, serve_toy):
-    tab = studio(serve_toy("--upload-limit", "1"))
+    tab = studio(serve_toy("--limit", "upload-bytes=1M"))
     tab.page.add_init_script(_KEEP_SOCKETS)
     tab.open("saves/SCORES.Z", params={"start": 3})
     expect(tab.page.locator("output")).to_be_attached()
     return tab
 
 
+def test_the_host_has_exactly_the_members_that_the_manual_names(tab):
+    """Other people's views rely on these. One may be added, but none changed or taken away."""
+    members = """ask asset call colour command detached fileUrl get insert inspector notify on open openWindow
+        params remove revision run save select selection set theme url""".split()  # noqa: SIM905
+    run = tab.page.evaluate
+    assert run("Object.keys(host).sort()") == members
+    manual = (ROOT / "docs/studio-views.md").read_text("utf-8").partition("## The host")[2]
+    table = manual.partition("| Event |")[0]
+    names = " ".join(row.split("|")[1] for row in table.splitlines() if row.startswith("| `"))
+    assert sorted(re.findall(r"`(\w+)[^`]*`", names)) == members
+
+    assert run("host.asset") == {
+        "file": "Saves/Scores.Z",
+        "member": "",
+        "name": "Saves/Scores.Z",
+        "format": "test/scores",
+        "views": ["tally"],
+    }
+    field = run("""new Promise((done) => {
+        host.inspector(pane, { path: "scores", hide: (field) => void (field.value === 20 && done(field)) });
+    })""")
+    assert field == {
+        "path": "scores[1]",
+        "name": "",
+        "type": {"kind": "integer", "name": "u16", "filePatterns": []},
+        "value": 20,
+        "writable": True,
+        "locations": [{"start": 2, "stop": 4}],
+    }
+    assert run("Object.keys(host.inspector(document.createElement('p'), { path: '' }))") == [
+        "update",
+        "dispose",
+    ]
+    refusal = run("host.get('gone').catch((error) => [error.name, error.place, Object.keys(error.problem)])")
+    assert refusal[0] == "Refusal"
+    assert refusal[1].startswith("Saves/Scores.Z")
+    assert set(refusal[2]) == {"code", "severity", "message", "file", "where", "offset", "line", "column"}
+
+
 def test_reading_editing_and_the_inspector(tab, game):
     run, heard = tab.page.evaluate, tab.page.locator("output")
     assert run("[host.asset.file, host.params, host.detached]") == ["Saves/Scores.Z", {"start": 3}, False]
-    assert run("host.node('scores[1]').then((node) => [node.value, node.type.maximum])") == [20, 65535]
-    assert run("host.files(['*.XML', '*.z'])") == ["Saves/Scores.Z", "party.xml"]
-    assert run("host.document({ file: 'data.blob', member: 'blobs[1]' }).get('class')") == "monk"
+    assert run("host.get('scores')") == [10, 20, 30]
+    assert run("fetch(host.fileUrl()).then((reply) => reply.blob()).then((blob) => blob.size)") == len(
+        (game / "Saves/Scores.Z").read_bytes()
+    )
     assert run("host.set('scores[0]', -1).catch((error) => error.problem.where)") == "scores[0]"
     assert run("host.call('backwards', { data: new Blob(['ab']) })") == b"ba".hex()
     assert run("fetch(host.url('backwards', { data: 'abc' })).then((reply) => reply.text())") == "cba"
@@ -39,10 +82,9 @@ def test_reading_editing_and_the_inspector(tab, game):
     run("""host.inspector(pane, {
         path: "scores",
         hide: (node) => node.path === "scores[0]",
-        set: (node, value) => host.set(node.path, Number(value) + 1),
         reset: (node) => (node.value === 60 ? () => host.set(node.path, 0) : undefined),
     })""")
-    tab.fill("[1]", "6")
+    tab.fill("[1]", "7")
     tab.page.get_by_role("button", name="Reset [2]").click()
     expect(tab.field("[0]")).to_have_count(0)
     tab.expect_unsaved(3)

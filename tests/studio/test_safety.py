@@ -25,13 +25,18 @@ def fetch(server, target, **headers):
 
 
 def file_address(server, name):
-    return f"/{server.token}/file?{urlencode({'file': name})}"
+    return f"/{server.token}/private/file?{urlencode({'file': name})}"
 
 
 def test_every_request_needs_the_token_the_host_and_the_origin(serve_toy):
     server = serve_toy()
     port = server.host.rpartition(":")[2]
-    targets = ["/?token={}", "/{}/page/studio.js", "/{}/file?file=party.xml", "/{}/views/toy.tally/tally.js"]
+    targets = [
+        "/?token={}",
+        "/{}/private/page/studio.js",
+        "/{}/private/file?file=party.xml",
+        "/{}/private/views/toy.tally/tally.js",
+    ]
     for target in targets:
         right = target.format(server.token)
         assert fetch(server, right)[0] == 200
@@ -55,14 +60,14 @@ def test_every_request_needs_the_token_the_host_and_the_origin(serve_toy):
         with (
             socket.create_connection(("127.0.0.1", int(port))) as connection,
             pytest.raises(InvalidStatus, match="403"),
-            open_socket(f"ws://{host}/{token}/socket", origin=origin, sock=connection),
+            open_socket(f"ws://{host}/{token}/private/socket", origin=origin, sock=connection),
         ):
             pass
 
 
 @pytest.mark.parametrize("opened", ["", "party.xml"])
 def test_paths_cannot_leave_what_was_opened(serve_toy, connect, game, opened):
-    sibling = game.with_name("game-private")
+    sibling = game.with_name(f"{game.name}-private")
     sibling.mkdir()
     (sibling / "secret.xml").write_bytes(SECRET)
     (game / "link.xml").symlink_to(sibling / "secret.xml")
@@ -70,9 +75,9 @@ def test_paths_cannot_leave_what_was_opened(serve_toy, connect, game, opened):
     server = serve_toy(opened=game / opened)
     client = connect(server)
     names = [
-        "../game-private/secret.xml",
-        "..\\game-private\\secret.xml",
-        "Saves/../../game-private/secret.xml",
+        f"../{sibling.name}/secret.xml",
+        f"..\\{sibling.name}\\secret.xml",
+        f"Saves/../../{sibling.name}/secret.xml",
     ]
     names += [str(sibling / "secret.xml"), "link.xml", "LINK.XML", "linked/secret.xml", "a\0b", ""]
     for name in [*names, "index.ptr"] if opened else names:
@@ -87,7 +92,7 @@ def test_paths_cannot_leave_what_was_opened(serve_toy, connect, game, opened):
         "views/toy.tally/__init__.py",
         "views/x/y.js",
     ):
-        assert fetch(server, f"/{server.token}/{target}")[0] == 404
+        assert fetch(server, f"/{server.token}/private/{target}")[0] == 404
 
     (game / "party.xml").unlink()
     (game / "party.xml").symlink_to(sibling / "secret.xml")
@@ -107,7 +112,7 @@ def test_a_game_file_is_never_served_as_something_that_runs(serve_toy, game):
 
 
 def test_uploads_have_a_limit(serve_toy, connect):
-    client = connect(serve_toy("--upload-limit", "1"))
+    client = connect(serve_toy("--limit", "upload-bytes=1M"))
     place = {"asset": {"file": "Saves/Scores.Z"}, "view": "toy.tally", "method": "backwards"}
     assert len(client.call(**place, arguments={"data": bytes(1 << 20)})) == 2 << 20
     with pytest.raises(RefusedError, match="over the limit of 1,048,576"):
@@ -118,13 +123,16 @@ def test_uploads_have_a_limit(serve_toy, connect):
 
 def test_a_malformed_request_gets_a_reply_and_the_server_lives_on(serve_toy, connect):
     client = connect(serve_toy())
-    for text in ("", "[1]", '{"id": 1}', '{"$bytes": 1}', "[" * 100_000, b"\xff"):
+    for text in ("", "[1]", '{"id": 1}', '{"$bytes": 1}', "NaN", "[" * 100_000, b"\xff"):
         client.socket.send(text)
         assert json.loads(client.socket.recv(20))["error"]["code"] == "invalid-value"
     scores = {"asset": {"file": "Saves/Scores.Z"}}
     for method, arguments, reason in [
         ("_document", scores, "no request"),
-        ("node", {}, "missing a required argument"),
+        ("get", {}, "missing a required argument"),
+        ("get", {"asset": {}, "path": ""}, "the argument asset is wrong"),
+        ("get", {**scores, "path": 5}, "the argument path is wrong"),
+        ("set", {**scores, "path": "scores", "value": json.loads("[" * 200 + "]" * 200)}, "depth"),
         ("children", {**scores, "path": "", "start": 0, "count": 10**9}, "count up to 1000"),
         ("call", {**scores, "view": "toy.tally", "method": "__init__", "arguments": {}}, "no method"),
         ("call", {**scores, "view": "picture", "method": "facts", "arguments": {}}, "no view"),

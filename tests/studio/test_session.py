@@ -1,12 +1,14 @@
 """Unsaved edits, the journal and changes on disk, without a server."""
 
+import errno
 import os
+import shutil
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from oldbytes import ConflictError, Workspace
+from oldbytes import ConflictError, Error, Workspace
 from oldbytes.studio._api import Api
 from oldbytes.studio._session import Session
 from tests.core.formats import FILES, FORMATS, PARTY
@@ -112,6 +114,35 @@ def test_a_line_cut_off_by_the_crash_loses_only_its_own_edit(start, game):
     assert second.document("party.xml").data == PARTY.replace(b"monk", b"thief")
 
 
+@pytest.mark.parametrize("saved", [False, True])
+def test_edits_are_offered_only_if_the_crash_came_before_they_were_saved(start, game, monkeypatch, saved):
+    """An insertion fits the saved file too, so it would be made twice."""
+    save = Workspace.save
+
+    def crash(workspace, **options):
+        if saved:
+            save(workspace, **options)
+        raise KeyboardInterrupt
+
+    first = start()
+    first.document("party.xml").splice(len(PARTY), 0, b"\n")
+    first.workspace.delete("Saves/Scores.Z")
+    first.notice_edits()
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):  # noqa: PT012
+        patch.setattr(Workspace, "save", crash)
+        first.save()
+    first.close()
+
+    second = start()
+    if not saved:
+        restore(second)
+        second.save()
+    assert offers(second) == []
+    assert (game / "party.xml").read_bytes() == PARTY + b"\n"
+    assert not (game / "Saves/Scores.Z").exists()
+    assert not (game / ".oldbytes/journals").exists()
+
+
 @pytest.mark.parametrize("harm", ["file", "garbage", "version", "outside"])
 def test_a_journal_that_fails_is_set_aside_and_changes_nothing(start, game, harm):
     first = start()
@@ -122,7 +153,7 @@ def test_a_journal_that_fails_is_set_aside_and_changes_nothing(start, game, harm
     old, new = {
         "file": (b"", b""),
         "garbage": (b'"edit"', b"\xff"),
-        "version": (b'{"version": 1}\n', b'{"version": 2}\n'),
+        "version": (b'{"version": 1}\n', b'{"version": "one"}\n'),
         "outside": (b'"party.xml"', b'"../party.xml"'),
     }[harm]
     journal.write_bytes(journal.read_bytes().replace(old, new))
@@ -138,14 +169,56 @@ def test_a_journal_that_fails_is_set_aside_and_changes_nothing(start, game, harm
     assert offers(start()) == []
 
 
-def test_edits_go_on_with_a_warning_if_there_can_be_no_journal(start, game, tmp_path):
+def test_the_journal_goes_to_the_profile_if_the_game_does_not_take_it(start, game, tmp_path, profile):
     (tmp_path / "elsewhere").mkdir()
     (game / ".oldbytes").symlink_to(tmp_path / "elsewhere", target_is_directory=True)
-    session = start()
-    edit(session, "party.xml", "class", "thief")
-    assert "would not survive a crash" in session.state()["warnings"][0]
-    assert session.document("party.xml").get("class") == "thief"
+    first = start()
+    edit(first, "party.xml", "class", "thief")
+    assert first.state()["warnings"] == []
+    first.close()
     assert not list((tmp_path / "elsewhere").iterdir())
+
+    (game / ".oldbytes").unlink()
+    second = start()
+    restore(second)
+    assert second.save() == ["party.xml"]
+    assert (game / "party.xml").read_bytes() == PARTY.replace(b"monk", b"thief")
+    assert not list(profile.rglob("*.jsonl"))
+
+
+def test_a_full_disk_loses_nothing(start, game, monkeypatch):
+    def full(descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    first = start()
+    edit(first, "Saves/Scores.Z", "scores[0]", 1)
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", full)
+        edit(first, "party.xml", "class", "thief")
+        [warning] = first.state()["warnings"]
+        assert warning.startswith("Unsaved edits will be lost if the studio ends.")
+        with pytest.raises(Error, match=r"space|full"):
+            first.save()
+    assert {name: (game / name).read_bytes() for name in FILES} == FILES
+    edit(first, "party.xml", "heroes[0].name", "Zed")
+    assert first.state()["warnings"] == []
+    expected = contents(first)
+    first.close()
+
+    second = start()
+    assert offers(second)[0]["count"] == 3
+    restore(second)
+    assert contents(second) == expected
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows does not delete a file that is locked")
+def test_a_journal_that_was_deleted_is_written_again_whole(start, game):
+    first = start()
+    edit(first, "Saves/Scores.Z", "scores[0]", 1)
+    shutil.rmtree(game / ".oldbytes")
+    edit(first, "party.xml", "class", "thief")
+    first.close()
+    assert offers(start())[0]["files"] == ["Saves/Scores.Z", "party.xml"]
 
 
 def test_other_programs_are_followed_but_never_overwritten(start, game):

@@ -7,27 +7,28 @@ from pathlib import Path
 
 import click
 
-from oldbytes.core._internal import FolderWriter, plural
-from oldbytes.plugin._internal import installed_games, open_workspace
+from oldbytes.core._internal import plural
+from oldbytes.plugin._internal import open_workspace
 from oldbytes.plugin.commands import PATH, Opener, command, opens_files
-from oldbytes.studio import require_page, serve
+from oldbytes.studio._internal import require_page, serve
+
+from ._packing import write_sample
 
 _SAMPLE_FOLDER = Path("oldbytes-demo")
 
 
 @command("studio")
 @click.argument("path", type=PATH, required=False)
-@click.option("--port", type=click.IntRange(0, 65535), default=0, metavar="N", help="Default: any free one.")
-@click.option("--no-browser", is_flag=True, help="Only print the address.")
 @click.option(
-    "--upload-limit",
-    type=click.IntRange(1),
-    default=32,
-    metavar="MIB",
-    help="The largest file that can be dropped on the page. Default: 32.",
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=0,
+    metavar="N",
+    help="The port to listen on (default: any free one).",
 )
+@click.option("--no-browser", is_flag=True, help="Only print the address.")
 @opens_files("studio")
-def studio_command(path: Path | None, port: int, no_browser: bool, upload_limit: int, opener: Opener) -> None:
+def studio_command(path: Path | None, port: int, no_browser: bool, opener: Opener) -> None:
     """Open a game's folder, or one file, in the browser. Ctrl+C ends it.
 
     With no PATH it opens a copy of the sample game, in ./oldbytes-demo. With --layout, saving the
@@ -49,7 +50,6 @@ def studio_command(path: Path | None, port: int, no_browser: bool, upload_limit:
         on_ready=on_ready,
         port=port,
         declaration=Path(place) if place.lower().endswith(".py") else None,
-        upload_bytes=upload_limit << 20,
     )
     if unsaved:
         click.echo(
@@ -60,8 +60,5 @@ def studio_command(path: Path | None, port: int, no_browser: bool, upload_limit:
 def _sample() -> Path:
     """The copy of the sample game. One that is there already is kept, with the user's edits."""
     if not _SAMPLE_FOLDER.exists():
-        with FolderWriter(_SAMPLE_FOLDER) as writer:
-            for game in installed_games():
-                for name, data in (game.sample() if game.sample else {}).items():
-                    writer.write(f"{game.name}/{name}", data)
+        write_sample(_SAMPLE_FOLDER)
     return _SAMPLE_FOLDER

@@ -1,5 +1,3 @@
-"""The editor in the browser. See docs/studio.md, and docs/studio-views.md for adding a view."""
+"""The editor in the browser. It offers nothing to Python: a view is a `oldbytes.plugin.View`."""
 
-from ._server import require_page, serve
-
-__all__ = ["require_page", "serve"]
+__all__: list[str] = []

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Generator, Mapping
 from fnmatch import fnmatchcase
+from typing import Any, NotRequired, TypedDict
 
 from oldbytes.core import (
     Document,
@@ -12,7 +13,6 @@ from oldbytes.core import (
     Node,
     NotFoundError,
     Transaction,
-    Value,
 )
 from oldbytes.core._internal import fold_name, to_json
 from oldbytes.plugin import Game, Option
@@ -29,12 +29,15 @@ from ._wire import Json, exact
 _MOST_ITEMS = 1000
 _MOST_BYTES = 64 << 10
 
-Asset = Mapping[str, str]
-"""``file``, and for something inside it ``member``: the path of the node that holds it."""
+
+class Asset(TypedDict):
+    file: str
+    member: NotRequired[str]
+    """For something inside the file, the path of the node that holds it."""
 
 
 def _window(start: int, count: int, most: int = _MOST_ITEMS) -> tuple[int, int]:
-    if not (isinstance(start, int) and isinstance(count, int) and start >= 0 and 0 <= count <= most):
+    if not (start >= 0 and 0 <= count <= most):
         raise InvalidValueError(
             f"expected a start from 0 and a count up to {most}, found {start!r}, {count!r}"
         )
@@ -84,15 +87,10 @@ class Api:
     def highlights(self) -> list[Json]:
         return self._assets.highlights()
 
-    def files(self, patterns: list[str], under: str = "") -> list[str]:
-        """The files below ``under`` whose names fit one of ``patterns``, in any letter case."""
-        prefix = fold_name(under).rstrip("/") + "/" if under else ""
+    def files(self, patterns: list[str]) -> list[str]:
+        """The files whose names fit one of ``patterns``, in any letter case."""
         folded = [fold_name(pattern) for pattern in patterns] or ["*"]
-        return [
-            name
-            for name in self._session.files
-            if (plain := fold_name(name)).startswith(prefix) and any(fnmatchcase(plain, p) for p in folded)
-        ]
+        return [name for name in self._session.files if any(fnmatchcase(fold_name(name), p) for p in folded)]
 
     def asset(self, asset: Asset) -> Json:
         document = self._document(asset)
@@ -122,9 +120,6 @@ class Api:
         return to_json(self._document(asset).summary())
 
     # Reading
-
-    def node(self, asset: Asset, path: str) -> Json:
-        return _fields.describe_node(self._node(asset, path))
 
     def nearest(self, asset: Asset, path: str) -> Json:
         """The selection: the node at ``path`` or, if that is gone or in a member, the last on the way."""
@@ -203,7 +198,7 @@ class Api:
     def set(self, asset: Asset, path: str, value: object) -> str | None:
         return _done(self._node(asset, path).set(value))
 
-    def insert(self, asset: Asset, path: str, index: int, value: Value) -> str | None:
+    def insert(self, asset: Asset, path: str, index: int, value: Any) -> str | None:
         return _done(self._node(asset, path).insert(index, value))
 
     def duplicate(self, asset: Asset, path: str, index: int) -> str | None:

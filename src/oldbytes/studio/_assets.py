@@ -1,9 +1,8 @@
 """The asset tree: folders, files and the members of archives, a page at a time, and searching it."""
 
-import re
 import stat
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache
 from itertools import groupby, zip_longest
@@ -21,7 +20,7 @@ from oldbytes.core import (
     HasSound,
     HasTable,
 )
-from oldbytes.core._internal import UNKNOWN, chain_paths
+from oldbytes.core._internal import UNKNOWN, chain_paths, natural_order, relative_name
 
 from ._backends import views_of
 from ._names import Entry, NameIndex, members_of
@@ -48,17 +47,20 @@ def kind_of(document: Document) -> str:
     return next((kind for kind, ability in _KINDS.items() if document.ability(ability)), plain)
 
 
+def describe_asset(open_it: Callable[[], Document]) -> Json:
+    try:
+        document = open_it()
+        expandable = document.ability(HasMembers) is not None
+        return {"kind": kind_of(document), "size": len(document.source), "expandable": expandable}
+    except Error:
+        return {"kind": "broken", "size": None, "expandable": False}
+
+
 def _is_marked_hidden(folder: Path, name: str) -> bool:
     if sys.platform == "win32":
         with suppress(OSError):
             return bool((folder / name).stat().st_file_attributes & stat.FILE_ATTRIBUTE_HIDDEN)
     return False
-
-
-def _natural(name: str) -> list[tuple[int, str]]:
-    return [
-        (int(digits or -1), text) for digits, text in re.findall(r"([0-9]{1,18})|([^0-9]+)", name.casefold())
-    ]
 
 
 class Assets:
@@ -77,7 +79,7 @@ class Assets:
                 for outer, inner in self._way_to(name):
                     found.setdefault(outer, set()).add(inner)
             self._folders = {
-                outer: sorted(names, key=lambda name: (not name.endswith("/"), _natural(name), name))
+                outer: sorted(names, key=lambda name: (not name.endswith("/"), natural_order(name), name))
                 for outer, names in found.items()
             }
         return self._folders.get(folder, [])
@@ -93,12 +95,12 @@ class Assets:
             outer, _, own = name.rpartition("/")
             return own[0] == "." or _is_marked_hidden(opened, name) or bool(outer and is_hidden(outer))
 
-        return [name for name in self._session.files if not is_hidden(workspace.relative(name))]
+        return [name for name in self._session.files if not is_hidden(relative_name(workspace, name))]
 
     def _way_to(self, file: str) -> Iterator[tuple[str, str]]:
         """Each folder from the top down, with the name in it that leads to ``file``."""
         outer = ""
-        first = len(file) - len(self._session.workspace.relative(file))
+        first = len(file) - len(relative_name(self._session.workspace, file))
         for end, letter in enumerate(file[first:], first + 1):
             if letter == "/":
                 yield outer, file[:end]
@@ -119,15 +121,9 @@ class Assets:
         return {"total": len(members), "items": [self._describe(entry) for entry in entries]}
 
     def _describe(self, entry: Entry) -> Json:
-        described: Json = {**entry._asdict(), "kind": "folder", "size": None, "expandable": True}
-        if not entry.file.endswith("/"):
-            try:
-                document = self._session.document(entry.file, entry.member)
-                expandable = document.ability(HasMembers) is not None
-                described.update(kind=kind_of(document), size=len(document.source), expandable=expandable)
-            except Error:
-                described.update(kind="broken", expandable=False)
-        return described
+        if entry.file.endswith("/"):
+            return {**entry._asdict(), "kind": "folder", "size": None, "expandable": True}
+        return {**entry._asdict(), **describe_asset(lambda: self._session.document(entry.file, entry.member))}
 
     def trail(self, document: Document) -> list[Json]:
         """The way from the top of the tree to ``document``: each step's name and position."""

@@ -7,10 +7,11 @@ from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
-from oldbytes.core import Document, Error, InvalidValueError, NotFoundError
+from oldbytes.core import Document, Error, NotFoundError
 from oldbytes.plugin import View
 from oldbytes.plugin._internal import installed_games
 
+from ._arguments import bind
 from ._views import BY_ABILITY
 from ._wire import Json
 
@@ -60,12 +61,7 @@ class Backends:
         is_method = inspect.isfunction(inspect.getattr_static(type(backend), method, None))
         if method.startswith("_") or method == "close" or not is_method:
             raise NotFoundError(f"the view {view} has no method {method!r}")
-        bound = getattr(backend, method)
-        try:
-            inspect.signature(bound).bind(**arguments)
-        except TypeError as error:
-            raise InvalidValueError(f"{view}.{method}: {error}") from None
-        return bound(**arguments)
+        return bind(getattr(backend, method), arguments)()
 
     def view_showing(self, document: Document, path: str) -> str | None:
         """The name of the first view whose backend says that it shows the node at ``path``."""

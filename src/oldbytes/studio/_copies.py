@@ -4,6 +4,7 @@ import gc
 from contextlib import suppress
 
 from oldbytes.core import Error, Workspace
+from oldbytes.core._internal import reload
 
 _KEPT_BYTES = 8 << 20
 
@@ -24,6 +25,6 @@ class Forgetful:
         with suppress(Error):
             self._finished_bytes += len(self.workspace.document(name).source)
         if self._finished_bytes > _KEPT_BYTES:
-            self.workspace.reload(self._finished)
+            reload(self.workspace, self._finished)
             self._finished, self._finished_bytes = [], 0
             gc.collect()  # A document and its nodes refer to each other.

@@ -1,15 +1,15 @@
 """The windows that are connected, their requests, and the news that all of them get."""
 
 import asyncio
-import inspect
 from collections.abc import Callable, Coroutine, Generator, Iterator, Mapping
 from contextlib import contextmanager, nullcontext, suppress
 from functools import partial
 from typing import NamedTuple, TypeVar
 
-from oldbytes.core import Error, InvalidValueError, NotFoundError, Problem, listening
+from oldbytes.core import Error, InvalidValueError, NotFoundError, Problem, limits, listening
 
 from ._api import Api
+from ._arguments import bind
 from ._session import Session
 from ._wire import Json, as_problem, decode, encode
 from ._worker import Worker
@@ -30,9 +30,8 @@ class _Finished(NamedTuple):
 
 
 class Hub:
-    def __init__(self, session: Session, upload_bytes: int) -> None:
+    def __init__(self, session: Session) -> None:
         self._session = session
-        self._upload_bytes = upload_bytes
         self._worker = Worker()
         self._api = Api(session, lambda status: self._announce({"event": "check", "status": status}))
         self._outboxes: set[Outbox] = set()
@@ -61,7 +60,9 @@ class Hub:
     @contextmanager
     def window(self) -> Iterator[Outbox]:
         outbox = Outbox()
-        outbox.put_nowait(encode({"event": "hello", "state": self._state, "uploadBytes": self._upload_bytes}))
+        outbox.put_nowait(
+            encode({"event": "hello", "state": self._state, "uploadBytes": limits.upload_bytes})
+        )
         self._outboxes.add(outbox)
         try:
             yield outbox
@@ -106,12 +107,8 @@ class Hub:
         work = None if method.startswith("_") else getattr(self._api, method, None)
         if work is None:
             raise NotFoundError(f"there is no request {method!r}")
-        try:
-            inspect.signature(work).bind(**arguments)
-        except TypeError as error:
-            raise InvalidValueError(f"{method}: {error}") from None
-        self._check_uploads(arguments)
-        result = await self.run(partial(work, **arguments), method)
+        self._check_sizes(arguments)
+        result = await self.run(bind(work, arguments), method)
         if isinstance(result, Generator):
             origin = {name: arguments.get(name) for name in ("asset", "view")}
             while not isinstance(step := await self.run(partial(_advance, result)), _Finished):
@@ -120,15 +117,12 @@ class Hub:
             return step.result
         return result
 
-    def _check_uploads(self, value: object) -> None:
-        if isinstance(value, bytes) and len(value) > self._upload_bytes:
-            raise InvalidValueError(
-                f"the file has {len(value):,} bytes, over the limit of {self._upload_bytes:,}; "
-                "if that is right, start the studio with a higher --upload-limit",
-                code="limit",
-            )
+    def _check_sizes(self, value: object, depth: int = 0) -> None:
+        limits.require("nesting", depth, "the depth of the request")
+        if isinstance(value, bytes):
+            limits.require("upload_bytes", len(value), "the file's size in bytes")
         for item in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
-            self._check_uploads(item)
+            self._check_sizes(item, depth + 1)
 
     async def run(self, work: Callable[[], T], method: str = "") -> T:
         """Do something with the workspace. Edits are journalled, and announced, before this returns."""

@@ -1,16 +1,18 @@
 """The journal: unsaved edits, written as they are made, to be offered back after a crash."""
 
+import hashlib
 import os
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import click
 from filelock import FileLock, Timeout
 
-from oldbytes.core import Error, FormatError, Transaction, located
-from oldbytes.core._internal import storage_errors
+from oldbytes.core import Error, FormatError, Source, Transaction, located
+from oldbytes.core._internal import check_relative, file_source, storage_errors
 
 from ._state_files import append_entries, read_entries, state_path
 
@@ -23,6 +25,15 @@ def _stamp(path: Path) -> list[int] | None:
     except (OSError, ValueError):
         return None
     return [status.st_size, status.st_mtime_ns]
+
+
+def _digest(source: Source | None) -> str | None:
+    if source is None:
+        return None
+    digest = hashlib.sha256()
+    for chunk in source.chunks():
+        digest.update(chunk)
+    return digest.hexdigest()
 
 
 def _lock(journal: Path) -> FileLock:
@@ -39,46 +50,99 @@ def _remove(journal: Path) -> None:
         journal.parent.parent.rmdir()
 
 
+def _own_folder(root: Path) -> Path:
+    return state_path(root, _FOLDER)
+
+
+def _spare_folder(root: Path) -> Path:
+    """In the user's profile, for a game whose folder is read-only or whose disk is full."""
+    key = hashlib.sha256(os.fsencode(root)).hexdigest()[:16]
+    return Path(click.get_app_dir("oldbytes", roaming=False), _FOLDER, key)
+
+
 class Journal:
     """This studio's journal. Its file exists only while something is unsaved."""
 
     def __init__(self, root: Path) -> None:
-        self._root = root
-        self._file: tuple[Path, FileLock] | None = None
-        self._written: list[Transaction] = []
+        self._files = [_JournalFile(root, folder) for folder in (_own_folder, _spare_folder)]
 
     def update(self, unsaved: Sequence[Transaction]) -> None:
-        """Make the journal hold exactly these edits."""
-        if not unsaved:
-            self.close()
-            return
-        kept = shared_start(self._written, unsaved)
+        """Make the journal hold exactly these edits, in the first folder that takes them."""
+        holder = self._write(unsaved) if unsaved else None
+        for file in self._files:
+            if file is not holder:
+                with suppress(Error):  # It is tried again at the next change.
+                    file.remove()
+
+    def _write(self, unsaved: Sequence[Transaction]) -> "_JournalFile":
+        failures = []
+        for file in self._files:
+            try:
+                file.write(unsaved)
+                return file
+            except Error as error:
+                failures.append(error)
+        raise failures[0]
+
+    def expect_saved(self, contents: Mapping[str, Source | None]) -> None:
+        """Note what the files are about to hold, so that edits which were saved are never offered again."""
+        with suppress(Error):  # Saving matters more.
+            digests = {name: _digest(source) for name, source in contents.items()}
+            for file in self._files:
+                file.note({"saving": digests})
+
+    def close(self) -> None:
+        """Leave what is written for the next studio to offer."""
+        for file in self._files:
+            file.release()
+
+
+class _JournalFile:
+    def __init__(self, root: Path, folder: Callable[[Path], Path]) -> None:
+        self._root = root
+        self._folder = folder
+        self._held: tuple[Path, FileLock] | None = None
+        self._written: list[Transaction] = []
+
+    def write(self, unsaved: Sequence[Transaction]) -> None:
+        path, kept = self._open(), shared_start(self._written, unsaved)
         entries: list[object] = [{"keep": kept}]
         for transaction in unsaved[kept:]:
             stamps = {name: _stamp(self._root / name) for name in transaction.files}
             entries.append({"edit": transaction.to_json(), "files": stamps})
         self._written = self._written[:kept]
-        append_entries(self._open(), entries)
+        append_entries(path, entries)
         self._written = list(unsaved)
 
+    def note(self, entry: object) -> None:
+        if self._held and self._written:
+            append_entries(self._held[0], [entry])
+
     def _open(self) -> Path:
-        if self._file is None:
+        if self._held is None or not self._held[0].exists():  # Somebody may have deleted the folder.
+            self.release()
             name = f"{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(4).hex()}.jsonl"
-            path = state_path(self._root, _FOLDER, name)
+            path = self._folder(self._root) / name
             lock = _lock(path)
-            with storage_errors("write the journal", path):
+            with storage_errors("write the journal", path.parent):
                 path.parent.mkdir(parents=True, exist_ok=True)
                 lock.acquire()
-            self._file = path, lock
-        return self._file[0]
+                self._held = path, lock
+                path.touch()
+        return self._held[0]
 
-    def close(self, *, keep: bool = False) -> None:
-        if self._file:
-            path, lock = self._file
-            self._file, self._written = None, []
-            lock.release()
-            if not keep:
-                _remove(path)
+    def release(self) -> None:
+        if self._held:
+            self._held[1].release()
+            self._held, self._written = None, []
+
+    def remove(self) -> None:
+        if self._held:
+            path = self._held[0]
+            with storage_errors("remove it", path):
+                path.unlink(missing_ok=True)
+            self.release()
+            _remove(path)
 
 
 def shared_start(ours: Sequence[Transaction], theirs: Sequence[Transaction]) -> int:
@@ -96,6 +160,8 @@ class Leftover:
     changed_since: set[str] = field(default_factory=set)
     """The files that are no longer as they were when the edits were made."""
     damage: Error | None = None
+    is_saved: bool = False
+    """The studio ended just after it had saved these edits."""
 
     def remove(self) -> None:
         _remove(self.path)
@@ -111,22 +177,34 @@ class Leftover:
 
 def leftovers(root: Path) -> Iterator[Leftover]:
     """The journals that no running studio holds, oldest first."""
-    for path in sorted(state_path(root, _FOLDER).glob("*.jsonl")):
+    paths: list[Path] = []
+    for folder in (_own_folder, _spare_folder):
+        with suppress(Error, OSError):
+            paths += folder(root).glob("*.jsonl")
+    for path in sorted(paths, key=lambda path: path.name):
         if path.is_symlink() or path.with_suffix(".lock").is_symlink():
             continue
         with suppress(Timeout, OSError):
             with _lock(path):
                 leftover = _read(path, root)
-            yield leftover
+            if leftover.damage or (leftover.edits and not leftover.is_saved):
+                yield leftover
+            else:
+                with suppress(Error):
+                    leftover.remove()
 
 
 def _read(path: Path, root: Path) -> Leftover:
     leftover = Leftover(path)
     stamps: list[dict[str, object]] = []
+    saving: dict[str, object] = {}
     try:
         with located(file=str(path)):
             for entry in read_entries(path):
+                saving = {}
                 match entry:
+                    case {"saving": dict(saving)}:
+                        pass
                     case {"keep": int(count)}:
                         del leftover.edits[count:], stamps[count:]
                     case {"edit": stored, "files": dict(files)}:
@@ -139,4 +217,13 @@ def _read(path: Path, root: Path) -> Leftover:
     leftover.changed_since = {
         name for files in stamps for name, stamp in files.items() if _stamp(root / name) != stamp
     }
+    leftover.is_saved = bool(saving) and all(_holds(root, *pair) for pair in saving.items())
     return leftover
+
+
+def _holds(root: Path, name: str, digest: object) -> bool:
+    try:
+        check_relative(name)
+        return digest == _digest(file_source(root / name) if _stamp(root / name) else None)
+    except Error:
+        return False

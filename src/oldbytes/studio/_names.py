@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from oldbytes.core import Document, Error, HasMembers, Member
-from oldbytes.core._internal import chain_paths, fold_name
+from oldbytes.core._internal import chain_paths, fold_name, relative_name
 
 from ._copies import Forgetful
 from ._session import Session
@@ -60,7 +60,7 @@ class NameIndex:
         known, self._entries = self._entries, {}
         for file in files:
             if touched is None or file in touched or file not in known:
-                place, _, name = self._session.workspace.relative(file).rpartition("/")
+                place, _, name = relative_name(self._session.workspace, file).rpartition("/")
                 known[file], self._depths[file] = [_named(Entry(file, "", name, place))], 0
             self._entries[file] = known[file]
         self._revision, self._reading = self._session.revision, self._read()

@@ -13,9 +13,7 @@ from starlette.routing import Route, WebSocketRoute
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from oldbytes.core import (
-    Document,
     Error,
-    HasPicture,
     InvalidValueError,
     NotFoundError,
     Picture,
@@ -25,7 +23,7 @@ from oldbytes.core import (
 from ._backends import all_views, module_file
 from ._hub import Hub, Outbox
 from ._session import Session
-from ._views._media import ability_of, png_of
+from ._views._media import png_of
 from ._wire import decode
 
 PAGE_FOLDER = Path(__file__).with_name("_static")
@@ -71,14 +69,14 @@ async def _refuse(request: Request, error: Exception) -> Response:
 
 
 class _Routes:
-    def __init__(self, session: Session, hub: Hub, token: str) -> None:
+    def __init__(self, session: Session, hub: Hub, base: str) -> None:
         self._session = session
         self._hub = hub
-        self._token = token
+        self._base = base
 
     async def index(self, request: Request) -> Response:
         page = (PAGE_FOLDER / "index.html").read_text(encoding="utf-8")
-        return HTMLResponse(page.replace("{token}", self._token))
+        return HTMLResponse(page.replace("{base}", self._base))
 
     async def page(self, request: Request) -> Response:
         return _code(PAGE_FOLDER, request.path_params["name"])
@@ -89,12 +87,9 @@ class _Routes:
             raise NotFoundError("there is no such view")
         return _code(module_file(view).parent, request.path_params["name"])
 
-    def _document(self, request: Request) -> Document:
-        query = request.query_params
-        return self._session.document(query.get("file", ""), query.get("member", ""))
-
     async def file(self, request: Request) -> Response:
-        source = await self._hub.run(lambda: self._document(request).source)
+        file, member = (request.query_params.get(name, "") for name in ("file", "member"))
+        source = await self._hub.run(lambda: self._session.document(file, member).source)
         start = await self._hub.run(lambda: source.read(0, 8))
         chunks = source.chunks()
 
@@ -104,13 +99,6 @@ class _Routes:
 
         headers = {**_NEVER_RUN, "Content-Length": str(len(source))}
         return StreamingResponse(body(), headers=headers, media_type=_passive_type(start))
-
-    async def picture(self, request: Request) -> Response:
-        def draw() -> bytes:
-            picture = ability_of(self._document(request), HasPicture).picture()
-            return png_of(picture, request.query_params.get("variant"))
-
-        return Response(await self._hub.run(draw), headers=_NEVER_RUN, media_type="image/png")
 
     async def backend(self, request: Request) -> Response:
         arguments = decode(request.query_params.get("call", ""))
@@ -140,9 +128,10 @@ async def _send_all(websocket: WebSocket, outbox: Outbox) -> None:
         await websocket.close()
 
 
-def make_app(session: Session, token: str, upload_bytes: int) -> Starlette:
-    hub = Hub(session, upload_bytes)
-    routes = _Routes(session, hub, token)
+def make_app(session: Session, token: str) -> Starlette:
+    hub = Hub(session)
+    base = f"/{token}/private"
+    routes = _Routes(session, hub, base)
 
     @asynccontextmanager
     async def lifespan(app: Starlette) -> AsyncIterator[None]:
@@ -152,12 +141,11 @@ def make_app(session: Session, token: str, upload_bytes: int) -> Starlette:
     return Starlette(
         routes=[
             Route("/", routes.index),
-            Route(f"/{token}/page/{{name:path}}", routes.page),
-            Route(f"/{token}/views/{{view}}/{{name:path}}", routes.view),
-            Route(f"/{token}/file", routes.file),
-            Route(f"/{token}/picture", routes.picture),
-            Route(f"/{token}/backend", routes.backend),
-            WebSocketRoute(f"/{token}/socket", routes.socket),
+            Route(f"{base}/page/{{name:path}}", routes.page),
+            Route(f"{base}/views/{{view}}/{{name:path}}", routes.view),
+            Route(f"{base}/file", routes.file),
+            Route(f"{base}/backend", routes.backend),
+            WebSocketRoute(f"{base}/socket", routes.socket),
         ],
         exception_handlers={Error: _refuse},
         lifespan=lifespan,

@@ -1,16 +1,18 @@
 """Starting and stopping the server."""
 
-import os
 import secrets
+import signal
 import socket
 import sys
 from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path
+from types import FrameType
 
 import uvicorn
 
-from oldbytes.core import StorageError, UnsupportedError, Workspace
+from oldbytes.core import Problem, StorageError, UnsupportedError, Workspace, limits, warn
+from oldbytes.core._internal import plural
 
 from ._guard import Guard
 from ._routes import PAGE_FOLDER, make_app
@@ -38,7 +40,6 @@ def serve(
     on_ready: Callable[[str], None],
     port: int = 0,
     declaration: Path | None = None,
-    upload_bytes: int = 32 << 20,
 ) -> int:
     """Serve the studio on loopback until Ctrl+C; return how many edits were left unsaved, in the journal.
 
@@ -50,14 +51,14 @@ def serve(
         port = listener.getsockname()[1]
         token = secrets.token_urlsafe(24)
         config = uvicorn.Config(
-            Guard(make_app(session, token, upload_bytes), token, port),
+            Guard(make_app(session, token), token, port),
             log_config=None,
             log_level="warning",
             access_log=False,
             proxy_headers=False,
             server_header=False,
             timeout_graceful_shutdown=1,
-            ws_max_size=upload_bytes * 4 // 3 + _REQUEST_BYTES,
+            ws_max_size=limits.upload_bytes * 4 // 3 + _REQUEST_BYTES,
             ws_per_message_deflate=False,
         )
         config.load()
@@ -67,17 +68,41 @@ def serve(
         try:
             with suppress(KeyboardInterrupt):
                 on_ready(f"http://127.0.0.1:{port}/?token={token}")
-                uvicorn.Server(config).run([listener])
+                _Server(config, session).run([listener])
         finally:
             sys.setswitchinterval(interval)
+        if session.is_at_risk:
+            session.write_journal()
+        if session.is_at_risk:
+            lost = plural(len(session.unsaved), "unsaved edit")
+            raise StorageError(f"the journal could not be written, so up to {lost} cannot be offered back")
         return len(session.unsaved)
+
+
+class _Server(uvicorn.Server):
+    """Asks for a second Ctrl+C if the first would lose edits."""
+
+    def __init__(self, config: uvicorn.Config, session: Session) -> None:
+        super().__init__(config)
+        self._session = session
+        self._warned_at = -1
+
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        if sig == signal.SIGINT and self._session.is_at_risk and self._warned_at != self._session.revision:
+            self._warned_at = self._session.revision
+            message = (
+                "the journal could not be written; save in the page, or press Ctrl+C again to end anyway"
+            )
+            warn(Problem("unsaved-edits", "warning", message))
+        else:
+            super().handle_exit(sig, frame)
 
 
 def _listen(port: int) -> socket.socket:
     try:
         listener = socket.create_server(("127.0.0.1", port))
     except OSError as error:
-        reason = os.strerror(error.errno or 0).lower()
+        reason = str(error.strerror).partition(" (while")[0].rstrip(".").lower()
         raise StorageError(f"cannot listen on port {port}: {reason}; choose another with --port") from None
     # Inherited by each connection. Without it, the second of two small messages waits 40 ms.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

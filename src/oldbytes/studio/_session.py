@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from oldbytes.core import ConflictError, Document, Error, NotFoundError, Transaction, Workspace
-from oldbytes.core._internal import check_relative
+from oldbytes.core import ConflictError, Document, Error, NotFoundError, Source, Transaction, Workspace
+from oldbytes.core._internal import changed_on_disk, check_relative, confine, reload, undone
 
 from ._journal import Journal, Leftover, leftovers, shared_start
 from ._wire import Json
@@ -50,14 +50,14 @@ class Session:
 
     def _open(self) -> Workspace:
         workspace = self._reopen()
-        workspace.confine()
+        confine(workspace)
         options = {**workspace.options, **self._options}
         workspace.options = {name: value for name, value in options.items() if value is not None}
         return workspace
 
     def close(self) -> None:
         """End the session. The journal stays if anything is unsaved."""
-        self._journal.close(keep=True)
+        self._journal.close()
         self.workspace.close()
 
     def _list_files(self) -> None:
@@ -105,7 +105,7 @@ class Session:
             return
         before, now = self._seen_history, self.workspace.history
         kept = shared_start(before, now)
-        moves = [(undone, True) for undone in reversed(before[kept:])] + [(t, False) for t in now[kept:]]
+        moves = [(t, True) for t in reversed(before[kept:])] + [(t, False) for t in now[kept:]]
         self._seen_history, self._seen_revision = now, self.workspace.revision
         if not moves:
             return
@@ -120,14 +120,19 @@ class Session:
         if any((name in self.files) != (self.workspace.find(name) is not None) for name in names):
             self._list_files()
         self._touch(names)
-        self._write_journal()
+        self.write_journal()
 
-    def _write_journal(self) -> None:
+    @property
+    def is_at_risk(self) -> bool:
+        """Whether there are unsaved edits that the journal does not hold."""
+        return "journal" in self._warnings
+
+    def write_journal(self) -> None:
         try:
             self._journal.update(self.unsaved)
             self._warnings.pop("journal", None)
         except Error as error:
-            self._warnings["journal"] = f"Unsaved edits would not survive a crash. {error}"
+            self._warnings["journal"] = f"Unsaved edits will be lost if the studio ends. {error}"
 
     def save(self, *, force: bool = False) -> list[str]:
         self.notice_disk()
@@ -136,12 +141,16 @@ class Session:
                 "another program changed it after it was opened here", file=self._conflicts[0]
             )
         edited = self._edited_files()
+        self._journal.expect_saved({name: self._content(name) for name in edited})
         written = self.workspace.save(force=force)
         self._steps, self._conflicts = [], []
-        self._write_journal()
+        self.write_journal()
         self._list_files()
         self._touch(edited)
         return written
+
+    def _content(self, name: str) -> Source | None:
+        return self.workspace.document(name).source if self.workspace.find(name) else None
 
     def _edited_files(self) -> list[str]:
         return list(dict.fromkeys(name for step in self._steps for name in step.applied.files))
@@ -157,11 +166,11 @@ class Session:
             if name not in dropped
         }:
             dropped |= linked
-        self.workspace.reload(dropped)
+        reload(self.workspace, dropped)
         self._seen_history = self.workspace.history
         self._steps = [step for step in self._steps if dropped.isdisjoint(step.applied.files)]
         self._conflicts = [name for name in self._conflicts if name not in dropped]
-        self._write_journal()
+        self.write_journal()
         listed = self.files
         self._list_files()
         if changed := dropped | (listed.keys() ^ self.files.keys()):
@@ -172,7 +181,7 @@ class Session:
         """Follow what other programs did. A file with unsaved edits is left for the user to decide on."""
         if _modified(self._declaration) != self._declared_at:
             self._redeclare()
-        stale, edited = self.workspace.changed_on_disk(), set(self._edited_files())
+        stale, edited = changed_on_disk(self.workspace), set(self._edited_files())
         self._conflicts = [name for name in stale if name in edited]
         untouched = [name for name in stale if name not in edited]
         if untouched or any(_modified(folder) != at for folder, at in self._folders.items()):
@@ -196,7 +205,7 @@ class Session:
             raise
 
     def _open_again(self) -> None:
-        if stale := set(self.workspace.changed_on_disk()).intersection(self._edited_files()):
+        if stale := set(changed_on_disk(self.workspace)).intersection(self._edited_files()):
             raise ConflictError("it changed on disk; settle that first, then try again", file=min(stale))
         workspace = self._open()
         replayed = [workspace.apply(transaction) for transaction in self.unsaved]
@@ -207,22 +216,14 @@ class Session:
         self._touch()
 
     def _find_leftovers(self) -> dict[str, Leftover]:
-        opened = self.workspace.path
-        try:
-            found = list(leftovers(self.workspace.root))
-        except Error as error:
-            self._warnings["journal"] = f"Unsaved edits would not survive a crash. {error}"
-            return {}
-        return {
-            leftover.path.stem: leftover
-            for leftover in found
-            if leftover.damage
-            or any(
-                (self.workspace.root / name).is_relative_to(opened)
-                for edit in leftover.edits
-                for name in edit.files
-            )
-        }
+        root, found = self.workspace.root, {}
+        for leftover in leftovers(root):
+            names = (name for edit in leftover.edits for name in edit.files)
+            if leftover.damage and leftover.damage.code == "newer-version":
+                self._warnings["newer"] = f"An earlier session's edits cannot be offered. {leftover.damage}"
+            elif leftover.damage or any((root / name).is_relative_to(self.workspace.path) for name in names):
+                found[leftover.path.stem] = leftover
+        return found
 
     def settle_leftover(self, name: str, *, restore: bool) -> None:
         """Make an earlier session's edits again, all or none, or throw them away."""
@@ -237,7 +238,7 @@ class Session:
                 message = f"the edits could not be made again ({error}); their journal is kept as {aside}"
                 raise ConflictError(message) from None
             self.notice_edits()
-        if not (restore and "journal" in self._warnings):
+        if not (restore and self.is_at_risk):
             leftover.remove()
 
     def _replay(self, leftover: Leftover) -> None:
@@ -256,7 +257,7 @@ class Session:
     def snapshot(self) -> Workspace:
         """A second workspace with the same bytes, which another thread may read."""
         copy = Workspace(self.workspace.path, self.workspace.formats, self.workspace.options)
-        copy.confine()
+        confine(copy)
         for transaction in self.unsaved:
             # Through JSON, since a transaction holds on to nodes of the workspace that it was made in.
             copy.apply(Transaction.from_json(transaction.to_json()))
@@ -264,7 +265,7 @@ class Session:
 
     def state(self) -> Json:
         """What every window shows around the open asset."""
-        history, undone = self._seen_history, self.workspace.undone
+        history, redoable = self._seen_history, undone(self.workspace)
         return {
             "revision": self.revision,
             "name": self.workspace.path.name,
@@ -272,7 +273,7 @@ class Session:
             "onlyFile": None if self.workspace.is_folder else next(iter(self.files), None),
             "fileCount": len(self.files),
             "undo": history[-1].label if history else None,
-            "redo": undone[0].label if undone else None,
+            "redo": redoable[0].label if redoable else None,
             "unsavedCount": len(self._steps),
             "unsaved": [
                 {"label": step.applied.label, "files": step.applied.files}

@@ -5,8 +5,8 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from oldbytes.core import ConflictError, FormatError, read_file
-from oldbytes.core._internal import STATE_FOLDER, storage_errors
+from oldbytes.core import ConflictError, FormatError, located, read_file
+from oldbytes.core._internal import STATE_FOLDER, require_version, storage_errors
 
 _HEADER = {"version": 1}
 
@@ -24,6 +24,9 @@ def append_entries(path: Path, entries: Iterable[object]) -> None:
     with storage_errors("write it", path):
         path.parent.mkdir(parents=True, exist_ok=True)
         with path.open("a+b") as file:
+            file.seek(0)
+            if (first := file.readline()).endswith(b"\n"):
+                _require_header(_parse(first, path, 1), path)
             size = file.seek(0, os.SEEK_END)
             file.seek(max(size - 1, 0))
             if file.read(1) not in (b"", b"\n"):
@@ -37,12 +40,19 @@ def append_entries(path: Path, entries: Iterable[object]) -> None:
 
 def read_entries(path: Path) -> list[object]:
     """The entries after the header. A last line with no end was cut off by a crash, and is left out."""
-    entries = []
-    for number, line in enumerate(read_file(path).split(b"\n")[:-1], 1):
-        try:
-            entries.append(json.loads(line))
-        except (ValueError, RecursionError):
-            raise FormatError("expected a line of JSON; it is damaged", file=str(path), line=number) from None
-    if entries[:1] not in ([], [_HEADER]):
-        raise FormatError("expected version 1; it is damaged, or from a newer oldbytes", file=str(path))
-    return entries[1:]
+    lines = read_file(path).split(b"\n")[:-1]
+    if lines:
+        _require_header(_parse(lines[0], path, 1), path)
+    return [_parse(line, path, number) for number, line in enumerate(lines[1:], 2) if line.strip()]
+
+
+def _parse(line: bytes, path: Path, number: int) -> object:
+    try:
+        return json.loads(line)
+    except (ValueError, RecursionError):
+        raise FormatError("expected a line of JSON; it is damaged", file=str(path), line=number) from None
+
+
+def _require_header(header: object, path: Path) -> None:
+    with located(file=str(path)):
+        require_version(header.get("version") if isinstance(header, dict) else None)

@@ -4,11 +4,13 @@ import binascii
 import dataclasses
 import json
 import logging
+import math
 from collections.abc import Iterable, Mapping
 from typing import TypeAlias
 
 from oldbytes.core import Error, InvalidValueError, Problem
 from oldbytes.core._internal import to_json
+from oldbytes.plugin._internal import explain_failure
 
 Json: TypeAlias = dict[str, object]
 
@@ -49,9 +51,16 @@ def exact(value: object) -> object:
 def decode(text: str) -> object:
     """Read JSON in which ``{"$bytes": BASE64}`` stands for bytes."""
     try:
-        return json.loads(text, object_hook=_bytes_or_record)
+        return json.loads(text, object_hook=_bytes_or_record, parse_float=_finite, parse_constant=_finite)
     except (ValueError, TypeError, RecursionError):
         raise InvalidValueError("the request is not JSON") from None
+
+
+def _finite(text: str) -> float:
+    """Python reads NaN and infinities, which JSON lacks."""
+    if not math.isfinite(number := float(text)):
+        raise ValueError(text)
+    return number
 
 
 def _bytes_or_record(record: dict[str, str]) -> object:
@@ -60,13 +69,6 @@ def _bytes_or_record(record: dict[str, str]) -> object:
 
 def as_problem(error: Exception) -> Problem:
     """Any failure as a sentence. One that is not about the input is also logged, with its traceback."""
-    if isinstance(error, MemoryError):
-        error = Error("the machine ran out of memory", code="limit")
-    elif not isinstance(error, Error):
+    if not isinstance(error, Error | OSError | MemoryError):
         logging.getLogger("oldbytes.studio").error("a request failed", exc_info=error)
-        error = Error(
-            f"this is a fault in oldbytes ({type(error).__name__}: {error}); "
-            "please report it, with what the terminal shows",
-            code="internal",
-        )
-    return Problem.from_error(error)
+    return Problem.from_error(explain_failure(error))

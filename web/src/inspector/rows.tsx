@@ -54,7 +54,7 @@ function useCommit(options: Options, shown: unknown) {
     abandon: () => setError(undefined),
     async commit(value: unknown) {
       try {
-        await (options.set ? options.set(node, value) : documentApi(options.asset).set(node.path, value));
+        await documentApi(options.asset).set(node.path, value);
         setError(undefined);
       } catch (refused) {
         setError(refused);

@@ -15,57 +15,29 @@ export interface AssetInfo extends Asset {
   member: string;
   name: string;
   format: string;
-  formatTitle: string;
-  size: number;
-  views: { name: string; title: string }[];
-  operations: OperationInfo[];
-}
-
-export interface OperationInfo {
-  name: string;
-  help: string;
-  parameters: { name: string; required: boolean; type: TypeInfo }[];
+  /** The names of its views. */
+  views: string[];
 }
 
 export type Kind =
   "integer" | "float" | "bool" | "enum" | "text" | "bytes" | "colour" | "record" | "list" | "gap";
 
-/** Whole numbers that JavaScript would round come as text, here and in values. */
-export interface TypeInfo {
+export interface FieldType {
   kind: Kind;
   name: string;
-  minimum: number | string | null;
-  maximum: number | string | null;
-  choices: { name: string; value: number | string }[];
-  flags: boolean;
-  refersTo: string | null;
   filePatterns: string[];
-  help: string;
-  /** What it takes, in words: "a whole number from 0 to 255". */
-  expectation: string;
 }
 
-export interface NodeInfo {
+/** A node, as the inspector's options are given it. */
+export interface Field {
   path: string;
   name: string;
-  type: TypeInfo;
-  /** Null for a record or a list. For bytes, the first 64 as hex digits; `size` counts them all. */
+  type: FieldType;
+  /** Null for a record or a list. For bytes, the first 64 as hex digits. */
   value: Json;
-  size: number | null;
-  label: string | null;
-  /** How many children it has. */
-  count: number;
   writable: boolean;
-  resizable: boolean;
-  locations: { start: number; stop: number; bits: number; stream: string | null }[];
-  error: string | null;
-}
-
-export interface Page<T> {
-  total: number;
-  items: T[];
-  /** The total is not final: ask again. */
-  growing?: boolean;
+  /** Empty if the value is inherited or computed. */
+  locations: { start: number; stop: number }[];
 }
 
 export type Severity = "error" | "warning" | "note";
@@ -89,23 +61,6 @@ export interface Refusal extends Error {
   place: string;
 }
 
-/** One document. An edit resolves to its transaction's label, or null if it changed nothing. */
-export interface DocumentApi {
-  node(path: string): Promise<NodeInfo>;
-  /** At most 1,000 at a time. */
-  children(path: string, start: number, count: number): Promise<Page<NodeInfo>>;
-  /** The whole value, as `oldbytes get --json` prints it. */
-  get<T = Json>(path: string): Promise<T>;
-  set(path: string, value: unknown): Promise<string | null>;
-  insert(path: string, index: number, value: unknown): Promise<string | null>;
-  remove(path: string, index: number): Promise<string | null>;
-  run(operation: string, args?: Arguments): Promise<string | null>;
-  /** The address of its bytes, unsaved edits included. Addresses change with `revision`. */
-  fileUrl(): string;
-  /** The address of its picture, as a PNG. */
-  pictureUrl(variant?: string): string;
-}
-
 export interface Events {
   /** Bytes changed, by any window, undo or another program. `files` is null if any may have. */
   change: { files: string[] | null };
@@ -127,18 +82,14 @@ export interface Command {
 
 export interface InspectorOptions {
   path: string;
-  /** Default: the view's own. */
-  asset?: Asset;
   /** Default: the node's name. An empty title hides the heading. */
   title?: string;
-  /** Replaces `set`, to send the value elsewhere. Reject to show a reason at the field. */
-  set?(node: NodeInfo, value: unknown): Promise<unknown>;
   /** Replaces the choices for a field that names a file. */
-  files?(node: NodeInfo): Promise<string[]>;
+  files?(field: Field): Promise<string[]>;
   /** Return a function to mark the field as overridden, with a reset button that calls it. */
-  reset?(node: NodeInfo): (() => Promise<unknown>) | undefined;
+  reset?(field: Field): (() => Promise<unknown>) | undefined;
   /** Return true to leave a field out. */
-  hide?(node: NodeInfo): boolean;
+  hide?(field: Field): boolean;
 }
 
 export interface InspectorHandle {
@@ -155,7 +106,7 @@ export interface Destination {
   params?: Record<string, Json>;
 }
 
-export interface Host extends DocumentApi {
+export interface Host {
   readonly asset: AssetInfo;
   readonly revision: number;
   /** Kept in the page's address, so they survive a reload. */
@@ -166,14 +117,20 @@ export interface Host extends DocumentApi {
   /** Whether this is a window of its own, made by `openWindow`. */
   readonly detached: boolean;
 
+  /** The whole value, as `oldbytes get --json` prints it. Numbers that JavaScript would round are text. */
+  get<T = Json>(path: string): Promise<T>;
+  /** An edit resolves to its transaction's label, or null if it changed nothing. */
+  set(path: string, value: unknown): Promise<string | null>;
+  insert(path: string, index: number, value: unknown): Promise<string | null>;
+  remove(path: string, index: number): Promise<string | null>;
+  run(operation: string, args?: Arguments): Promise<string | null>;
+  /** The address of the asset's bytes, unsaved edits included. Addresses change with `revision`. */
+  fileUrl(): string;
+
   /** Call a public method of the view's backend, with keyword arguments. */
   call<T = Json>(method: string, args?: Arguments): Promise<T>;
   /** The address of what a backend method returns: bytes, or a `Picture` as a PNG. */
   url(method: string, args?: Record<string, Json>): string;
-  document(asset: Asset): DocumentApi;
-  /** The workspace's files that fit one of the patterns, such as "*.dds", in any letter case. */
-  files(patterns: string[], under?: string): Promise<string[]>;
-  members(start: number, count: number): Promise<Page<AssetEntry>>;
 
   /** Returns a function that stops listening. Unmounting the view does that too. */
   on<Name extends keyof Events>(name: Name, listener: (detail: Events[Name]) => void): () => void;
@@ -190,27 +147,6 @@ export interface Host extends DocumentApi {
   /** A theme token such as "--accent", as "rgb(r, g, b)", for canvas and WebGL. */
   colour(token: string): string;
   save(): Promise<void>;
-}
-
-export type AssetKind =
-  | "folder"
-  | "archive"
-  | "picture"
-  | "palette"
-  | "font"
-  | "animation"
-  | "sound"
-  | "table"
-  | "messages"
-  | "data"
-  | "unknown"
-  | "broken";
-
-export interface AssetEntry extends Asset {
-  member: string;
-  name: string;
-  kind: AssetKind;
-  size: number | null;
 }
 
 type Unmount = () => void;

@@ -17,7 +17,8 @@ import {
   Volume2,
 } from "lucide";
 import { h } from "preact";
-import type { AssetKind, Severity } from "./host";
+import type { Severity } from "./host";
+import type { AssetKind } from "./types";
 
 /** One of the icons of the package `lucide`, as inline SVG in the colour of the text. */
 export function Icon({ of, class: extra = "" }: { of: IconNode; class?: string }) {

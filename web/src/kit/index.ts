@@ -8,4 +8,5 @@ export { InspectorPane, preactView } from "./mount";
 export { Split } from "./split";
 export { Empty, Failure } from "./states";
 export { TextBox } from "./text-box";
+export type * from "./types";
 export { moveByKey, Virtual, type VirtualHandle } from "./virtual";

@@ -1,4 +1,5 @@
-import type { Page, Refusal } from "./host";
+import type { Refusal } from "./host";
+import type { Page } from "./types";
 
 export type LoadPage<T> = (start: number, count: number) => Promise<Page<T>>;
 

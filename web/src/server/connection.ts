@@ -124,7 +124,10 @@ async function encode(message: unknown): Promise<string> {
   const size = [...files.values()].reduce((sum, file) => sum + file.size, 0);
   if (size > uploadBytes) {
     const sizes = `${bytesInWords(size)}, over the limit of ${bytesInWords(uploadBytes)}`;
-    throw ownRefusal("limit", `the file has ${sizes}; if that is right, start with a higher --upload-limit`);
+    throw ownRefusal(
+      "limit",
+      `the file has ${sizes}; if that is right, start the studio with --limit upload-bytes=${size}`,
+    );
   }
   const texts = new Map<unknown, string>();
   for (const [value, file] of files) texts.set(value, await base64(file));

@@ -1,4 +1,4 @@
-import type { Asset, DocumentApi } from "../kit";
+import type { Asset, Host } from "../kit";
 import { address, request } from "./connection";
 
 /** Just the two fields that name an asset. */
@@ -10,17 +10,16 @@ export function keyOf(asset: Asset): string {
   return JSON.stringify(nameOf(asset));
 }
 
+type DocumentApi = Pick<Host, "get" | "set" | "insert" | "remove" | "run" | "fileUrl">;
+
 export function documentApi(named: Asset): DocumentApi {
   const asset = nameOf(named);
   return {
-    node: (path) => request("node", { asset, path }),
-    children: (path, start, count) => request("children", { asset, path, start, count }),
     get: (path) => request("get", { asset, path }),
     set: (path, value) => request("set", { asset, path, value }),
     insert: (path, index, value) => request("insert", { asset, path, index, value }),
     remove: (path, index) => request("remove", { asset, path, index }),
     run: (operation, args = {}) => request("run", { asset, operation, arguments: args }),
     fileUrl: () => address("file", asset),
-    pictureUrl: (variant) => address("picture", variant ? { ...asset, variant } : asset),
   };
 }

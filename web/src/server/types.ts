@@ -1,5 +1,15 @@
 /** What the server sends that is not part of the views' contract. */
-import type { Asset, AssetEntry, AssetInfo, AssetKind, Json, NodeInfo, Problem, Severity } from "../kit";
+import type {
+  Asset,
+  AssetEntry,
+  AssetInfo,
+  AssetKind,
+  Json,
+  NodeInfo,
+  OperationInfo,
+  Problem,
+  Severity,
+} from "../kit";
 
 export interface Leftover {
   name: string;
@@ -44,7 +54,10 @@ export interface ViewInfo {
   style: string | null;
 }
 
-export interface OpenAsset extends AssetInfo {
+export interface OpenAsset extends Omit<AssetInfo, "views"> {
+  formatTitle: string;
+  size: number;
+  operations: OperationInfo[];
   kind: AssetKind;
   views: ViewInfo[];
   trail: { file: string; member: string; name: string; index: number }[];

@@ -1,7 +1,7 @@
 /** What needs the user's attention: a lost connection, edits to recover, files that changed on disk. */
 import type { ComponentChildren } from "preact";
 import { plural, type Severity, SeverityIcon } from "../kit";
-import { online, request, stalled, state } from "../server/connection";
+import { online, request, state } from "../server/connection";
 import type { Leftover } from "../server/types";
 import { namesInWords, revert, save } from "./actions";
 import { confirm } from "./dialog";
@@ -75,11 +75,6 @@ export function Banners() {
   }
   return (
     <>
-      {stalled.value && (
-        <Banner severity="note" actions={{ Stop: () => request("stop") }}>
-          This is taking a while.
-        </Banner>
-      )}
       {conflicts.length > 0 && <Conflict files={conflicts} />}
       {leftovers.map((leftover) => (
         <Recovery key={leftover.name} leftover={leftover} />

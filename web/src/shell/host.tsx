@@ -2,7 +2,7 @@
 import { effect, untracked } from "@preact/signals";
 import { render } from "preact";
 import { Inspector } from "../inspector/inspector";
-import type { Events, Host, InspectorOptions } from "../kit";
+import type { Events, Field, Host, InspectorOptions } from "../kit";
 import { address, listen, request, revision } from "../server/connection";
 import { documentApi, keyOf, nameOf } from "../server/documents";
 import type { OpenAsset, ViewInfo } from "../server/types";
@@ -14,6 +14,28 @@ import { colour, theme } from "./theme";
 import { notify } from "./toasts";
 
 type Listeners = { [Name in keyof Events]: Set<(detail: Events[Name]) => void> };
+
+function fieldOf({ path, name, type, value, writable, locations }: Field): Field {
+  return {
+    path,
+    name,
+    type: { kind: type.kind, name: type.name, filePatterns: type.filePatterns },
+    value,
+    writable,
+    locations: locations.map(({ start, stop }) => ({ start, stop })),
+  };
+}
+
+/** The inspector has more options, and knows more of a node, than a view may come to rely on. */
+function publicPart({ path, title, files, reset, hide }: InspectorOptions): InspectorOptions {
+  return {
+    path,
+    title,
+    files: files && ((node) => files(fieldOf(node))),
+    reset: reset && ((node) => reset(fieldOf(node))),
+    hide: hide && ((node) => hide(fieldOf(node))),
+  };
+}
 
 /** One mounted view. While its tab is hidden it hears only news, and it catches up when it is shown. */
 export class Hosted {
@@ -112,7 +134,8 @@ export class Hosted {
     return {
       ...documentApi(asset),
       get asset() {
-        return hosted.asset;
+        const { name, format, views } = hosted.asset;
+        return { ...asset, name, format, views: views.map((each) => each.name) };
       },
       get revision() {
         return hosted.told.revision;
@@ -130,21 +153,19 @@ export class Hosted {
       call: (method, args = {}) => request("call", { asset, view: id, method, arguments: args }),
       url: (method, args = {}) =>
         address("backend", { call: JSON.stringify({ asset, view: id, method, arguments: args }) }),
-      document: documentApi,
-      files: (patterns, under = "") => request("files", { patterns, under }),
-      members: (start, count) => request("assets", { asset, start, count }),
       on: (event, listener) => {
         this.listeners[event].add(listener);
         return this.own(() => this.listeners[event].delete(listener));
       },
-      select,
+      select: (path) => select(path),
       open: (destination) => open(destination),
       openWindow: (params = {}) => {
         const to = addressOf({ ...route.peek(), asset, view: name, params, detached: true });
         window.open(to, "_blank", "popup,noopener,width=900,height=700");
       },
       inspector: (element, options) => {
-        const update = (next: InspectorOptions) => render(<Inspector asset={asset} {...next} />, element);
+        const update = (next: InspectorOptions) =>
+          render(<Inspector {...publicPart(next)} asset={asset} />, element);
         update(options);
         return { update, dispose: this.own(() => render(null, element)) };
       },
@@ -154,7 +175,7 @@ export class Hosted {
         askOperation(asset, found, args);
       },
       command: (command) => this.own(offer({ ...command, group: title, available: () => this.showing })),
-      notify,
+      notify: (message, severity) => notify(message, severity),
       colour,
       save: () => save(),
     };

@@ -1,7 +1,7 @@
 import { signal } from "@preact/signals";
 import { X } from "lucide";
 import { IconButton, reasonOf, type Severity, SeverityIcon } from "../kit";
-import { isRefusal } from "../server/connection";
+import { isRefusal, request, stalled } from "../server/connection";
 import type { PlacedProblem } from "../server/types";
 
 interface Toast {
@@ -51,6 +51,16 @@ export function Toasts() {
           <IconButton of={X} label="Dismiss" onClick={() => dismiss(toast)} />
         </div>
       ))}
+      {/* Not a banner, which would move the page under the mouse as it came and went. */}
+      {stalled.value && (
+        <div class="st-toast" role="status">
+          <SeverityIcon severity="note" />
+          <div>This is taking a while.</div>
+          <button type="button" class="ob-button" onClick={() => request("stop")}>
+            Stop it
+          </button>
+        </div>
+      )}
     </div>
   );
 }

@@ -14,13 +14,8 @@ export const mount = preactView(({ host }) => {
     }),
     [text, useRevision(host)],
   );
-  // Which glyph a file is for is the format's to ask, in the form of its own operation.
-  const [taker] = host.asset.operations.flatMap(({ name, parameters }) =>
-    parameters
-      .filter(({ type }) => type.kind === "bytes")
-      .map((parameter) => [name, parameter.name] as const),
-  );
-  const hasGlyphs = host.asset.views.some(({ name }) => name === "members");
+  const taker = useQuery(() => host.call<[operation: string, argument: string] | null>("adder"), []).value;
+  const hasGlyphs = host.asset.views.includes("members");
   return (
     <div class={`ob-pane ${line?.darkInk ? "font-on-light" : "font-on-dark"}`}>
       <Split
@@ -31,7 +26,7 @@ export const mount = preactView(({ host }) => {
       >
         <DropZone
           label="Add to the font"
-          onFile={taker && ((file) => host.ask(taker[0], { [taker[1]]: file }))}
+          onFile={taker ? (file) => host.ask(taker[0], { [taker[1]]: file }) : undefined}
         >
           <div class="ob-toolbar">
             <input

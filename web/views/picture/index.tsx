@@ -21,14 +21,14 @@ export const mount = preactView(({ host }) => {
         <Variants variants={facts?.variants ?? []} chosen={variant} choose={setVariant} />
         <span class="ob-grow" />
         <FileButton label="Replace…" onFile={replace} />
-        {facts && <Export host={host} href={host.pictureUrl()} suffix=".png" />}
+        {facts && <Export host={host} href={host.url("picture")} suffix=".png" />}
       </div>
       {!!error && <Failure error={error} />}
       {facts && (
         <Stage width={facts.width} height={facts.height}>
           {(zoom) => (
             <img
-              src={host.pictureUrl(variant ?? undefined)}
+              src={host.url("picture", { variant })}
               alt={host.asset.name}
               width={facts.width * zoom}
               height={facts.height * zoom}

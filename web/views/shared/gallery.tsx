@@ -9,6 +9,7 @@ import {
   type Host,
   KindIcon,
   moveByKey,
+  type Page,
   usePages,
   useRevision,
   useSize,
@@ -23,7 +24,7 @@ const REPLACEABLE = ["picture", "palette", "sound"];
 
 function Thumbnail({ host, entry, room }: { host: Host; entry: AssetEntry; room: number }) {
   const [failed, setFailed] = useState("");
-  const address = host.document(entry).pictureUrl();
+  const address = host.url("picture", { member: entry.member });
   if (entry.kind !== "picture" || failed === address) {
     return (
       <span class="gallery-plain">
@@ -47,7 +48,11 @@ function Thumbnail({ host, entry, room }: { host: Host; entry: AssetEntry; room:
 export function Gallery({ host, tile }: { host: Host; tile: number }) {
   const pane = useRef<HTMLDivElement>(null);
   const columns = Math.max(Math.floor((useSize(pane).width - 28) / tile), 1);
-  const members = usePages(host.members, [], useRevision(host));
+  const members = usePages(
+    (start, count) => host.call<Page<AssetEntry>>("members", { start, count }),
+    [],
+    useRevision(host),
+  );
   const list = useRef<VirtualHandle>(null);
   const [cursor, setCursor] = useState(0);
   const total = members.total ?? 0;

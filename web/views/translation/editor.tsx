@@ -80,7 +80,7 @@ export function Editor({ host, row, drafts, step }: EditorProps) {
     () => host.call<Review>("review", JSON.parse(asked)),
     [asked, host.revision],
   );
-  const canPlay = host.asset.views.some(({ name }) => name === "play");
+  const canPlay = host.asset.views.includes("play");
 
   const type = (typed: string) => {
     if (typed === row.translation) drafts.delete(id);

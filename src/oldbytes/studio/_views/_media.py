@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import TypeVar
 
 from oldbytes.core import (
@@ -21,8 +22,9 @@ from oldbytes.core import (
     UnsupportedError,
     to_png,
 )
-from oldbytes.core._internal import to_gif, write_palette
+from oldbytes.core._internal import chain_paths, to_gif, write_palette
 
+from .._assets import describe_asset
 from .._names import members_of
 from .._wire import Json
 
@@ -77,6 +79,9 @@ class PictureBackend(_Backend):
             "variants": _variants([picture]),
         }
 
+    def picture(self, variant: str | None = None) -> bytes:
+        return png_of(ability_of(self._document, HasPicture).picture(), variant)
+
     def replace(self, file: bytes) -> Transaction:
         return ability_of(self._document, HasPicture).replace_picture(file)
 
@@ -102,7 +107,34 @@ class PaletteBackend(_Backend):
         return transaction
 
 
-class FontBackend(_Backend):
+class MembersBackend(_Backend):
+    """A ``member`` is the path of one from the root of the file."""
+
+    def _open(self, member: str) -> Document:
+        return self._document.workspace.document(self._document.file)[member].open()
+
+    def members(self, start: int, count: int) -> Json:
+        document, members = self._document, members_of(self._document)
+        paths = {chain_paths(document.path, each.path): each.name for each in members[start:][:count]}
+        items = [
+            {"file": document.file, "member": path, "name": name, **describe_asset(partial(self._open, path))}
+            for path, name in paths.items()
+        ]
+        return {"total": len(members), "items": items}
+
+    def picture(self, member: str) -> bytes:
+        return png_of(ability_of(self._open(member), HasPicture).picture())
+
+    def replace_member(self, member: str, file: bytes) -> Transaction:
+        document = self._open(member)
+        if picture := document.ability(HasPicture):
+            return picture.replace_picture(file)
+        if palette := document.ability(HasPalette):
+            return palette.replace_palette(file)
+        return ability_of(document, HasSound).replace_sound(file)
+
+
+class FontBackend(MembersBackend):
     def measure(self, text: str) -> Json:
         picture = ability_of(self._document, HasFont).render_text(text)
         ink = [sum(picture.palette[3 * at :][:3]) for at in picture.pixels if at != picture.transparent]
@@ -112,19 +144,13 @@ class FontBackend(_Backend):
     def line(self, text: str) -> bytes:
         return png_of(ability_of(self._document, HasFont).render_text(text))
 
-    def replace_member(self, member: str, file: bytes) -> Transaction:
-        return MembersBackend(self._document).replace_member(member, file)
-
-
-class MembersBackend(_Backend):
-    def replace_member(self, member: str, file: bytes) -> Transaction:
-        """``member`` is its path from the root of the file."""
-        document = self._document.workspace.document(self._document.file)[member].open()
-        if picture := document.ability(HasPicture):
-            return picture.replace_picture(file)
-        if palette := document.ability(HasPalette):
-            return palette.replace_palette(file)
-        return ability_of(document, HasSound).replace_sound(file)
+    def adder(self) -> tuple[str, str] | None:
+        """The operation that takes a file, and that argument. Its form asks which glyph the file is for."""
+        for operation in self._document.operations().values():
+            for parameter in operation.parameters:
+                if parameter.type.kind == "bytes":
+                    return operation.name, parameter.name
+        return None
 
 
 class SoundBackend(_Backend):

@@ -29,6 +29,7 @@ class _Sources:
     def __init__(self, document: Document) -> None:
         self._document = document
         self.texts: dict[str, str] = {}
+        self._unwritten: list[Json] = []
         try:
             path = state_path(document.workspace.root, "sources.jsonl")
             for entry in read_entries(path) if path.exists() else ():
@@ -41,11 +42,14 @@ class _Sources:
     def keep(self, message: Message) -> None:
         if message.id not in self.texts:
             self.texts[message.id] = message.text
-            entry = {"document": self._document.name, "id": message.id, "text": message.text}
+            self._unwritten.append({"document": self._document.name, "id": message.id, "text": message.text})
+        if self._unwritten:
             try:
-                append_entries(state_path(self._document.workspace.root, "sources.jsonl"), [entry])
+                append_entries(state_path(self._document.workspace.root, "sources.jsonl"), self._unwritten)
+                self._unwritten = []
             except Error as error:
-                warn(Problem.from_error(error, "warning"))
+                problem = Problem.from_error(error, "warning")
+                warn(replace(problem, message=f"the source text is not yet kept for later: {error.message}"))
 
 
 class TranslationBackend:

@@ -66,6 +66,14 @@ class Play:
         x, z = self._direction
         self._simulation.push(PLAYER, (x * _PUSH, 0.0, z * _PUSH))
         self._simulation.advance(_STEPS)
+        self._rescue_player()
+
+    def _rescue_player(self) -> None:
+        """Put it back at the start if it has fallen off the level."""
+        fallen = self._simulation
+        if PLAYER in fallen.moving and fallen.lost[fallen.moving.index(PLAYER)]:
+            self._simulation = Simulation(self._colliders)
+            self._simulation.carry_on(fallen, self._colliders.keys() - {PLAYER})
 
     def frames(self) -> Iterator[dict[str, object] | None]:
         """Poses, and None whenever other requests may be served. It ends if no window steers for a while."""

@@ -1,5 +1,5 @@
 /** The studio's inspector, for the selected actor or for the level itself. */
-import { Icon, IconButton, InspectorPane, type NodeInfo, plural } from "@oldbytes/studio";
+import { type Field, Icon, IconButton, InspectorPane, plural } from "@oldbytes/studio";
 import { ArrowUpRight, Globe } from "lucide";
 import { Adder } from "./adder";
 import type { Editor } from "./editor";
@@ -12,7 +12,7 @@ export function Details({ editor, components }: { editor: Editor; components: st
   const row = editor.rows.get(selected.at(-1) ?? -1);
   const has = new Set(row?.components.map((name) => name.toLowerCase()));
   // Whatever the level's own bytes hold below an actor is an override.
-  const reset = (node: NodeInfo) =>
+  const reset = (node: Field) =>
     row?.resource && node.locations.length && !OWN_ATTRIBUTE.test(node.path)
       ? () => host.call("reset", { path: node.path })
       : undefined;

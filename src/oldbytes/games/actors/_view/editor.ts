@@ -129,6 +129,14 @@ export class Editor {
     this.changed();
   }
 
+  /** Give up choosing the start, or else the selection. */
+  cancel(): void {
+    if (this.placingStart) {
+      this.placingStart = false;
+      this.changed();
+    } else this.select([]);
+  }
+
   toggle(id: number): void {
     const others = this.selected.filter((other) => other !== id);
     this.select(others.length < this.selected.length ? others : [...others, id]);

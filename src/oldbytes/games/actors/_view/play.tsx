@@ -79,6 +79,7 @@ export function PlayControls({ viewport, archetypes }: { viewport: Viewport; arc
           Keep edits
         </button>
         <button
+          key="toggle"
           type="button"
           class="ob-button ob-primary"
           title="Stop, and restore the level"
@@ -116,7 +117,7 @@ export function PlayControls({ viewport, archetypes }: { viewport: Viewport; arc
           </option>
         ))}
       </select>
-      <button type="button" class="ob-button" title="Run the physics" onClick={toggle.current}>
+      <button key="toggle" type="button" class="ob-button" title="Run the physics" onClick={toggle.current}>
         <Icon of={Play} />
         Play
       </button>

@@ -1,9 +1,9 @@
 /** A project's other assets, shown and never run. */
 import {
   Failure,
+  type Field,
   type Host,
   InspectorPane,
-  type NodeInfo,
   Split,
   useQuery,
   useRevision,
@@ -19,7 +19,7 @@ export function Preview({ host }: { host: Host }) {
   if (error) return <Failure error={error} />;
   if (!value) return null;
   if (value.kind === "text") {
-    const files = ({ type }: NodeInfo) =>
+    const files = ({ type }: Field) =>
       host.call<string[]>("files", { patterns: type.filePatterns, kind: type.name });
     const fields = value.hasFields && (
       <div class="ob-pane ob-side">

@@ -42,7 +42,7 @@ function offerCommands(viewport: Viewport): () => void {
     ["Snap", "n", flip("snap")],
     ["Frame the selection", "f", () => viewport.frame()],
     ["Select all actors", "Mod+A", () => editor.select(editor.order)],
-    ["Select no actor", "Escape", () => editor.select([])],
+    ["Select no actor", "Escape", () => editor.cancel()],
     ["Duplicate actors", "Mod+D", () => editor.duplicate()],
     ["Delete actors", "Delete", () => editor.remove()],
     ["Settle", "g", () => editor.settle()],

@@ -5,7 +5,8 @@ import zlib
 from dataclasses import replace
 
 from fuzz.harness import Target, refusable
-from oldbytes.games import gamemaker, reallive
+from oldbytes.games import gamemaker
+from oldbytes.games.reallive._assembly import assemble, disassemble
 from oldbytes.layout import layout_format
 
 from . import samples
@@ -81,8 +82,8 @@ def packets(name, stream, scratch):
 
 def disassembly(name, code, scratch):
     scenario = replace(samples.scenarios()[name], data=code)
-    text = reallive.disassemble(scenario)
-    assert reallive.assemble(text).scenario == scenario, "disassembling and assembling changed the scenario"
+    text = disassemble(scenario)
+    assert assemble(text).scenario == scenario, "disassembling and assembling changed the scenario"
 
 
 def _actor_files():

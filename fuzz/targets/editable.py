@@ -7,7 +7,8 @@ from pathlib import Path
 from fuzz.harness import Target, refusable
 from oldbytes import core
 from oldbytes.core._internal import pack, read_palette, unpack, write_palette
-from oldbytes.games import reallive
+from oldbytes.games.reallive._assembly import assemble, disassemble
+from oldbytes.games.reallive._scenario import Scenario
 from oldbytes.layout import layout_format
 from oldbytes.plugin._internal import installed_formats
 
@@ -74,15 +75,13 @@ def _novel():
 
 
 def assembly(name, content, scratch):
-    scenario = reallive.assemble(core.decode_text(content)).scenario
-    again = reallive.assemble(
-        reallive.disassemble(reallive.Scenario.from_body(scenario.to_body(), scenario.key))
-    )
+    scenario = assemble(core.decode_text(content)).scenario
+    again = assemble(disassemble(Scenario.from_body(scenario.to_body(), scenario.key)))
     assert again.scenario.data == scenario.data, "disassembling and assembling changed the code"
 
 
 def _assembly_seeds():
-    return {name: reallive.disassemble(each).encode() for name, each in samples.scenarios().items()}
+    return {name: disassemble(each).encode() for name, each in samples.scenarios().items()}
 
 
 def _palettes():

@@ -55,7 +55,7 @@ def dungeon_files():
     for offset, bit in {61: 32, 68: 2, 95: 16, 130: 2, 189: 128, 234: 1, 332: 1}.items():
         faulty[offset] ^= bit
     return {
-        "SAMPLE.DAT": Dungeon.parse(game("dungeon-master")["DUNGEON.DAT"]).build_plain(),
+        "SAMPLE.DAT": Dungeon.parse(game("dungeon-master")["DUNGEON.DAT"])._build_plain(),
         "LITTLE.DAT": dungeons.small_bytes(),
         "FAULTY.DAT": bytes(faulty),
         "BIG.DAT": big.build(),

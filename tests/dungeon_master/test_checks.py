@@ -46,7 +46,7 @@ def painting(map, x, y, element):
 def heads(**changes):
     def change(dungeon):
         new = {Square(*map(int, name.split("_")[1:])): head for name, head in changes.items()}
-        dungeon.set_heads({at: head for at, head in (dungeon.heads() | new).items() if head is not None})
+        dungeon._set_heads({at: head for at, head in (dungeon._heads() | new).items() if head is not None})
 
     return change
 
@@ -62,9 +62,9 @@ def second_group(dungeon):
 
 def respace(data_change, offset_change):
     def change(dungeon):
-        first, (offset, size) = dungeon.map_data.spans
-        dungeon.map_data = MapData(
-            data_change(dungeon.map_data.data), [first, (offset + offset_change, size)]
+        first, (offset, size) = dungeon._map_data.spans
+        dungeon._map_data = MapData(
+            data_change(dungeon._map_data.data), [first, (offset + offset_change, size)]
         )
 
     return change
@@ -86,7 +86,7 @@ MENDED = {
     ),
     "door-missing": painting(1, 3, 1, Element.DOOR),
     "scroll-text": setting(text_3_next=NONE),
-    "bad-checksum": lambda dungeon: setattr(dungeon, "stored_checksum", 1),
+    "bad-checksum": lambda dungeon: setattr(dungeon, "_stored_checksum", 1),
 }
 LEFT = {
     "teleporter-missing": painting(1, 3, 1, Element.TELEPORTER),
@@ -256,7 +256,7 @@ def test_random_damage_is_refused_or_kept_exactly_and_mended(seed):
             continue
         readable += 1
         assert dungeon.build() == through_text(data) == data
-        assert draw(opened(bytes(data)).plan(0)).endswith("</svg>\n")
+        assert draw(opened(bytes(data))._plan(0)).endswith("</svg>\n")
         repair(dungeon)
         assert not (MENDED.keys() - {"door-missing"}) & set(codes(dungeon))
     assert readable > 10

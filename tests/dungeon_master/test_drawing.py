@@ -15,7 +15,7 @@ def tips(svg):
 def test_the_plan_is_plain_data():
     dungeon = small()
     dungeon.things.projectile[0].next = 0
-    plan = json.loads(json.dumps(asdict(opened(dungeon.build()).plan(0))))
+    plan = json.loads(json.dumps(asdict(opened(dungeon.build())._plan(0))))
     assert plan["rows"][1][5]["leads_to"] == [1, 5, 1]
     assert [(wire["thing"], wire["effect"], wire["target"]) for wire in plan["wires"]] == [
         ("teleporter 0", "teleport", [1, 17, 1]),
@@ -28,7 +28,7 @@ def test_the_plan_is_plain_data():
 
 def test_the_picture_has_things_and_wires(cli, tmp_path):
     (file := tmp_path / "a&b.dat").write_bytes(small_bytes())
-    cli("dungeon", "draw", file, tmp_path / "maps")
+    cli("dungeon", "draw", file, "-o", tmp_path / "maps")
     hall, cellar = ((tmp_path / f"maps/map-0{number}.svg").read_text("utf-8") for number in (0, 1))
     assert {"a&b.dat: map 0", "sensor 0: set 3,1", "weapon 0: weapon sword cell=se"} <= set(tips(hall))
     assert "mummy ×2 (iron key)" in hall
@@ -37,7 +37,7 @@ def test_the_picture_has_things_and_wires(cli, tmp_path):
     assert crossing in tips(cellar)
     # The wire of the pressure plate ends in the middle of the pit: 44 + 2.5 * 44 across, 72 + 2.5 * 44 down.
     assert ' 154 182" fill="none" stroke="#1f7ae0"' in hall
-    assert "no map 2" in cli("dungeon", "draw", file, tmp_path / "x.svg", "--map", 2, status=2).stderr
+    assert "no map 2" in cli("dungeon", "draw", file, "-o", tmp_path / "x.svg", "--map", 2, status=2).stderr
 
 
 def test_the_sample_is_sound():

@@ -66,7 +66,7 @@ def test_compression_round_trips(data):
 
 def test_another_packers_tables_and_padding_survive(cli, tmp_path):
     plain = variant("big")
-    (tmp_path / "in").write_bytes(data := Compression(3).wrap(plain, bytes(range(20))) + b"\0")
+    (tmp_path / "in").write_bytes(data := Compression(3)._wrap(plain, bytes(range(20))) + b"\0")
     cli("unpack", tmp_path / "in", tmp_path / "text")
     cli("pack", tmp_path / "text", tmp_path / "same")
     cli("pack", tmp_path / "text", tmp_path / "rebuilt", "--rebuild")
@@ -84,7 +84,7 @@ def sequel():
     ("make", "name"),
     [
         (sequel, "Dungeon Master II"),
-        (lambda: Compression().wrap(sequel()), "Dungeon Master II"),
+        (lambda: Compression()._wrap(sequel()), "Dungeon Master II"),
         (lambda: bytes(42) + sequel() + PARTY, "Dungeon Master II"),
         (lambda: b" Extended Features ".ljust(512, b"\0") + small_bytes(), "CSBwin"),
     ],

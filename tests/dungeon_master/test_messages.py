@@ -41,8 +41,8 @@ def test_export_and_import(cli, tmp_path):
 @pytest.mark.parametrize(
     ("index", "text", "code"),
     [
-        (0, "ENTRÉE", "alphabet"),
-        (0, "金庫室", "alphabet"),
+        (0, "ENTRÉE", "unencodable"),
+        (0, "金庫室", "unencodable"),
         (0, "FIFTEEN LETTERS", "line-too-long"),
         (0, "A\nB\nC\nD\nE", "too-many-lines"),
         (1, "OSRIC\nX\n\nM\nPPPP", "champion-statistics"),
@@ -85,15 +85,15 @@ def test_running_out_of_offsets_is_found_before_anything_is_written():
 
 def test_japanese():
     document = opened(japanese())
-    assert document.parse().stored_text(0).text == "ILOAIMMJIOLK"
+    assert document.parse()._stored_text(0).text == "ILOAIMMJIOLK"
     assert [message.text for message in document.messages()] == ["金庫室", "ようこそ", "KEN"]
     assert through_text(japanese()) == japanese()
     assert [it.code for it in document.check_translations({"texts[0]": "宝" * 8})] == ["line-too-long"]
     assert [it.code for it in document.check_translations({"texts[0]": "é", "texts[2]": "健"})] == [
-        "alphabet"
+        "unencodable"
     ] * 2
     document.translate({"texts[0]": "Vault, 2"})
-    assert document.parse().stored_text(0).text.startswith("FGGB")
+    assert document.parse()._stored_text(0).text.startswith("FGGB")
     assert document.get("texts[0]") == "Vault, 2"
 
 

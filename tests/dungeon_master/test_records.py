@@ -8,7 +8,16 @@ from hypothesis import strategies as st
 
 from oldbytes import Error
 from oldbytes.games import dungeon_master as dm
-from oldbytes.games.dungeon_master import DISK_RECORDS, SCUMMVM_RECORDS, Pool, Thing, ThingType, _names, _text
+from oldbytes.games.dungeon_master import (
+    DISK_RECORDS,
+    Pool,
+    ScummVMGroup,
+    ScummVMProjectile,
+    Thing,
+    ThingType,
+    _names,
+    _text,
+)
 from oldbytes.games.dungeon_master._detect import RECORD_BYTES
 from oldbytes.layout import describe
 
@@ -21,7 +30,8 @@ def test_sizes():
     assert [describe(record).size_bytes for record in DISK_RECORDS.values()] == [
         RECORD_BYTES[type] for type in ThingType
     ]
-    words = [describe(record).size_bytes // 2 for record in SCUMMVM_RECORDS.values()]
+    wide = {**DISK_RECORDS, ThingType.GROUP: ScummVMGroup, ThingType.PROJECTILE: ScummVMProjectile}
+    words = [describe(record).size_bytes // 2 for record in wide.values()]
     assert words == [2, 3, 2, 4, 9, 2, 2, 2, 2, 4, 2, 5, 2]
 
 

@@ -76,7 +76,7 @@ def test_a_moved_thing_keeps_its_record_and_a_deleted_one_is_freed():
         "",
     )
     assert names(dungeon, Square(0, 1, 1)) == ["text 1", "weapon 2", "weapon 0"]
-    assert (dungeon.things.scroll.free_indices(), dungeon.things.text.free_indices()) == ([0], [3])
+    assert (dungeon.things.scroll._free_indices(), dungeon.things.text._free_indices()) == ([0], [3])
     assert dungeon.text(2) == "WHO GOES THERE?"
     assert codes(dungeon) == []
 
@@ -135,9 +135,9 @@ def test_a_champion_by_name():
 @pytest.mark.parametrize(
     ("old", "new", "words"),
     [
-        ("weapon sword", "weapon swrod", "did you mean sword?"),
+        ("weapon sword", "weapon swrod", "did you mean 'sword'?"),
         ("weapon sword", "sword", "write weapon sword"),
-        ("weapon sword", "weapon sword curzed", "did you mean cursed?"),
+        ("weapon sword", "weapon sword curzed", "did you mean 'cursed'?"),
         ("weapon sword", "weapon sword charges=16", "0 to 15, found '16'"),
         ("weapon sword", "weapon sword lit lit", "given twice"),
         ("weapon sword", "weapon 99", "kind 99"),
@@ -156,7 +156,7 @@ def test_a_champion_by_name():
         (" 2 | # T O", " 2 | # T X", "'X' at x 2"),
         (" 2 | # T O . F . #", " 2 | # T O . F T #", "needs a target"),
         ("level 0", "level 64", "0 to 63"),
-        ("level 0", "levle 0", "did you mean level?"),
+        ("level 0", "levle 0", "did you mean 'level'?"),
         ("difficulty 0", "level 1", "on line 1 already"),
     ],
 )

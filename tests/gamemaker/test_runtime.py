@@ -200,7 +200,7 @@ def test_asynchronous_requests_run_in_order(gm, tree):
     gm.close()
     events = gm.events()
     assert [(event.id, event.status) for event in events] == [(saved, True), (loaded, True), (failed, False)]
-    assert isinstance(events[2].error, StorageError)
+    assert isinstance(events[2].error, NotFoundError)
     assert (bytes(gm.buffer(target)), tree(gm.directory), gm.events()) == (
         b".bc",
         {"default/Slot": b"bcd"},

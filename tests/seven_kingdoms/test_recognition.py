@@ -70,7 +70,7 @@ def test_a_truncated_file_gets_a_sentence(cli, game, tmp_path, name, kept):
     ("name", "offset", "patch", "said"),
     [
         ("RESOURCE/CURSOR.RES", 4, b"\xff" * 4, "4,294,967,295 rows"),
-        ("SPRITE/ARROW.SPR", 0, b"\xff" * 4, "4294967295 bytes"),
+        ("SPRITE/ARROW.SPR", 0, b"\xff" * 4, "4,294,967,295 bytes"),
         ("RESOURCE/I_BUTTON.RES", 0, b"\xff\xff", "index"),
         ("RESOURCE/I_BUTTON.RES", 2 + 13 * 2 + 9, struct.pack("<I", 70), "RES: entries[1] at"),
         ("RESOURCE/I_RAW.RES", 6, b"\xff" * 4, "entries"),

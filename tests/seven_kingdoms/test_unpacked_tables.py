@@ -165,7 +165,7 @@ def test_moving_other_rows_that_the_engine_knows_is_warned_of(cli, work, tmp_pat
         ("HIT_PT", "many", "expected a whole number"),
         ("NAME", "Łucznik", "code page"),
         ("NAME", "Bow\nman", "line break"),
-        ("DIE_EFFECT", "SPARC", "did you mean SPARK?"),
+        ("DIE_EFFECT", "SPARC", "did you mean 'SPARK'?"),
     ],
 )
 def test_a_bad_cell_is_named_by_file_row_and_column(work, refusal, column, text, said):

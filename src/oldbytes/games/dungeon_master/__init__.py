@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     from ._pools import Pool
     from ._records import (
         DISK_RECORDS,
-        SCUMMVM_RECORDS,
         Armour,
         Container,
         Door,
@@ -41,7 +40,6 @@ __all__ = [
     "DISK_RECORDS",
     "END",
     "NONE",
-    "SCUMMVM_RECORDS",
     "Armour",
     "Compression",
     "Container",
@@ -75,7 +73,3 @@ if not TYPE_CHECKING:
     __getattr__ = lazy_exports(
         __name__, "_things", "_records", "_pools", "_dungeon", "_checks", "_editor", "_repair", "_document"
     )
-
-
-def __dir__() -> list[str]:
-    return __all__

@@ -12,6 +12,7 @@ from ._sensors import SensorReading
 from ._structure import PitSquare, StairsSquare
 from ._survey import Chain, Survey
 from ._things import (
+    CHEST_SLOTS,
     END,
     FIRST_SPELL,
     FIXTURES,
@@ -28,6 +29,7 @@ from ._things import (
 _FIX = "check --fix"
 _WARNINGS = frozenset(
     {
+        "chest-overfull",
         "creature-not-allowed",
         "group-in-wall",
         "leak",
@@ -106,7 +108,7 @@ def _leak(dungeon: Dungeon, thing: Thing) -> Fault:
 
 
 def _file_faults(dungeon: Dungeon) -> Iterator[Fault]:
-    stored, computed = dungeon.stored_checksum, dungeon.computed_checksum
+    stored, computed = dungeon._stored_checksum, dungeon._computed_checksum
     if dungeon.has_checksum and stored != computed:
         yield Fault(
             "bad-checksum", "checksum", f"it is {stored}, but the bytes add up to {computed}; {_FIX} sets it"
@@ -128,7 +130,7 @@ def _file_faults(dungeon: Dungeon) -> Iterator[Fault]:
 
 
 def _table_faults(dungeon: Dungeon) -> Iterator[Fault]:
-    pairs = enumerate(zip(dungeon.column_index, dungeon.computed_column_index(), strict=True))
+    pairs = enumerate(zip(dungeon.column_index, dungeon._computed_column_index(), strict=True))
     if wrong := [(column, *pair) for column, pair in pairs if pair[0] != pair[1]]:
         column, stored, computed = wrong[0]
         more = f", and {len(wrong) - 1} later columns are wrong too" if len(wrong) > 1 else ""
@@ -137,7 +139,7 @@ def _table_faults(dungeon: Dungeon) -> Iterator[Fault]:
             f"column_index[{column}]",
             f"it is {stored}, but {computed} squares before this column have things{more}; {_FIX} sets it",
         )
-    flagged = list(dungeon.flagged_squares())
+    flagged = list(dungeon._flagged_squares())
     if len(flagged) > len(dungeon.first_things):
         yield Fault(
             "table-overflow",
@@ -153,8 +155,8 @@ def _table_faults(dungeon: Dungeon) -> Iterator[Fault]:
 
 
 def _map_data_faults(dungeon: Dungeon) -> Iterator[Fault]:
-    size, end = len(dungeon.map_data.data), 0
-    for (offset, length), number in sorted((span, n) for n, span in enumerate(dungeon.map_data.spans)):
+    size, end = len(dungeon._map_data.data), 0
+    for (offset, length), number in sorted((span, n) for n, span in enumerate(dungeon._map_data.spans)):
         where = f"maps[{number}].offset"
         if offset + length > size:
             yield Fault("map-gap", where, f"map {number} ends at byte {offset + length} of only {size}")
@@ -194,6 +196,12 @@ def _slot_faults(chain: Chain, owner: Thing) -> Iterator[Fault]:
         if thing.type not in ITEMS:
             text = f"{owner} holds {thing}, which is not an item: {chain.spelled()}; take it out"
             yield Fault("non-item-in-slot", thing.path, text, chain.square, thing.identity)
+    if owner.type is ThingType.CONTAINER and len(chain.things) > CHEST_SLOTS:
+        text = (
+            f"{owner} holds {len(chain.things)} items, and the game loses those after the first "
+            f"{CHEST_SLOTS} when it is opened; take some out"
+        )
+        yield Fault("chest-overfull", f"{owner.path}.slot", text, chain.square, owner)
     if (
         chain.is_single
         and FIRST_SPELL <= chain.end < END
@@ -315,12 +323,12 @@ def _element_fault(survey: Survey, square: Square, element: Element) -> tuple[st
         return f"{own}-missing", f"a {own} square's list must start with its {own}, and has {found}"
     record = dungeon.maps[square.map].square(square.x, square.y)
     if isinstance(record, StairsSquare):
-        end = dungeon.across_levels(square, -1 if record.up else 1)
+        end = dungeon._across_levels(square, -1 if record.up else 1)
         if end is None or dungeon.element(end) is not Element.STAIRS:
             way = "up" if record.up else "down"
             return "stairs-unmatched", f"the stairs lead {way} to {_landing(dungeon, end)}; put stairs there"
     if isinstance(record, PitSquare) and not record.imaginary:
-        end = dungeon.across_levels(square, 1)
+        end = dungeon._across_levels(square, 1)
         if end is None or dungeon.element(end) is Element.WALL:
             return "pit-no-landing", f"the pit drops to {_landing(dungeon, end)}; put a floor there"
     return None
@@ -336,9 +344,7 @@ def _text_faults(survey: Survey) -> Iterator[Fault]:
     for index, record in enumerate(texts[:MAX_RECORDS]):
         if record.next != NONE and not _text.decode(dungeon.text_words, record.offset).complete:
             thing = Thing.of(ThingType.TEXT, index)
-            text = (
-                f"{thing} starts at word {record.offset} and runs off the {size} words of text; set it anew"
-            )
+            text = f"{thing} starts at word {record.offset} of {size} and has no end; set it anew"
             yield _placed(survey, "text-range", thing, "offset", text)
     for index, scroll in enumerate(dungeon.things.scroll[:MAX_RECORDS]):
         if scroll.next != NONE and (scroll.text >= len(texts) or texts[scroll.text].next == NONE):

@@ -7,22 +7,16 @@ import click
 from oldbytes.core import Problem, UnsupportedError, located, warn, write_file
 from oldbytes.core._internal import FolderWriter, plural
 from oldbytes.layout import ByteOrder
-from oldbytes.plugin.commands import PATH, Opener, Output, command, force_option, opens_files
+from oldbytes.plugin.commands import PATH, Opener, Output, command, force_option, opens_files, output_option
 
-from ._document import DungeonDocument, RelativeDocument
+from ._document import DungeonDocument
 from ._dungeon import Dungeon
 from ._svg import draw
 from ._wrapping import Compression
 
 
 def _open(opener: Opener, file: Path) -> DungeonDocument:
-    document = opener(file).document()
-    if isinstance(document, RelativeDocument):
-        raise document.root.error or UnsupportedError(document.format.title)
-    if not isinstance(document, DungeonDocument):
-        found = document.format.title
-        raise UnsupportedError(f"expected a Dungeon Master dungeon, found a {found}", file=document.name)
-    return document
+    return opener.document(file, DungeonDocument, "a Dungeon Master dungeon")
 
 
 @command("convert")
@@ -81,7 +75,7 @@ def convert_command(
         output=str(output),
         byte_order=dungeon.byte_order,
         compressed=packed,
-        checksum=dungeon.stored_checksum if dungeon.has_checksum else None,
+        checksum=dungeon._stored_checksum if dungeon.has_checksum else None,
         size=len(data),
     )
 
@@ -98,21 +92,24 @@ def _convert(dungeon: Dungeon, order: ByteOrder, compress: bool | None) -> None:
 
 @command("draw")
 @click.argument("file", type=PATH)
-@click.argument("output", metavar="OUT", type=PATH)
-@click.option("--map", "number", type=int, metavar="N", help="The map to draw. For one file, 0 by default.")
+@output_option("An .svg file, or a folder for one picture a map.", required=True)
+@click.option(
+    "--map",
+    "number",
+    type=int,
+    metavar="N",
+    help="The map to draw (default: 0 for a file, all for a folder).",
+)
 @force_option
 @opens_files("dungeon draw", layout=False)
 def draw_command(
     file: Path, output: Path, number: int | None, force: bool, opener: Opener, out: Output
 ) -> None:
-    """Draw a map of FILE as SVG, with its things, its faults, and the wires of sensors and teleporters.
-
-    OUT is a file that ends in .svg, or a folder, which gets a picture of every map.
-    """
+    """Draw a map of FILE as SVG, with its things, its faults, and the wires of sensors and teleporters."""
     document = _open(opener, file)
     if output.suffix.lower() == ".svg":
         numbers = [number or 0]
-        write_file(output, draw(document.plan(numbers[0]), file.name).encode(), backup=False)
+        write_file(output, draw(document._plan(numbers[0]), file.name).encode())
     elif output.suffix.lower() in (".png", ".jpg", ".pdf", ".dat"):
         raise UnsupportedError(
             "the picture is SVG; end the name with .svg, or name a folder", file=str(output)
@@ -121,7 +118,7 @@ def draw_command(
         numbers = list(range(len(document.parse().maps))) if number is None else [number]
         with FolderWriter(output, replace=force) as folder:
             for each in numbers:
-                folder.write(f"map-{each:02}.svg", draw(document.plan(each), file.name).encode())
+                folder.write(f"map-{each:02}.svg", draw(document._plan(each), file.name).encode())
     out.done(f"Drew {plural(len(numbers), 'map')} to {output}.", output=str(output), maps=numbers)
 
 

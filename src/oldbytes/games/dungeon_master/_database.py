@@ -54,7 +54,7 @@ class ThingDatabase:
         index = next((index for index in range(usable) if pool[index].next == NONE), None)
         thing = self._discard(type) if index is None else Thing.of(type, index)
         if thing is not None:
-            pool.clear(thing.index)
+            pool._clear(thing.index)
         return thing
 
     def link(self, thing: Thing, owner: Owner) -> None:
@@ -175,7 +175,7 @@ class ThingDatabase:
         return None
 
     def _discardable(self, type: ThingType, number: int) -> Iterator[tuple[Square, Thing]]:
-        for square in self.dungeon.flagged_squares():
+        for square in self.dungeon._flagged_squares():
             distance = max(abs(square.x - self.party.x), abs(square.y - self.party.y))
             if square.map != number or (number == self.party.map and distance <= _SPARED_DISTANCE):
                 continue

@@ -70,7 +70,7 @@ class DungeonDocument(Document):
     @cached
     def _plain(self) -> bytes:
         dungeon = self._survey.dungeon
-        return dungeon.build_plain() if dungeon.compression else self.data
+        return dungeon._build_plain() if dungeon.compression else self.data
 
     def parse(self) -> Dungeon:
         """The dungeon, as a copy of your own. Change it, then `store` it."""
@@ -82,7 +82,7 @@ class DungeonDocument(Document):
         with located(file=self.name):
             return self.replace(dungeon.build())
 
-    def plan(self, map: int) -> Plan:
+    def _plan(self, map: int) -> Plan:
         """A map's squares, things, wires and faults, as plain data."""
         with located(file=self.name):
             return plan_of(self._survey, map)
@@ -102,7 +102,7 @@ class DungeonDocument(Document):
         if dungeon.has_checksum and offset < len(plain) - CHECKSUM_BYTES:
             total = checksum_of(bytes(plain[len(dungeon.saved_game) : -CHECKSUM_BYTES]))
             plain[-CHECKSUM_BYTES:] = total.to_bytes(CHECKSUM_BYTES, dungeon.byte_order)
-        self.replace(dungeon.compression.wrap(bytes(plain)) if dungeon.compression else bytes(plain))
+        self.replace(dungeon.compression._wrap(bytes(plain)) if dungeon.compression else bytes(plain))
 
     def _change(self, edit: Callable[[Editor], object]) -> Transaction:
         editor = Editor(self.parse())
@@ -116,10 +116,10 @@ class DungeonDocument(Document):
             "byte_order": dungeon.byte_order,
             "compressed": packed is not None,
             **({"dungeon_id": packed.dungeon_id} if packed else {}),
-            "checksum": dungeon.stored_checksum,
+            "checksum": dungeon._stored_checksum,
             "saved_game": bool(dungeon.saved_game),
             **({"dungeon_offset": len(dungeon.saved_game)} if dungeon.saved_game else {}),
-            "japanese": dungeon.is_japanese(),
+            "japanese": dungeon._is_japanese(),
             "party_start": {"x": start.x, "y": start.y, "direction": start.direction},
             "map_count": len(dungeon.maps),
             "maps": [{"width": map.width, "height": map.height, "level": map.level} for map in dungeon.maps],
@@ -247,7 +247,7 @@ def _owner(map: int | None, x: int | None, y: int | None, inside: str | None) ->
 def _pool_room(dungeon: Dungeon, type: ThingType) -> dict[str, int]:
     """``room`` is how many more an author can add, and still leave a new game its extra records."""
     pool = dungeon.things.pool(type)
-    free = len(pool.free_indices())
+    free = len(pool._free_indices())
     most = type.cap - (0 if dungeon.saved_game else type.extra)
     return {
         "records": len(pool),
@@ -262,11 +262,11 @@ def _table_room(dungeon: Dungeon) -> dict[str, dict[str, int]]:
         return {"used": used, "room": max(0, most - used)}
 
     slots = len(dungeon.first_things)
-    used = min(slots, sum(1 for _ in dungeon.flagged_squares()))
+    used = min(slots, sum(1 for _ in dungeon._flagged_squares()))
     return {
         "first_thing_slots": {"total": slots, "used": used, "spare": dungeon.first_things[used:].count(NONE)},
         "text_words": room(len(dungeon.text_words), _text.LAST_OFFSET_WORDS + 1),
-        "map_data_bytes": room(len(dungeon.map_data.data), 0xFFFF),
+        "map_data_bytes": room(len(dungeon._map_data.data), 0xFFFF),
         "maps": room(len(dungeon.maps), MAX_MAPS),
     }
 

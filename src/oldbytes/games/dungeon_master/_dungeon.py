@@ -12,7 +12,7 @@ from ._detect import CHECKSUM_BYTES, RECORD_BYTES
 from ._maps import Map, MapData
 from ._pools import Things
 from ._structure import Header, PartyStart, Tables
-from ._things import NONE, Element, Square, ThingType
+from ._things import MAX_RECORDS, NONE, Element, Square, ThingType
 from ._wrapping import Compression, checksum_of, unwrap
 
 MAX_MAPS = 255
@@ -39,9 +39,9 @@ class Dungeon:
         self.compression: Compression | None = None
         self.saved_game = b""
         """In a saved game, what precedes the dungeon."""
-        self.map_data = MapData()
-        self.stored_checksum: int | None = None
-        self.computed_checksum: int | None = None
+        self._map_data = MapData()
+        self._stored_checksum: int | None = None
+        self._computed_checksum: int | None = None
         """The sum when it was parsed. While that stays the same, so does a wrong checksum."""
 
     @classmethod
@@ -60,20 +60,22 @@ class Dungeon:
         end = position + tables.header.map_data_size
         map_data = plain[position:end]
         dungeon.maps = [Map.read(descriptor, map_data) for descriptor in tables.maps]
-        dungeon.map_data = MapData(map_data, [(it.descriptor.offset, len(it.build())) for it in dungeon.maps])
+        dungeon._map_data = MapData(
+            map_data, [(it.descriptor.offset, len(it.build())) for it in dungeon.maps]
+        )
         dungeon.saved_game, dungeon.compression = plain[: outline.offset], compression
         if outline.spare_bytes:
             dungeon.has_checksum = True
-            dungeon.stored_checksum = int.from_bytes(plain[end:], order)
-            dungeon.computed_checksum = checksum_of(plain[outline.offset : end])
+            dungeon._stored_checksum = int.from_bytes(plain[end:], order)
+            dungeon._computed_checksum = checksum_of(plain[outline.offset : end])
         return dungeon
 
     def build(self) -> bytes:
         """The file, with its counts, offsets and checksum brought up to date."""
-        plain = self.build_plain()
-        return self.compression.wrap(plain) if self.compression else plain
+        plain = self._build_plain()
+        return self.compression._wrap(plain) if self.compression else plain
 
-    def build_plain(self) -> bytes:
+    def _build_plain(self) -> bytes:
         """The file as it is before compression."""
         if self.saved_game and self.compression:
             raise InvalidValueError("a saved game cannot be compressed")
@@ -87,22 +89,22 @@ class Dungeon:
             text_words=self.text_words,
         )
         pools = (self.things.pool(type).data for type in ThingType)
-        body = b"".join([tables.build(endian=self.byte_order), *pools, self.map_data.data])
+        body = b"".join([tables.build(endian=self.byte_order), *pools, self._map_data.data])
         if not self.has_checksum:
             return self.saved_game + body
-        if self.stored_checksum is None or checksum_of(body) != self.computed_checksum:
-            self.stored_checksum = self.computed_checksum = checksum_of(body)
-        return self.saved_game + body + self.stored_checksum.to_bytes(CHECKSUM_BYTES, self.byte_order)
+        if self._stored_checksum is None or checksum_of(body) != self._computed_checksum:
+            self._stored_checksum = self._computed_checksum = checksum_of(body)
+        return self.saved_game + body + self._stored_checksum.to_bytes(CHECKSUM_BYTES, self.byte_order)
 
     def _settle(self) -> None:
         if not 1 <= len(self.maps) <= MAX_MAPS:
             raise InvalidValueError(f"a dungeon has 1 to {MAX_MAPS} maps, found {len(self.maps)}")
-        map_data = self.map_data.holding([map.build() for map in self.maps])
+        map_data = self._map_data.holding([map.build() for map in self.maps])
         if len(map_data.data) > 0xFFFF:
             raise InvalidValueError(
                 f"the maps take {len(map_data.data):,} bytes, and there is room for 65,535; make one smaller"
             )
-        self.map_data = map_data
+        self._map_data = map_data
         for map, (offset, _) in zip(self.maps, map_data.spans, strict=True):
             map.descriptor.offset = offset
         self.header.map_data_size = len(map_data.data)
@@ -137,7 +139,7 @@ class Dungeon:
     def element(self, square: Square) -> Element:
         return self.map(square.map).element(square.x, square.y)
 
-    def across_levels(self, square: Square, down: int) -> Square | None:
+    def _across_levels(self, square: Square, down: int) -> Square | None:
         """Where stairs or a pit lead: the same point of the first map, ``down`` levels lower, that has it."""
         here = self.maps[square.map].descriptor
         for number, map in enumerate(self.maps):
@@ -148,13 +150,13 @@ class Dungeon:
                     return Square(number, x, y)
         return None
 
-    def flagged_squares(self) -> Iterator[Square]:
+    def _flagged_squares(self) -> Iterator[Square]:
         """The squares that have a list, in the order of the first-thing table."""
         for number, map in enumerate(self.maps):
             height = map.height
             yield from (Square(number, *divmod(at, height)) for at, flag in enumerate(map.flags()) if flag)
 
-    def computed_column_index(self) -> list[int]:
+    def _computed_column_index(self) -> list[int]:
         """For each column of each map, how many squares with a list come before it."""
         counts = []
         for map in self.maps:
@@ -162,27 +164,28 @@ class Dungeon:
             counts += [flags.count(1, at, at + height) for at in range(0, len(flags), height)]
         return list(accumulate(counts, initial=0))[:-1]
 
-    def heads(self) -> dict[Square, int]:
+    def _heads(self) -> dict[Square, int]:
         """The first word of each square's list, as far as the table reaches."""
-        return dict(zip(self.flagged_squares(), self.first_things, strict=False))
+        return dict(zip(self._flagged_squares(), self.first_things, strict=False))
 
-    def set_heads(self, heads: dict[Square, int]) -> None:
+    def _set_heads(self, heads: dict[Square, int]) -> None:
         """Give lists to just these squares. The table keeps its length unless it has to grow."""
-        flagged = set(self.flagged_squares())
+        flagged = set(self._flagged_squares())
         for square in flagged ^ heads.keys():
             self.maps[square.map].square(square.x, square.y).has_things = square in heads
         spare = max(0, len(self.first_things) - len(heads))
         self.first_things = [heads[square] for square in sorted(heads)] + [NONE] * spare
-        self.column_index = self.computed_column_index()
+        self.column_index = self._computed_column_index()
 
-    def stored_text(self, index: int) -> _text.Decoded:
+    def _stored_text(self, index: int) -> _text.Decoded:
         """A text record's letters as they are stored, without reading them as Japanese."""
-        return _text.decode(self.text_words, self.things.text[index].offset)
+        # No reference can name a later record.
+        return _text.decode(self.text_words if index < MAX_RECORDS else (), self.things.text[index].offset)
 
-    def is_japanese(self) -> bool:
+    def _is_japanese(self) -> bool:
         """Whether most texts, champions aside, are Shift JIS as on the PC-98."""
         live = (index for index, record in enumerate(self.things.text) if record.next != NONE)
-        texts = [self.stored_text(index).text for index in live]
+        texts = [self._stored_text(index).text for index in live]
         texts = [text for text in texts if text.strip() and not _text.as_champion(text)]
         spelled = [text for text in texts if _text.from_japanese(text)]
         sure = (
@@ -193,7 +196,7 @@ class Dungeon:
 
     def text(self, index: int) -> str:
         """What a text record says."""
-        stored = self.stored_text(index).text
+        stored = self._stored_text(index).text
         return Script(self).read(index) if _text.from_japanese(stored) else stored
 
 
@@ -202,7 +205,7 @@ class Script:
 
     def __init__(self, dungeon: Dungeon) -> None:
         self._dungeon = dungeon
-        self.japanese = dungeon.is_japanese()
+        self.japanese = dungeon._is_japanese()
 
     def is_japanese(self, stored: str) -> bool:
         if self.japanese:
@@ -210,14 +213,14 @@ class Script:
         return _text.wide_characters(stored) >= _SURELY_JAPANESE_CHARACTERS
 
     def read(self, index: int) -> str:
-        stored = self._dungeon.stored_text(index).text
+        stored = self._dungeon._stored_text(index).text
         return (self.is_japanese(stored) and _text.from_japanese(stored)) or stored
 
     def spell(self, text: str, replacing: int | None = None) -> str:
         """The letters to store for ``text``, as a new text or in place of that of a record."""
         if _text.as_champion(text):
             return text
-        old = "" if replacing is None else self._dungeon.stored_text(replacing).text
+        old = "" if replacing is None else self._dungeon._stored_text(replacing).text
         japanese = self.is_japanese(old) if text.isascii() else self.japanese or self.is_japanese(old)
         # A lone Japanese text in a Latin dungeon stays Japanese only if its replacement is.
         return _text.to_japanese(text) if japanese and (self.japanese or not text.isascii()) else text

@@ -25,14 +25,26 @@ from ._sensors import SensorReading, Target
 from ._structure import usual_square
 from ._survey import Chain, Owner, Survey, in_order
 from ._text_data import replace_texts
-from ._things import END, FIRST_SPELL, HOLDERS, ITEMS, NONE, OWN_RECORD, Element, Square, Thing, ThingType
+from ._things import (
+    CHEST_SLOTS,
+    END,
+    FIRST_SPELL,
+    HOLDERS,
+    ITEMS,
+    NONE,
+    OWN_RECORD,
+    Element,
+    Square,
+    Thing,
+    ThingType,
+)
 
 
 def make_room(dungeon: Dungeon, type: ThingType) -> int:
     """The index of a free record, for which the pool grows if it must."""
     pool = dungeon.things.pool(type)
     most = type.cap - (0 if dungeon.saved_game else type.extra)
-    free = [index for index in pool.free_indices() if index < type.cap]
+    free = [index for index in pool._free_indices() if index < type.cap]
     if not free and len(pool) >= most:
         raise InvalidValueError(
             f"the dungeon has {len(pool)} {type} records, and can have {most}; remove one first",
@@ -58,7 +70,7 @@ class _GrowingDatabase(ThingDatabase):
         return before + map.flags().count(1, 0, map.position(square.x, square.y))
 
     def _shift_columns(self, square: Square, change: int) -> None:
-        self.dungeon.column_index = self.dungeon.computed_column_index()
+        self.dungeon.column_index = self.dungeon._computed_column_index()
 
     def _table_is_full(self, square: Square) -> None:
         self.dungeon.first_things.append(NONE)
@@ -217,7 +229,7 @@ class Editor:
         if not 0 <= index < len(self.dungeon.things.text) or self.dungeon.things.text[index].next == NONE:
             raise NotFoundError(f"there is no text {index} in use")
         stored = Script(self.dungeon).spell(text, index)
-        old = self.dungeon.stored_text(index)
+        old = self.dungeon._stored_text(index)
         if old.text != stored or not old.complete:
             replace_texts(self.dungeon, {index: stored})
 
@@ -229,13 +241,13 @@ class Editor:
         map.descriptor.level = level
         map.descriptor.build()
         self.dungeon.maps.append(map)
-        self.dungeon.column_index = self.dungeon.computed_column_index()
+        self.dungeon.column_index = self.dungeon._computed_column_index()
         return len(self.dungeon.maps) - 1
 
     def resize_map(self, number: int, width: int, height: int) -> None:
         """Add rock to the east and south of a map, or cut off squares there that have no things."""
         map, resized = self.dungeon.map(number), Map.solid(width, height)
-        for square in self.dungeon.flagged_squares():
+        for square in self.dungeon._flagged_squares():
             if square.map == number and not resized.contains(square.x, square.y):
                 raise InvalidValueError(
                     f"that would cut off the things at {square}; move or remove them first"
@@ -244,9 +256,9 @@ class Editor:
             if resized.contains(x, y):
                 resized.squares[resized.position(x, y)] = map.squares[map.position(x, y)]
         map.squares, map.descriptor.width, map.descriptor.height = resized.squares, width, height
-        self.dungeon.column_index = self.dungeon.computed_column_index()
+        self.dungeon.column_index = self.dungeon._computed_column_index()
 
-    def relist(self, number: int, name: str, listed: list[int]) -> None:
+    def _relist(self, number: int, name: str, listed: list[int]) -> None:
         """Replace one of a map's lists, such as ``wall_ornaments``. Doors and sensors keep their looks."""
         map = self.dungeon.map(number)
         if name not in LISTS or len(listed) > MAX_LISTED:
@@ -307,6 +319,11 @@ class Editor:
                 )
             if owner.type is ThingType.PROJECTILE and self.dungeon.things.holder(owner).slot != END:
                 raise InvalidValueError(f"{owner} carries something already, and can carry only one thing")
+            if owner.type is ThingType.CONTAINER and len(others) >= CHEST_SLOTS:
+                raise InvalidValueError(
+                    f"{owner} holds {len(others)} items, which fill a chest; take one out first",
+                    code="chest-overfull",
+                )
         elif type in OWN_RECORD.values() and (OWN_RECORD.get(element) is not type or type in others):
             raise InvalidValueError(f"a {type} comes with its square; paint {square} as a {type} instead")
         elif type is ThingType.GROUP and (element is Element.WALL or type in others):

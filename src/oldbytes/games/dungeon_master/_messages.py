@@ -131,7 +131,7 @@ def passages(survey: Survey) -> dict[str, Passage]:
             "champion" if champion else "scroll" if index in scrolls else _use_on(survey, script, square)
         )
         shown = champion.names.rstrip("\n") if champion else text
-        japanese = script.is_japanese(dungeon.stored_text(index).text)
+        japanese = script.is_japanese(dungeon._stored_text(index).text)
         passage = Passage(index, use, square, shown, champion, japanese)
         found[passage.id] = passage
     return found

@@ -131,7 +131,7 @@ def _square(dungeon: Dungeon, square: Square) -> PlanSquare:
     element, record = dungeon.element(square), dungeon.maps[square.map].square(square.x, square.y)
     leads_to = None
     if element in (Element.STAIRS, Element.PIT):
-        leads_to = dungeon.across_levels(square, -1 if isinstance(record, StairsSquare) and record.up else 1)
+        leads_to = dungeon._across_levels(square, -1 if isinstance(record, StairsSquare) and record.up else 1)
     fields = {name: getattr(record, name) for name in _SQUARE_FIELDS[element]}
     words = square_words(record) if element > Element.CORRIDOR else []
     return PlanSquare(str(element), fields, " ".join(["up"] * fields.get("up", 0) + words), leads_to)

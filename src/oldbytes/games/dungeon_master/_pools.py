@@ -18,10 +18,10 @@ class Pool(Sequence[R], Generic[R]):
 
     def __init__(self, record: type[R], data: bytes = b"", byte_order: ByteOrder = "little") -> None:
         self.record = record
-        self.record_bytes = describe(record).size_bytes or 0
-        if len(data) % self.record_bytes:
+        self._record_bytes = describe(record).size_bytes or 0
+        if len(data) % self._record_bytes:
             raise InvalidValueError(
-                f"{len(data)} bytes do not divide into {record.__name__} records of {self.record_bytes}"
+                f"{len(data)} bytes do not divide into {record.__name__} records of {self._record_bytes}"
             )
         self._data = bytearray(data)
         self._byte_order: ByteOrder = byte_order
@@ -49,12 +49,12 @@ class Pool(Sequence[R], Generic[R]):
     def _view(self, index: int) -> R:
         view = self._views.get(index)
         if view is None:
-            at = index * self.record_bytes
+            at = index * self._record_bytes
             view = self._views[index] = self.record.view(self._data, at, endian=self._byte_order)
         return view
 
     def __len__(self) -> int:
-        return len(self._data) // self.record_bytes
+        return len(self._data) // self._record_bytes
 
     @overload
     def __getitem__(self, index: int) -> R: ...
@@ -65,35 +65,35 @@ class Pool(Sequence[R], Generic[R]):
         return list(map(self._view, chosen)) if isinstance(chosen, range) else self._view(chosen)
 
     def _span(self, index: int) -> slice:
-        start = range(len(self))[index] * self.record_bytes
-        return slice(start, start + self.record_bytes)
+        start = range(len(self))[index] * self._record_bytes
+        return slice(start, start + self._record_bytes)
 
     def __setitem__(self, index: int, record: R) -> None:
         self.data[self._span(index)] = record.build(endian=self.byte_order)
 
-    def copy_of(self, index: int) -> R:
+    def _copy_of(self, index: int) -> R:
         """A record of your own, with the unused bits of this one."""
         return self.record.parse(bytes(self.data[self._span(index)]), endian=self.byte_order)
 
-    def clear(self, index: int) -> None:
+    def _clear(self, index: int) -> None:
         """Zero a record and end its list, as the engine does with one that it allocates."""
-        self.data[self._span(index)] = bytes(self.record_bytes)
+        self.data[self._span(index)] = bytes(self._record_bytes)
         self[index].next = END
 
     def grow(self, count: int) -> None:
         """Add free records."""
-        self.data += NONE.to_bytes(2, self.byte_order).ljust(self.record_bytes, b"\0") * count
+        self.data += NONE.to_bytes(2, self.byte_order).ljust(self._record_bytes, b"\0") * count
 
-    def free_indices(self) -> list[int]:
+    def _free_indices(self) -> list[int]:
         return [index for index, record in enumerate(self) if record.next == NONE]
 
     def converted(
-        self, record: type[ThingRecord] | None = None, byte_order: ByteOrder | None = None
+        self, record: type[ThingRecord] | None = None, *, byte_order: ByteOrder | None = None
     ) -> "Pool[ThingRecord]":
         """A copy in another byte order, or in another layout of the same fields, such as ScummVM's."""
         made: Pool[ThingRecord] = Pool(record or self.record, b"", byte_order or self.byte_order)
         for index in range(len(self)):
-            copy: ThingRecord = self.copy_of(index)
+            copy: ThingRecord = self._copy_of(index)
             if made.record is not self.record:
                 copy = _recast(copy, made.record)
             made.data += copy.build(endian=made.byte_order)

@@ -191,11 +191,6 @@ DISK_RECORDS: Mapping[ThingType, type[ThingRecord]] = {
     ThingType.EXPLOSION: Explosion,
 }
 _KINDED = (Group, Weapon, Armour, Potion, Container, Junk, Explosion)
-SCUMMVM_RECORDS: Mapping[ThingType, type[ThingRecord]] = {
-    **DISK_RECORDS,
-    ThingType.GROUP: ScummVMGroup,
-    ThingType.PROJECTILE: ScummVMProjectile,
-}
 
 
 def kind_of(record: ThingRecord) -> int | None:

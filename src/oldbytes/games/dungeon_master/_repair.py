@@ -23,16 +23,16 @@ def repair(dungeon: Dungeon) -> list[str]:
     """Cut broken lists at their fault, put lists and tables in order and free leaks. Say what changed."""
     changes = [*_table_changes(dungeon), *_mend_lists(dungeon)]
     changes += [*_restore_own_records(dungeon), *_free_leaks(dungeon), *_blank_scrolls(dungeon)]
-    if dungeon.has_checksum and dungeon.stored_checksum != dungeon.computed_checksum:
-        changes.append(f"replaced the wrong checksum {dungeon.stored_checksum}")
-        dungeon.stored_checksum = None
+    if dungeon.has_checksum and dungeon._stored_checksum != dungeon._computed_checksum:
+        changes.append(f"replaced the wrong checksum {dungeon._stored_checksum}")
+        dungeon._stored_checksum = None
     return changes
 
 
 def _table_changes(dungeon: Dungeon) -> Iterator[str]:
-    """What `Dungeon.set_heads` is about to put right."""
-    flagged = list(dungeon.flagged_squares())
-    if dungeon.column_index != dungeon.computed_column_index():
+    """What `Dungeon._set_heads` is about to put right."""
+    flagged = list(dungeon._flagged_squares())
+    if dungeon.column_index != dungeon._computed_column_index():
         yield "worked out the column index anew"
     if spare := sum(word != NONE for word in dungeon.first_things[len(flagged) :]):
         yield f"freed {spare} of the first-thing table's spare slots"
@@ -46,7 +46,7 @@ def _claims(dungeon: Dungeon) -> dict[int, Square]:
     A zeroed link names door 0, so this is what keeps that door on its own square.
     """
     claims: dict[int, Square] = {}
-    heads = [(square, Thing(head)) for square, head in dungeon.heads().items() if head in dungeon.things]
+    heads = [(square, Thing(head)) for square, head in dungeon._heads().items() if head in dungeon.things]
     for square, head in sorted(
         heads, key=lambda it: it[1].type is not OWN_RECORD.get(dungeon.element(it[0]))
     ):
@@ -71,7 +71,7 @@ def _mend_lists(dungeon: Dungeon) -> Iterator[str]:
                 yield f"{chain.place}: cleared the mark of an empty list"
         if chain.fault or things != chain.things:
             _rewrite(dungeon, chain, things)
-    dungeon.set_heads(heads)
+    dungeon._set_heads(heads)
 
 
 def _rewrite(dungeon: Dungeon, chain: Chain, things: list[Thing]) -> None:
@@ -94,9 +94,9 @@ def _restore_own_records(dungeon: Dungeon) -> Iterator[str]:
         bare = [square for square in squares if all(it.type is not type for it in survey.on(square))]
         lost = [thing for thing in survey.leaks() if thing.type is type]
         if len(bare) == len(lost) == 1:
-            heads = dungeon.heads()
+            heads = dungeon._heads()
             dungeon.things[lost[0]].next = heads.get(bare[0], END)
-            dungeon.set_heads(heads | {bare[0]: int(lost[0])})
+            dungeon._set_heads(heads | {bare[0]: int(lost[0])})
             yield f"{bare[0]}: gave the square {lost[0]}, the only one that was on no list"
         elif element is Element.DOOR:
             for square in bare[: type.cap - len(dungeon.things.door)]:

@@ -99,7 +99,7 @@ class Survey:
         self.homes: dict[int, Chain] = {}
         """By identity, the list of each thing that is on one."""
         self._claims = claims or {}
-        for square, head in dungeon.heads().items():
+        for square, head in dungeon._heads().items():
             self._walk(Chain(square, square, 0, Thing(head)))
 
     def _walk(self, first: Chain) -> None:

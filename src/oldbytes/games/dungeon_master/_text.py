@@ -8,6 +8,8 @@ from typing import NamedTuple
 from oldbytes.core import InvalidValueError
 
 LAST_OFFSET_WORDS = 8191
+LONGEST_WORDS = 512
+"""Far more than the game can show. Without a bound, each record could run through all of the text data."""
 ALPHABET = "A to Z, space and . ? !"
 
 _PLAIN = "ABCDEFGHIJKLMNOPQRSTUVWXYZ .\n"
@@ -29,7 +31,7 @@ _CHAMPION = re.compile(r"([^\n]*\n[^\n]*\n[^\n]*)\n([MF])\n([A-P]{12})\n([A-P]{1
 
 
 class Decoded(NamedTuple):
-    """A stored text, and the word after it. One that is not ``complete`` ran off the data."""
+    """A stored text, and the word after it. One that is not ``complete`` has no end."""
 
     text: str
     stop: int
@@ -39,7 +41,8 @@ class Decoded(NamedTuple):
 def decode(words: Sequence[int], start: int = 0) -> Decoded:
     pieces = []
     escape = 0
-    for position in range(start, len(words)):
+    stop = min(len(words), start + LONGEST_WORDS)
+    for position in range(start, stop):
         word = words[position]
         for code in (word >> 10 & 31, word >> 5 & 31, word & 31):
             if escape:
@@ -51,7 +54,7 @@ def decode(words: Sequence[int], start: int = 0) -> Decoded:
                 return Decoded("".join(pieces), position + 1, True)
             else:
                 escape = code
-    return Decoded("".join(pieces), max(start, len(words)), False)
+    return Decoded("".join(pieces), max(start, stop), False)
 
 
 def unwritable(text: str) -> list[str]:
@@ -63,10 +66,16 @@ def encode(text: str) -> list[int]:
     """The words that the original tools would have made of ``text``."""
     if missing := unwritable(text):
         raise InvalidValueError(
-            f"the game has no {', '.join(map(repr, missing))}; write with {ALPHABET}", code="alphabet"
+            f"the game has no {', '.join(map(repr, missing))}; write with {ALPHABET}", code="unencodable"
         )
     codes = [code for token in _TOKEN.findall(text) for code in _CODES[token]] + [_END]
     codes += [0] * (-len(codes) % 3)
+    if len(codes) > 3 * LONGEST_WORDS:
+        raise InvalidValueError(
+            f"the text takes {len(codes) // 3:,} words, and one can have {LONGEST_WORDS}; "
+            "shorten it (a word holds three letters)",
+            code="text-space",
+        )
     return [codes[at] << 10 | codes[at + 1] << 5 | codes[at + 2] for at in range(0, len(codes), 3)]
 
 
@@ -85,10 +94,10 @@ def to_japanese(text: str) -> str:
         lines = [line.encode("cp932").hex().translate(_FROM_HEX) for line in text.split("\n")]
     except UnicodeEncodeError as error:
         found = error.object[error.start]
-        raise InvalidValueError(f"Shift JIS has no {found!r}; choose another", code="alphabet") from None
+        raise InvalidValueError(f"Shift JIS has no {found!r}; choose another", code="unencodable") from None
     stored = "\n".join(lines)
     if text and from_japanese(stored) is None:
-        raise InvalidValueError("it has a control character; take it out", code="alphabet")
+        raise InvalidValueError("it has a control character; take it out", code="unencodable")
     return stored
 
 

@@ -60,7 +60,7 @@ def _own_spans(dungeon: Dungeon, changed: list[int], kept: list[int]) -> list[tu
     spans = []
     for position, index in enumerate((*kept, *changed)):
         start = dungeon.things.text[index].offset
-        _, stop, complete = dungeon.stored_text(index)
+        _, stop, complete = dungeon._stored_text(index)
         if position >= len(kept):
             if not complete or any(needed[start:stop]):
                 continue

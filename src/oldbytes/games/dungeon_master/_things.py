@@ -14,6 +14,8 @@ FIRST_SPELL = 0xFF80
 """Plus a kind of explosion: a spell in flight, which has no record."""
 IDENTITY_MASK = 0x3FFF
 MAX_RECORDS = 1024
+CHEST_SLOTS = 8
+"""The game opens a chest into so many slots. It loses any further items, or overruns its table."""
 EXTRA_FIRST_THINGS = 300
 """The slots that a new game adds to the first-thing table."""
 

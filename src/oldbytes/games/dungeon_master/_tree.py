@@ -19,6 +19,7 @@ from oldbytes.core import (
     UnsupportedError,
     Value,
 )
+from oldbytes.core._internal import uncovered
 from oldbytes.layout import Record, describe, record_part
 
 from . import _compression, _names
@@ -74,6 +75,12 @@ def _number(value: Value) -> int:
 class _Derived(Leaf):
     def set(self, value: Value) -> None:
         raise UnsupportedError("it is worked out from what it counts or places; change that instead")
+
+
+class _Encoding(_Derived):
+    """Follows from the dungeon inside the compression, which is what ``diff`` compares."""
+
+    placement = True
 
 
 class _Retyped(Part):
@@ -138,7 +145,7 @@ class Tree:
             *self._texts(self._take(2 * len(dungeon.text_words))),
             Branch("things", RECORD, [self._pool(type) for type in ThingType]),
         ]
-        data = self._take(len(dungeon.map_data.data))
+        data = self._take(len(dungeon._map_data.data))
         maps = Branch("maps", LIST, LazyList(len(dungeon.maps), partial(self._map, descriptors, data)))
         fields = [_read_only(part) if part.name in _DERIVED else part for part in header.children]
         parts = [*self._wrapping(), *fields, maps, *tables, *self._map_gaps(data), *self._checksum()]
@@ -160,18 +167,20 @@ class Tree:
             yield self._gap("saved_game", 0, len(saved))
         if packed := self._dungeon.compression:
             header = record_part(CompressionHeader, self._file, endian=packed.byte_order)
-            fields = [
-                self._dungeon_id(it) if it.name == "dungeon_id" else _read_only(it) for it in header.children
-            ]
+            fields = [self._compression_field(it) for it in header.children]
             size = len(self._file) - _compression.HEADER_BYTES
             stream = self._file.window(_compression.HEADER_BYTES, size)
-            fields.append(Leaf("stream", GAP, stream, [Location.of_bytes(_compression.HEADER_BYTES, size)]))
+            fields.append(
+                _Encoding("stream", GAP, stream, [Location.of_bytes(_compression.HEADER_BYTES, size)])
+            )
             yield Branch("compression", RECORD, fields, [Location.of_bytes(0, len(self._file))])
 
-    def _dungeon_id(self, part: Part) -> Part:
+    def _compression_field(self, part: Part) -> Part:
         def store(value: Value) -> None:
             self._change(lambda editor: setattr(editor.dungeon.compression, "dungeon_id", value))
 
+        if part.name != "dungeon_id":
+            return _Encoding(part.name, part.type, part.value, part.locations)
         return Leaf(part.name, part.type, part.value, part.locations, store=store)
 
     def _record(
@@ -222,14 +231,14 @@ class Tree:
         return Branch(name, LIST, items, self._at(at, 2 * len(words)))
 
     def _checksum(self) -> Iterator[Part]:
-        if self._dungeon.stored_checksum is not None:
-            yield self._integer("checksum", _U16, self._dungeon.stored_checksum, self._take(CHECKSUM_BYTES))
+        if self._dungeon._stored_checksum is not None:
+            yield self._integer("checksum", _U16, self._dungeon._stored_checksum, self._take(CHECKSUM_BYTES))
 
     def _texts(self, at: int) -> Iterator[Part]:
         dungeon, script = self._dungeon, Script(self._dungeon)
         size = len(dungeon.text_words)
         spans = [
-            (min(record.offset, size), min(dungeon.stored_text(index).stop, size))
+            (min(record.offset, size), min(dungeon._stored_text(index).stop, size))
             for index, record in enumerate(dungeon.things.text)
         ]
 
@@ -243,7 +252,7 @@ class Tree:
             return Leaf("", Type("text"), script.read(index), place, store=store, label=label)
 
         yield Branch("texts", LIST, LazyList(len(spans), text), self._at(at, 2 * size))
-        for start, stop in _uncovered(spans, size):
+        for start, stop in uncovered(spans, 0, size):
             yield self._gap("unused_text", at + 2 * start, 2 * (stop - start))
 
     def _pool(self, type: ThingType) -> Part:
@@ -254,7 +263,7 @@ class Tree:
             thing = Thing.of(type, index) if index < type.cap else None
             label = label_of(self._survey, thing) if thing else None
             return self._record(
-                pool.record, at + index * pool.record_bytes, self._names_in(type, thing), label
+                pool.record, at + index * pool._record_bytes, self._names_in(type, thing), label
             )
 
         return Branch(str(type), LIST, LazyList(len(pool), item), self._at(at, len(pool.data)))
@@ -272,7 +281,7 @@ class Tree:
     def _map(self, descriptors: int, data: int, number: int) -> Part:
         map = self._dungeon.maps[number]
         descriptor = self._record(MapDescriptor, descriptors + number * _size(MapDescriptor))
-        start, end = data + map.descriptor.offset, data + len(self._dungeon.map_data.data)
+        start, end = data + map.descriptor.offset, data + len(self._dungeon._map_data.data)
 
         def children() -> list[Part]:
             parts = [self._map_field(number, part) for part in descriptor.children]
@@ -322,30 +331,24 @@ class Tree:
 
         def insert(index: int, value: Value) -> None:
             item = _number(type.accept(value or 0))
-            self._change(lambda editor: editor.relist(number, name, [*listed[:index], item, *listed[index:]]))
+            self._change(
+                lambda editor: editor._relist(number, name, [*listed[:index], item, *listed[index:]])
+            )
 
         def remove(index: int) -> None:
-            self._change(lambda editor: editor.relist(number, name, listed[:index] + listed[index + 1 :]))
+            self._change(lambda editor: editor._relist(number, name, listed[:index] + listed[index + 1 :]))
 
         items = [self._integer("", type, value, at + index) for index, value in enumerate(listed)]
         return Branch(name, LIST, items, self._at(at, len(listed)), insert=insert, remove=remove)
 
     def _map_gaps(self, at: int) -> Iterator[Part]:
-        stored = self._dungeon.map_data
+        stored = self._dungeon._map_data
         spans = [
             (offset, offset + size) for offset, size in stored.spans if offset + size <= len(stored.data)
         ]
-        for start, stop in _uncovered(spans, len(stored.data)):
+        for start, stop in uncovered(spans, 0, len(stored.data)):
             yield self._gap("unused_map_data", at + start, stop - start)
 
 
 def _size(record: type[Record]) -> int:
     return describe(record).size_bytes or 0
-
-
-def _uncovered(spans: Sequence[tuple[int, int]], size: int) -> Iterator[tuple[int, int]]:
-    end = 0
-    for start, stop in (*sorted(spans), (size, size)):
-        if start > end:
-            yield end, start
-        end = max(end, stop)

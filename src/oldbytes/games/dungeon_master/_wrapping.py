@@ -18,14 +18,15 @@ EXTENDED = (
 
 @dataclass
 class Compression:
-    """The header of a compressed file. ``stored`` is that file, which is kept while its content stays."""
+    """The header of a compressed file. Only the Apple IIGS has it little-endian."""
 
     dungeon_id: int = 0
     byte_order: ByteOrder = "big"
-    stored: bytes = field(default=b"", repr=False, compare=False)
+    _stored: bytes = field(default=b"", init=False, repr=False, compare=False)
+    """The file that was parsed, which is kept while its content stays."""
 
-    def wrap(self, plain: bytes, table: bytes | None = None) -> bytes:
-        payload = self.stored[_compression.HEADER_BYTES - _compression.TABLE_BYTES :]
+    def _wrap(self, plain: bytes, table: bytes | None = None) -> bytes:
+        payload = self._stored[_compression.HEADER_BYTES - _compression.TABLE_BYTES :]
         old_table, stream = payload[: _compression.TABLE_BYTES], payload[_compression.TABLE_BYTES :]
         if not (stream and _compression.decode(stream, old_table, len(plain)) == plain):
             old_table = table or _compression.choose_table(plain)
@@ -68,7 +69,6 @@ def _sound(outline: Outline | None, size: int, has: str) -> Outline:
         raise FormatError(
             f"a dungeon's header takes {_detect.HEADER_BYTES} bytes, but {has} {size}: it is cut short",
             offset=size,
-            code="truncated",
         )
     if outline.is_sequel and (outline.fits or outline.plausible):
         raise UnsupportedError(SEQUEL)
@@ -92,7 +92,6 @@ def _decompress(data: bytes) -> Unwrapped:
             f"a compressed dungeon's header takes {_compression.HEADER_BYTES} bytes, "
             f"but the file has {len(data)}: it is cut short",
             offset=len(data),
-            code="truncated",
         )
     order: ByteOrder = "big" if data[0] == 0x81 else "little"
     header = CompressionHeader.parse(data, at=0, endian=order)
@@ -109,7 +108,9 @@ def _decompress(data: bytes) -> Unwrapped:
     outline = _sound(_detect.outline_at(plain), size, "the compressed header's unpacked size is")
     if not outline.spare_bytes and beyond == checksum_of(plain).to_bytes(2, outline.byte_order):
         raise _false_size(size, "the dungeon's checksum lies just beyond that: the size is false")
-    return Unwrapped(plain, outline, Compression(header.dungeon_id, order, data))
+    compression = Compression(header.dungeon_id, order)
+    compression._stored = data
+    return Unwrapped(plain, outline, compression)
 
 
 def _false_size(size: int, found: str) -> FormatError:

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
         encode_packet,
     )
     from ._runtime import AsyncEvent, Runtime
-    from ._saves._wrappings import Unwrapped, unwrap
+    from ._saves._wrappings import unwrap
     from ._values import decode, encode
     from ._vertices import Attribute, VertexBuffer, VertexFormat
 else:
@@ -51,7 +51,6 @@ __all__ = [
     "Runtime",
     "Seek",
     "ServerConnection",
-    "Unwrapped",
     "VertexBuffer",
     "VertexFormat",
     "WrongTypeError",

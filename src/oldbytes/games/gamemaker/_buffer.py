@@ -9,12 +9,12 @@ import zlib
 from typing import TYPE_CHECKING, Self
 
 from oldbytes.core import InvalidValueError, read_file, write_file
-from oldbytes.core._internal import file_source
+from oldbytes.core._internal import file_source, inflate
 
 from . import _patterns
 from ._cursor import Cursor
 from ._dialects import Dialect
-from ._encodings import decode_base64, inflate
+from ._encodings import decode_base64
 from ._enums import DataType, Kind
 from ._values import Bytes, Item, encode
 

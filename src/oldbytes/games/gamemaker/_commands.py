@@ -25,7 +25,7 @@ def convert_command(file: Path, output: Path, layout: str, to: Dialect, out: Out
     with located(file=str(file)):
         converted = convert(read_file(file), record, to=to)
     write_file(output, converted)
-    out.done(f"Wrote {output}, in the {to} dialect.", files=[str(output)], dialect=to)
+    out.done(f"Wrote {output}, in the {to} dialect.", output=str(output), dialect=to)
 
 
 gamemaker = click.Group("gamemaker", [convert_command], help="Convert GameMaker's saves.")

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from oldbytes.core import InvalidValueError
+from oldbytes.core._internal import brief
 
 from ._storage import check_size
 
@@ -41,7 +42,9 @@ def _format_of(surface: object) -> tuple[str, int]:
     if isinstance(surface, Image.Image):
         return _MODES.get(surface.mode, _RGB)
     if not isinstance(surface, np.ndarray):
-        raise InvalidValueError(f"expected a Pillow image or a NumPy array as surface, found {surface!r:.60}")
+        raise InvalidValueError(
+            f"expected a Pillow image or a NumPy array as surface, found {brief(surface)}"
+        )
     found = (surface.dtype.str[1:], surface.shape[2] if surface.ndim == 3 else 1)
     if surface.ndim not in (2, 3) or found not in (*_FORMATS.values(), _RGB):
         raise InvalidValueError(

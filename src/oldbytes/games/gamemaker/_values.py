@@ -9,6 +9,7 @@ from struct import Struct
 from typing import SupportsFloat, SupportsIndex, TypeAlias
 
 from oldbytes.core import InvalidValueError
+from oldbytes.core._internal import brief
 
 from ._dialects import DIALECTS, Dialect, Rules, rules_of
 from ._enums import SIZES, DataType, OutOfRangeError, WrongTypeError, require_member
@@ -119,7 +120,7 @@ def _number(value: object, type: DataType) -> int | float:
 def _refusal(value: object, type: DataType, expected: str) -> InvalidValueError:
     """GameMaker has an error code for the wrong one of string and number, and stops on anything else."""
     error = WrongTypeError if isinstance(value, Item) else InvalidValueError
-    found = "a number" if isinstance(value, int | float) else f"{value!r:.60}"
+    found = "a number" if isinstance(value, int | float) else brief(value)
     return error(f"a {gml_name(type)} takes {expected}, found {found}")
 
 

@@ -26,9 +26,9 @@ class Attribute(Enum):
     UBYTE4 = ("ubyte4", DataType.U8, 4)
 
     def __init__(self, label: str, type: DataType, components: int) -> None:
-        self.label = label
-        self.type = type
-        self.components = components
+        self._label = label
+        self._type = type
+        self._components = components
 
 
 class VertexFormat:
@@ -40,7 +40,7 @@ class VertexFormat:
         for attribute in attributes:
             require_member(attribute, Attribute)
         self.attributes = attributes
-        self.size = sum(attribute.type.size * attribute.components for attribute in attributes)
+        self.size = sum(attribute._type.size * attribute._components for attribute in attributes)
         """Of one vertex, in bytes."""
 
     def __repr__(self) -> str:
@@ -48,11 +48,11 @@ class VertexFormat:
 
 
 def pack_attribute(attribute: Attribute, components: Sequence[float]) -> bytes:
-    if len(components) != attribute.components:
+    if len(components) != attribute._components:
         raise InvalidValueError(
-            f"expected {attribute.components} numbers for a {attribute.label}, found {len(components)}"
+            f"expected {attribute._components} numbers for a {attribute._label}, found {len(components)}"
         )
-    return b"".join(encode(attribute.type, component) for component in components)
+    return b"".join(encode(attribute._type, component) for component in components)
 
 
 class VertexBuffer:
@@ -78,7 +78,7 @@ class VertexBuffer:
         """Add a vertex: one sequence of numbers for each attribute of the format."""
         attributes = self.format.attributes
         if len(values) != len(attributes):
-            labels = ", ".join(attribute.label for attribute in attributes)
+            labels = ", ".join(attribute._label for attribute in attributes)
             raise InvalidValueError(f"expected values for {labels}, found {len(values)} of them")
         check_size(len(self._data) + self.format.size)
         self._data += b"".join(map(pack_attribute, attributes, values))
@@ -92,9 +92,9 @@ class VertexBuffer:
         for _ in range(len(self)):
             vertex = []
             for attribute in self.format.attributes:
-                size = attribute.type.size
-                starts = range(at, at + size * attribute.components, size)
-                numbers = (decode(attribute.type, self._data[start : start + size]) for start in starts)
+                size = attribute._type.size
+                starts = range(at, at + size * attribute._components, size)
+                numbers = (decode(attribute._type, self._data[start : start + size]) for start in starts)
                 vertex.append(cast("tuple[float, ...]", tuple(numbers)))
                 at = starts.stop
             yield tuple(vertex)
@@ -102,10 +102,6 @@ class VertexBuffer:
     def __bytes__(self) -> bytes:
         return bytes(self._data)
 
-    def get_bytes(self, first: int, count: int) -> bytes:
+    def _run(self, first: int, count: int) -> bytes:
         """A run of vertices, cut at the last one."""
-        if first < 0 or count < 0:
-            raise InvalidValueError(
-                f"expected a first vertex and a count of 0 or more, found {first} and {count}"
-            )
         return bytes(self._data[first * self.format.size : (first + count) * self.format.size])

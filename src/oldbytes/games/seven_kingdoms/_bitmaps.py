@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Self
 
-from oldbytes.core import FormatError, InvalidValueError, Picture, from_image, limits
-from oldbytes.core._internal import twin_indices
+from oldbytes.core import FormatError, InvalidValueError, Picture, limits
+from oldbytes.core._internal import restore_image, twin_indices
 
 from ._layouts import BitmapSize, PlainBitmap
 from ._places import base_name
-from ._runs import RUN_CODES, TRANSPARENT, compress, expand, find_run_code
+from ._runs import MOST_PIXELS_A_BYTE, RUN_CODES, TRANSPARENT, compress, expand, find_run_code
 
 SIZE_BYTES = 4
 SCREEN_SIZE = (800, 600)
@@ -77,8 +77,10 @@ class Bitmap:
             raise FormatError(f"a picture cannot be {width}x{height} pixels", where="width", offset=0)
         if len(stored) == width * height:
             return cls(width, height, stored, _form_of_plain(stored, usual))
+        if width * height <= MOST_PIXELS_A_BYTE * len(stored):  # Otherwise it is damaged, whatever the limit.
+            limits.require("member_bytes", width * height, "the picture's size in pixels")
         try:
-            pixels = expand(stored, min(width * height, limits.member_bytes))
+            pixels = expand(stored, width * height)
             if len(pixels) != width * height:
                 raise ValueError(f"it expands to {len(pixels):,}")
         except ValueError as error:
@@ -152,7 +154,7 @@ class Colouring:
     ) -> Bitmap:
         """The picture in a paint program's file."""
         try:
-            picture = from_image(
+            picture = restore_image(
                 image,
                 self.palette,
                 transparent=None if solid else TRANSPARENT,

@@ -1,32 +1,36 @@
 """The faults that show only in a whole game: files and entries that a table names and that are not there."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 
 from oldbytes.core import Document, Error, HasMembers, Problem, Workspace
+from oldbytes.core._internal import abridged
 
 from . import _manifest as formats
 from ._documents._table import TableDocument
 from ._places import RESOURCE, base_name, locate, stem
 from ._tables._dbase import Table
 from ._tables._faults import cell_problem
-from ._tables._pointers import locate_pictures
+from ._tables._pointers import picture_folder
 
 _FONTS = ("STD", "SAN", "MID", "SMAL", "NEWS", "CASA")
 _SOUND_ARCHIVES = ("A_WAVE1.RES", "A_WAVE2.RES")
 _GROUND_ARCHIVES = ("I_TPICT1.RES", "I_TPICT2.RES", "I_TPICT3.RES")
 _TUTORIAL_ARCHIVES = ("TUT_TEXT.RES", "TUT_INTR.RES", "TUT_PICT.RES")
 _LISTED = 8
+_FEW = 3
+"""So many absences bury nothing, and are reported one by one even in part of a game."""
 
 
 def check_game(workspace: Workspace) -> Iterator[Problem]:
+    names = _Names(workspace)
     for document in workspace.documents():
         if document.format in (formats.SET, formats.DBF):
             tables = list(_readable_tables(document))
             for table in tables:
-                yield from _missing_picture_files(table)
-                yield from _missing_names(workspace, table.content)
+                yield from names.check(table)
             yield from _set_faults(document, {table.role: table.content for table in tables})
+    yield from names.absences()
 
 
 def _readable_tables(document: Document) -> Iterator[TableDocument]:
@@ -41,70 +45,86 @@ def _readable_tables(document: Document) -> Iterator[TableDocument]:
                 yield candidate
 
 
-def _listed(names: Iterable[str]) -> str:
-    names = list(names)
-    return ", ".join(names[:_LISTED]) + (f" and {len(names) - _LISTED} more" if len(names) > _LISTED else "")
+class _Names:
+    """Looks for what tables name. Absent files come last, since they are no fault in part of a game."""
 
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._is_here: dict[str, bool] = {}
+        self._absences: list[Problem] = []
 
-def _missing_picture_files(document: TableDocument) -> Iterator[Problem]:
-    table = document.content
-    for file, (column, positions) in document.pointing_rows.items():
-        found = locate_pictures(document.workspace, table.file, file)
-        users = [position for position in positions if table.rows[position][column.pointer]]
-        if users and (found is None or document.picture_file(file) is None):
-            fault = "is missing" if found is None else "is not a picture file"
-            message = f"{file}, which {table.role} points into, {fault}; restore it"
-            yield cell_problem(table, users[0], column.pointer, "missing-file", message)
-
-
-def _missing_names(workspace: Workspace, table: Table) -> Iterator[Problem]:
-    if table.role == "SOUNDRES" and table.has("FILENAME"):
-        yield from _missing_entries(workspace, table, "FILENAME", _SOUND_ARCHIVES, "missing-sound")
-    elif table.role == "TOWNLAY" and table.has("GROUNDNAME"):
-        for archive in _GROUND_ARCHIVES:
-            yield from _missing_entries(workspace, table, "GROUNDNAME", (archive,), "missing-entry")
-    elif table.role == "TUT_LIST" and table.has("CODE"):
-        for archive in _TUTORIAL_ARCHIVES:
-            yield from _missing_entries(workspace, table, "CODE", (archive,), "missing-entry")
-        yield from _missing_files(workspace, table, "CODE", ["{}.TUT"], "TUTORIAL", "missing-file")
-    elif table.role == "LOCALE" and table.has("FONTSET"):
-        patterns = [f"FNT_{font}_{{}}.RES" for font in _FONTS]
-        yield from _missing_files(workspace, table, "FONTSET", patterns, RESOURCE, "missing-font")
-
-
-def _missing_entries(
-    workspace: Workspace, table: Table, column: str, archives: tuple[str, ...], code: str
-) -> Iterator[Problem]:
-    """The rows whose ``column`` names an entry that none of ``archives`` has."""
-    files = {name: locate(workspace, table.file, name) for name in archives}
-    try:
-        holders = [workspace.document(file).ability(HasMembers) for file in files.values() if file]
-        present = {member.name for holder in holders if holder for member in holder.members()}
-    except Error:
-        return
-    wanted = {position: row[column].strip() for position, row in enumerate(table.rows)}
-    missing = {position: name for position, name in wanted.items() if name and name not in present}
-    if missing and (absent := [name for name, file in files.items() if file is None]):
-        names = _listed(dict.fromkeys(missing.values()))
-        message = f"{' and '.join(absent)} is missing, and with it {names}; restore it"
-        yield cell_problem(table, min(missing), column, code, message)
-        return
-    for position, name in missing.items():
-        message = f"there is no entry {name} in {' or '.join(archives)}; add it, or change this row"
-        yield cell_problem(table, position, column, code, message)
-
-
-def _missing_files(
-    workspace: Workspace, table: Table, column: str, patterns: list[str], folder: str, code: str
-) -> Iterator[Problem]:
-    for position, row in enumerate(table.rows):
-        names = [pattern.format(row[column].strip()) for pattern in patterns if row[column].strip()]
-        if missing := [name for name in names if locate(workspace, table.file, name, folder) is None]:
-            subject = f"the language {row['LANG']}" if table.has("LANG") else "this row"
-            message = (
-                f"{folder} lacks {_listed(missing)} for {subject}; add what is missing, or remove the row"
+    def check(self, document: TableDocument) -> Iterator[Problem]:
+        table = document.content
+        yield from self._picture_files(document)
+        if table.role == "SOUNDRES" and table.has("FILENAME"):
+            yield from self._entries(table, "FILENAME", _SOUND_ARCHIVES, "missing-sound")
+        elif table.role == "TOWNLAY" and table.has("GROUNDNAME"):
+            for archive in _GROUND_ARCHIVES:
+                yield from self._entries(table, "GROUNDNAME", (archive,), "missing-entry")
+        elif table.role == "TUT_LIST" and table.has("CODE"):
+            for archive in _TUTORIAL_ARCHIVES:
+                yield from self._entries(table, "CODE", (archive,), "missing-entry")
+            self._files(table, "CODE", ["{}.TUT"], "TUTORIAL", "missing-file")
+        elif table.role == "LOCALE" and table.has("FONTSET"):
+            self._files(
+                table, "FONTSET", [f"FNT_{font}_{{}}.RES" for font in _FONTS], RESOURCE, "missing-font"
             )
+
+    def absences(self) -> list[Problem]:
+        absent = [name for name, is_here in self._is_here.items() if not is_here]
+        if len(self._absences) <= _FEW or 2 * len(absent) <= len(self._is_here):
+            return self._absences
+        message = (
+            f"this is only part of a game: {len(absent):,} of the {len(self._is_here):,} files that its "
+            f"tables name are not here ({abridged(absent, _LISTED)}), and what leads into them is not checked"
+        )
+        return [Problem("part-of-a-game", "warning", message, file=self._absences[0].file)]
+
+    def _locate(self, table: Table, name: str, folder: str = RESOURCE) -> str | None:
+        found = locate(self._workspace, table.file, name, folder)
+        self._is_here[name] = found is not None
+        return found
+
+    def _picture_files(self, document: TableDocument) -> Iterator[Problem]:
+        table = document.content
+        for file, (column, positions) in document.pointing_rows.items():
+            user = next((position for position in positions if table.rows[position][column.pointer]), None)
+            if user is None:
+                continue
+            subject = f"{file}, which {table.role} points into,"
+            place = (table, user, column.pointer, "missing-file")
+            if self._locate(table, file, picture_folder(file)) is None:
+                self._absences.append(cell_problem(*place, f"{subject} is missing; restore it"))
+            elif document.picture_file(file) is None:
+                yield cell_problem(*place, f"{subject} is not a picture file; restore it")
+
+    def _entries(self, table: Table, column: str, archives: tuple[str, ...], code: str) -> Iterator[Problem]:
+        """The rows whose ``column`` names an entry that none of ``archives`` has."""
+        files = {name: self._locate(table, name) for name in archives}
+        try:
+            holders = [self._workspace.document(file).ability(HasMembers) for file in files.values() if file]
+            present = {member.name for holder in holders if holder for member in holder.members()}
+        except Error:
+            return
+        wanted = {position: row[column].strip() for position, row in enumerate(table.rows)}
+        missing = {position: name for position, name in wanted.items() if name and name not in present}
+        if missing and (absent := [name for name, file in files.items() if file is None]):
+            names = abridged(dict.fromkeys(missing.values()), _LISTED)
+            message = f"{RESOURCE} lacks {' and '.join(absent)}, and so {names}; restore what is missing"
+            self._absences.append(cell_problem(table, min(missing), column, code, message))
+            return
+        for position, name in missing.items():
+            message = f"there is no entry {name} in {' or '.join(archives)}; add it, or change this row"
             yield cell_problem(table, position, column, code, message)
+
+    def _files(self, table: Table, column: str, patterns: list[str], folder: str, code: str) -> None:
+        for position, row in enumerate(table.rows):
+            names = [pattern.format(row[column].strip()) for pattern in patterns if row[column].strip()]
+            if missing := [name for name in names if self._locate(table, name, folder) is None]:
+                subject = f"the language {row['LANG']}" if table.has("LANG") else "this row"
+                lack = f"{folder} lacks {', '.join(missing)} for {subject}"
+                message = f"{lack}; add what is missing, or remove the row"
+                self._absences.append(cell_problem(table, position, column, code, message))
 
 
 def _set_faults(document: Document, tables: dict[str, Table]) -> Iterator[Problem]:

@@ -16,16 +16,16 @@ from ._sprites import ACTIONS, Animation
 
 @click.group()
 def sprite() -> None:
-    """Seven Kingdoms: list and export a sprite's animations.
+    """List and export the animations of Seven Kingdoms' sprites.
 
     FILE is a .SPR file in a game's SPRITE folder. Its animations are read from that game's STD.SET.
     """
 
 
 def _open_sprite(opener: Opener, file: Path) -> tuple[RecordFileDocument, list[Animation]]:
-    document = opener(file).document()
-    if not isinstance(document, RecordFileDocument) or not base_name(document.file).endswith(".SPR"):
-        raise UnsupportedError(f"expected a .SPR file, found a {document.format.title}", file=document.name)
+    document = opener.document(file, RecordFileDocument, "a Seven Kingdoms sprite")
+    if not base_name(document.file).endswith(".SPR"):
+        raise UnsupportedError("expected a sprite, whose name ends in .SPR", file=document.name)
     animations = document.sprite_animations()
     if not animations:
         raise NotFoundError(
@@ -66,7 +66,10 @@ def _chosen(animations: list[Animation], attribute: str, wanted: str | None) -> 
 @click.option("--action", metavar="NAME", help="Only this action, such as move, attack1 or die.")
 @click.option("--direction", metavar="NAME", help="Only this direction, such as N or SW.")
 @click.option(
-    "--team", type=click.Choice(list(TEAMS), case_sensitive=False), default="red", show_default=True
+    "--team",
+    type=click.Choice(list(TEAMS), case_sensitive=False),
+    default="red",
+    help="Whose colours (default: red).",
 )
 @force_option
 @opens_files("sprite gif", layout=False)

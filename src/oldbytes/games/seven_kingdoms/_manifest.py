@@ -9,6 +9,8 @@ from . import _recognise
 from ._places import home
 
 PREFIX = "seven-kingdoms/"
+_COMMON = ("wave", "bmp")
+"""Any program may have written these, so their titles name no game."""
 
 
 def _lazy(reference: str) -> Lazy:
@@ -18,7 +20,7 @@ def _lazy(reference: str) -> Lazy:
 def _family(name: str, title: str, recognise: Callable[[Source, str], Match], document: str) -> Format:
     return Format(
         PREFIX + name,
-        f"Seven Kingdoms {title}",
+        title if name in _COMMON else f"Seven Kingdoms {title}",
         recognise,
         _lazy(f"_documents.{document}"),
         packer=_lazy("_unpacked:GamePacker"),
@@ -27,8 +29,8 @@ def _family(name: str, title: str, recognise: Callable[[Source, str], Match], do
     )
 
 
-WAVE = _family("wave", "sound", _recognise.wave, "_simple:WaveDocument")
-BMP = _family("bmp", "window icon", _recognise.bmp, "_simple:IconDocument")
+WAVE = _family("wave", "WAV sound", _recognise.wave, "_simple:WaveDocument")
+BMP = _family("bmp", "BMP picture", _recognise.bmp, "_simple:IconDocument")
 SAVEGAME = _family("savegame", "saved game", _recognise.savegame, "_simple:SavedGameDocument")
 PALETTE = _family("palette", "palette", _recognise.palette, "_palette:PaletteDocument")
 SET = _family("set", "set of tables", _recognise.table_set, "_archives:NamedArchiveDocument")
@@ -48,7 +50,9 @@ GAME = Game(
     "Seven Kingdoms",
     [WAVE, BMP, SAVEGAME, PALETTE, SET, NAMED_INDEX, UNNAMED_INDEX, DBF, FONT, BITMAP, RECORDS, TEXT, RAW],
     commands=[
-        Command("sprite", "Seven Kingdoms: list and export a sprite's animations.", _lazy("_commands:sprite"))
+        Command(
+            "sprite", "List and export the animations of Seven Kingdoms' sprites.", _lazy("_commands:sprite")
+        )
     ],
     sample=_lazy("_sample:make_sample"),
 )

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from oldbytes.core import Match, Source
 
 from ._places import base_name
-from ._runs import expand
+from ._runs import MOST_PIXELS_A_BYTE, expand
 
 _PALETTE_HEADER = bytes.fromhex("0803000023b10000")
 _PALETTE_BYTES = 776
@@ -147,7 +147,7 @@ def is_bitmap(source: Source) -> bool:
     """Whether this is a picture in either form."""
     pixel_count = _number(source, 0, 2) * _number(source, 2, 2)
     stored = len(source) - 4
-    if not pixel_count or not pixel_count // 128 <= stored <= pixel_count:
+    if not pixel_count or not pixel_count // MOST_PIXELS_A_BYTE <= stored <= pixel_count:
         return False
     if stored == pixel_count or stored > _LARGEST_GUESSED_BYTES:
         return stored == pixel_count

@@ -7,6 +7,7 @@ TRANSPARENT = 0xFF
 RUN_CODES = range(0xF8, 0xFF)
 """In a compressed picture these bytes stand for runs, so they cannot be colours there."""
 
+MOST_PIXELS_A_BYTE = 128
 _COUNTED = b"\xf8"
 _LONGEST_SHORT_RUN = 7
 _CODE = re.compile(rb"(\xf8.?|[\xf9-\xfe])", re.DOTALL)

@@ -3,11 +3,13 @@
 from typing import NamedTuple
 
 from oldbytes.core import FormatError
+from oldbytes.core._internal import plural
 from oldbytes.layout import read
 
 from ._layouts import ChunkHeader, WaveFile, WaveFormat
 
 _PCM = 1
+_EXTENSIBLE = 0xFFFE
 
 
 class Sound(NamedTuple):
@@ -19,8 +21,8 @@ class Sound(NamedTuple):
         return self.sample_bytes / (self.format.bytes_per_second or 1)
 
 
-def playable_sound(data: bytes) -> Sound:
-    """What a WAV file holds. Refuses one that the game cannot play."""
+def read_sound(data: bytes) -> Sound:
+    """What a WAV file holds."""
     if data[:4] != b"RIFF" or data[8:12] != b"WAVE":
         raise FormatError(
             f"expected a WAV file, which starts with RIFF, found {data[:4]!r}; export it as WAV",
@@ -32,7 +34,7 @@ def playable_sound(data: bytes) -> Sound:
     while at < len(data):
         chunk, start = read(ChunkHeader, data, at)
         if chunk.kind == b"fmt ":
-            found = _playable_format(data, start)
+            found = WaveFormat.parse(data, at=start)
         elif chunk.kind == b"data" and found:
             if chunk.size_bytes > len(data) - start:
                 raise FormatError(
@@ -45,13 +47,14 @@ def playable_sound(data: bytes) -> Sound:
     raise FormatError("expected a fmt chunk and then a data chunk; export the sound again", code="bad-sound")
 
 
-def _playable_format(data: bytes, at: int) -> WaveFormat:
-    found = WaveFormat.parse(data, at=at)
+def playable_sound(data: bytes) -> None:
+    """Refuse a WAV file that the game cannot play."""
+    found = read_sound(data).format
     if found.encoding != _PCM or found.bits not in (8, 16) or found.channels not in (1, 2):
+        kind = {_PCM: "PCM", _EXTENSIBLE: "the extensible header"}.get(found.encoding)
         raise FormatError(
-            f"the game plays mono or stereo PCM of 8 or 16 bits, and this has encoding {found.encoding}, "
-            f"{found.bits} bits and {found.channels} channel(s); export it as 16-bit PCM",
-            offset=at,
+            "the game plays mono or stereo PCM of 8 or 16 bits, and this has "
+            f"{kind or f'encoding {found.encoding}'}, {found.bits} bits and "
+            f"{plural(found.channels, 'channel')}; export it as plain 16-bit PCM",
             code="bad-sound",
         )
-    return found

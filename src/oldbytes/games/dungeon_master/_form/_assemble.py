@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import TypeVar
 
 from oldbytes.core import Error, FormatError, Problem, decode_text, located, warn
-from oldbytes.core._internal import load_json
+from oldbytes.core._internal import load_json, natural_order, unix_lines
 from oldbytes.layout import Record
 
 from .._checks import Fault, find_faults
@@ -49,8 +49,8 @@ def assemble(files: Mapping[str, bytes], folder: str = "") -> Dungeon:
     return _Assembly(files, folder).dungeon
 
 
-def _natural(name: str) -> list[tuple[int, int | str]]:
-    return [(0, int(run)) if run.isdecimal() else (1, run) for run in re.findall(r"[0-9]+|[^0-9]+", name)]
+def _numbers_first(name: str) -> tuple[bool, list[tuple[int, str]]]:
+    return not "0" <= name[0] <= "9", natural_order(name)
 
 
 class _Assembly:
@@ -79,7 +79,7 @@ class _Assembly:
         japanese = name != _ledger.SETTINGS and self._settings.japanese
         with located(file=self._folder + name):
             text = decode_text(self._files[name], "cp932" if japanese else "cp1252")
-        return split_lines(self._folder + name, text.replace("\r\n", "\n").replace("\r", "\n"))
+        return split_lines(self._folder + name, unix_lines(text))
 
     @contextmanager
     def _from_ledger(self) -> Iterator[None]:
@@ -91,7 +91,7 @@ class _Assembly:
 
     def _read_maps(self) -> None:
         found = (re.fullmatch(rf"{_ledger.MAPS}/([^/]+)\.txt", name) for name in self._files)
-        self._names = sorted((match[1] for match in found if match), key=_natural)
+        self._names = sorted((match[1] for match in found if match), key=_numbers_first)
         if not 1 <= len(self._names) <= MAX_MAPS:
             message = f"a dungeon has 1 to {MAX_MAPS} maps, each a .txt file here; found {len(self._names)}"
             raise FormatError(message, file=self._folder + _ledger.MAPS)
@@ -171,7 +171,7 @@ class _Assembly:
                 self._link_slot(draft, draft.thing)
         ledger = self._ledger
         self.dungeon.first_things = [END] * ledger.table_slots
-        self.dungeon.set_heads(heads)
+        self.dungeon._set_heads(heads)
         if ledger.table_hash == long_hash(repr(sorted(heads))):
             table = self.dungeon.first_things
             table[len(heads) : len(heads) + len(ledger.spare_slots)] = ledger.spare_slots
@@ -208,11 +208,11 @@ class _Assembly:
         with self._from_ledger():
             self._restore_unused_bits()
             spans = [(offset, size) for offset, size in ledger.map_spans]
-            dungeon.map_data = MapData(bytes.fromhex(ledger.map_data), spans)
+            dungeon._map_data = MapData(bytes.fromhex(ledger.map_data), spans)
             if ledger.wrong_checksum:
-                dungeon.stored_checksum, dungeon.computed_checksum = ledger.wrong_checksum
+                dungeon._stored_checksum, dungeon._computed_checksum = ledger.wrong_checksum
         if dungeon.compression:
-            dungeon.compression.stored = self._files.get(_ledger.COMPRESSED, b"")
+            dungeon.compression._stored = self._files.get(_ledger.COMPRESSED, b"")
         if self._settings.saved_game:
             dungeon.saved_game = self._files.get(_ledger.SAVED_GAME, b"")
             if not dungeon.saved_game:
@@ -223,7 +223,7 @@ class _Assembly:
                     f"put back {ledger.saved_byte_order}, or delete saved_game to pack only the dungeon"
                 )
         with located(file=self._folder + _ledger.SETTINGS):
-            dungeon.build_plain()
+            dungeon._build_plain()
 
     def _restore_unused_bits(self) -> None:
         unused, dungeon = self._ledger.unused_bits, self.dungeon
@@ -274,7 +274,7 @@ class _Assembly:
             if line := self._new_texts.get(passage.index):
                 # A translation may be as large as what it replaces; here there is nothing to compare with.
                 rules = replace(passage, text=passage.text[:1])
-                stored = self.dungeon.stored_text(passage.index).text
+                stored = self.dungeon._stored_text(passage.index).text
                 for code, _, sentence in (*rules.objections(passage.text), *unsure_letters(stored)):
                     yield Problem(code, "warning", sentence, file=line.file, line=line.number)
 

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, fields
 from typing import Self, get_args, get_origin
 
-from oldbytes.core import FormatError, UnsupportedError
+from oldbytes.core import FormatError
+from oldbytes.core._internal import require_version
 
 from .._checks import Fault
 from .._things import Square, Thing
@@ -61,11 +62,9 @@ class Ledger:
 
     @classmethod
     def from_json(cls, value: object) -> Self:
-        version = value.get("version") if isinstance(value, dict) else None
-        if isinstance(version, int) and version > VERSION:
-            raise UnsupportedError(f"it has version {version}, from a newer oldbytes; upgrade to pack it")
-        if not isinstance(value, dict) or version != VERSION:
+        if not isinstance(value, dict):
             raise FormatError(DAMAGED)
+        require_version(value.get("version"), VERSION)
         given = {name: item for name, item in value.items() if name != "version"}
         shapes = {known.name: known.type for known in fields(cls)}
         for name, item in given.items():

@@ -2,20 +2,19 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from difflib import get_close_matches
 from functools import cache
 from typing import Literal
 
 from oldbytes.core import FormatError, located
+from oldbytes.core._internal import brief, merge_conflict, parse_integer, suggestion
 
 from .._names import Names
 
 _ROW = re.compile(r"\s*+[0-9]*\s*\|(.*)")
 _QUOTED = re.compile(r'\s*("(?:[^"\\]|\\.)*")\s*(?:#.*)?')
-_NUMBER = re.compile(r"[0-9]{1,9}|0x[0-9a-f]{1,8}")
 _TRUTH = {"yes": True, "true": True, "1": True, "no": False, "false": False, "0": False}
 _TAB_COLUMNS = 4
 
@@ -43,7 +42,7 @@ def split_lines(file: str, text: str) -> Iterator[Line]:
     for number, raw in enumerate(text.split("\n"), 1):
         indent = len(raw[: len(raw) - len(raw.lstrip())].expandtabs(_TAB_COLUMNS))
         if raw.lstrip().startswith(("<<<<<<< ", ">>>>>>> ", "||||||| ")):
-            raise FormatError("it has an unresolved merge conflict", file=file, line=number)
+            raise merge_conflict(number, file)
         if row := _ROW.fullmatch(raw):
             yield Line(file, number, indent, "row", "".join(row[1].split()))
         elif raw.lstrip().startswith(('"', "“", "'")):
@@ -75,30 +74,21 @@ def spelled(number: int, names: Names | None) -> str:
     return slug(names[number]) if names and number in names else str(number)
 
 
-def suggestion(word: str, known: Iterable[str]) -> str:
-    choices = list(dict.fromkeys(known))
-    if close := get_close_matches(word, choices, n=1):
-        return f"did you mean {close[0]}?"
-    more = ", ..." if len(choices) > 14 else ""
-    return f"there are {', '.join(choices[:14])}{more}" if choices else "there are none"
-
-
 def _by_slug(names: Names) -> Mapping[str, int]:
     return {slug(name): number for number, name in names.items()}
 
 
 def to_number(word: str, what: str, most: int, names: Names | None = None, least: int = 0) -> int:
     """A number in range, or one of ``names``."""
-    if _NUMBER.fullmatch(word):
-        number = int(word, 16 if word.startswith("0x") else 10)
+    if (number := parse_integer(word)) is not None:
         if least <= number <= most:
             return number
     elif names:
         known = _by_slug(names)
         if slug(word) not in known:
-            raise FormatError(f"{what} cannot be {word!r}; {suggestion(word, known)}")
+            raise FormatError(f"{what} cannot be {brief(word)}; {suggestion(word, known)}")
         return known[slug(word)]
-    raise FormatError(f"{what} is a whole number from {least} to {most}, found {word[:40]!r}")
+    raise FormatError(f"{what} is a whole number from {least} to {most}, found {brief(word)}")
 
 
 class Fields:
@@ -167,5 +157,5 @@ def to_numbers(value: str, what: str, most: int, lengths: range, names: Names | 
     words = value.split(",")
     if len(words) not in lengths:
         wanted = f"{lengths[0]} to {lengths[-1]}" if len(lengths) > 1 else lengths[0]
-        raise FormatError(f"{what} takes {wanted} values with commas between them, found {value[:40]!r}")
+        raise FormatError(f"{what} takes {wanted} values with commas between them, found {brief(value)}")
     return [to_number(word, what, most, names) for word in words]

@@ -56,7 +56,7 @@ class Allocator:
         """``reserved`` are the words that broken lists end in. A new thing there would join such a list."""
         self._things = dungeon.things
         self._reserved = {Thing(word).identity for word in reserved if word < END}
-        self._free = {type: deque(dungeon.things.pool(type).free_indices()) for type in ThingType}
+        self._free = {type: deque(dungeon.things.pool(type)._free_indices()) for type in ThingType}
 
     def take(self, type: ThingType) -> Thing:
         """A blank record."""

@@ -24,11 +24,11 @@ class DungeonPacker:
         for name in files:
             dungeon = assemble(dict(_read_files(folder, name)), f"{name}/")
             packed = dungeon.compression
-            if packed and packed.stored and folder.rebuild:
-                plain = dungeon.build_plain()
-                table = packed.wrap(plain)[: _compression.HEADER_BYTES][-_compression.TABLE_BYTES :]
-                packed.stored = b""
-                yield name, packed.wrap(plain, table)
+            if packed and packed._stored and folder.rebuild:
+                plain = dungeon._build_plain()
+                table = packed._wrap(plain)[: _compression.HEADER_BYTES][-_compression.TABLE_BYTES :]
+                packed._stored = b""
+                yield name, packed._wrap(plain, table)
             else:
                 yield name, dungeon.build()
 

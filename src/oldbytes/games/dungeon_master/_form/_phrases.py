@@ -7,6 +7,7 @@ from functools import cache
 from typing import NamedTuple
 
 from oldbytes.core import FormatError
+from oldbytes.core._internal import fold_name, suggestion
 from oldbytes.layout import Record, describe
 
 from .. import _names
@@ -27,7 +28,7 @@ from .._sensors import DATA_NAMES, SensorReading, Target
 from .._structure import DoorSquare, SquareRecord, StairsSquare, usual_square
 from .._text import Champion
 from .._things import END, FIRST_SPELL, Element, Square
-from ._lines import Fields, spelled, suggestion, to_number
+from ._lines import Fields, spelled, to_number
 
 _CENTRED = 255
 _PAIR = range(2, 3)
@@ -70,7 +71,7 @@ class Setting:
         """A map by its file's name, or by the digits that start it. ``@7`` is a map that may not exist."""
         if name.startswith("@"):
             return to_number(name[1:], "map", 255)
-        spellings = [known.lower() for known in self.map_names]
+        name, spellings = _one_word(name), [_one_word(known) for known in self.map_names]
         found = [number for number, known in enumerate(spellings) if known == name] or [
             number for number, known in enumerate(spellings) if map_key(known) == map_key(name)
         ]
@@ -79,11 +80,16 @@ class Setting:
         return found[0]
 
 
+def _one_word(name: str) -> str:
+    """A file's name as a line can give it: ``Old Crypt`` is ``old_crypt``."""
+    return "_".join(fold_name(name).split())
+
+
 def map_key(name: str) -> str:
     """What stays of a map's name when its file is renamed from ``01`` to ``01-cellar``."""
     digits = name[: len(name) - len(name.lstrip("0123456789"))]
     is_numbered = digits and not name[len(digits) :][:1].isalpha()
-    return digits.lstrip("0") or "0" if is_numbered else name.lower()
+    return digits.lstrip("0") or "0" if is_numbered else _one_word(name)
 
 
 class _Plain(NamedTuple):

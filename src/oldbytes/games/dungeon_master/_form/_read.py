@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from oldbytes.core import FormatError, UnsupportedError
+from oldbytes.core import FormatError
+from oldbytes.core._internal import parse_integer, require_version, suggestion
 
 from .. import _names
 from .._dungeon import Dungeon
@@ -12,7 +13,7 @@ from .._things import HOLDERS, TYPES_BY_NAME, Square, Thing, ThingType
 from .._wrapping import Compression
 from . import _grids, _ledger
 from ._ledger import short_hash
-from ._lines import Fields, Line, quoted, slug, suggestion, to_number, to_numbers
+from ._lines import Fields, Line, quoted, slug, to_number, to_numbers
 from ._phrases import most_of, read_square
 
 _PAIR = range(2, 3)
@@ -113,8 +114,7 @@ def _read_setting(fields: Fields, settings: Settings) -> None:
         return
     value = fields.word("a value")
     if name == "version":
-        if (version := to_number(value, name, 999, least=1)) > _ledger.VERSION:
-            raise UnsupportedError(f"it has version {version}, from a newer oldbytes; upgrade to pack it")
+        require_version(parse_integer(value) or value, _ledger.VERSION)
     elif name == "byte_order":
         dungeon.byte_order = "big" if to_number(value, name, 1, _ORDERS) else "little"
     elif name == "seed":

@@ -96,7 +96,7 @@ class TextPlacer:
         for draft, stored in self._stored.items():
             with draft.line.blamed():
                 index = self._index_of(draft, take)
-            if index not in self._kept or not _says(self._dungeon.stored_text(index).text, stored):
+            if index not in self._kept or not _says(self._dungeon._stored_text(index).text, stored):
                 changed[index] = draft
         texts = {index: self._stored[draft] for index, draft in changed.items()}
         replace_texts(self._dungeon, texts, new=texts.keys() - self._kept.keys())

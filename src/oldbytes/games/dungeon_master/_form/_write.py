@@ -34,10 +34,10 @@ def write_form(dungeon: Dungeon) -> dict[str, bytes]:
     files[_ledger.LEDGER] = dump_json(writer.finish().to_json()).encode()
     if dungeon.saved_game:
         files[_ledger.SAVED_GAME] = dungeon.saved_game
-    if (packed := dungeon.compression) and packed.stored:
-        afresh = Compression(packed.dungeon_id, packed.byte_order).wrap(dungeon.build_plain())
-        if afresh != packed.stored:
-            files[_ledger.COMPRESSED] = packed.stored
+    if (packed := dungeon.compression) and packed._stored:
+        afresh = Compression(packed.dungeon_id, packed.byte_order)._wrap(dungeon._build_plain())
+        if afresh != packed._stored:
+            files[_ledger.COMPRESSED] = packed._stored
     return files
 
 
@@ -126,7 +126,7 @@ class _Writer:
         lines: list[str] = []
         if (index := self._text_index(thing, record)) is not None:
             self._texts.add(index)
-            stored = self.dungeon.stored_text(index).text
+            stored = self.dungeon._stored_text(index).text
             lines = self._script.read(index).split("\n")
             if (champion := _text.as_champion(stored)) and isinstance(record, Text):
                 words = _phrases.champion_words(champion, record) + _phrases.cell_words(thing.cell, setting)
@@ -159,8 +159,8 @@ class _Writer:
         self._keep_tables()
         self._keep_text_layout()
         self._keep_map_layout()
-        if dungeon.stored_checksum != dungeon.computed_checksum:
-            ledger.wrong_checksum = [dungeon.stored_checksum or 0, dungeon.computed_checksum or 0]
+        if dungeon._stored_checksum != dungeon._computed_checksum:
+            ledger.wrong_checksum = [dungeon._stored_checksum or 0, dungeon._computed_checksum or 0]
         ledger.saved_byte_order = dungeon.byte_order if dungeon.saved_game else ""
         ledger.faults = list(dict.fromkeys(map(self._keys.of_fault, find_faults(self._survey))))
         return ledger
@@ -173,14 +173,14 @@ class _Writer:
                 self._ledger.pools[str(type)] = len(pool)
             for index in range(len(pool)):
                 spare = self._spares.get(Thing.of(type, index)) if index < type.cap else None
-                if (data := (spare or pool.copy_of(index)).build(endian="little")) != blank:
+                if (data := (spare or pool._copy_of(index)).build(endian="little")) != blank:
                     self._ledger.records[f"{type} {index}"] = data.hex()
 
     def _keep_tables(self) -> None:
         dungeon, ledger = self.dungeon, self._ledger
-        flagged = list(dungeon.flagged_squares())
+        flagged = list(dungeon._flagged_squares())
         ledger.table_slots = len(dungeon.first_things)
-        if dungeon.column_index != dungeon.computed_column_index():
+        if dungeon.column_index != dungeon._computed_column_index():
             ledger.column_index = dungeon.column_index
         if any(word != NONE for word in dungeon.first_things[len(flagged) :]):
             ledger.spare_slots = dungeon.first_things[len(flagged) :]
@@ -193,7 +193,7 @@ class _Writer:
         written = bytearray(len(words))
         for index in sorted(self._texts):
             start = self.dungeon.things.text[index].offset
-            stored, stop, complete = self.dungeon.stored_text(index)
+            stored, stop, complete = self.dungeon._stored_text(index)
             length = stop - start if complete and not any(written[start:stop]) else 0
             written[start : start + length] = b"\1" * length
             ledger.text_lengths[f"text {index}"] = length
@@ -207,7 +207,7 @@ class _Writer:
                 ledger.text_gaps[str(offsets[0])] = [words[offset] for offset in offsets]
 
     def _keep_map_layout(self) -> None:
-        stored = self.dungeon.map_data
+        stored = self.dungeon._map_data
         if stored != MapData.tiled([map.build() for map in self.dungeon.maps]):
             self._ledger.map_spans = [list(span) for span in stored.spans]
             self._ledger.map_data = stored.holding([bytes(size) for _, size in stored.spans]).data.hex()

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Final, Generic, SupportsIndex, TypeVar
 
 from oldbytes.core import InvalidValueError, NotFoundError
+from oldbytes.core._internal import brief
 
 from .._buffer import Buffer
 from .._dialects import Dialect, rules_of
@@ -41,7 +42,7 @@ class Handles(Generic[T]):
         if handle not in self:
             deleted = isinstance(handle, int) and 0 <= handle < self._count
             reason = "it has been deleted" if deleted else "check that the call which made it succeeded"
-            raise NotFoundError(f"there is no {self._noun} {handle!r:.40}: {reason}", code="handle")
+            raise NotFoundError(f"there is no {self._noun} {brief(handle)}: {reason}", code="bad-handle")
         return self.live[handle]
 
     def pop(self, handle: object) -> T:
@@ -55,7 +56,7 @@ def whole(number: object) -> int:
     if isinstance(number, float):
         return truncate(number)
     if not isinstance(number, SupportsIndex):
-        raise InvalidValueError(f"expected a number, found {number!r:.60}")
+        raise InvalidValueError(f"expected a number, found {brief(number)}")
     return operator.index(number)
 
 
@@ -68,19 +69,19 @@ def size_argument(number: object) -> int:
 
 def string(text: object) -> str:
     if not isinstance(text, str):
-        raise InvalidValueError(f"expected a string, found {text!r:.60}")
+        raise InvalidValueError(f"expected a string, found {brief(text)}")
     return text
 
 
 def constant(table: Mapping[int, T], value: object, example: str) -> T:
     if (number := whole(value)) not in table:
-        raise InvalidValueError(f"expected a constant such as {example}, found {value!r:.60}")
+        raise InvalidValueError(f"expected a constant such as {example}, found {brief(value)}")
     return table[number]
 
 
 def data_type(value: object) -> DataType:
     if (number := whole(value)) not in TYPES:
-        raise WrongTypeError(f"expected a constant such as buffer_u8, found {value!r:.60}")
+        raise WrongTypeError(f"expected a constant such as buffer_u8, found {brief(value)}")
     return TYPES[number]
 
 

@@ -7,7 +7,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self, TypeAlias
 
-from oldbytes.core import InvalidValueError, Problem, StorageError, warn, write_file
+from oldbytes.core import (
+    InvalidValueError,
+    NotFoundError,
+    Problem,
+    StorageError,
+    UnsupportedError,
+    warn,
+    write_file,
+)
 
 from .._buffer import Buffer, read_part
 from .._dialects import Dialect
@@ -17,6 +25,7 @@ from ._requests import AsyncEvent, Job, Requests
 from ._sandbox import locate
 
 FileName: TypeAlias = str | os.PathLike[str]
+_UNREADABLE = (NotFoundError, StorageError, UnsupportedError)
 _GROUP_OPTIONS = ("subtitle", "slottitle", "showdialog", "savepadindex", "saveslotsize")
 
 
@@ -32,7 +41,7 @@ def _warning_if_unreadable() -> Iterator[None]:
     """For the loads that have no result: the game goes on, and its author had better hear why."""
     try:
         yield
-    except StorageError as error:
+    except _UNREADABLE as error:
         warn(Problem.from_error(error, "warning"))
 
 
@@ -65,7 +74,7 @@ class FileFunctions(BufferFunctions):
         """-1 if the file cannot be read."""
         try:
             return self.adopt(Buffer.load(locate(self.directory, filename), dialect=self.dialect))
-        except StorageError:
+        except _UNREADABLE:
             return -1
 
     def buffer_load_ext(self, buffer: int, filename: FileName, offset: float) -> None:

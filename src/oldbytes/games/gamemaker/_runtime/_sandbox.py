@@ -4,7 +4,7 @@ import os
 from pathlib import Path, PureWindowsPath
 
 from oldbytes.core import InvalidValueError
-from oldbytes.core._internal import check_relative, fold_name
+from oldbytes.core._internal import brief, check_relative, fold_name
 
 
 def locate(directory: Path, name: str | os.PathLike[str], folder: str = "") -> Path:
@@ -14,7 +14,7 @@ def locate(directory: Path, name: str | os.PathLike[str], folder: str = "") -> P
     """
     text = os.fspath(name) if isinstance(name, os.PathLike) else name
     if not isinstance(text, str):
-        raise InvalidValueError(f"expected a file name, found {name!r:.60}")
+        raise InvalidValueError(f"expected a file name, found {brief(name)}")
     outside = InvalidValueError(f"{text!r} is not the name of a file inside {directory}", code="unsafe-name")
     relative = text.replace("\\", "/")
     if "\0" in relative or relative.rpartition("/")[2] in ("", "."):

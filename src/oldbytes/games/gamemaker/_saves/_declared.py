@@ -43,7 +43,7 @@ def unwrap_declared(record: type[Record], data: bytes, offset: int, endian: Byte
     try:
         found = unwrap_buffer(data)
         if not found.wrappings and data.startswith(_USUAL_ZLIB_HEADERS):
-            raise FormatError("it starts as a zlib stream does, but is not a sound one", code="zlib")
+            raise FormatError("it starts as a zlib stream does, but is not a sound one")
     except FormatError:
         if _fits(record, data, offset, endian):
             return Unwrapped(data, data, [])

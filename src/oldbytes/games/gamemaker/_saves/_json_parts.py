@@ -23,6 +23,7 @@ from oldbytes.core import (
     Value,
     limits,
 )
+from oldbytes.core._internal import brief
 
 from .._enums import DataType
 from .._values import decode, encode
@@ -58,13 +59,11 @@ class JsonTree:
         try:
             span = self._span_at(start)
         except json.JSONDecodeError as error:
-            raise FormatError(
-                f"this is not JSON: {error.msg.lower()}", offset=error.pos, code="json"
-            ) from None
+            raise FormatError(f"this is not JSON: {error.msg.lower()}", offset=error.pos) from None
         except (RecursionError, ValueError):
             raise LimitError("this JSON is nested too deeply or has an absurdly long number") from None
         if self._data[span.end :].strip():
-            raise FormatError("expected the end of the JSON, found more text", offset=span.end, code="json")
+            raise FormatError("expected the end of the JSON, found more text", offset=span.end)
         return self._part("", span, 1)
 
     def _span_at(self, start: int) -> _Span:
@@ -152,5 +151,5 @@ def _spelled(value: Value) -> bytes:
     try:
         text = json.dumps(value, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
     except (TypeError, ValueError):
-        raise InvalidValueError(f"expected a value that JSON can hold, found {value!r:.60}") from None
+        raise InvalidValueError(f"expected a value that JSON can hold, found {brief(value)}") from None
     return encode(DataType.TEXT, text)

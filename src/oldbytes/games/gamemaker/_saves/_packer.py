@@ -9,11 +9,10 @@ from oldbytes.core import (
     FormatError,
     UnpackedFolder,
     Unpacker,
-    UnsupportedError,
     decode_text,
     located,
 )
-from oldbytes.core._internal import to_json
+from oldbytes.core._internal import brief, require_version, to_json
 
 from ._documents import WrappedSave
 from ._json_parts import JsonTree
@@ -73,10 +72,9 @@ def _holds(original: bytes, content: bytes, layers: Sequence[Layer]) -> bool:
 
 
 def _read_facts(facts: object) -> tuple[str, list[Layer]]:
+    require_version(facts.get("version") if isinstance(facts, dict) else None, _VERSION)
     match facts:
-        case {"version": int(version)} if version > _VERSION:
-            raise UnsupportedError(f"it has version {version}, from a newer oldbytes; upgrade to pack it")
-        case {"version": 1, "content": "json" | "bin" as suffix, "wrappings": list(layers)}:
+        case {"content": "json" | "bin" as suffix, "wrappings": list(layers)}:
             return suffix, [_read_layer(layer) for layer in layers]
     raise FormatError("expected version, content and wrappings, as unpack wrote them")
 
@@ -99,4 +97,4 @@ def _read_layer(layer: object) -> Layer:
                 return Base64Layer(
                     bytes.fromhex(head), width, bytes.fromhex(line_end), padded, bytes.fromhex(tail)
                 )
-    raise FormatError(f"expected a wrapping as unpack wrote it, found {layer!r:.80}")
+    raise FormatError(f"expected a wrapping as unpack wrote it, found {brief(layer)}")

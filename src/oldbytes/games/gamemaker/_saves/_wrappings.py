@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from typing import ClassVar, TypeAlias
 
 from oldbytes.core import limits
+from oldbytes.core._internal import inflate
 
-from .._encodings import decode_base64, inflate
+from .._encodings import decode_base64
 from ._signs import BOM, base64_match, base64_text, starts_json, starts_zlib
 
 _LEVELS = (1, 5, 6, 9)  # A level for each of the four that a zlib header tells apart.

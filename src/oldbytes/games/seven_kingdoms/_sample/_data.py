@@ -1,9 +1,9 @@
 """The sample's tables and sounds."""
 
-import io
 import math
-import wave
 from collections.abc import Iterable, Mapping
+
+from oldbytes.core._internal import to_wav
 
 from .._tables._dbase import Row, Table, make_header, parse_columns
 from .._tables._schema import engine_columns
@@ -61,11 +61,7 @@ def _tones(notes: Iterable[tuple[int, float]], overtones: Iterable[float], fade:
             loudness = min(step / 60, 1) * (1 - step / count) ** fade
             level = sum(math.sin(math.tau * hertz * multiple * step / _RATE) for multiple in multiples)
             samples.append(128 + round(110 * loudness * level / len(multiples)))
-    file = io.BytesIO()
-    with wave.open(file, "wb") as sound:
-        sound.setparams((1, 1, _RATE, 0, "NONE", ""))
-        sound.writeframes(samples)
-    return file.getvalue()
+    return to_wav(samples, rate=_RATE, bits=8)
 
 
 def make_sounds() -> dict[str, bytes]:

@@ -5,7 +5,7 @@ import unicodedata
 from dataclasses import dataclass
 
 from oldbytes.core import InvalidValueError
-from oldbytes.core._internal import cell_integer
+from oldbytes.core._internal import brief, cell_integer
 
 FLAG = "_DELETED"
 """The byte before a row's cells, treated as one more column. The engine ignores it."""
@@ -96,11 +96,11 @@ class Column:
         except UnicodeEncodeError as error:
             raise InvalidValueError(
                 f"{plain[error.start]!r} is not in this table's code page, {self.encoding}; use another",
-                code="encoding",
+                code="unencodable",
             ) from None
         if len(cell) > self.width:
             raise InvalidValueError(
-                f"{text[:80]!r} is too long: it has {len(cell)} characters, the column holds {self.width}; "
+                f"{brief(text)} is too long: it has {len(cell)} characters, the column holds {self.width}; "
                 "shorten it, since the game's columns cannot be widened",
                 code="cell-too-long",
             )

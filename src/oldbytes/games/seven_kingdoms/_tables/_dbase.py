@@ -9,7 +9,7 @@ from operator import attrgetter
 from typing import Self
 
 from oldbytes.core import Error, FormatError
-from oldbytes.core._internal import join_path
+from oldbytes.core._internal import brief, join_path
 from oldbytes.layout import describe, read
 
 from .._layouts import ColumnEntry, TableHeader, table_row, table_rows
@@ -33,7 +33,7 @@ def parse_columns(spelled: str) -> list[Column]:
     """The columns of ``NAME:C15 SPEED:N2``."""
     matches = [_COLUMN.fullmatch(word) for word in spelled.split()]
     if not matches or not all(matches):
-        raise FormatError(f"expected columns such as NAME:C15 SPEED:N2, found {spelled[:80]!r}")
+        raise FormatError(f"expected columns such as NAME:C15 SPEED:N2, found {brief(spelled)}")
     return [Column(match[1], match[2], int(match[3])) for match in matches if match]
 
 

@@ -1,9 +1,10 @@
 """What can be wrong with a table: its columns, its row numbers and its pointers."""
 
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 
 from oldbytes.core import Problem, Severity
-from oldbytes.core._internal import join_path
+from oldbytes.core._internal import join_path, uncovered
 
 from ._cells import FLAG, number
 from ._dbase import Table, parse_columns
@@ -70,7 +71,9 @@ def _repeated_keys(link: Link, target: Table) -> Iterator[Problem]:
 
 def _faults_of_link(link: Link, column: str, table: Table, target: Table) -> Iterator[Problem]:
     groups = link.groups(target)
-    unused = set(range(len(target.rows))) if link.target in _NEEDS_PARENT else set()
+    keys = [link.key_of(row) for row in target.rows]
+    run_starts = [*(at for at in range(1, len(keys)) if keys[at] != keys[at - 1]), len(keys)]
+    claims, excused = [], set()
     for position, row in enumerate(table.rows):
         if not link.applies_to(row):
             continue
@@ -83,14 +86,17 @@ def _faults_of_link(link: Link, column: str, table: Table, target: Table) -> Ite
                 f"it refers to {rows} of {link.target}, which has rows 1 to {len(target.rows)}; correct it"
             )
             yield cell_problem(table, position, column, "bad-row-range", message)
-            unused.difference_update(groups.get(key, ()))
+            excused.add(key)
             continue
-        unused.difference_update(used)
-        if strangers := [other for other in used if link.key_of(target.rows[other]) != key]:
-            owner = "/".join(link.key_of(target.rows[strangers[0]]))
+        claims.append((used.start, used.stop))
+        stranger = (
+            run_starts[bisect_right(run_starts, used[0])] if used and keys[used[0]] == key else used.start
+        )
+        if stranger in used:
+            owner = "/".join(keys[stranger])
             message = (
                 f"this row names {'/'.join(key) or 'nothing'}, but the game goes by the number, and row "
-                f"{strangers[0] + 1} of {link.target} is {owner}; correct the name or the number"
+                f"{stranger + 1} of {link.target} is {owner}; correct the name or the number"
             )
             yield cell_problem(table, position, column, "wrong-row", message, "warning")
         elif not used and key[0] and (link.must_resolve or key in groups):
@@ -98,7 +104,8 @@ def _faults_of_link(link: Link, column: str, table: Table, target: Table) -> Ite
                 f"this row names {'/'.join(key)}, but has no number for it in {link.target}; correct one"
             )
             yield cell_problem(table, position, column, "wrong-row", message, "warning")
-    if unused:
+    gaps = uncovered(claims, 0, len(keys)) if link.target in _NEEDS_PARENT else ()
+    if unused := [at for gap in gaps for at in range(*gap) if keys[at] not in excused]:
         message = (
             f"no row of {table.role} leads to this row ({len(unused)} such), so the game never uses it; "
             f"check its {link.key.replace(' ', ', ')}"

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from difflib import get_close_matches
 from itertools import groupby
 
 from oldbytes.core import InvalidValueError
+from oldbytes.core._internal import did_you_mean
 
 from ._cells import number
 from ._dbase import Row, Table
@@ -71,12 +71,10 @@ class _Resolver:
 
     def missing(self, row: Row, override: str) -> InvalidValueError:
         name = "/".join(self.wanted(row, override)[0])
-        close = get_close_matches(name, ["/".join(key) for key in self.groups], n=1)
-        hint = (
-            f"did you mean {close[0]}?" if close and close[0] != name else "add that row, or change this one"
-        )
+        others = (known for key in self.groups if (known := "/".join(key)) != name)
+        hint = did_you_mean(name, others) or "; add that row, or change this one"
         error = InvalidValueError(
-            f"{self.link.target} has no row whose {self.link.key} is {override.strip() or name}; {hint}",
+            f"{self.link.target} has no row whose {self.link.key} is {override.strip() or name}{hint}",
             code="unknown-row",
         )
         column = self.link.first if override.strip() and self.link.first else self.link.by.split()[0]

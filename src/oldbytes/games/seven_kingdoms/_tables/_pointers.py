@@ -2,11 +2,10 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from difflib import get_close_matches
 from typing import NamedTuple, TypeAlias
 
 from oldbytes.core import InvalidValueError, NamePool
-from oldbytes.core._internal import fold_name
+from oldbytes.core._internal import closest, fold_name
 
 from .._bitmaps import SIZE_BYTES
 from .._layouts import BitmapSize
@@ -74,9 +73,13 @@ def pointer_columns(table: Table) -> list[PointerColumn]:
     ]
 
 
+def picture_folder(name: str) -> str:
+    return SPRITE if name.endswith(".SPR") else RESOURCE
+
+
 def locate_pictures(files: Files, table_file: str, name: str) -> str | None:
     """The picture file so called that a table in ``table_file`` means."""
-    return locate(files, table_file, name, SPRITE if name.endswith(".SPR") else RESOURCE)
+    return locate(files, table_file, name, picture_folder(name))
 
 
 def expected_column(picture_file: str) -> PointerColumn | None:
@@ -163,8 +166,8 @@ class Catalogue:
         if spot := self._spots.get(fold_name(stem)) if stem else self.named(name):
             return spot
         wanted = stem or name.strip()
-        close = get_close_matches(wanted.upper(), list(self._stems.values()), n=1, cutoff=0.8)
-        hint = f"; the nearest is {close[0]}" if close else ""
+        close = closest(wanted, self._stems.values(), cutoff=0.8)
+        hint = f"; the nearest is {close}" if close else ""
         raise InvalidValueError(
             f"{self.file} has no picture {wanted}{hint}. Add the picture, or change or remove this row",
             code="unknown-picture",

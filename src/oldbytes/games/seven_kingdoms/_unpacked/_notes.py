@@ -4,7 +4,8 @@ import binascii
 from collections.abc import Mapping
 from typing import Self, TypeAlias, TypeVar
 
-from oldbytes.core import FormatError, UnpackedFolder, Unpacker, UnsupportedError
+from oldbytes.core import FormatError, UnpackedFolder, Unpacker, located
+from oldbytes.core._internal import brief, require_version
 
 T = TypeVar("T")
 Facts: TypeAlias = dict[str, object]
@@ -29,7 +30,7 @@ class Notes:
 
     def __init__(self, values: object, file: str) -> None:
         if not isinstance(values, dict):
-            raise FormatError(f"expected an object in braces, found {values!r:.60}", file=file)
+            raise FormatError(f"expected an object in braces, found {brief(values)}", file=file)
         self._values: dict[str, object] = values
         self.file = file
 
@@ -39,10 +40,8 @@ class Notes:
         if folder.find(name) is None:
             return cls({}, name)
         notes = cls(folder.read_json(name), name)
-        if (version := notes.get("version", 0)) > _VERSION:
-            raise UnsupportedError(
-                f"it has version {version}, from a newer oldbytes; upgrade to pack it", file=name
-            )
+        with located(file=name):
+            require_version(notes._values.get("version"), _VERSION)
         return notes
 
     def __contains__(self, key: str) -> bool:
@@ -52,7 +51,7 @@ class Notes:
         return list(self._values)
 
     def wrong(self, key: str, expected: str) -> FormatError:
-        found = f"{self._values.get(key)!r:.60}"
+        found = brief(self._values.get(key))
         return FormatError(
             f"expected {expected}, found {found}; restore this file", file=self.file, where=key
         )

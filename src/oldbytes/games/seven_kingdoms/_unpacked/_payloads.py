@@ -64,5 +64,5 @@ def import_text(file: bytes, notes: Notes) -> bytes:
             f"the game has one byte for each character, and {text[error.start]!r} is not in Latin-1; "
             "use another, or save the file in the font's own code page",
             line=text.count("\n", 0, error.start) + 1,
-            code="encoding",
+            code="unencodable",
         ) from None

@@ -87,15 +87,15 @@ def _states():
     machine, states = _machine(), {}
     for name, steps in (("call", 30), ("choice", 2000)):
         debug.run(machine, max_steps=steps)
-        states[name] = json.dumps(machine.to_json()).encode()
+        states[name] = json.dumps(machine._to_json()).encode()
     return states
 
 
 def saved_state(name, content, scratch):
     machine = _machine()
     if isinstance(state := load_json(content), dict):
-        machine.restore_json(state)
-        machine.screen(), machine.frames(), machine.scopes(), machine.to_json()
+        machine._restore_json(state)
+        machine.screen(), machine.frames(), machine.scopes(), machine._to_json()
         debug.run(machine, debug.Scripted(_CHOICES), max_steps=_STEPS)
         machine.screen()
 

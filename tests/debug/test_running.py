@@ -71,10 +71,10 @@ def test_any_machine_runs_and_saves():
     machine, other = Tiny("hello 2 ? ? ."), Tiny("hello 2 ? ? .")
     result = run(machine, Scripted([1]))
     assert (result.status, result.memory, result.transcript[0].text) == ("waiting", {"total": 3}, "hello")
-    other.restore_json(json.loads(json.dumps(machine.to_json())))
+    other._restore_json(json.loads(json.dumps(machine._to_json())))
     assert run(other, Scripted([1])).memory == {"total": 4}
     with pytest.raises(oldbytes.Error, match="not a state"):
-        other.restore_json(machine.to_json() | {"state": ["x", 1]})
+        other._restore_json(machine._to_json() | {"state": ["x", 1]})
 
 
 def test_any_two_machines_compare():

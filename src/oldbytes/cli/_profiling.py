@@ -8,7 +8,7 @@ import click
 
 from oldbytes.core._internal import plural
 from oldbytes.debug import Debugger, Scripted, Setup
-from oldbytes.debug._internal import MAX_STEPS, play_through
+from oldbytes.debug._internal import MAX_STEPS, in_turn, play_through, skip_pauses
 from oldbytes.plugin.commands import PATH, Opener, Output, command, opens_files, output_option
 
 from ._run_options import (
@@ -53,8 +53,9 @@ def profile_command(
         debugger = Debugger.open(run, opener(path), symbols=symbols)
         last = debugger.history[0] + max_steps
         debugger.go_to(min(debugger.history[-1], last))
-        if answers.choices or answers.clicks:
-            debugger.player = answers
+        # A recording that this version cannot replay has no history, and brings a player instead.
+        if answers.choices or answers.clicks or debugger.player is not skip_pauses:
+            debugger.player = in_turn(debugger.player, answers)
             play_through(debugger, last)
     else:
         debugger = Debugger.launch(opener(path), setup, symbols=symbols, player=answers)

@@ -27,11 +27,6 @@ class Drawn(Event):
 
 
 @dataclass(frozen=True, slots=True)
-class Cleared(Event):
-    """A text window was emptied."""
-
-
-@dataclass(frozen=True, slots=True)
 class Said(Event):
     """A whole message, once it is complete. Its address is where it began."""
 

@@ -18,6 +18,7 @@ from ._debugger import (
     read_run,
     show_value,
     sidecar_of,
+    skip_pauses,
     symbol_store,
     variable_of,
 )
@@ -56,6 +57,7 @@ __all__ = [
     "serve_streams",
     "show_value",
     "sidecar_of",
+    "skip_pauses",
     "symbol_store",
     "unquoted",
     "variable_of",

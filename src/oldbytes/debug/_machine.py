@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from typing import Generic, Literal, TypeAlias, TypeVar, get_type_hints
 
 from oldbytes.core import FormatError, InvalidValueError, NotFoundError, UnsupportedError
-from oldbytes.core._internal import require_version
 
 from ._events import Answered, Asked, Event, Noted, Renderer, Said
 from ._program import Address, Fault, Frame, Instruction, ScriptError, Unit, Value
@@ -17,7 +16,6 @@ S = TypeVar("S")
 Status: TypeAlias = Literal["ready", "waiting", "halted", "fault"]
 
 _FRAMES_IN_A_FAULT = 50
-_SNAPSHOT_VERSION = 1
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -53,6 +51,8 @@ class Machine(ABC, Generic[S]):
     `step`, `run`, `answer`, `snapshot` and `restore`, and never `execute`, `resume`, `save` or `load`.
     """
 
+    version = ""
+    """A plug-in changes this whenever its machine runs a script differently or saves another state."""
     registers: Collection[str] = ()
     """Variables that only carry a value from one instruction to the next, and so are not behaviour."""
 
@@ -70,7 +70,7 @@ class Machine(ABC, Generic[S]):
         """If set, `on_write` need hear only of these, as `cell_of` names them. Replace it to change it."""
         self.on_read: Callable[[str], None] | None = None
         """Hears a variable's name whenever the script reads it."""
-        self.on_input: Callable[[str, int], int] | None = None
+        self._on_input: Callable[[str, int], int] | None = None
         """Hears ``"random"`` or ``"clock"`` and the machine's number, and returns the number to use."""
         self.switched_off: frozenset[str] = frozenset()
         self._visited: set[Address] = set()
@@ -132,8 +132,8 @@ class Machine(ABC, Generic[S]):
             self.on_write(name, old, new)
 
     def input(self, kind: Literal["random", "clock"], number: int) -> int:
-        """Pass a random number or a reading of the clock through `on_input`."""
-        return self.on_input(kind, number) if self.on_input else number
+        """The number to use for a random one or a reading of the clock. A replay gives the recorded one."""
+        return self._on_input(kind, number) if self._on_input else number
 
     def complain(self, code: str, message: str, repair: str) -> None:
         """Meet a fault that has a cure. Strict: raise. Lenient: log it and return, for the caller to cure."""
@@ -196,17 +196,16 @@ class Machine(ABC, Generic[S]):
         self.steps, self.status = snapshot.steps, snapshot.status
         self.waiting, self.fault = snapshot.waiting, snapshot.fault
 
-    def to_json(self) -> dict[str, object]:
-        """The whole state in JSON's types."""
+    def _to_json(self) -> dict[str, object]:
+        """The whole state in JSON's types, for a dump."""
         import msgspec
 
-        return {"version": _SNAPSHOT_VERSION, **msgspec.to_builtins(self.snapshot(), str_keys=True)}
+        return dict(msgspec.to_builtins(self.snapshot(), str_keys=True))
 
-    def restore_json(self, data: object) -> None:
-        """Take what `to_json` gave. Data that is damaged or foreign changes nothing."""
+    def _restore_json(self, data: object) -> None:
+        """Take what `_to_json` gave. Data that is damaged or foreign changes nothing."""
         import msgspec
 
-        require_version(data.get("version") if isinstance(data, dict) else None, _SNAPSHOT_VERSION)
         before = self.snapshot()
         try:
             found = msgspec.convert(data, Snapshot, str_keys=True)

@@ -41,9 +41,9 @@ class Editor:
         self.heard, self._unread = [], []
 
     @classmethod
-    def in_process(cls):
+    def in_process(cls, **keywords):
         inward, outward = Queue(), Queue()
-        host = Host(lambda path, options: open_workspace(path, **options))
+        host = Host(lambda path, options: open_workspace(path, **options), **keywords)
         arguments = (host, lambda size: inward.get(), outward.put)
         threading.Thread(target=serve_streams, args=arguments, daemon=True).start()
         return cls(inward.put, lambda: outward.get(timeout=PATIENCE_SECONDS))

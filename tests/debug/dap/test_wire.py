@@ -7,11 +7,13 @@ import subprocess
 import sys
 from contextlib import contextmanager
 from itertools import pairwise
+from threading import Thread
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from oldbytes.debug._dap import Host, _serving
 from oldbytes.debug._dap._wire import read_requests
 from tests.debug.dap.editor import PATIENCE_SECONDS, Editor, frame
 
@@ -118,9 +120,10 @@ def test_attaching_needs_the_same_build_and_finds_the_run_as_it_was_left(cli, ga
                 editor.move("configurationDone")
                 editor.move("continue")
                 assert editor.top()["source"]["path"] == str(source)
-            with socket.create_connection(("127.0.0.1", port), PATIENCE_SECONDS) as page:
-                page.sendall(b"POST / HTTP/1.1\r\n" + frame(THREADS))
-                assert page.recv(100) == b""
+            for start in b"POST / HTTP/1.1\r\n", b"PATCH / HTTP/1.1\r\n", b"\x16\x03\x01\x02\0\x01\0\x01":
+                with socket.create_connection(("127.0.0.1", port), PATIENCE_SECONDS) as page:
+                    page.sendall(start + frame(THREADS))
+                    assert page.recv(100) == b""
             with connected(port) as editor:
                 editor.ask("attach", build=cli("dap", work, "--print-build").stdout, localRoot="C:\\game")
                 editor.move("configurationDone")
@@ -129,3 +132,64 @@ def test_attaching_needs_the_same_build_and_finds_the_run_as_it_was_left(cli, ga
                 assert editor.move("continue")["reason"] == "exception"
         finally:
             process.kill()
+
+
+@pytest.mark.parametrize(
+    ("pieces", "is_served"), [([], False), ([b"Con"], False), ([b"Con", frame(THREADS)[3:]], True)]
+)
+def test_a_connection_must_begin_as_the_protocol_does_and_soon(monkeypatch, pieces, is_served):
+    monkeypatch.setattr(_serving, "_GREETING_SECONDS", PATIENCE_SECONDS if is_served else 0.01)
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        with socket.create_connection(server.getsockname(), PATIENCE_SECONDS) as client:
+            thread = Thread(target=_serving._serve_connection, args=(Host(None), server.accept()[0]))
+            thread.start()
+            for piece in pieces:
+                client.sendall(piece)
+            assert client.recv(1000).startswith(b"Content-Length") == is_served
+        thread.join()
+
+
+def test_a_port_with_a_password_opens_nothing_without_it(game, monkeypatch):
+    monkeypatch.setenv("OLDBYTES_DAP_PASSWORD", "sésame")
+    editor = Editor.in_process(is_on_port=True)
+    for password in {}, {"password": "sesame"}:
+        for request in "launch", "attach":
+            assert "password" in editor.refusal(request, program=str(game), **password)
+    assert "only a launched" in editor.refusal("restart", arguments={"program": str(game)})
+    assert editor.launch(game, password="sésame")["reason"] == "entry"
+    editor.ask("disconnect")
+
+
+def test_a_port_writes_only_the_files_of_a_debugger(game, tmp_path):
+    editor = Editor.in_process(is_on_port=True)
+    editor.launch(game)
+    for command in "record", "dump", "save-symbols", "profile":
+        refusal = editor.refusal("evaluate", expression=f"{command} {tmp_path / 'start.bat'}", context="repl")
+        assert "must end in" in refusal
+    editor.type(f"dump {tmp_path / 'run.obdump'}")
+    assert [each.name for each in tmp_path.iterdir()] == ["run.obdump"]
+    editor.ask("disconnect")
+
+
+def test_a_client_cannot_name_a_layout(cli, game, tmp_path):
+    (tmp_path / "mine.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w').close()", encoding="utf-8")
+    pipe = subprocess.PIPE
+    with subprocess.Popen(COMMAND, stdin=pipe, stdout=pipe, bufsize=0) as process:
+        editor = Editor(process.stdin.write, lambda: process.stdout.read(65536))
+        options = {"layout": f"{tmp_path / 'mine.py'}:Record"}
+        assert "leave out 'layout'" in editor.refusal("launch", program=str(game), options=options)
+    assert not (tmp_path / "ran").exists()
+
+
+def test_a_long_line_at_the_console_is_answered(editor, game):
+    """Were the blanks matched in every way, this would take an hour."""
+    editor.launch(game)
+    assert "expected an operator" in editor.refusal(
+        "evaluate", expression=f"a{' ' * 900_000}b", context="repl"
+    )
+
+
+@pytest.mark.parametrize(("size", "is_read"), [(1 << 20, True), ((1 << 20) + 1, False)])
+def test_a_message_may_have_a_mebibyte(size, is_read):
+    first, second = read_requests([frame(THREADS.ljust(size)), frame(THREADS)])
+    assert (not first.flaw, first.seq, second.flaw) == (is_read, 7, "")

@@ -152,3 +152,66 @@ def test_options_beside_a_saved_run_act_or_are_refused(cli, tmp_path):
 
 def test_the_log_can_go_to_standard_error(cli, tmp_path):
     assert "[text] The end." in cli("debug", write(tmp_path, LOOP), "--log", "-", "-c", "continue").stderr
+
+
+def test_choices_go_on_from_the_end_of_a_saved_run(cli, tmp_path):
+    script = write(tmp_path, FORK)
+    cli("debug", script, "-c", "continue", "-c", "record run.obrec")
+    assert "Str" in cli("bisect", script, "run.obrec", "--choose", 1, "--json").json["needed"]
+    for choice, status in ([], "waiting"), (["--choose", 0], "halted"), (["--choose", 1], "fault"):
+        assert cli("profile", script, "run.obrec", *choice, "--json").json["status"] == status
+    for command in ["debug", "-c", "continue"], ["profile"], ["run"]:
+        assert "1 choice never came up" in cli(*command, script, "--choose", "0,1").stderr
+
+
+@pytest.mark.parametrize(
+    ("words", "reason"),
+    [
+        (["debug", "--other-build"], "needs a RUN"),
+        (["run", "--media", "--json"], "give one of them"),
+        (["debug", "-c", "continue 3"], "expected nothing after continue"),
+        (["debug", "-c", "step 0"], "a count of 1 or more"),
+        (["dap", "--print-build", "--port", 0], "no --port"),
+    ],
+)
+def test_what_would_have_no_effect_is_refused(cli, tmp_path, words, reason):
+    ran = cli(*words, write(tmp_path, LOOP), status=2)
+    assert reason in ran.stdout + ran.stderr
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_a_file_of_commands_may_be_saved_in_any_way(cli, tmp_path, encoding, end):
+    commands = end.join(["# a comment", "", 'set strS[0] = "雪"', "  p len(strS[0]) + 1  "]).encode(encoding)
+    assert cli("debug", write(tmp_path, LOOP), input=commands).stdout.endswith("+ 1 = 2\n")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be"])
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_a_tweak_keeps_the_source_as_it_was_saved(cli, tmp_path, encoding, end):
+    text = f".format 1\n{LOOP}// é".replace("\n", end)
+    (script := tmp_path / "mon scénario.rlasm").write_bytes(text.encode(encoding))
+    cli("debug", script, "-c", "tweak twice = 7", "-c", "save-tweaks")
+    assert script.read_bytes() == text.replace("* 2", "* 7").encode(encoding)
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["--choose", "1,0", "--set", "intC[0]=16"],
+        ["--choose", "1", "--choose", "0", "--set", " INTC[ 0 ] = 0x10 "],
+        ["--choose", "'1; 0'", "--set", "'intC[0]=16'"],
+        ["--choose", "[1, 0]", "--set", 'intC[0]="16"'],
+    ],
+)
+def test_answers_and_values_may_be_typed_in_any_way(cli, tmp_path, words):
+    ask = 'select {\noption "A"\noption "B"\n}\n'
+    script = write(tmp_path, f"{ask}intA[0] = store + 1\n{ask}intA[1] = store + 1\n")
+    assert cli("run", script, *words, "--json").json["memory"] == {"intA[0]": 2, "intA[1]": 1, "intC[0]": 16}
+
+
+def test_a_long_comment_of_open_quotes_does_not_slow_a_tweak(cli, tmp_path):
+    """Were each quote to start a search to the end of the line, this would take an hour."""
+    script = write(tmp_path, "intA[0] = 2 // " + '\\"' * 500_000 + "\n")
+    cli("debug", script, "-c", "tweak 2 = 7", "-c", "save-tweaks")
+    assert "intA[0] = 7 //" in script.read_text(encoding="utf-8")

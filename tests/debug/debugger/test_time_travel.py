@@ -20,7 +20,7 @@ def endless(tmp_path_factory):
 
 def state(debugger):
     code = [each.text for each in debugger.machine.instructions(1)]
-    return debugger.machine.to_json(), code, debugger.machine.switched_off
+    return debugger.machine._to_json(), code, debugger.machine.switched_off
 
 
 EDITS = [

@@ -86,10 +86,10 @@ def test_a_long_expression_is_left_to_the_stepper():
 def test_a_restored_machine_goes_on_in_compiled_code():
     machine = machine_of("top:;;intL[0] += 1;;intA[intL[0] % 900] += intL[0];;goto top")
     machine.run(3000)
-    snapshot, saved = machine.snapshot(), json.dumps(machine.to_json())
+    snapshot, saved = machine.snapshot(), json.dumps(machine._to_json())
     machine.run(5000)
     later = machine.snapshot()
-    for restore in (lambda: machine.restore(snapshot), lambda: machine.restore_json(json.loads(saved))):
+    for restore in (lambda: machine.restore(snapshot), lambda: machine._restore_json(json.loads(saved))):
         restore()
         machine.run(5000)
         assert machine.snapshot() == later

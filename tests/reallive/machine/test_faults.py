@@ -76,7 +76,7 @@ def test_a_state_moves_to_another_machine_at_any_step():
     for steps in range(0, whole.steps, 17):
         first, second, player = sample_machine(), sample_machine(), Scripted([0, 2])
         run(first, player, max_steps=steps)
-        second.restore_json(json.loads(json.dumps(first.to_json())))
+        second._restore_json(json.loads(json.dumps(first._to_json())))
         assert second.snapshot() == first.snapshot()
         rest = run(second, player)
         assert (rest.memory, rest.steps, rest.transcript[-1]) == (
@@ -98,7 +98,6 @@ def test_snapshots_share_what_did_not_change():
 @pytest.mark.parametrize(
     "damage",
     [
-        lambda data: data.update(version=2),
         lambda data: data.update(status="dancing"),
         lambda data: data["state"][0].__setitem__(0, (1 << 32) + 1),
         lambda data: data["state"][0].__setitem__(2, [1]),
@@ -109,17 +108,17 @@ def test_snapshots_share_what_did_not_change():
 def test_a_damaged_state_is_refused(damage):
     machine = sample_machine()
     run(machine)
-    before, data = machine.snapshot(), json.loads(json.dumps(machine.to_json()))
+    before, data = machine.snapshot(), json.loads(json.dumps(machine._to_json()))
     damage(data)
-    with pytest.raises(oldbytes.Error, match=r"state|newer oldbytes"):
-        machine.restore_json(data)
+    with pytest.raises(oldbytes.Error, match="not a state"):
+        machine._restore_json(data)
     assert machine.snapshot() == before
 
 
 def test_hooks_hear_whole_cells_and_can_replace_chance():
     machine, heard = machine_of("intAb[33] = intB[0] + 1;;rnd(100)"), []
     machine.on_read, machine.on_write = heard.append, lambda *write: heard.append(write)
-    machine.on_input = lambda kind, number: 1234
+    machine._on_input = lambda kind, number: 1234
     run(machine)
     assert heard == ["intB[0]", ("intA[1]", 0, 2), ("store", 0, 1234)]
 

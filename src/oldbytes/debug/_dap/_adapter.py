@@ -12,7 +12,7 @@ import msgspec
 from oldbytes.core import ConflictError, Error, InvalidValueError, NotFoundError, UnsupportedError
 from oldbytes.core._internal import as_error
 
-from .._debugger import Debugger
+from .._debugger import Debugger, skip_pauses
 from .._running import Player, Scripted, in_turn
 from .._screen import Click
 from . import _arguments as asked
@@ -177,6 +177,7 @@ class Adapter:
             raise ConflictError("a script is open already; restart or terminate it")
 
     def _first_launch(self, launch: asked.Launch) -> None:
+        self._host.admit(launch.password)
         self._require_no_script()
         self._open(launch)
 
@@ -196,7 +197,7 @@ class Adapter:
         if not launch.no_debug:
             self._wishes.bind(debugger, places)
         player: Player = Scripted(launch.choose, [Click(*each) for each in launch.clicks])
-        if launch.other_build:
+        if debugger.player is not skip_pauses:  # It has a recording's answers.
             player = in_turn(debugger.player, player)
         # A dump is opened to be looked at.
         stops = (launch.stop_on_entry and not launch.no_debug) or debugger.machine.steps > 0
@@ -204,6 +205,7 @@ class Adapter:
         runner.shows_media = launch.media
 
     def _attach(self, attach: asked.Attach) -> None:
+        self._host.admit(attach.password)
         self._require_no_script()
         debugger = self._host.attach(attach)
         is_remote = not attach.program or not os.path.samefile(attach.program, self._host.program or "")

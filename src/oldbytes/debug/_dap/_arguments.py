@@ -39,6 +39,7 @@ class Launch(Arguments, frozen=True):
     other_build: bool = False
     cwd: PathText = ""
     no_debug: bool = False
+    password: str = ""
 
 
 class Attach(Arguments, frozen=True):
@@ -46,6 +47,7 @@ class Attach(Arguments, frozen=True):
     build: str | None = None
     local_root: PathText | None = None
     stop_on_entry: bool = True
+    password: str = ""
 
 
 class Restart(Arguments, frozen=True):

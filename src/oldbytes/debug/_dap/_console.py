@@ -35,7 +35,7 @@ class _EditorSession(Session):
 
 
 class _PortSession(_EditorSession):
-    """The port has no password, so what is written through it must not be a file that something else runs."""
+    """Anyone may be at the port, so what is written for them must not be a file that something else runs."""
 
     def file(self, text: str, suffix: str) -> str:
         path = super().file(text, suffix)

@@ -1,5 +1,6 @@
 """Opening what a client asks to debug."""
 
+import hmac
 import os
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack
@@ -12,6 +13,8 @@ from .._debugger import Debugger, Dump, game_of, is_saved_run, read_run
 from .._machine import Setup
 from .._opening import open_machine
 from ._arguments import Attach, Launch
+
+PASSWORD_VARIABLE = "OLDBYTES_DAP_PASSWORD"
 
 
 @dataclass
@@ -27,6 +30,13 @@ class Host:
     """Whether any program on this computer may be the client."""
     held: Debugger | None = None
     """The run that clients attach to."""
+
+    def admit(self, password: str) -> None:
+        """Nothing is read or written for a client until this has passed."""
+        wanted = os.environ.get(PASSWORD_VARIABLE, "") if self.is_on_port else ""
+        given, known = (each.encode(errors="surrogatepass") for each in (password, wanted))
+        if wanted and not hmac.compare_digest(given, known):
+            raise InvalidValueError(f'expected as "password" what the adapter has in {PASSWORD_VARIABLE}')
 
     def launch(self, arguments: Launch, resources: ExitStack) -> Debugger:
         """The workspace is left to ``resources`` to close."""

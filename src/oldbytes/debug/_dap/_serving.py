@@ -65,20 +65,20 @@ def serve_port(host: Host, port: int, on_listening: Callable[[str], None]) -> No
         server.settimeout(_WAKE_SECONDS)
         on_listening(f"{LOOPBACK}:{server.getsockname()[1]}")
         while True:
-            with suppress(TimeoutError, ConnectionError), server.accept()[0] as connection:
-                _serve_connection(host, connection)
+            with suppress(TimeoutError, ConnectionError):
+                _serve_connection(host, server.accept()[0])
 
 
 def _serve_connection(host: Host, connection: socket.socket) -> None:
     # Any web page can send to a local port, with a body of its choice, but never choose how that begins.
     # One client is served at a time, so a connection that stays silent must not keep the others out.
-    connection.settimeout(_GREETING_SECONDS)
-    start = b""
-    while len(start) < len(_GREETING) and (chunk := connection.recv(_CHUNK_BYTES)):
-        start += chunk
-    if start.lower().startswith(_GREETING):
-        connection.settimeout(None)
-        connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        serve_streams(host, connection.recv, connection.sendall, start)
-    with suppress(OSError):
+    with connection, suppress(OSError):
+        connection.settimeout(_GREETING_SECONDS)
+        start = b""
+        while len(start) < len(_GREETING) and (chunk := connection.recv(_CHUNK_BYTES)):
+            start += chunk
+        if start.lower().startswith(_GREETING):
+            connection.settimeout(None)
+            connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            serve_streams(host, connection.recv, connection.sendall, start)
         connection.shutdown(socket.SHUT_RDWR)

@@ -9,7 +9,7 @@ from ._dumps import Dump, game_of, is_saved_run, read_run
 from ._expressions import show_value
 from ._profiles import Profile, RoutineCost
 from ._recordings import Recording
-from ._session import Debugger, engine_call, variable_of
+from ._session import Debugger, engine_call, skip_pauses, variable_of
 from ._soak import SOAK_STEPS, Soak, Trouble, play_through, soak
 from ._stops import Failure, Logged, Moment, Stop, Thread, Variable, Write
 from ._symbols import Symbols, UnitSymbols, sidecar_of, symbol_store
@@ -47,6 +47,7 @@ __all__ = [
     "read_run",
     "show_value",
     "sidecar_of",
+    "skip_pauses",
     "soak",
     "symbol_store",
     "variable_of",

@@ -21,6 +21,7 @@ from ._stored import GZIP_MAGIC, SUFFIXES, AnyPath, convert, read_envelope, stor
 from ._timeline import Checkpoint, Timeline
 
 _RECENT_STEPS = 100
+_MOST_STEPS_AFTER_STATE = 100_000
 _MOST_INPUTS = 20_000
 """A run with more answers and numbers than this keeps only its last stretch, so that the file stays small."""
 
@@ -76,6 +77,10 @@ class Dump:
         return f"{what}\n  at {self.place}, step {self.recording.steps:,}{route if choices else ''}"
 
 
+def recording_of(run: Dump | Recording) -> Recording:
+    return run.recording if isinstance(run, Dump) else run
+
+
 def is_saved_run(path: AnyPath) -> bool:
     """Whether a file is meant as a dump or a recording, by its name or its first bytes."""
     if Path(path).suffix.lower() in SUFFIXES.values():
@@ -90,14 +95,14 @@ def read_run(path: AnyPath) -> Dump | Recording:
     """A dump or a recording, whichever the file holds."""
     kind, fields = read_envelope(path, "dump", "recording")
     run = convert(path, fields, Dump) if kind == "dump" else convert(path, fields, Recording)
-    recording = run.recording if isinstance(run, Dump) else run
+    recording = recording_of(run)
     recording.program = follow_hint(recording.program, path)
     return run
 
 
 def game_of(run: Dump | Recording) -> Path | None:
     """The run's game, if that is still where it was."""
-    program = (run.recording if isinstance(run, Dump) else run).program
+    program = recording_of(run).program
     return Path(program) if os.path.exists(program) else None
 
 
@@ -114,7 +119,7 @@ def _saved_state(timeline: Timeline, recording: Recording) -> tuple[SavedState, 
     checkpoint = timeline.checkpoint_before(machine.steps - _RECENT_STEPS)
     with timeline.excursion():
         timeline.restore(checkpoint)
-        state, used = machine.to_json(), dict(checkpoint.numbers_used)
+        state, used = machine._to_json(), dict(checkpoint.numbers_used)
         timeline.settle()
     inputs = len(recording.journal) + sum(map(len, recording.numbers.values()))
     if inputs <= _MOST_INPUTS and not timeline.first:
@@ -156,10 +161,10 @@ def make_dump(
 def load_dump(dump: Dump, timeline: Timeline) -> None:
     """Give the dump's history to a timeline that has not begun."""
     recording, machine, start = dump.recording, timeline.machine, timeline.machine.snapshot()
-    machine.restore_json(dump.state.machine)
+    machine._restore_json(dump.state.machine)
     saved = Checkpoint(machine.steps, machine.snapshot(), dump.state.numbers_used)
     machine.restore(start)
-    if not 0 <= saved.step <= recording.steps:
+    if not max(recording.steps - _MOST_STEPS_AFTER_STATE, 0) <= saved.step <= recording.steps:
         raise FormatError(f"it is damaged: its state is at step {saved.step:,} of {recording.steps:,}")
     timeline.foresee(
         recording.journal, recording.numbers, recording.steps, saved if dump.state.is_first else None
@@ -179,7 +184,7 @@ class Remains(Machine[None]):
         self._code = sorted({each.address: each for each in (*dump.recent, *dump.code)}.items())
 
     def refuse(self) -> NoReturn:
-        raise UnsupportedError("the dump was opened without its game, so it can only be looked at")
+        raise UnsupportedError("the dump is open without its game, so it can only be looked at")
 
     def execute(self) -> None:
         self.refuse()

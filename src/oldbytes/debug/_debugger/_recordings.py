@@ -4,6 +4,7 @@ import hashlib
 from collections import deque
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from functools import cache
 from itertools import pairwise
 
 from oldbytes.core import ConflictError, Error
@@ -31,6 +32,8 @@ class Recording:
     steps: int
     ending: str
     """A digest of the machine at the last step, which tells whether a replay was exact."""
+    made_by: str
+    """The versions that decide how a script runs; see `maker`."""
     journal: list[Entry] = field(default_factory=list)
     numbers: dict[str, list[int]] = field(default_factory=dict)
     """The random numbers and the readings of the clock."""
@@ -90,6 +93,17 @@ class Recording:
             )
 
 
+@cache
+def _our_version() -> str:
+    from importlib.metadata import version  # It is slow to import.
+
+    return version("oldbytes")
+
+
+def maker(machine: AnyMachine) -> str:
+    return f"oldbytes {_our_version()}" + f" with machine {machine.version}" * bool(machine.version)
+
+
 def digest(machine: AnyMachine) -> str:
     facts = (machine.steps, machine.status, tuple(machine.address), sorted(machine.variables().items()))
     return hashlib.sha256(ascii(facts).encode()).hexdigest()[:16]
@@ -103,6 +117,7 @@ def record(timeline: Timeline, units: Iterable[int], program: str) -> Recording:
         {number: machine.unit(number).hash for number in sorted(units)},
         machine.steps,
         digest(machine),
+        maker(machine),
         [entry for entry in timeline.journal if entry.step <= machine.steps],
         timeline.numbers_so_far(),
         program,

@@ -10,13 +10,10 @@ from oldbytes.core import (
     ConflictError,
     InvalidValueError,
     NotFoundError,
-    Problem,
     UnsupportedError,
     Workspace,
     located,
-    warn,
 )
-from oldbytes.core._internal import plural
 
 from .._machine import Setup
 from .._opening import AnyMachine, open_machine
@@ -27,12 +24,13 @@ from ._breakpoints import Breakpoints, Triggers
 from ._channels import Channels
 from ._checks import Checker, Checks
 from ._code import Code
-from ._dumps import Dump, Remains, load_dump, make_dump, read_run, recent_instructions
+from ._dumps import Dump, Remains, make_dump, read_run, recent_instructions, recording_of
 from ._expressions import parse
 from ._journal import AnswerGiven, Entry, Jumped, SwitchedOff, Tweaked, VariableSet
 from ._motions import Kind, Motions, Unit, last_write, step_goal
 from ._profiles import Profile, make_profile
 from ._recordings import Recording, digest, record
+from ._reopening import reopen
 from ._stops import Logged, Stop, Thread, Variable, Write
 from ._stored import AnyPath
 from ._symbols import SymbolSearch
@@ -117,48 +115,25 @@ class Debugger:
 
         Without its game a dump can only be looked at. A game of another build is refused, unless
         ``other_build`` is set: it then starts afresh and is given the same answers and numbers in turn.
+        What another version saved keeps as much of its history as still replays exactly.
         """
+        symbols = list(symbols)
         with located(file=None if isinstance(run, Dump | Recording) else os.fspath(run)):
-            run = run if isinstance(run, Dump | Recording) else read_run(run)
-            recording = run.recording if isinstance(run, Dump) else run
-            if game is None:
-                if not isinstance(run, Dump):
-                    raise NotFoundError("a recording needs its game; name that too")
-                opened = cls(Remains(run))
-            else:
-                workspace = game if isinstance(game, Workspace) else None
-                machine = (
-                    open_machine(game, recording.setup)
-                    if isinstance(game, Workspace)
-                    else game(recording.setup)
+            saved = run if isinstance(run, Dump | Recording) else read_run(run)
+            setup, opened = recording_of(saved).setup, None
+            if isinstance(game, Workspace):
+                opened = reopen(
+                    saved, lambda: cls.launch(game, setup, symbols=symbols), other_build=other_build
                 )
-                opened = cls(machine, workspace, symbols=symbols)
-                opened._load(run, recording, other_build)
-        for name, variable in run.variable_names.items() if isinstance(run, Dump) else ():
-            opened.code.name_variable(name, opened.code.variable_names.get(name, variable))
+            elif game:
+                opened = reopen(saved, lambda: cls(game(setup), symbols=symbols), other_build=other_build)
+            if isinstance(saved, Dump):
+                opened = opened or cls(Remains(saved))
+                for name, variable in saved.variable_names.items():
+                    opened.code.name_variable(name, opened.code.variable_names.get(name, variable))
+            if not opened:
+                raise NotFoundError("a recording needs its game; name that too")
         return opened
-
-    def _load(self, run: Dump | Recording, recording: Recording, other_build: bool) -> None:
-        if other_build:
-            if isinstance(run, Dump) and run.state.is_first:
-                raise UnsupportedError("it holds only the end of a long run, so it fits no other build")
-            if edits := sum(not isinstance(each, AnswerGiven) for each in recording.journal):
-                message = f"only its answers are given again, not its {plural(edits, 'edit')} in the debugger"
-                warn(Problem("edits-left-out", "warning", message))
-            self._timeline.foresee([], recording.numbers, 0)
-            self.player = recording.player()
-            return
-        recording.require_build(self.machine)
-        self._triggers.units_reached.update(recording.hashes)
-        self._recording = recording
-        if isinstance(run, Dump):
-            load_dump(run, self._timeline)
-            self.go_to(recording.steps)
-            if self.stop.reason == "step" and run.message:
-                self.stop = replace(self.stop, text=run.message)
-        else:
-            self._timeline.foresee(recording.journal, recording.numbers, recording.steps)
-            self._arrive(self._motions.stop("start"))
 
     # Moving
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from oldbytes.debug import Address, Area, Cleared, Drawn, Overflowed, Said, Span, Window
+from oldbytes.debug import Address, Area, Drawn, Overflowed, Said, Span, Window
 
 from .._transforms import Transform, characters
 from ._memory import LOCAL_NAMES, NAMES
@@ -183,7 +183,6 @@ class Console:
             # The engine waits for a click here, and goes on at the top of an empty window.
             if window.is_stated:
                 self._machine.emit(Overflowed(address, self.state.words))
-            self._machine.emit(Cleared(address))
             pane.y, pane.spans = 0, ()
         left, top, _, _ = window.area
         edges = tuple([left + edge for edge in edges])
@@ -221,8 +220,6 @@ class Console:
 
     def clear(self, window: int) -> None:
         pane = self.pane_of(window)
-        if pane.spans:
-            self._machine.emit(Cleared(self._machine.address))
         pane.x = pane.y = pane.indent = 0
         pane.spans, pane.speaker, pane.colour, pane.ruby_start = (), "", pane.usual_colour, None
 

@@ -1,10 +1,10 @@
 """Changing a constant while a script runs, and writing the change back."""
 
-import codecs
 import re
 from contextlib import suppress
 
 from oldbytes.core import ConflictError, Error, InvalidValueError, decode_text
+from oldbytes.core._internal import encode_like
 from oldbytes.debug import Value
 
 from .._assembly import assemble, format_element
@@ -20,13 +20,6 @@ _LITERAL = re.compile(r'"(?:\\.|[^"\\])*+"?|-?\b(?:0[xX][0-9a-fA-F]+|[0-9]+)\b')
 """A string that is never closed counts too, or each of its quotes would start a search to the line's end."""
 _MOST_TRIES = 100
 """Each assembles the whole file."""
-_ENCODINGS = (
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-    (codecs.BOM_UTF8, "utf-8"),
-    (b"", "utf-8"),
-)
 
 
 def tweak(script: Script, index: int, operand: int, value: Value) -> None:
@@ -88,8 +81,7 @@ def _tweaked_source(script: Script, data: bytes) -> bytes:
             if present[position : position + 1] != [leaf]:
                 present[position : position + 1] = [leaf]
                 lines = _with_literal(lines, range(first, last), script, index, position, present)
-    mark, encoding = next(each for each in _ENCODINGS if data.startswith(each[0]))
-    return mark + "".join(lines).encode(encoding)
+    return encode_like(data, "".join(lines))
 
 
 def _leaves_in(lines: list[str], index: int) -> list[object]:

@@ -77,6 +77,11 @@ def test_plain_cells_are_not(text):
     assert write_csv(["a"], [[text]]).decode("utf-8-sig") == f"a\n{text}\n"
 
 
+def test_a_quotation_keeps_its_opening_mark():
+    [row] = read_csv(b"id;text\n1;'Hello,' she said. \n", ["text"]).rows
+    assert row.cells["text"] == "'Hello,' she said. "
+
+
 @given(st.lists(st.text("'=@-+ 01eE.,;\"\n\tab", max_size=6), max_size=5))
 def test_any_cell_comes_back(texts):
     sheet = read_csv(write_csv(["key", "text"], [["k", text] for text in texts]), ["key", "text"])

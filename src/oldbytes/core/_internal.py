@@ -12,7 +12,7 @@ from ._palettes import read_palette, write_palette
 from ._parts import uncovered
 from ._paths import chain_paths, join_path
 from ._pending import recover
-from ._sheets import Row, Sheet, cell_integer, read_csv, sheet_from_rows, write_csv
+from ._sheets import Row, Sheet, cell_integer, read_csv, sheet_from_rows, unguarded, write_csv
 from ._sounds import to_wav
 from ._storage import FolderWriter, file_source
 from ._text import (
@@ -84,6 +84,7 @@ __all__ = [
     "twin_indices",
     "uncovered",
     "undone",
+    "unguarded",
     "unix_lines",
     "unpack",
     "write_csv",

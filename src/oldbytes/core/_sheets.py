@@ -16,9 +16,9 @@ _TITLE_ROWS = 50
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _PLAIN_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,10}")
 _REINTERPRETED = re.compile(
-    rf"""[=+\-@\s].* | .*\s                       # a formula, or spaces that would be trimmed
-      | [$€£(]?[.,]?[0-9][0-9.,:/\-\s]*(?:e[+-]?[0-9]+|[%)]|[ap]m?)?   # a number, date or time
-      | {_MONTH}[-/ ]?[0-9]+ | [0-9]+[-/ ]?{_MONTH}(?:[-/ ]?[0-9]+)? | true | false""",
+    rf"""[=+\-@\s].*                                # a formula, or spaces that would be trimmed
+      | [$€£(]?[.,]?[0-9][0-9.,:/\-\s]*(?:e[+-]?[0-9]+\s*|[%)]\s*|[ap]m?\s*)?   # a number, date or time
+      | (?:{_MONTH}[-/ ]?[0-9]+ | [0-9]+[-/ ]?{_MONTH}(?:[-/ ]?[0-9]+)? | true | false)\s*""",
     re.VERBOSE | re.IGNORECASE | re.DOTALL,
 )
 
@@ -39,6 +39,11 @@ class Sheet:
 def _needs_guard(text: str) -> bool:
     bare = text.lstrip("'")
     return bool(_REINTERPRETED.fullmatch(bare)) and not _PLAIN_NUMBER.fullmatch(bare)
+
+
+def unguarded(cell: str) -> str:
+    """``cell`` without the apostrophe that `write_csv` would have put before it."""
+    return cell[1:] if cell[:1] == "'" and _needs_guard(cell) else cell
 
 
 def write_csv(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> bytes:
@@ -89,7 +94,7 @@ def _records(
     line = 1
     try:
         for cells in reader:
-            yield line, [cell[1:] if cell[:1] == "'" and _needs_guard(cell) else cell for cell in cells]
+            yield line, list(map(unguarded, cells))
             line = reader.line_num + 1
     except csv.Error:
         raise FormatError(

@@ -11,8 +11,7 @@ from oldbytes.debug._dap import Host
 from oldbytes.debug._dap._adapter import Adapter
 from oldbytes.debug._dap._wire import Sender, read_requests
 
-from . import samples
-from .examining import opened
+from .debugging import COMMAND_LINES, small_game, writing_into
 
 _SOURCE = {"name": "SEEN0001", "sourceReference": 2}
 _STOPS = {"condition": "intA[0] >= 0", "hitCondition": "%2", "logMessage": "{store}"}
@@ -29,7 +28,7 @@ _CONVERSATIONS = {
     ],
     "breakpoints": [
         ["setBreakpoints", {"source": _SOURCE, "breakpoints": [{"line": 20, **_STOPS}]}],
-        ["setFunctionBreakpoints", {"breakpoints": [{"name": "SEEN0002:3"}]}],
+        ["setFunctionBreakpoints", {"breakpoints": [{"name": "SEEN0001:3"}]}],
         [
             "setInstructionBreakpoints",
             {"breakpoints": [{"instructionReference": "0x100000006", "offset": 0}]},
@@ -83,17 +82,15 @@ def conversation(name, content, scratch):
             content = _framed(json.loads(content))
         except (ValueError, TypeError, RecursionError):
             return
-    host = Host(lambda path, options: opened(samples.game("reallive")))
+    host = Host(lambda path, options: small_game())
     # The adapter answers even its own faults, and logs them.
     log, heard = logging.getLogger("oldbytes.dap"), BufferingHandler(1000)
     log.addHandler(heard)
     try:
-        with closing(Adapter(host, Sender(lambda data: None))) as adapter:
+        with writing_into(scratch), closing(Adapter(host, Sender(lambda data: None))) as adapter:
             for request in islice(read_requests([_framed(_OPENING), content[:99], content[99:]]), 30):
-                # The console has commands that write files, wherever a mutation might point them.
-                if request.command != "evaluate" or _is_watch(request.arguments):
-                    adapter.handle(request)
-                    adapter.advance()
+                adapter.handle(request)
+                adapter.advance()
     finally:
         log.removeHandler(heard)
     for record in heard.buffer:
@@ -101,8 +98,23 @@ def conversation(name, content, scratch):
             raise record.exc_info[1]
 
 
-def _is_watch(arguments):
-    return isinstance(arguments, dict) and arguments.get("context") == "watch"
+def console(name, content, scratch):
+    requests = []
+    for line in content.decode(errors="replace").split("\n")[:10]:
+        requests += [["evaluate", {"expression": line, "context": "repl"}]]
+        requests += [["completions", {"text": line, "column": len(line) // 2}]]
+    conversation("framed", _framed(requests), scratch)
 
 
-TARGETS = {"debug-adapter": Target(_seeds, conversation)}
+def wire(name, content, scratch):
+    """Whatever came before it and however it is cut, a whole message is read."""
+    data, size = content + b"\r\n\r\n" + _framed([["last", {}]]), 1 + len(content) % 97
+    *_, last = read_requests(data[at : at + size] for at in range(0, len(data), size))
+    assert (last.command, last.flaw) == ("last", "")
+
+
+TARGETS = {
+    "debug-adapter": Target(_seeds, conversation),
+    "debug-console": Target(lambda: COMMAND_LINES, console),
+    "debug-wire": Target(lambda: {"framed": b"Content-Type: x\r\n" + _framed(_OPENING)}, wire),
+}

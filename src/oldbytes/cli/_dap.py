@@ -24,7 +24,7 @@ from ._run_options import refuse_setup, setup_options, symbols_option
 @click.option("--print-build", is_flag=True, help="Print the hash that attach compares, and exit.")
 @symbols_option
 @setup_options
-@opens_files("debug", layout=False)
+@opens_files("dap", layout=False)
 def dap_command(
     path: Path | None,
     port: int | None,
@@ -48,7 +48,7 @@ def dap_command(
         return open_workspace(path, **{**opener.keywords, **options})
 
     if print_build and (port is not None or not path):
-        raise InvalidValueError("--print-build needs the PATH of a script, and no --port")
+        raise click.UsageError("--print-build needs the PATH of a script, and no --port")
     if path and is_saved_run(path):
         refuse_setup(path)
     host = Host(open_game, path, setup, symbols, is_on_port=port is not None)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import click
 
-from oldbytes.core import Error, FormatError, InvalidValueError, NotFoundError, Problem, decode_text, warn
+from oldbytes.core import Error, FormatError, NotFoundError, Problem, decode_text, warn
 from oldbytes.core._internal import printable, storage_errors, unix_lines
 from oldbytes.debug import Debugger, Prompt, Scripted, Setup
 from oldbytes.debug._internal import MAX_STEPS, Recording, game_of, in_turn, is_saved_run, read_run
@@ -103,7 +103,14 @@ def _history_file() -> Path | None:
 @answer_options
 @symbols_option
 @check_option
-@click.option("-c", "--command", "commands", multiple=True, help="Run this command, and read no others.")
+@click.option(
+    "-c",
+    "--command",
+    "commands",
+    multiple=True,
+    metavar="COMMAND",
+    help="Run this command, and read no others.",
+)
 @click.option("--other-build", is_flag=True, help="Give RUN's answers to a build that it was not made with.")
 @click.option(
     "--log", type=PATH, metavar="FILE", help="Add every channel's output to this file; - is stderr."
@@ -139,7 +146,7 @@ def debug_command(
         refuse_setup(run or path)
         debugger = _open_run(run or path, path if run else None, opener, symbols, other_build)
     elif other_build:
-        raise InvalidValueError("--other-build needs a RUN, a recording or a dump, to take the answers from")
+        raise click.UsageError("--other-build needs a RUN, a recording or a dump, to take the answers from")
     else:
         debugger = Debugger.launch(opener(path), setup, symbols=symbols)
     answers = scripted()

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from oldbytes.core import ConflictError, NotFoundError, listening, track
+from oldbytes.core import ConflictError, NotFoundError, Problem, listening, track
 from oldbytes.core._internal import plural
 from oldbytes.debug import Debugger, Scripted, Setup, bisect, soak
 from oldbytes.debug._internal import MAX_STEPS, SOAK_STEPS, Trouble, in_turn, read_run
@@ -28,6 +28,14 @@ from ._run_options import (
 def _dump_name(trouble: Trouble) -> str:
     cause = re.sub(r"[^A-Za-z0-9]+", "-", trouble.cause).strip("-")[:40] or "check"
     return f"{cause}-{trouble.address.unit}-{trouble.address.offset:X}"
+
+
+def _problem(trouble: Trouble) -> Problem:
+    dump, (unit, offset) = trouble.dump, trouble.address
+    if dump.fault:
+        return dump.fault.problem()
+    code = "step-limit" if trouble.is_limit else "failed-check"
+    return Problem(code, "error", dump.message, file=dump.unit_names[unit], offset=offset)
 
 
 @command("soak")
@@ -83,8 +91,11 @@ def soak_command(
             "interrupted": result.is_interrupted,
             "groups": groups,
             "output": str(folder) if groups else None,
+            "problems": [_problem(each).to_json() for each in result.troubles],
         }
     )
+    if groups and not out.as_json:
+        out.say(f"Wrote {plural(len(groups), 'dump')} to {folder}.")
     return int(bool(groups))
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from oldbytes.core import warn
 from oldbytes.core._internal import plural
 from oldbytes.debug import Debugger, Scripted, Setup
 from oldbytes.debug._internal import MAX_STEPS, in_turn, play_through, skip_pauses
@@ -20,6 +21,7 @@ from ._run_options import (
     symbols_option,
     warn_of_unused,
 )
+from ._run_reports import ending_problems
 
 
 @command("profile")
@@ -41,13 +43,13 @@ def profile_command(
     output: Path | None,
     opener: Opener,
     out: Output,
-) -> None:
+) -> int:
     """Count the instructions of the script in PATH by routine and opcode.
 
     The run is RUN, a recording or a dump, or the one that --choose leads to. Given both, it goes on
-    from the end of RUN.
+    from the end of RUN. The exit status is 1 at a fault or limit.
     """
-    answers = scripted()
+    answers, is_played = scripted(), True
     if run:
         refuse_setup(run)
         debugger = Debugger.open(run, opener(path), symbols=symbols)
@@ -57,6 +59,8 @@ def profile_command(
         if answers.choices or answers.clicks or debugger.player is not skip_pauses:
             debugger.player = in_turn(debugger.player, answers)
             play_through(debugger, last)
+        else:
+            is_played = last < debugger.history[-1]  # A run that was saved midway has met no limit.
     else:
         debugger = Debugger.launch(opener(path), setup, symbols=symbols, player=answers)
         play_through(debugger, max_steps)
@@ -66,9 +70,12 @@ def profile_command(
         profile.write_trace(output)
     routines, opcodes = list(map(asdict, profile.routines)), dict(profile.opcodes.most_common())
     counts = {"steps": profile.steps, "routines": routines, "opcodes": opcodes}
+    for problem in (errors := ending_problems(debugger.machine) if is_played or status == "fault" else []):
+        warn(problem)
     out.json({"status": status, **counts, "output": output and str(output)})
     out.line("\n".join([f"{plural(profile.steps, 'instruction')} ({status}).\n", *profile.lines()]))
     if output and not out.as_json:
         out.say(f"Wrote {output}.")
     if output and profile.spans_left_out:
         out.say(f"The trace leaves out the last {plural(profile.spans_left_out, 'call')}; the counts do not.")
+    return int(bool(errors))

@@ -2,7 +2,8 @@
 
 import functools
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 import click
@@ -20,7 +21,11 @@ _START_TIME = Setup().start_time
 _SETUP_PARAMETERS = ("scene", "entry", "assignments", "seed", "time", "lenient")
 
 symbols_option = click.option(
-    "--symbols", type=PATH, multiple=True, help="A symbol file, a store, or the folder that was packed."
+    "--symbols",
+    type=PATH,
+    multiple=True,
+    metavar="PATH",
+    help="A symbol file, a store, or the folder that was packed.",
 )
 check_option = click.option(
     "--check",
@@ -40,6 +45,14 @@ def with_checks(debugger: Debugger, checks: Sequence[str]) -> Debugger:
     for check in checks:
         debugger.checks.add(check)
     return debugger
+
+
+@contextmanager
+def _shape_of(option: str) -> Iterator[None]:
+    try:
+        yield
+    except InvalidValueError as error:
+        raise click.BadParameter(error.message, param_hint=option) from None
 
 
 def setup_options(function: Callback) -> Callback:
@@ -68,7 +81,8 @@ def setup_options(function: Callback) -> Callback:
         lenient: bool,
         **rest: object,
     ) -> int | None:
-        variables, time = parse_assignments(assignments), unquoted(time)
+        with _shape_of("--set"):
+            variables, time = parse_assignments(assignments), unquoted(time)
         setup = Setup(
             scene=scene, entry=entry, variables=variables, seed=seed, start_time=time, lenient=lenient
         )
@@ -88,8 +102,11 @@ def answer_options(function: Callback) -> Callback:
     def with_answers(choose: Sequence[str], clicks: Sequence[str], **rest: object) -> int | None:
         words = re.findall(r"[^\s,;]+", " ".join(unquoted(each).strip("[]") for each in choose))
         if wrong := [word for word in words if not re.fullmatch("-?[0-9]{1,9}", word)]:
-            raise InvalidValueError(f"expected --choose with numbers, as in 0,2, found {wrong[0]!r}")
-        answers = list(map(int, words)), list(map(parse_click, clicks))
+            raise click.BadParameter(
+                f"expected numbers, as in 0,2, found {wrong[0]!r}", param_hint="--choose"
+            )
+        with _shape_of("--click"):
+            answers = list(map(int, words)), list(map(parse_click, clicks))
         return function(scripted=lambda: Scripted(*answers), **rest)
 
     return with_answers
@@ -102,11 +119,11 @@ def refuse_setup(run: Path) -> None:
         name = option.name or ""
         if name in _SETUP_PARAMETERS and context.get_parameter_source(name) is not ParameterSource.DEFAULT:
             flags = "/".join([*option.opts, *option.secondary_opts])
-            raise InvalidValueError(f"a saved run has its own start; leave out {flags}", file=str(run))
+            raise click.UsageError(f"the saved run {run} has its own start; leave out {flags}")
 
 
 def warn_of_unused(answers: Scripted, machine: AnyMachine) -> None:
     """Answers that are left when the script has ended were meant for some other route."""
     for noun, left in ("choice", answers.choices), ("click", answers.clicks):
         if left and machine.status == "halted":
-            warn(Problem(f"unused-{noun}s", "warning", f"{plural(len(left), noun)} never came up"))
+            warn(Problem("unused-answers", "warning", f"{plural(len(left), noun)} never came up"))

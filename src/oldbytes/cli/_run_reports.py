@@ -60,6 +60,17 @@ def run_json(result: Run, problems: Iterable[Problem]) -> dict[str, object]:
     }
 
 
+def ending_problems(machine: AnyMachine) -> list[Problem]:
+    """The error of a run that met a fault, or that was stopped while it could go on."""
+    if machine.status != "ready":
+        return [machine.fault.problem()] if machine.fault else []
+    unit, offset = machine.address
+    message = (
+        f"still running after {plural(machine.steps, 'step')}; if this is no endless loop, raise --max-steps"
+    )
+    return [Problem("step-limit", "error", message, file=machine.unit(unit).name, offset=offset)]
+
+
 def ending(result: Run, machine: AnyMachine) -> str:
     name, offset = machine.unit(machine.address.unit).name, machine.address.offset
     place = f"in {name} at 0x{offset:X}, after {plural(result.steps, 'step')}"

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from oldbytes.core import InvalidValueError, Problem, warn
+from oldbytes.core import Problem, warn
 from oldbytes.core._internal import abridged, plural
 from oldbytes.debug import Scripted, Setup, compare, explore, open_machine, run
 from oldbytes.debug._internal import MAX_ROUTES, MAX_STEPS, unquoted
@@ -13,7 +13,7 @@ from oldbytes.plugin.commands import PATH, Opener, Output, command, opens_files
 
 from ._playing import Terminal
 from ._run_options import answer_options, setup_options, steps_option, warn_of_unused
-from ._run_reports import ending, run_json, side_json, unreached_json
+from ._run_reports import ending, ending_problems, run_json, side_json, unreached_json
 
 _SHOWN = 20
 
@@ -39,10 +39,11 @@ def run_command(
     """Play the script in PATH: a game's folder, one of its files, or its unpacked source.
 
     In a terminal, a key goes on at a pause, a number chooses and q stops. Otherwise no input is read: pauses
-    pass, and the run stops when it needs more than --choose gives. The exit status is 1 at a fault or limit.
+    pass, and the run stops when it needs more than --choose gives. The exit status is 1 at the limit, or
+    at a fault, even one that --lenient repairs.
     """
     if media and out.as_json:
-        raise InvalidValueError(
+        raise click.UsageError(
             "--media adds to the printed text, and --json only counts media; give one of them"
         )
     machine, answers = open_machine(opener(path), setup), scripted()
@@ -57,10 +58,10 @@ def run_command(
         message = f"skipped {plural(len(result.skipped), 'unknown opcode')}: {some}"
         warn(Problem("unknown-opcode", "note", message))
     warn_of_unused(answers, machine)
-    out.json(run_json(result, [*out.warnings, *([result.fault.problem()] if result.fault else [])]))
+    out.json(run_json(result, errors := ending_problems(machine)))
     if result.fault or not out.as_json:
         out.say(ending(result, machine))
-    return int(result.status in ("fault", "limit"))
+    return int(any(each.severity == "error" for each in (*result.problems, *errors)))
 
 
 _AGREEMENTS = {

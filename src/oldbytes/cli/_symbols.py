@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from oldbytes.core import NotFoundError, write_file
+from oldbytes.core import NotFoundError, Problem, write_file
 from oldbytes.core._internal import plural
 from oldbytes.debug import Debugger
 from oldbytes.debug._internal import sidecar_of
@@ -24,7 +24,7 @@ def symbols_command() -> None:
 @symbols_option
 @output_option("The symbol file (default: PATH.obsym, where the debugger looks).")
 @click.option("--store", type=PATH, metavar="DIR", help="Add them to this store, which keeps every build.")
-@opens_files("symbols", layout=False)
+@opens_files("symbols save", layout=False)
 def _save(
     path: Path,
     symbols: tuple[Path, ...],
@@ -50,7 +50,7 @@ def _save(
 @click.argument("path", type=PATH)
 @symbols_option
 @output_option("Write the map to this file.")
-@opens_files("symbols", layout=False)
+@opens_files("symbols map", layout=False)
 def _map(path: Path, symbols: tuple[Path, ...], output: Path | None, opener: Opener, out: Output) -> None:
     """List the address of every label of the script in PATH."""
     debugger = Debugger.launch(opener(path), symbols=symbols)
@@ -79,7 +79,7 @@ def _map(path: Path, symbols: tuple[Path, ...], output: Path | None, opener: Ope
 @click.argument("path", type=PATH)
 @click.argument("place")
 @symbols_option
-@opens_files("symbols", layout=False)
+@opens_files("symbols lookup", layout=False)
 def _lookup(path: Path, place: str, symbols: tuple[Path, ...], opener: Opener, out: Output) -> None:
     """Give the address, nearest name and line of PLACE, such as 1:0x2F or a label."""
     code = Debugger.launch(opener(path), symbols=symbols).code
@@ -93,11 +93,11 @@ def _lookup(path: Path, place: str, symbols: tuple[Path, ...], opener: Opener, o
 @command("find")
 @click.argument("path", type=PATH)
 @symbols_option
-@opens_files("symbols", layout=False)
+@opens_files("symbols find", layout=False)
 def _find(path: Path, symbols: tuple[Path, ...], opener: Opener, out: Output) -> int:
     """Say where each scene's symbols are, or were looked for. The exit status is 1 if any are missing."""
     debugger = Debugger.launch(opener(path), symbols=symbols)
-    scenes: list[dict[str, object]] = []
+    scenes, problems = [], []
     for number in debugger.machine.units():
         name = debugger.machine.unit(number).name
         try:
@@ -106,6 +106,7 @@ def _find(path: Path, symbols: tuple[Path, ...], opener: Opener, out: Output) ->
         except NotFoundError as error:
             file = None
             out.line(str(error))
+            problems.append(Problem.from_error(error).to_json())
         scenes.append({"scene": number, "name": name, "file": file})
-    out.json({"scenes": scenes})
-    return int(not all(each["file"] for each in scenes))
+    out.json({"scenes": scenes, "problems": problems})
+    return int(bool(problems))

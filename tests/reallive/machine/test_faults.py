@@ -173,3 +173,8 @@ def test_only_watched_cells_are_heard_and_routines_are_listed():
     run(machine)
     assert heard == [("intA[1]", 0, 2)]
     assert [machine.unit(1).labels[offset] for offset in machine.routines(1)] == ["entry_0", "sub_1"]
+
+
+def test_source_runs_from_memory_without_settings():
+    workspace = oldbytes.Workspace.in_memory({"a.rlasm": b".format 1\nintA[0] = 7\n"}, installed_formats())
+    assert run(open_machine(workspace)).memory == {"intA[0]": 7}

@@ -14,6 +14,7 @@ from ._dumps import Dump
 from ._session import Debugger
 
 SOAK_STEPS = 1_000_000
+_LIMIT = "limit"
 
 
 @dataclass
@@ -25,6 +26,10 @@ class Trouble:
     dump: Dump
     """Of the shortest of them."""
     seeds: list[int] = field(default_factory=list)
+
+    @property
+    def is_limit(self) -> bool:
+        return self.cause == _LIMIT
 
 
 @dataclass
@@ -89,7 +94,7 @@ def soak(launch: Callable[[int], Debugger], seeds: Iterable[int], *, max_steps: 
 
 def _file(debugger: Debugger, seed: int, troubles: dict[tuple[str, Address], Trouble]) -> None:
     machine, failure = debugger.machine, debugger.stop.failure
-    cause = machine.fault.code if machine.fault else failure.label if failure else "limit"
+    cause = machine.fault.code if machine.fault else failure.label if failure else _LIMIT
     # A limit falls anywhere in an endless loop, so those go by routine.
     address = machine.address if machine.fault or failure else debugger.code._routine_of(machine.address)
     known = troubles.get((cause, address))

@@ -120,7 +120,7 @@ _OPTIONS = [
         "font",
         Type("text"),
         "the TrueType or OpenType font whose widths rlBabel wraps by (default: Aileron).",
-        commands=("run", "compare", "explore", "soak", "bisect", "profile", "debug", "studio"),
+        commands=("run", "compare", "explore", "soak", "bisect", "profile", "debug", "dap", "studio"),
         metavar="FILE",
     ),
     Option(

@@ -14,6 +14,7 @@ from oldbytes.core import (
     Error,
     FormatError,
     NotFoundError,
+    UnsupportedError,
     Workspace,
     located,
     read_file,
@@ -212,8 +213,12 @@ def _assembled(workspace: Workspace, name: str, number: int) -> Script:
 def _settings_near(workspace: Workspace, root: str) -> bytes:
     if name := workspace.find(f"{root}Gameexe.ini"):
         return workspace.document(name).data
-    if workspace.root.name.lower() == "seen.txt":
-        for path in workspace.root.parent.iterdir():
+    try:
+        folder = workspace.root
+    except UnsupportedError:  # It is in memory.
+        return b""
+    if folder.name.lower() == "seen.txt":
+        for path in folder.parent.iterdir():
             if path.name.lower() == "gameexe.ini" and not path.is_symlink():
                 return read_file(path)
     return b""

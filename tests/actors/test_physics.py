@@ -84,6 +84,15 @@ def test_play_follows_live_edits_and_writes_nothing():
     assert heights(play, 0.1)[-1] > 29
 
 
+def test_a_player_that_falls_off_the_level_comes_back_to_the_start():
+    level = open_level(world(FLOOR))
+    play = Play(level, (900, 0, 0), LevelBackend(level)._archetype("actors\\ball.xml"))
+    found = heights(play, 5)
+    lowest = found.index(min(found))
+    assert found[lowest] < -30
+    assert found[lowest + 1] == pytest.approx(0.75)
+
+
 @pytest.mark.parametrize("keep", [False, True])
 def test_stopping_restores_the_level_unless_edits_are_kept(keep):
     level = open_level(world(FLOOR))

@@ -4,16 +4,10 @@ from pathlib import Path
 
 import click
 
-from oldbytes.core import (
-    Document,
-    InvalidValueError,
-    NotFoundError,
-    Operation,
-    Workspace,
-    read_file,
-)
+from oldbytes.core import Document, NotFoundError, Operation, read_file
 from oldbytes.core._internal import did_you_mean
 from oldbytes.plugin.commands import PATH, Opener, Output, command, opens_files, output_option
+from oldbytes.plugin.commands._internal import save_edits
 
 from ._completion_fields import complete_field, complete_operation, complete_value
 
@@ -33,19 +27,6 @@ class _TakesNegativeNumbers(click.Command):
         return super().parse_args(ctx, args)
 
 
-def _save(workspace: Workspace, output: Path | None, out: Output, **facts: object) -> None:
-    changed = workspace.save(output)
-    if output:
-        sentence = f"Wrote {output}."
-    elif changed:
-        sentence = (
-            f"Changed {', '.join(changed)}. The old content is in {workspace.root / '.oldbytes' / 'backups'}."
-        )
-    else:
-        sentence = "It was so already; nothing was written."
-    out.done(sentence, **facts, output=output and str(output), changed_files=changed)
-
-
 @command("set", cls=_TakesNegativeNumbers)
 @click.argument("file", type=PATH)
 @click.argument("field", shell_complete=complete_field)
@@ -62,7 +43,8 @@ def set_command(file: Path, field: str, value: str, output: Path | None, opener:
     node = workspace.document()[field]
     from_file = node.type.kind in ("bytes", "gap") and value.startswith("@")
     node.set(read_file(value[1:]) if from_file else value)
-    _save(workspace, output, out, where=field)
+    sentence, facts = save_edits(workspace, output)
+    out.done(sentence, where=field, **facts)
 
 
 @command("do")
@@ -106,13 +88,14 @@ def do_command(
         hint = did_you_mean(operation, offered) or f"; it has {', '.join(offered) or 'none'}"
         raise NotFoundError(f"it has no operation {operation}{hint}", file=document.name)
     chosen(dict(_parse_argument(chosen, text) for text in arguments))
-    _save(workspace, output, out, operation=chosen.name)
+    sentence, facts = save_edits(workspace, output)
+    out.done(sentence, operation=chosen.name, **facts)
 
 
 def _parse_argument(operation: Operation, text: str) -> tuple[str, object]:
     name, equals, value = text.partition("=")
     if not equals:
-        raise InvalidValueError(f"expected NAME=VALUE, found {text!r}")
+        raise click.UsageError(f"expected NAME=VALUE, found {text!r}")
     name = name.replace("-", "_")
     takes_bytes = any(p.name == name and p.type.kind == "bytes" for p in operation.parameters)
     return name, read_file(value.removeprefix("@")) if takes_bytes else value

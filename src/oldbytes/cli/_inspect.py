@@ -11,7 +11,7 @@ import click
 from oldbytes.core import Difference, Document, HasMembers, Repairable, UnsupportedError, Workspace, track
 from oldbytes.core._internal import diff, dump_json, plural, relative_name, to_json
 from oldbytes.plugin.commands import PATH, Opener, Output, command, force_option, opens_files, output_option
-from oldbytes.plugin.commands._internal import print_json
+from oldbytes.plugin.commands._internal import print_json, save_edits
 
 from ._completion_fields import complete_field
 
@@ -134,11 +134,12 @@ def check_command(
     if not fix:
         return out.problems(workspace.check())
     repairs = _repair(workspace)
-    changed = workspace.save(output, force=force)
+    sentence, facts = save_edits(workspace, output, force=force)
     for repair in repairs:
         out.line(f"{repair['file']}: fixed: {repair['message']}")
-    facts = {"repairs": repairs, "output": output and str(output), "changed_files": changed}
-    return out.problems(workspace.check(), facts)
+    if (repairs or output) and not out.as_json:
+        out.say(sentence)
+    return out.problems(workspace.check(), repairs=repairs, **facts)
 
 
 def _repair(workspace: Workspace) -> list[dict[str, str]]:

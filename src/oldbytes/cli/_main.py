@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from itertools import takewhile
+from pathlib import Path
 
 import click
 from click.shell_completion import CompletionItem
@@ -170,9 +171,7 @@ def oldbytes(debug: bool) -> None:
 
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run the command line and exit."""
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    _prepare_streams()
     if "OLDBYTES_COMPLETE" in os.environ:
         from ._completion import answer_shell
 
@@ -188,10 +187,20 @@ def main(arguments: Sequence[str] | None = None) -> None:
         _drop_unwritable_output()
 
 
+def _prepare_streams() -> None:
+    """A file or a pipe gets UTF-8. A terminal keeps its encoding, with escapes for what that lacks."""
+    for name in ("stdin", "stdout", "stderr"):
+        if getattr(sys, name) is None:  # It is closed, or the program has no console.
+            setattr(sys, name, Path(os.devnull).open("r" if name == "stdin" else "w", encoding="utf-8"))  # noqa: SIM115
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
+
+
 def _drop_unwritable_output() -> None:
     """Python would try again on its way out, print the error as a traceback, and change the exit status."""
-    try:
-        if sys.stdout is not None:
-            sys.stdout.flush()
-    except OSError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    for stream in (sys.stdout, sys.stderr):
+        try:
+            stream.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

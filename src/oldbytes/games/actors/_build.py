@@ -14,10 +14,10 @@ from oldbytes.core import (
     ConflictError,
     Error,
     LimitError,
-    NotFoundError,
     Problem,
     Severity,
     Source,
+    UnsupportedError,
     Workspace,
     located,
     track,
@@ -77,7 +77,7 @@ def find_project(workspace: Workspace) -> Project:
             if prefixes
             else "no level or archetype"
         )
-        raise NotFoundError(
+        raise UnsupportedError(
             f"expected a project with an Assets folder, found {found}", file=str(workspace.path)
         )
     return Project(workspace, prefixes[0])

@@ -4,9 +4,10 @@ from pathlib import Path
 
 import click
 
-from oldbytes.core import Problem, UnsupportedError, warn
+from oldbytes.core import Problem, warn
 from oldbytes.core._internal import plural
 from oldbytes.plugin.commands import PATH, Opener, Output, command, opens_files, output_option
+from oldbytes.plugin.commands._internal import save_edits
 
 from ._actor import Actor, Vector
 from ._build import build
@@ -19,11 +20,7 @@ _FIELDS = (
 
 
 def _open(opener: Opener, file: Path) -> Level:
-    document = opener(file).document()
-    if not isinstance(document, Level):
-        found = document.format.title
-        raise UnsupportedError(f"expected a level, whose root is <World>, found: {found}", file=document.name)
-    return document
+    return opener.document(file, Level, "a level, whose root is <World>")
 
 
 def _numbers(values: Vector | None) -> str:
@@ -43,7 +40,7 @@ def _row(actor: Actor) -> list[object]:
     "--search", default="", metavar="TEXT", help="Only those with this in their name, type or archetype."
 )
 @opens_files("actors list", layout=False)
-def list_command(file: Path, search: str, opener: Opener, out: Output) -> int:
+def list_command(file: Path, search: str, opener: Opener, out: Output) -> None:
     """List the actors of LEVEL, with their archetypes merged in. A * marks an overridden component."""
     level = _open(opener, file)
     actors = level.search(search)
@@ -51,17 +48,15 @@ def list_command(file: Path, search: str, opener: Opener, out: Output) -> int:
         if error := actor.error:
             warn(Problem(error.code, "error", error.message, file=level.name, where=f"actors[{actor.index}]"))
     if out.as_json:
-        listed = [{name: getattr(actor, name) for name in _FIELDS} for actor in actors]
-        out.json({"actors": listed, "problems": [problem.to_json() for problem in out.warnings]})
+        out.json({"actors": ({name: getattr(actor, name) for name in _FIELDS} for actor in actors)})
     out.table(map(_row, actors), ["id", "name", "type", "position", "components"])
-    return int(bool(out.warnings))
 
 
 @command("build")
 @click.argument("project", type=PATH)
-@output_option("The zip to write. By default, Game/Assets.zip beside Assets.")
+@output_option("The zip to write (default: Game/Assets.zip beside Assets).")
 @opens_files("actors build", layout=False)
-def build_command(project: Path, output: Path | None, opener: Opener, out: Output) -> int:
+def build_command(project: Path, output: Path | None, opener: Opener, out: Output) -> None:
     """Pack the Assets folder of PROJECT into the zip that the game reads.
 
     If the game would miss a file in it, the zip is still written, and the exit status is 1.
@@ -76,7 +71,6 @@ def build_command(project: Path, output: Path | None, opener: Opener, out: Outpu
         members=built.members,
         renamed=built.renamed,
     )
-    return int(any(problem.severity == "error" for problem in built.problems))
 
 
 @command("settle")
@@ -92,10 +86,10 @@ def settle_command(
     before = [(actor.position, actor.yaw_pitch_roll) for actor in level.actors]
     level.settle(list(ids) or None)
     moved = [actor for actor in level.actors if (actor.position, actor.yaw_pitch_roll) != before[actor.index]]
-    level.workspace.save(output)
+    sentence, facts = save_edits(level.workspace, output)
     rows = [[a.id, a._title(), _numbers(a.position), _numbers(a.yaw_pitch_roll)] for a in moved]
     out.table(rows, ["id", "actor", "position", "yaw pitch roll"] if rows else ())
-    out.done(f"Moved {plural(len(moved), 'actor')}.", moved=[actor.id for actor in moved])
+    out.done(f"Moved {plural(len(moved), 'actor')}. {sentence}", moved=[actor.id for actor in moved], **facts)
 
 
 actors_group = click.Group(

@@ -1,8 +1,10 @@
 """The options, error handling and exit status that all commands share."""
 
+import errno
 import functools
 import inspect
 import re
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import fields
@@ -10,13 +12,7 @@ from typing import Any
 
 import click
 
-from oldbytes.core import (
-    Error,
-    InvalidValueError,
-    Problem,
-    limits,
-    listening,
-)
+from oldbytes.core import Error, Problem, limits, listening
 from oldbytes.core._internal import printable
 
 from .._registry import explain_failure, report_clash
@@ -40,7 +36,7 @@ def command(name: str | None = None, **settings: Any) -> Callable[[Callback], cl
         reports = "out" in inspect.signature(function).parameters
 
         @functools.wraps(function)
-        def run(*, debug: bool, limit: tuple[str, ...], as_json: bool = False, **arguments: object) -> None:
+        def run(*, debug: bool, limit: dict[str, int], as_json: bool = False, **arguments: object) -> None:
             context = click.get_current_context()
             out = Output(as_json=as_json)
             if reports:
@@ -57,6 +53,8 @@ def command(name: str | None = None, **settings: Any) -> Callable[[Callback], cl
             context.exit(_run(work, out, limit, debug=debug))
 
         made: click.Command = click.command(name, **settings)(run)
+        # In a group's list, click would cut the sentence off at the end of the line.
+        made.short_help = made.short_help or re.split(r"(?<=\.)\s", made.help or "")[0]
         if reports:
             made.params.append(
                 click.Option(["--json", "as_json"], is_flag=True, help="Print the result as JSON.")
@@ -66,6 +64,7 @@ def command(name: str | None = None, **settings: Any) -> Callable[[Callback], cl
                 ["--limit"],
                 multiple=True,
                 metavar="NAME=N",
+                callback=lambda context, parameter, texts: dict(map(_parse_limit, texts)),
                 shell_complete=lambda context, parameter, start: [
                     f"{name}=" for name in _LIMIT_NAMES if name.startswith(start)
                 ],
@@ -88,7 +87,7 @@ def _drop_clashing_options(made: click.Command) -> list[GameOption]:
     return dropped
 
 
-def _run(work: Callable[[], int | None], out: Output, changed_limits: tuple[str, ...], *, debug: bool) -> int:
+def _run(work: Callable[[], int | None], out: Output, changed_limits: dict[str, int], *, debug: bool) -> int:
     bars = ProgressBars()
 
     def on_problem(problem: Problem) -> None:
@@ -97,14 +96,14 @@ def _run(work: Callable[[], int | None], out: Output, changed_limits: tuple[str,
         click.echo(format_problem(problem), err=True)
 
     try:
-        with limits.changed(**dict(map(_parse_limit, changed_limits))), listening(on_problem, bars):
+        with limits.changed(**changed_limits), listening(on_problem, bars):
             status = work() or 0
         return status or int(any(problem.severity == "error" for problem in out.warnings))
     except (click.ClickException, click.exceptions.Exit):
         raise
-    except BrokenPipeError:  # The reader, such as head, has all that it wants.
-        return 2
     except (Exception, KeyboardInterrupt) as error:
+        if _is_closed_pipe(error):  # The reader, such as head, has all that it wants.
+            return 2
         if debug:
             raise
         if isinstance(error, KeyboardInterrupt | click.Abort):
@@ -117,16 +116,24 @@ def _run(work: Callable[[], int | None], out: Output, changed_limits: tuple[str,
     return 2
 
 
+def _is_closed_pipe(error: BaseException) -> bool:
+    """Windows calls it an invalid argument."""
+    is_invalid = isinstance(error, OSError) and error.errno == errno.EINVAL and error.filename is None
+    return isinstance(error, BrokenPipeError) or (is_invalid and sys.platform == "win32")
+
+
 def report_failure(failure: Error, out: Output) -> None:
-    click.echo(f"{click.style('oldbytes:', fg='red', bold=True)} {printable(str(failure))}", err=True)
-    with suppress(OSError):  # The failure may be that standard output cannot be written.
-        out.json(
-            {"problems": [problem.to_json() for problem in (*out.warnings, Problem.from_error(failure))]}
-        )
+    # The failure may be that one of these streams cannot be written.
+    with suppress(OSError):
+        click.echo(f"{click.style('oldbytes:', fg='red', bold=True)} {printable(str(failure))}", err=True)
+    with suppress(OSError):
+        out.json({"problems": [Problem.from_error(failure).to_json()]})
 
 
 def _parse_limit(text: str) -> tuple[str, int]:
     match = re.fullmatch(r"([a-z_-]+)=([0-9]{1,18})([kmg]?)(?:i?b)?", text.lower())
     if match is None:
-        raise InvalidValueError(f"expected --limit NAME=N, as in member-bytes=1G, found {text!r}")
+        raise click.BadParameter(f"expected NAME=N, as in member-bytes=1G, found {text!r}")
+    if match[1].replace("_", "-") not in _LIMIT_NAMES:
+        raise click.BadParameter(f"there is no limit {match[1]!r}; the limits are {', '.join(_LIMIT_NAMES)}")
     return match[1].replace("-", "_"), int(match[2]) * _UNITS[match[3]]

@@ -3,5 +3,6 @@
 from ._decorators import report_failure
 from ._json import print_json
 from ._opener import opener_keywords
+from ._saving import save_edits
 
-__all__ = ["opener_keywords", "print_json", "report_failure"]
+__all__ = ["opener_keywords", "print_json", "report_failure", "save_edits"]

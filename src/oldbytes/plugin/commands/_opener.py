@@ -105,7 +105,12 @@ def opens_files(command_name: str, *, layout: bool = True) -> Callable[[Callback
         @functools.wraps(function)
         def run(**arguments: object) -> int | None:
             own = {name: value for name, value in arguments.items() if not name.startswith(_PREFIX)}
-            return function(opener=Opener(opener_keywords(arguments)), **own)
+            keywords = opener_keywords(arguments)
+            if "layout" not in keywords and (keywords.get("offset") or keywords.get("endian")):
+                raise click.UsageError(
+                    "--offset and --endian say how to read a layout; name one with --layout"
+                )
+            return function(opener=Opener(keywords), **own)
 
         options = dict(_LAYOUT_OPTIONS) if layout else {}
         for game, option in _game_options(command_name, function.__module__):

@@ -3,6 +3,7 @@
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from typing import cast
 
 import click
 
@@ -22,7 +23,13 @@ def format_problem(problem: Problem) -> str:
     )
 
 
+def _identity(problem: Mapping[str, object]) -> tuple[object, ...]:
+    return tuple(map(problem.get, ("code", "message", "file", "where", "offset", "line")))
+
+
 def _width(text: str) -> int:
+    if text.isascii():
+        return len(text)
     return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in text)
 
 
@@ -35,10 +42,13 @@ class Output:
         """What `oldbytes.core.warn` has reported so far. It is already on standard error."""
 
     def json(self, facts: Mapping[str, object]) -> None:
-        """The result under ``--json``. Unless it has its own ``problems``, they are the warnings so far."""
-        if self.as_json:
-            problems = facts.get("problems", [problem.to_json() for problem in self.warnings])
-            print_json({**facts, "problems": problems})
+        """The result under ``--json``. Its ``problems`` gain the warnings so far."""
+        if not self.as_json:
+            return
+        own = cast("Sequence[Mapping[str, object]]", facts.get("problems", ()))
+        listed = set(map(_identity, own))
+        heard = (problem.to_json() for problem in self.warnings)
+        print_json({**facts, "problems": [*(each for each in heard if _identity(each) not in listed), *own]})
 
     def line(self, text: str = "") -> None:
         """A line of the result without ``--json``."""
@@ -63,15 +73,15 @@ class Output:
         """Tell the user something, on standard error."""
         click.echo(printable(text), err=True)
 
-    def done(self, text: str, **facts: object) -> None:
+    def done(self, text: str, /, **facts: object) -> None:
         """End a command that wrote something: a sentence, or ``facts`` and the warnings as JSON."""
         self.json(facts)
         if not self.as_json:
             self.say(text)
 
-    def problems(self, problems: Sequence[Problem], facts: Mapping[str, object] | None = None) -> int:
+    def problems(self, problems: Sequence[Problem], /, **facts: object) -> int:
         """Give problems as the result, and return the exit status: 1 if any is an error."""
-        self.json({**(facts or {}), "problems": [problem.to_json() for problem in problems]})
+        self.json({**facts, "problems": [problem.to_json() for problem in problems]})
         counts = Counter(problem.severity for problem in problems)
         if not self.as_json:
             for problem in problems:

@@ -1,0 +1,8 @@
+CROWN
+Your King
+Keep him alive.
+~
+COINS
+Treasury
+Spend it wisely.
+~

@@ -41,6 +41,13 @@ def test_every_variant_is_detected_edited_and_kept(order, checksum, wrapping):
     assert document.data == data
 
 
+def test_diff_looks_inside_the_compression(cli, tmp_path):
+    (tmp_path / "old").write_bytes(variant("big", checksum=False, wrapping="big"))
+    cli("set", tmp_path / "old", "things.potion[0].power", 0, "-o", tmp_path / "new")
+    differences = cli("diff", tmp_path / "old", tmp_path / "new", "--json", status=1).json["differences"]
+    assert [(it["where"], it["old"], it["new"]) for it in differences] == [("things.potion[0].power", 200, 0)]
+
+
 def test_the_checksum_is_the_sum_of_the_bytes():
     data = variant("big")
     assert struct.unpack(">H", data[-2:])[0] == sum(data[:-2]) % 65536

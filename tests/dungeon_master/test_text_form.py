@@ -1,5 +1,6 @@
 """Unpacking, editing the text as an author would, and packing."""
 
+import json
 import random
 import subprocess
 
@@ -13,6 +14,7 @@ from oldbytes.games.dungeon_master._form._write import write_form
 from tests.dungeon_master.dungeons import as_text, codes, small, small_bytes, through_text
 
 HALL = "maps/00.txt"
+HUGE = "9" * 5000  # More digits than int() takes.
 
 
 def edited(*replacements, dungeon=None, file=HALL, **more_files):
@@ -98,6 +100,28 @@ def test_maps_can_be_named_and_inserted():
     assert assemble(files).things.teleporter[0].map == 2
 
 
+@pytest.mark.parametrize(
+    ("file", "word"), [("Old Crypt", "old_crypt"), ("Cafe\u0301", "CAFÉ"), (HUGE, HUGE)], ids=len
+)
+def test_a_maps_file_may_have_any_name(file, word):
+    dungeon = edited("target=17,1 map=01", f"target=0,0 map={word}", **{file: "level 9\nsquares\n| .\n"})
+    assert dungeon.things.teleporter[0].map == 2
+
+
+def test_a_huge_number_after_a_hash_is_a_comment():
+    assert edited("weapon sword cell=se", f"weapon sword cell=se #{HUGE}").build() == small_bytes()
+
+
+@pytest.mark.parametrize("key", ["pools", "table_slots", "text_size_words"])
+@pytest.mark.parametrize("number", ["9" * 15, HUGE], ids=len)
+def test_a_huge_size_in_the_ledger_is_refused(key, number):
+    files = write_form(small())
+    ledger = json.loads(files["exact/records.json"]) | {key: {"door": "N"} if key == "pools" else "N"}
+    with pytest.raises(Error) as caught:
+        assemble(files | {"exact/records.json": json.dumps(ledger).replace('"N"', number).encode()})
+    assert caught.value.file == "exact/records.json"
+
+
 def test_a_broken_list_stays_until_it_is_edited():
     dungeon = small()
     dungeon.things.projectile[0].next = 0
@@ -156,6 +180,12 @@ def test_a_champion_by_name():
         (" 2 | # T O", " 2 | # T X", "'X' at x 2"),
         (" 2 | # T O . F . #", " 2 | # T O . F T #", "needs a target"),
         ("level 0", "level 64", "0 to 63"),
+        pytest.param("level 0", f"level {HUGE}", "0 to 63", id="huge-level"),
+        pytest.param("map=01", f"map=@{HUGE}", "0 to 255", id="huge-map-number"),
+        pytest.param("map=01", f"map={HUGE}", "no map called", id="huge-map-name"),
+        pytest.param("weapon sword", f"weapon {HUGE}", "cannot be", id="huge-kind"),
+        pytest.param("ornament=5", f"ornament=@{HUGE}", "whole number", id="huge-ornament"),
+        pytest.param("text side=south", f'text side=south\n    "{{{HUGE}}}"', "has no", id="huge-escape"),
         ("level 0", "levle 0", "did you mean 'level'?"),
         ("difficulty 0", "level 1", "on line 1 already"),
     ],

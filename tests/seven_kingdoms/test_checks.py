@@ -70,6 +70,18 @@ def test_missing_files_are_found(found, game):
     ]
 
 
+def test_part_of_a_game_is_one_warning_and_its_own_faults(cli, game, tmp_path):
+    plain.poke(game, "SACTION", 2, "FIRSTFRAME", b"9999")
+    (part := tmp_path / "part").mkdir()
+    shutil.copy(game / SET, part)
+    problems = cli("check", part, "--json", status=1).json["problems"]
+    assert [(problem["code"], problem["severity"]) for problem in problems] == [
+        ("bad-row-range", "error"),
+        ("part-of-a-game", "warning"),
+    ]
+    assert "KNIGHT.SPR" in problems[1]["message"]
+
+
 def test_a_languages_missing_fonts_are_named(cli, game):
     cli("do", game / "RESOURCE/LOCALE.RES", "add_row", 'values={"LANG": "eo", "FONTSET": "88593"}')
     shutil.copy(game / "RESOURCE/FNT_STD.RES", game / "RESOURCE/fnt_std_88593.res")

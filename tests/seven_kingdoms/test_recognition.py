@@ -1,14 +1,17 @@
 """Telling the families apart, and what is said of damaged files."""
 
+import io
 import random
 import struct
 import subprocess
 import sys
 
 import pytest
+from PIL import Image
 
 import oldbytes
 from oldbytes.core import Workspace
+from oldbytes.core._internal import to_wav
 from oldbytes.games.seven_kingdoms._manifest import GAME
 from tests.seven_kingdoms import plain
 
@@ -43,6 +46,32 @@ def test_content_decides_and_not_the_name(sample, name, family, disguise):
 )
 def test_other_games_files_are_not_claimed(name, data):
     assert format_of(name, data) == "unknown"
+
+
+@pytest.mark.parametrize(
+    ("name", "owner"),
+    [
+        ("SOUND/FIRE.WAV", "seven-kingdoms"),
+        ("7kaa/music/norman.wav", "seven-kingdoms"),
+        ("FIRE.WAV", "seven-kingdoms"),
+        ("Chimes.wav", "common"),
+        ("Assets/Audio/CHIMES.WAV", "common"),
+        ("Sound/Church bells.wav", "common"),
+    ],
+)
+def test_only_the_games_sounds_are_named_as_its_own_and_must_be_playable(name, owner):
+    workspace = Workspace.in_memory({name: to_wav(bytes(30), rate=48_000, bits=24)}, GAME.formats)
+    assert workspace.document().format.name == f"{owner}/wave"
+    assert workspace.document().summary()["bits"] == 24
+    assert [problem.code for problem in workspace.check()] == ["bad-sound"] * (owner != "common")
+
+
+@pytest.mark.parametrize(
+    ("name", "format"), [("IMAGE/7K_ICON.BMP", "seven-kingdoms/bmp"), ("Art/Grass.bmp", "common/bmp")]
+)
+def test_only_the_games_icon_is_named_as_its_own(name, format):
+    Image.new("RGB", (2, 2)).save(file := io.BytesIO(), "BMP")
+    assert format_of(name, file.getvalue()) == format
 
 
 def test_a_saved_game_is_summed_up_and_passes_through(cli, tmp_path, pack):

@@ -9,8 +9,6 @@ from . import _recognise
 from ._places import home
 
 PREFIX = "seven-kingdoms/"
-_COMMON = ("wave", "bmp")
-"""Any program may have written these, so their titles name no game."""
 
 
 def _lazy(reference: str) -> Lazy:
@@ -20,7 +18,7 @@ def _lazy(reference: str) -> Lazy:
 def _family(name: str, title: str, recognise: Callable[[Source, str], Match], document: str) -> Format:
     return Format(
         PREFIX + name,
-        title if name in _COMMON else f"Seven Kingdoms {title}",
+        f"Seven Kingdoms {title}",
         recognise,
         _lazy(f"_documents.{document}"),
         packer=_lazy("_unpacked:GamePacker"),
@@ -29,8 +27,8 @@ def _family(name: str, title: str, recognise: Callable[[Source, str], Match], do
     )
 
 
-WAVE = _family("wave", "WAV sound", _recognise.wave, "_simple:WaveDocument")
-BMP = _family("bmp", "BMP picture", _recognise.bmp, "_simple:IconDocument")
+WAVE = _family("wave", "sound", _recognise.wave, "_simple:WaveDocument")
+BMP = _family("bmp", "window icon", _recognise.bmp, "_simple:IconDocument")
 SAVEGAME = _family("savegame", "saved game", _recognise.savegame, "_simple:SavedGameDocument")
 PALETTE = _family("palette", "palette", _recognise.palette, "_palette:PaletteDocument")
 SET = _family("set", "set of tables", _recognise.table_set, "_archives:NamedArchiveDocument")
@@ -44,11 +42,17 @@ BITMAP = _family("bitmap", "picture", _recognise.bitmap, "_bitmap:BitmapDocument
 RECORDS = _family("records", "picture file", _recognise.records, "_records:RecordFileDocument")
 TEXT = _family("text", "text", _recognise.text, "_simple:TextDocument")
 RAW = _family("raw", "fog-of-war mask", _recognise.raw, "_simple:RawDocument")
+_FAMILIES = [WAVE, BMP, SAVEGAME, PALETTE, SET, NAMED_INDEX, UNNAMED_INDEX, DBF, FONT, BITMAP, RECORDS, TEXT]
+_COMMON = [
+    Format("common/wave", "WAV sound", _recognise.any_wave, _lazy("_documents._simple:WaveDocument")),
+    Format("common/bmp", "BMP picture", _recognise.any_bmp, _lazy("_documents._simple:IconDocument")),
+]
+"""The same files where they are not the game's. They come last, so that the game's own win a tie."""
 
 GAME = Game(
     "seven-kingdoms",
     "Seven Kingdoms",
-    [WAVE, BMP, SAVEGAME, PALETTE, SET, NAMED_INDEX, UNNAMED_INDEX, DBF, FONT, BITMAP, RECORDS, TEXT, RAW],
+    [*_FAMILIES, RAW, *_COMMON],
     commands=[
         Command(
             "sprite", "List and export the animations of Seven Kingdoms' sprites.", _lazy("_commands:sprite")

@@ -13,7 +13,7 @@ SPRITE = "SPRITE"
 STANDARD_PALETTE = "PAL_STD.RES"
 
 _FOLDERS = {RESOURCE, SPRITE, "IMAGE", "ENCYC", "ENCYC2", "SCENARIO", "SCENARI2", "SOUND", "TUTORIAL"}
-LANDMARKS = {"STD.SET", STANDARD_PALETTE}
+_LANDMARKS = {"STD.SET", STANDARD_PALETTE}
 _DEEPEST_FOLDER = 2  # ENCYC/UNIT
 
 
@@ -99,7 +99,7 @@ def _is_game(folder: Path) -> bool:
     try:
         resources = [folder / name for name in os.listdir(folder) if name.upper() == RESOURCE]
         return any(
-            name.upper() in LANDMARKS and (resource / name).is_file()
+            name.upper() in _LANDMARKS and (resource / name).is_file()
             for resource in resources
             for name in os.listdir(resource)
         )

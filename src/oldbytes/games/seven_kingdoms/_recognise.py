@@ -23,6 +23,10 @@ _NOT_TEXT = re.compile(rb"[\x00-\x08\x0c\x0e-\x19\x1b-\x1f\x7f]")
 _TEXT_MARKS = re.compile(rb"\r\n~\r\n|\A.*\r\nDifficulty:")
 _ENTRY_NAME = re.compile(rb"[!-~]{1,8}\0")
 _COLUMN = re.compile(rb"[A-Za-z_]\w*\0[^\r]*", re.DOTALL)
+_GAMES_MEDIA = re.compile(
+    r"(?i:(.*/)?(SOUND|MUSIC|TUTORIAL|IMAGE)/[\w-]{1,8}\.\w{3})|[A-Z0-9_-]{1,8}\.[A-Z]{3}"
+)
+"""Nothing in a WAV or BMP file shows whose it is. The game's have DOS names, and lie in these folders."""
 
 _KNOWN_NAMES = {
     "named-index": r"(I_(BUTTON|ICON|SPICT|IF|MENU2?|ENCYC|TPICT\d|TECH)|A_WAVE\d|TUT_(PICT|TEXT|INTR))\.RES",
@@ -203,13 +207,21 @@ def is_wave(source: Source) -> bool:
     return source.read(0, 4) == b"RIFF" and source.read(8, 4) == b"WAVE"
 
 
-def wave(source: Source, name: str) -> Match:
-    """Weak, like `bmp`: another game that knows these common formats has the better claim."""
+def any_wave(source: Source, name: str) -> Match:
+    """Weak, like `any_bmp`: another game that knows these common formats has the better claim."""
     return Match.WEAK if is_wave(source) else Match.NO
 
 
-def bmp(source: Source, name: str) -> Match:
+def any_bmp(source: Source, name: str) -> Match:
     return Match.WEAK if source.read(0, 2) == b"BM" and _number(source, 2, 4) == len(source) else Match.NO
+
+
+def wave(source: Source, name: str) -> Match:
+    return any_wave(source, name) if _GAMES_MEDIA.fullmatch(name) else Match.NO
+
+
+def bmp(source: Source, name: str) -> Match:
+    return any_bmp(source, name) if _GAMES_MEDIA.fullmatch(name) else Match.NO
 
 
 def savegame(source: Source, name: str) -> Match:

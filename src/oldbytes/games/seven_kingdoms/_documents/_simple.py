@@ -6,18 +6,8 @@ from oldbytes.core import Document, Problem, operation
 from oldbytes.layout import LayoutDocument
 
 from .._layouts import SavedGame, TextFile, WaveFile, WindowsBitmap
-from .._places import LANDMARKS, locate
+from .._manifest import WAVE
 from .._sounds import playable_sound, read_sound
-
-
-def _is_the_games(document: Document) -> bool:
-    landmarks = (locate(document.workspace, document.file, name) for name in LANDMARKS)
-    return document.holder is not None or any(landmarks)
-
-
-def _origin_facts(document: Document) -> dict[str, str]:
-    note = "Seven Kingdoms uses this common format, but nothing shows that this file is the game's"
-    return {} if _is_the_games(document) else {"note": note}
 
 
 class WaveDocument(LayoutDocument):
@@ -30,12 +20,11 @@ class WaveDocument(LayoutDocument):
             "bits": sound.format.bits,
             "samples_per_second": sound.format.samples_per_second,
             "seconds": round(sound.seconds, 2),
-            **_origin_facts(self),
         }
 
     def check(self) -> Iterator[Problem]:
         """Another program's sound need not be one that this game can play."""
-        (playable_sound if _is_the_games(self) else read_sound)(self.data)
+        (playable_sound if self.format is WAVE else read_sound)(self.data)
         yield from ()
 
     def sound(self) -> bytes:
@@ -52,7 +41,7 @@ class IconDocument(LayoutDocument):
     record = WindowsBitmap
 
     def summary(self) -> Mapping[str, object]:
-        return {name: self.get(name) for name in ("width", "height", "bits_per_pixel")} | _origin_facts(self)
+        return {name: self.get(name) for name in ("width", "height", "bits_per_pixel")}
 
 
 class SavedGameDocument(LayoutDocument):

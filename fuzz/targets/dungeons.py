@@ -1,0 +1,103 @@
+"""Dungeon Master's parsers, each on its own and in memory, so that they run quickly."""
+
+from functools import cache
+from random import Random
+
+from fuzz.harness import Target, must_succeed, refusable
+from oldbytes.core import Source
+from oldbytes.games.dungeon_master import Compression, Dungeon, _compression, _detect, _text, check, repair
+from oldbytes.games.dungeon_master._form import assemble
+from oldbytes.games.dungeon_master._form._write import write_form
+from tests.dungeon_master import dungeons
+
+from . import samples
+from .examining import examine
+
+_PARTY = Random(1).randbytes(96)
+
+
+def parsing(name, data, scratch):
+    for recognise in (_detect.recognise_dungeon, _detect.recognise_sequel, _detect.recognise_extended):
+        recognise(Source.of(data), name)
+    dungeon = Dungeon.parse(data)
+    with must_succeed("building an untouched dungeon"):
+        assert dungeon.build() == data, "parse and build changed the bytes"
+    check(dungeon)
+    with refusable():
+        repair(dungeon)
+        mended = dungeon.build()
+        with must_succeed("reading a repaired dungeon"):
+            assert Dungeon.parse(mended).saved_game == dungeon.saved_game, "the repair changed the party"
+
+
+@cache
+def _saves():
+    plain = {name: data for name, data in samples.dungeon_files().items() if name != "PACKED.DAT"}
+    return {name: _PARTY + data for name, data in plain.items()}
+
+
+def _compressed():
+    seeds = {}
+    for order in ("big", "little"):
+        dungeon = dungeons.small()
+        dungeon.byte_order, dungeon.compression = order, Compression(7, order)
+        seeds[order] = dungeon.build()
+    return seeds
+
+
+def prefix_code(name, content, scratch):
+    table, stream = content[: _compression.TABLE_BYTES], content[_compression.TABLE_BYTES :]
+    table = table.ljust(_compression.TABLE_BYTES, b"\0")
+    plain = _compression.decode(stream, table, 3 * len(stream))
+    assert _compression.decode(stream, table, len(plain) // 2) == plain[: len(plain) // 2]
+    for data in (plain, stream):
+        assert _compression.decode(_compression.encode(data, table), table, len(data)) == data
+
+
+def _streams():
+    start = _compression.HEADER_BYTES - _compression.TABLE_BYTES
+    return {name: data[start:][:120] for name, data in _compressed().items()}
+
+
+def text_words(name, content, scratch):
+    words = [int.from_bytes(content[at : at + 2]) for at in range(0, len(content), 2)]
+    text = _text.decode(words).text
+    _text.as_champion(text)
+    _text.from_japanese(text)
+    assert _text.decode(_text.encode(text)).text == text, "encoding a text changed it"
+
+
+def _texts():
+    texts = {
+        "champion": dungeons.small().text(1),
+        "japanese": _text.to_japanese("宝の間"),
+        "signs": "A?{9}b 7",
+    }
+    return {name: b"".join(word.to_bytes(2) for word in _text.encode(text)) for name, text in texts.items()}
+
+
+@cache
+def _forms():
+    files = {"sound": dungeons.small_bytes(), "faulty": _saves()["FAULTY.DAT"]}
+    return {name: write_form(Dungeon.parse(data)) for name, data in files.items()}
+
+
+def form(seed, content, scratch):
+    name, _, file = seed.partition(":")
+    assemble({**_forms()[name], file: content}).build()
+
+
+def _form_files():
+    return {f"{name}:{file}": data for name, files in _forms().items() for file, data in files.items()}
+
+
+TARGETS = {
+    "dungeon-saved": Target(_saves, parsing),
+    "dungeon-saved-document": Target(
+        _saves, lambda name, data, scratch: examine({name: data}, name, scratch)
+    ),
+    "dungeon-compressed": Target(_compressed, parsing),
+    "dungeon-prefix-code": Target(_streams, prefix_code),
+    "dungeon-text-words": Target(_texts, text_words),
+    "dungeon-form": Target(_form_files, form),
+}

@@ -49,9 +49,11 @@ async function bundle([, entry, outfile]) {
 }
 
 function writeLicences() {
-  const { dependencies } = JSON.parse(readFileSync(join(web, "package.json"), "utf8"));
-  const texts = Object.keys(dependencies)
-    .filter((name) => name !== "esbuild")
+  const { packages } = JSON.parse(readFileSync(join(web, "package-lock.json"), "utf8"));
+  const texts = Object.entries(packages)
+    .filter(([, { dev, optional }]) => !dev && !optional)
+    .map(([folder]) => folder.replace(/^node_modules\//, ""))
+    .filter((name) => name && name !== "esbuild")
     .map((name) => `${name}\n\n${readFileSync(join(web, "node_modules", name, "LICENSE"), "utf8")}`);
   writeFileSync(join(page, "LICENSES.txt"), texts.join(`\n${"-".repeat(80)}\n`));
 }

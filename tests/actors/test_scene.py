@@ -29,7 +29,7 @@ def test_placeholders():
         "rows"
     ]
     assert (lost["missing"], lost["fault"]) == (True, "there is no archetype actors\\none.xml in Assets")
-    assert (floor["looks"][0]["broken"], floor["looks"][0]["textures"]) == (True, [None])
+    assert (bool(floor["looks"][0]["broken"]), floor["looks"][0]["textures"]) == (True, [None])
 
 
 def test_textures_and_the_file_picker(project):

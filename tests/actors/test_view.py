@@ -81,7 +81,11 @@ def test_pick_drag_retexture_undo_save_and_build(studio, project):
     wait_until_drawn(tab)
     drag(tab, deck, (0, -30))
     tab.expect_unsaved(1)
-    tab.fill("Texture", "art\\grass.bmp")
+    tab.page.get_by_role("region", name="GridRenderComponent").get_by_label("Choose a file").click()
+    offers = tab.page.get_by_role("dialog").get_by_role("option")
+    expect(offers).to_have_count(9)
+    expect(offers.last).to_have_attribute("aria-selected", "true")
+    tab.page.keyboard.type("grass\n")
     tab.expect_unsaved(2)
     tab.fill("Division", "999")
     expect(tab.page.get_by_role("region", name="Inspector").get_by_role("alert")).to_contain_text("1 to 255")
@@ -101,7 +105,7 @@ def test_pick_drag_retexture_undo_save_and_build(studio, project):
         '-<Position x="-5" y="2.05" z="6"/>',
         f'+<Position x="-5" y="2.05" z="{z:g}"/>',
         "-<Texture>art\\planks.bmp</Texture>",
-        "+<Texture>art\\grass.bmp</Texture>",
+        "+<Texture>Art\\Grass.bmp</Texture>",
     ]
     assert engine_unzip((project / "Game/Assets.zip").read_bytes())["world\\courtyard.xml"] == after
 

@@ -227,7 +227,8 @@ def test_two_tabs_and_another_program(studio, serve_toy, game):
 def test_a_reference_offers_its_list_and_leads_there(studio, demo):
     tab = studio(demo).open("dungeon-master/DUNGEON.DAT", view="bytes", path="things.teleporter[0]")
     inspector = tab.page.get_by_role("region", name="Inspector")
-    tab.field("map").focus()
-    expect(inspector.locator("datalist option").last).to_have_attribute("label", re.compile("level 1"))
+    inspector.get_by_role("button", name="Choose an item").click()
+    expect(tab.page.get_by_role("dialog").get_by_role("option", selected=True)).to_contain_text("level 1")
+    tab.page.keyboard.press("Escape")
     inspector.get_by_role("button", name="Go to the item").click()
     expect(inspector.get_by_role("heading")).to_have_text("maps[1]")

@@ -1,10 +1,11 @@
 /** A control for each kind of value. They know types, and no format. */
-import { ArrowUpRight } from "lucide";
+import { ArrowUpRight, Ellipsis } from "lucide";
 import { useState } from "preact/hooks";
 import { type Asset, IconButton, type Json, spell, TextBox, type TypeInfo } from "../kit";
 import { request } from "../server/connection";
 import { nameOf } from "../server/documents";
 import { open } from "../shell/route";
+import { type Offer, Picker } from "./picker";
 
 export interface ControlProps {
   id: string;
@@ -21,7 +22,6 @@ export interface ControlProps {
 
 const LONG_TEXT = 32;
 const LONG_RANGE = 20;
-const MOST_SUGGESTIONS = 1000;
 
 export function Control(props: ControlProps) {
   const { kind, flags, choices, refersTo, filePatterns } = props.type;
@@ -43,11 +43,11 @@ function rangeOf({ minimum, maximum }: TypeInfo): string {
   return minimum === null && maximum === null ? "" : `${spell(minimum)}…${spell(maximum)}`;
 }
 
-function Typed(props: ControlProps & { list?: string; onFocus?(): void }) {
+function Typed({ isName, ...props }: ControlProps & { isName?: boolean }) {
   const { type, value, asset, files, ...box } = props;
   const text = spell(value);
-  const step = props.list ? undefined : { integer: 1, enum: 1, float: 0.1 }[type.kind as string];
-  const range = props.label || props.list || props.disabled || type.flags ? "" : rangeOf(type);
+  const step = isName ? undefined : { integer: 1, enum: 1, float: 0.1 }[type.kind as string];
+  const range = props.label || isName || props.disabled || type.flags ? "" : rangeOf(type);
   return (
     <span class="st-typed" data-range={range.length + text.length < LONG_RANGE ? range : ""}>
       <TextBox
@@ -55,7 +55,7 @@ function Typed(props: ControlProps & { list?: string; onFocus?(): void }) {
         text={text}
         step={step}
         class={type.kind === "text" ? "" : "ob-mono"}
-        lines={type.kind === "text" && !props.list && (text.length > LONG_TEXT || /[\r\n]/.test(text))}
+        lines={type.kind === "text" && !isName && (text.length > LONG_TEXT || /[\r\n]/.test(text))}
         placeholder={
           value === null && !range && !props.label && type.kind !== "text" ? type.expectation : undefined
         }
@@ -150,20 +150,18 @@ function Colour(props: ControlProps) {
   );
 }
 
-type Suggestion = { value: string; label?: string };
-
-/** A text box with suggestions, which are fetched when it gets the focus. */
-function Suggesting({ load, ...props }: ControlProps & { load(): Promise<Suggestion[]> }) {
-  const [suggestions, setSuggestions] = useState<Suggestion[]>([]);
-  const list = `${props.id}-choices`;
+/** A text box, and a button that lists what it takes. */
+function Offering({ title, load, ...props }: ControlProps & { title: string; load(): Promise<Offer[]> }) {
+  const [isPicking, setPicking] = useState(false);
+  const done = (value?: string) => {
+    setPicking(false);
+    if (value !== undefined) sendFrom(props, value);
+  };
   return (
     <>
-      <Typed {...props} list={list} onFocus={() => load().then(setSuggestions, () => {})} />
-      <datalist id={list}>
-        {suggestions.slice(0, MOST_SUGGESTIONS).map((suggestion) => (
-          <option key={suggestion.value} {...suggestion} />
-        ))}
-      </datalist>
+      <Typed {...props} isName />
+      <IconButton of={Ellipsis} label={title} disabled={props.disabled} onClick={() => setPicking(true)} />
+      {isPicking && <Picker title={title} current={spell(props.value)} load={load} done={done} />}
     </>
   );
 }
@@ -185,7 +183,7 @@ function Reference({ list, ...props }: ControlProps & { list: string }) {
   };
   return (
     <>
-      <Suggesting {...props} load={load} />
+      <Offering {...props} title="Choose an item" load={load} />
       <IconButton
         of={ArrowUpRight}
         label="Go to the item"
@@ -198,5 +196,11 @@ function Reference({ list, ...props }: ControlProps & { list: string }) {
 
 function FileName(props: ControlProps) {
   const names = props.files ?? (() => request<string[]>("files", { patterns: props.type.filePatterns }));
-  return <Suggesting {...props} load={async () => (await names()).map((value) => ({ value }))} />;
+  return (
+    <Offering
+      {...props}
+      title="Choose a file"
+      load={async () => (await names()).map((value) => ({ value }))}
+    />
+  );
 }

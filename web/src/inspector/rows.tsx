@@ -178,7 +178,7 @@ function VectorRow({ node, options }: RowProps) {
       name={nameInList(node)}
       hint={node.type.help}
       error={error}
-      class={`st-vector st-vector-${parts.length + Number(isColour)} ${marks({ node, options })}`}
+      class={`st-vector ${marks({ node, options })}`}
     >
       {isColour && <ChannelPicker channels={parts.slice(0, 3)} commit={bind(node).commit} />}
       {parts.map((part, index) => (

@@ -14,8 +14,6 @@ export interface TextBoxProps {
   class?: string;
   label?: string;
   placeholder?: string;
-  list?: string;
-  onFocus?(): void;
 }
 
 function stepped(text: string, by: number): string | undefined {

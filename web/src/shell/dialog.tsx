@@ -24,6 +24,8 @@ export function Dialog(props: {
   title: string;
   class?: string;
   bare?: boolean;
+  /** For one that its owner draws, which may lie over the one that `showDialog` shows. */
+  onClose?(): void;
   children: ComponentChildren;
 }) {
   const element = useRef<HTMLDialogElement>(null);
@@ -33,18 +35,22 @@ export function Dialog(props: {
       ?.querySelector<HTMLElement>("input:not([hidden]), select, textarea, .ob-primary")
       ?.focus();
   }, []);
+  const close = () => {
+    element.current?.close();
+    (props.onClose ?? closeDialog)();
+  };
   return (
     <dialog
       class={`st-dialog ${props.class ?? ""}`}
       aria-label={props.title}
       ref={element}
-      onCancel={closeDialog}
-      onPointerDown={(event) => event.target === element.current && closeDialog()}
+      onCancel={close}
+      onPointerDown={(event) => event.target === element.current && close()}
     >
       {!props.bare && (
         <header>
           <h2>{props.title}</h2>
-          <IconButton of={X} label="Close" onClick={closeDialog} />
+          <IconButton of={X} label="Close" onClick={close} />
         </header>
       )}
       {props.children}

@@ -16,6 +16,8 @@ PLAYER = 0
 _STEPS = 8
 _FRAME_SECONDS = 1 / 40
 _PUSH = 14.0
+_DRAG = 2.0
+"""With `_PUSH` it gives the player a top speed, and stops it when no key is down."""
 _FORGOTTEN_SECONDS = 15
 
 
@@ -63,17 +65,15 @@ class Play:
     def advance(self) -> None:
         if self._revision != self._level.workspace.revision:
             self._follow_edits()
-        x, z = self._direction
-        self._simulation.push(PLAYER, (x * _PUSH, 0.0, z * _PUSH))
-        self._simulation.advance(_STEPS)
-        self._rescue_player()
-
-    def _rescue_player(self) -> None:
-        """Put it back at the start if it has fallen off the level."""
-        fallen = self._simulation
-        if PLAYER in fallen.moving and fallen.lost[fallen.moving.index(PLAYER)]:
+        simulation = self._simulation
+        row = simulation.moving.index(PLAYER) if PLAYER in simulation.moving else None
+        if row is not None:
+            (x, z), speed = self._direction, simulation.velocities[row]
+            simulation.push(PLAYER, (x * _PUSH - speed[0] * _DRAG, 0.0, z * _PUSH - speed[2] * _DRAG))
+        simulation.advance(_STEPS)
+        if row is not None and simulation.lost[row]:  # It fell off the level, and starts again.
             self._simulation = Simulation(self._colliders)
-            self._simulation.carry_on(fallen, self._colliders.keys() - {PLAYER})
+            self._simulation.carry_on(simulation, self._colliders.keys() - {PLAYER})
 
     def frames(self) -> Iterator[dict[str, object] | None]:
         """Poses, and None whenever other requests may be served. It ends if no window steers for a while."""

@@ -52,7 +52,7 @@ class Scene:
         project = self._level._project
         looks = list(self._looks(actor, project))
         collider = collider_of(actor, project)
-        lacks = any(look.get("broken") for look in looks)
+        broken = next((str(look["broken"]) for look in looks if look.get("broken")), "")
         return {
             "id": actor.id,
             "name": actor.name or "",
@@ -66,7 +66,7 @@ class Scene:
             "collider": collider
             and {"shape": collider.shape, "size": collider.half_size, "moves": bool(collider.density)},
             "missing": bool(actor.error),
-            "fault": actor.error.message if actor.error else "a texture is missing or unreadable" * lacks,
+            "fault": actor.error.message if actor.error else broken,
         }
 
     def _looks(self, actor: Actor, project: Project) -> Iterator[Json]:
@@ -74,14 +74,21 @@ class Scene:
             reference = grid.child("Texture").text
             key = self._texture(reference, project) if reference else None
             squares = min(max(int(number(grid.child("Division").text, 1)), 1), 255)
-            yield _look("grid", grid, size=squares, textures=[key], broken=bool(reference and not key))
+            yield _look(
+                "grid",
+                grid,
+                size=squares,
+                textures=[key],
+                broken=_lack({reference: key}) if reference else "",
+            )
         if sphere := actor._component("SphereRenderComponent"):
             shape = sphere.child("Sphere")
             radius, segments = number(shape.attribute("radius"), 1), number(shape.attribute("segments"), 50)
             yield _look("sphere", sphere, size=abs(radius), segments=int(segments))
         if sky := actor._component("SkyRenderComponent"):
-            keys = [self._texture(face, project) for face in sky_faces(sky.child("Texture").text)]
-            yield _look("sky", sky, textures=keys, broken=not (keys and all(keys)))
+            keys = {face: self._texture(face, project) for face in sky_faces(sky.child("Texture").text)}
+            broken = _lack(keys) if keys else "the sky's texture does not name its faces"
+            yield _look("sky", sky, textures=list(keys.values()), broken=broken)
         for kind in ("teapot", "light"):
             if field := actor._component(f"{kind}RenderComponent"):
                 yield _look(kind, field)
@@ -102,6 +109,10 @@ class Scene:
         if key not in self._pictures:
             raise NotFoundError("that texture has changed since it was asked for")
         return self._pictures[key]
+
+
+def _lack(keys: dict[str, str | None]) -> str:
+    return next((f"the texture {name} is missing or unreadable" for name in keys if not keys[name]), "")
 
 
 def _look(kind: str, component: Field, **more: object) -> Json:

@@ -1,5 +1,5 @@
 /** The studio's inspector, for the selected actor or for the level itself. */
-import { type Field, Icon, IconButton, InspectorPane, plural } from "@oldbytes/studio";
+import { type Field, Icon, IconButton, InspectorPane, plural, reasonOf } from "@oldbytes/studio";
 import { ArrowUpRight, Globe } from "lucide";
 import { Adder } from "./adder";
 import type { Editor } from "./editor";
@@ -39,7 +39,7 @@ export function Details({ editor, components }: { editor: Editor; components: st
           />
         )}
       </div>
-      {row?.fault && <p class="level-fault ob-error">{row.fault}</p>}
+      {row?.fault && <p class="level-fault ob-error">{reasonOf(row.fault)}</p>}
       <InspectorPane
         host={host}
         path={path}

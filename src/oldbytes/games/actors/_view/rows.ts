@@ -20,7 +20,8 @@ export interface Look {
   size?: number;
   segments?: number;
   textures?: (string | null)[];
-  broken?: boolean;
+  /** Why its texture cannot be shown. */
+  broken?: string;
 }
 
 export interface Row {

@@ -173,7 +173,7 @@ export class Stage {
     };
     const tint = broken ? new Color(1, 1, 1) : new Color(r, g, b);
     if (wireframe) tint.lerp(new Color(this.editor.host.theme === "dark" ? "#ffffff" : "#000000"), 0.4);
-    const key = [kind, opacity, kind === "grid" ? [size, textures, broken] : cuts].join();
+    const key = [kind, opacity, kind === "grid" ? [size, textures, !broken] : cuts].join();
     return { key, group: this.solids, make, tint, size: kind === "sphere" ? [size, size, size] : [1, 1, 1] };
   }
 

@@ -1,0 +1,35 @@
+"""What the level view is told, without a browser."""
+
+import pytest
+
+import oldbytes
+from oldbytes.games.actors._editor import LevelBackend
+from oldbytes.games.actors._editor._play import Play
+
+LEVEL = "Assets/World/Courtyard.xml"
+
+
+def test_a_texture_that_cannot_be_shown_is_named(demo):
+    (demo / "actors/Assets/Art/Planks.bmp").write_bytes(b"BM")
+    (demo / "actors/Assets/Art/Day_U.png").unlink()
+    rows = LevelBackend(oldbytes.open(demo / "actors").document(LEVEL)).scene()["rows"]
+    faults = {row["name"]: row["fault"].lower() for row in rows if row["fault"]}
+    assert faults == {
+        "Deck": "the texture art\\planks.bmp is missing or unreadable",
+        "Ramp": "the texture art\\planks.bmp is missing or unreadable",
+        "Sky": "the texture art\\day_u.png is missing or unreadable",
+    }
+
+
+def test_the_player_has_a_top_speed_and_stops_when_it_is_let_go(demo):
+    level = oldbytes.open(demo / "actors").document(LEVEL)
+    play = Play(level, (-28, 0, -20), LevelBackend(level)._archetype("actors\\player.xml"))
+
+    def speed_after_four_seconds(push):
+        play.steer(push, 0)
+        for _ in range(250):
+            play.advance()
+        return play._simulation.velocities[-1, 0]
+
+    assert speed_after_four_seconds(1) == pytest.approx(7, abs=0.3)
+    assert speed_after_four_seconds(0) == pytest.approx(0, abs=0.1)

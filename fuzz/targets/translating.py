@@ -36,7 +36,7 @@ def exported(*suffixes):
             replace(each, translation=each.source.replace("e", "a"), notes="A note") for each in entries
         ]
         for suffix in suffixes:
-            translate.write_entries(Path(scratch, "out", f"SEEN0001{suffix}"), entries, catalog)
+            translate.write_entries(Path(scratch, "out", f"SEEN0001{suffix}"), entries, catalog=catalog)
         return files_in(Path(scratch, "out"))
 
 
@@ -46,7 +46,7 @@ def importing(name, content, scratch):
         translate.import_messages(translate.Catalog(_novel()), [path], skip_errors=True)
     translate.export_messages(translate.Catalog(_novel()), path)
     with must_succeed("reading what was just exported"):
-        translate.read_entries(path, translate.Catalog(_novel()))
+        translate.read_entries(path, catalog=translate.Catalog(_novel()))
 
 
 def _unzipped(data):

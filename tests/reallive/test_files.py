@@ -338,3 +338,21 @@ def test_random_damage_never_escapes_as_another_exception(seen):
             for node in workspace["SEEN0001"].open().root.walk():
                 assert node.error is None or isinstance(node.error, oldbytes.Error)
     assert refused > 75
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "codes"),
+    [
+        ("Gameexe.ini", '#CAPTION="最後"'.encode("cp932"), []),
+        ("Gameexe.ini", '#CAPTION="最後"'.encode(), ["encoding"]),
+        ("Gameexe.ini", '#CAPTION="Last"'.encode("utf-16"), ["encoding"]),
+        ("SEEN0009.rlasm", b"entrypoint 0", ["not-assembled"]),
+    ],
+)
+def test_pack_points_out_an_edit_that_the_game_would_not_get(cli, seen, work, tmp_path, name, content, codes):
+    seen.write_bytes(archive("pause"))
+    (seen.parent / "Gameexe.ini").write_bytes(b'#CAPTION="A"')
+    cli("unpack", seen.parent, work)
+    (work / name).write_bytes(content)
+    assert [each["code"] for each in cli("pack", work, tmp_path / "out", "--json").json["problems"]] == codes
+    assert (tmp_path / "out" / name).read_bytes() == content

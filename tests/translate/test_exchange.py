@@ -6,7 +6,7 @@ import pytest
 
 import oldbytes
 from oldbytes.core import listening
-from oldbytes.translate import Entry, export_messages, import_messages, read_entries, write_entries
+from oldbytes.translate import Entry, Progress, export_messages, import_messages, read_entries, write_entries
 from tests.translate.lines import STORY, catalog_of, texts_of
 
 
@@ -27,7 +27,11 @@ def test_only_translated_rows_change(tmp_path, suffix):
     before = texts_of(catalog)
     result = import_messages(catalog, [sheet(tmp_path / f"t{suffix}", a2="=1+1", b1="  ", MAR1="3-4")])
     assert texts_of(catalog) == before | {"a2": "=1+1", "MAR1": "3-4"}
-    assert (result.changed, result.problems, result.progress) == (2, [], [("one", 3, 1), ("two2", 3, 1)])
+    assert (result.changed, result.problems, result.progress) == (
+        2,
+        [],
+        [Progress("one", 3, 1), Progress("two2", 3, 1)],
+    )
     catalog.workspace.undo()
     assert texts_of(catalog) == before
 

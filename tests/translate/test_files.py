@@ -1,5 +1,6 @@
 """PO, CSV and XLSX, as we write them and as people save them."""
 
+import csv
 import datetime
 import subprocess
 
@@ -99,6 +100,7 @@ def test_a_spoiled_workbook_is_explained(tmp_path, rows, cause):
     [
         ("t.po", b'msgctxt "a"\nmsgid "x"\nmsgstr "open\n', "t.po:3: expected a comment or a string"),
         ("t.po", b'msgctxt "a"\nmsgid "x"\nmsgstr "\\m{A}"\n', "t.po:3: .* written twice"),
+        ("t.po", b'msgctxt "a"\nmsgid "x"\nmsgstr "Caf\\303\\251"\n', "t.po:3: .* msgcat --no-escape"),
         ("t.po", b'msgctxt "a"\nmsgstr "x"\n', "t.po:2: expected msgctxt, msgid and msgstr"),
         ("t.po", b'<<<<<<< HEAD\nmsgid "x"\n=======\n', "merge conflict"),
         ("t.csv", "id,translation\na,Café".encode("cp1252"), "t.csv:2: .*save the file as UTF-8"),
@@ -146,3 +148,37 @@ def test_replacing_a_workbook_of_several_tabs_is_pointed_out(tmp_path):
         write_entries(workbook(tmp_path / "t.xlsx", glossary=[["cat", "chat"]]), ENTRIES)
         write_entries(tmp_path / "t.xlsx", ENTRIES)
     assert [problem.code for problem in heard] == ["tabs-joined"]
+
+
+def test_our_csv_saved_as_a_workbook_loses_its_apostrophes(tmp_path):
+    entries = [
+        Entry("MAR1", "- Yes.", "=_="),
+        Entry("a2", "'tis", "'Hello,' she said. "),
+        Entry("a3", "", "'- x"),
+    ]
+    write_entries(tmp_path / "t.csv", entries)
+    rows = list(csv.reader((tmp_path / "t.csv").read_text("utf-8-sig").splitlines()))
+    assert rows[1][3] == "'=_="
+    assert read_entries(workbook(tmp_path / "t.xlsx", only=rows)) == entries
+    write_entries(tmp_path / "u.xlsx", entries)
+    assert read_entries(tmp_path / "u.xlsx") == entries
+
+
+def test_a_workbooks_cell_holds_32767_characters(tmp_path):
+    write_entries(tmp_path / "t.xlsx", [Entry("a", "x" * 32_767)])
+    with pytest.raises(oldbytes.Error, match="32,767"):
+        write_entries(tmp_path / "t.xlsx", [Entry("a", "x" * 32_768)])
+    assert len(read_entries(tmp_path / "t.xlsx")[0].source) == 32_767
+
+
+def test_the_header_may_be_the_fiftieth_row(tmp_path):
+    (tmp_path / "t.csv").write_text("A title\n" * 49 + "id,translation\na,b")
+    assert read_entries(tmp_path / "t.csv") == [Entry("a", "", "b")]
+    (tmp_path / "t.csv").write_text("A title\n" * 50 + "id,translation\na,b")
+    with pytest.raises(oldbytes.Error, match="no header row"):
+        read_entries(tmp_path / "t.csv")
+
+
+def test_a_workbook_has_no_row_for_the_last_of_too_many_messages(tmp_path):
+    with pytest.raises(oldbytes.Error, match="holds 1,048,575 messages"):
+        write_entries(tmp_path / "t.xlsx", [Entry("a")] * (1 << 20))

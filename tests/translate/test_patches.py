@@ -7,6 +7,9 @@ import zipfile
 
 import pytest
 
+import oldbytes
+from oldbytes.translate import read_entries, write_entries
+
 BIG = random.Random(1).randbytes(300_000)
 BASE = {"data/big.bin": BIG, "same.txt": b"same", "gone.txt": b"gone", "old.bin": BIG[::-1], "tiny": b"ab"}
 NEW = {
@@ -154,3 +157,30 @@ def test_any_truncation_or_flipped_byte_is_refused_or_harmless(tmp_path, cli, pa
         cli("patch", "apply", patch, tmp_path / "base", "--dry-run", status=2)
         patch.write_bytes(data[:position] + bytes([data[position] ^ 0x5A]) + data[position + 1 :])
         assert cli("patch", "apply", patch, tmp_path / "base", "--dry-run", status=None).status in (0, 2)
+
+
+def with_undecodable_name(path):
+    """The member's name claims to be UTF-8."""
+    with zipfile.ZipFile(path, "a") as archive:
+        archive.writestr("marké", b"")
+    path.write_bytes(path.read_bytes().replace("marké".encode(), b"mark\xff\xff"))
+    return path
+
+
+def test_a_zip_member_whose_name_is_no_text_is_damage(tmp_path, cli, patch):
+    assert "damaged or incomplete" in cli("patch", "show", with_undecodable_name(patch), status=2).stderr
+    write_entries(tmp_path / "t.xlsx", [])
+    with pytest.raises(oldbytes.FormatError, match="damaged"):
+        read_entries(with_undecodable_name(tmp_path / "t.xlsx"))
+    write_entries(tmp_path / "t.xlsx", [])
+    assert read_entries(tmp_path / "t.xlsx") == []
+
+
+def test_the_files_that_a_patch_writes_may_just_fill_the_limit(tmp_path, cli):
+    base, new = (
+        folder(tmp_path / "a", {"x": b"1"}),
+        folder(tmp_path / "b", {"x": bytes(3000), "y": bytes(3001)}),
+    )
+    cli("patch", "make", base, new, "-o", tmp_path / "p")
+    for most, status in ((6000, 2), (6001, 0)):
+        cli("patch", "apply", tmp_path / "p", base, "--limit", f"file-bytes={most}", status=status)

@@ -50,7 +50,7 @@ def _make(base: Path, new: Path, output: Path, out: Output) -> None:
 @_takes_layout_options
 def _apply(file: Path, game: Path, output: Path | None, dry_run: bool, force: bool, out: Output) -> None:
     """Apply the patch FILE to GAME, a folder or a file. If it is not the patch's base, nothing changes."""
-    changes = apply_patch(file, game, output, force=force, dry_run=dry_run)
+    changes = apply_patch(file, game, out=output, force=force, dry_run=dry_run)
     if dry_run:
         sentence = f"The patch fits, and would change {plural(len(changes), 'file')}."
     elif output:

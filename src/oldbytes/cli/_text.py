@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import asdict, astuple, replace
 from pathlib import Path
 from typing import Literal
 
@@ -27,20 +27,28 @@ def _report_progress(progress: Sequence[Progress], out: Output) -> dict[str, obj
     if total.translated:
         rows = [*progress, total] if len(progress) > 1 else progress
         out.table(
-            ((group, f"{done:,} of {count:,}", f"{100 * done // count}%") for group, count, done in rows),
+            (
+                (group, f"{done:,} of {count:,}", f"{100 * done // count}%")
+                for group, count, done in map(astuple, rows)
+            ),
             ("group", "translated", ""),
         )
     return {
         "messages": total.messages,
         "translated": total.translated,
-        "progress": [each._asdict() for each in progress],
+        "progress": [asdict(each) for each in progress],
     }
 
 
 @command("export")
 @click.argument("path", type=PATH)
 @click.argument("target", metavar="OUT", type=PATH)
-@click.option("--format", "file_format", metavar="SUFFIX", help="For a folder OUT: po, xlsx… (default: csv).")
+@click.option(
+    "--format",
+    "file_format",
+    metavar="SUFFIX",
+    help="For a folder OUT: csv (the default), po, xlsx, or a format of the game's own.",
+)
 @click.option(
     "--scene",
     "--group",
@@ -106,7 +114,9 @@ def _import(
     Everything is checked first. If there is an error, nothing is written.
     """
     if output is None and not dry_run:
-        raise click.UsageError("Say where to write the result with -o OUT, or use --dry-run.")
+        raise click.UsageError("say where to write the result with -o OUT, or use --dry-run")
+    if output and output.resolve() in (each.resolve() for each in inputs):
+        raise click.UsageError(f"-o {output} would put the game over your translation; choose another name")
     workspace = opener(path)
     heard: list[Problem] = []
     with listening(heard.append):
@@ -123,9 +133,9 @@ def _import(
         *result.problems,
         *(replace(p, severity="warning") if p.severity == "error" else p for p in heard),
     ]
+    facts = _report_progress(result.progress, out)
     _report_problems(problems, out)
     errors = sum(problem.severity == "error" for problem in problems)
-    facts = _report_progress(result.progress, out)
     changed = plural(result.changed, "message")
     if result.transaction is None:
         sentence, output = f"Nothing was written: {plural(errors, 'error')}.", None

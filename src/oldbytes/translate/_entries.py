@@ -57,8 +57,8 @@ def problem_at(entry: Entry, code: str, severity: Severity, message: str) -> Pro
 
 
 def comparable(text: str) -> str:
-    """``text`` without the differences that saving it in another program can make."""
-    return " ".join(unicodedata.normalize("NFC", text).split())
+    """``text`` without what another program can change, or a game that gives a line break back as a code."""
+    return " ".join(unicodedata.normalize("NFC", text).replace("\\n", " ").split())
 
 
 def same_text(ours: str, theirs: str) -> bool:

@@ -3,9 +3,8 @@
 import os
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import NamedTuple
 
 from oldbytes.core import (
     ConflictError,
@@ -26,7 +25,8 @@ from ._files import encode_entries, expanded, files_in, read_entries, require_su
 from ._merging import merge
 
 
-class Progress(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Progress:
     """How far the translation of a scene or map is."""
 
     group: str
@@ -75,7 +75,7 @@ def export_messages(
         existing = [path for path in existing if fold_name(path.name) in rewritten]
     existing = [path for path in existing if path.stat().st_size]
     sources = dict.fromkeys((*existing, *expanded(merge_from, catalog)))
-    earlier = [entry for path in sources for entry in read_entries(path, catalog)]
+    earlier = [entry for path in sources for entry in read_entries(path, catalog=catalog)]
     entries, left = merge(messages, earlier)
     if fill_repeats:
         entries = with_repeats(entries)

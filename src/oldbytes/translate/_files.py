@@ -40,7 +40,7 @@ def require_suffix(suffix: str, catalog: Catalog | None) -> None:
         )
 
 
-def read_entries(path: str | os.PathLike[str], catalog: Catalog | None = None) -> list[Entry]:
+def read_entries(path: str | os.PathLike[str], *, catalog: Catalog | None = None) -> list[Entry]:
     """The rows of a PO, CSV or XLSX file; with a ``catalog``, also of a file in its game's own format."""
     name, suffix = os.fspath(path), Path(path).suffix.lower()
     suffix = ".csv" if suffix in _READ_AS_CSV else suffix
@@ -77,7 +77,7 @@ def encode_entries(
 
 
 def write_entries(
-    path: str | os.PathLike[str], entries: Sequence[Entry], catalog: Catalog | None = None
+    path: str | os.PathLike[str], entries: Sequence[Entry], *, catalog: Catalog | None = None
 ) -> None:
     """Write a translation file in the format that its suffix names. What it replaces is backed up."""
     with located(file=os.fspath(path)):

@@ -43,7 +43,7 @@ def import_messages(
     With ``skip_errors``, a message that has an error keeps its text and the others go in.
     """
     catalog._require_messages()
-    files = {str(path): read_entries(path, catalog) for path in expanded(paths, catalog)}
+    files = {str(path): read_entries(path, catalog=catalog) for path in expanded(paths, catalog)}
     entries = [entry for rows in files.values() for entry in rows]
     messages = {message.id: message for message in catalog.messages()}
     problems = [
@@ -80,7 +80,10 @@ def _matched(
             messages.setdefault(message.id, message)
             yield entry if entry.id == message.id else replace(entry, id=message.id)
         elif entry.id:
-            reason = "the game has no message with this id; correct it, or export again to merge"
+            advice = (
+                "export again to merge" if catalog.workspace.is_folder else "name the game's whole folder"
+            )
+            reason = f"the game has no message with this id; correct it, or {advice}"
             problems.append(problem_at(entry, "unknown-id", "error" if entry.is_ready else "warning", reason))
         elif entry.is_ready:
             reason = (

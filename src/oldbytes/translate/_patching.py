@@ -143,8 +143,8 @@ def patch_changes(patch: PathName) -> list[FileChange]:
 def apply_patch(
     patch: PathName,
     game: PathName,
-    out: PathName | None = None,
     *,
+    out: PathName | None = None,
     force: bool = False,
     dry_run: bool = False,
 ) -> list[FileChange]:

@@ -26,6 +26,7 @@ _HIDDEN = {ord(char): 0xD800 + number for number, char in enumerate("\x0b\x0c\x1
 _SHOWN = {hidden: char for char, hidden in _HIDDEN.items()}
 _LINE = re.compile(r'\s*(?:#.*|(?:msg[a-z_]+(?:\[[0-9]+\])?\s*)?"(?:[^"\\]|\\.)*+"\s*)?')
 _ESCAPES = re.compile(r'(?:[^\\]|\\[\\"nrtvbf])*+')
+_OCTAL = re.compile(rf"{_ESCAPES.pattern}\\[0-7]{{3}}")
 
 
 def _hide(text: str) -> str:
@@ -106,6 +107,8 @@ def _check_lines(text: str) -> None:
                 'expected a comment or a string in quotes, with \\" for a quote inside it', line=number
             )
         if "\\" in line and not line.lstrip().startswith("#") and not _ESCAPES.fullmatch(line):
+            if _OCTAL.match(line):
+                raise FormatError("it spells bytes in octal; rewrite it with msgcat --no-escape", line=number)
             raise FormatError("in a PO file the backslash of a control code is written twice", line=number)
 
 

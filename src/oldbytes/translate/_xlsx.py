@@ -15,7 +15,7 @@ from openpyxl.styles import Alignment, Font
 from openpyxl.utils import get_column_letter
 
 from oldbytes.core import Error, FormatError, InvalidValueError, Problem, limits, located, warn
-from oldbytes.core._internal import STATE_FOLDER, sheet_from_rows
+from oldbytes.core._internal import STATE_FOLDER, sheet_from_rows, unguarded
 
 from ._entries import Entry
 from ._sheets import OPTIONAL, REQUIRED, entries_of, refuse_misread, table_of
@@ -36,7 +36,12 @@ Grid = list[list[str]]
 
 def write(entries: Sequence[Entry], path: Path) -> bytes:
     """Every cell has the Text format, so that nothing typed in it becomes a formula or a date."""
+    if len(entries) >= _MOST_ROWS:
+        raise InvalidValueError(
+            f"a workbook holds {_MOST_ROWS - 1:,} messages; export to a folder, PO or CSV"
+        )
     header, rows = table_of(entries)
+    header, *rows = map(_storable, [header, *rows])
     book = openpyxl.Workbook(write_only=True)
     sheet = book.create_sheet("Messages")
     sheet.freeze_panes = "B2"
@@ -52,14 +57,11 @@ def write(entries: Sequence[Entry], path: Path) -> bytes:
             cell.font = Font(name="Calibri", size=11, bold=bold)
         return cells
 
-    for row in rows:
-        if max(map(len, row)) > _CELL_CHARACTERS:
-            raise InvalidValueError("it is too long for a workbook's cell; use PO or CSV", where=row[0])
     # A row is written as it is appended, so its cells can be used again: styling is the slow part.
     for cells, texts in ((styled(bold=True), [header]), (styled(bold=False), rows)):
         for row in texts:
             for cell, text in zip(cells, row, strict=True):
-                cell.value = _NOT_XML.sub(lambda match: f"_x{ord(match[0]):04X}_", text) or None
+                cell.value = text or None
                 cell.data_type = "s" if text else "n"
             sheet.append(cells)
     file = io.BytesIO()
@@ -68,8 +70,16 @@ def write(entries: Sequence[Entry], path: Path) -> bytes:
     return file.getvalue()
 
 
+def _storable(row: Sequence[str]) -> list[str]:
+    cells = [_NOT_XML.sub(lambda match: f"_x{ord(match[0]):04X}_", text) for text in row]
+    if max(map(len, cells)) > _CELL_CHARACTERS:
+        reason = f"a workbook's cell holds {_CELL_CHARACTERS:,} characters, and this has more; use PO or CSV"
+        raise InvalidValueError(reason, where=row[0][:60])
+    return cells
+
+
 def _warn_of_tabs(replaced: Path) -> None:
-    with suppress(OSError, zipfile.BadZipFile), zipfile.ZipFile(replaced) as archive:
+    with suppress(OSError, ValueError, zipfile.BadZipFile), zipfile.ZipFile(replaced) as archive:
         if (count := sum(bool(_TAB.fullmatch(name)) for name in archive.namelist())) > 1:
             reason = (
                 f"its {count} tabs become one, and those without messages are left out; "
@@ -168,7 +178,8 @@ def _text(cell: Cell | MergedCell) -> str:
             return f"{_FORMULA}{getattr(value, 'text', value)}"
         case str():
             text = _ESCAPED_CONTROL.sub(lambda match: chr(int(match[1], 16)), value)
-            return text.replace("\r\n", "\n")
+            # Our own cells are Text. Others may have begun as our CSV, with its apostrophes.
+            return (text if cell.number_format == "@" else unguarded(text)).replace("\r\n", "\n")
         case bool():
             return _CONVERTED + str(value).upper()
         # 50% is stored as 0.5 and 1.50 as 1.5, so only a plain whole number is what was typed.

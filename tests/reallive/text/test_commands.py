@@ -165,6 +165,27 @@ def test_an_enciphered_game_needs_its_key_and_stays_enciphered(tmp_path, cli):
 
 def test_an_export_from_an_unpacked_folder_says_what_it_leaves_out(cli, game, tmp_path):
     cli("unpack", game, tmp_path / "work")
-    for folder, codes in ((game, []), (tmp_path / "work", ["unpacked"])):
+    for folder, codes in ((game, []), (tmp_path / "work", ["text-not-read"])):
         report = cli("text", "export", folder, tmp_path / f"{folder.name}.csv", "--json").json
         assert [problem["code"] for problem in report["problems"]] == codes
+
+
+def test_the_game_is_not_written_over_the_translation(tmp_path, cli, game):
+    sheet = tmp_path / "t.csv"
+    sheet.write_text("id,translation\nSEEN0001.0001,Nebel.")
+    assert (
+        "over your translation"
+        in cli("text", "import", game / "SEEN.TXT", sheet, "-o", sheet, status=2).stderr
+    )
+    assert read_entries(sheet)[0].translation == "Nebel."
+
+
+def test_a_sheet_with_a_line_break_still_fits_the_translated_game(tmp_path, cli, game):
+    sheet = tmp_path / "t.csv"
+    cli("text", "export", game, sheet)
+    fill(sheet, lambda entry: "Nebel.\nEin Boot." * (entry.id == "SEEN0001.0001"))
+    before = read_entries(sheet)
+    cli("text", "import", game, sheet, "-o", game)
+    cli("text", "import", game, sheet, "--dry-run")
+    cli("text", "export", game, sheet)
+    assert read_entries(sheet) == before

@@ -94,7 +94,9 @@ def test_our_export_has_the_keys_of_kprl_and_carries_a_sheet_over(tmp_path):
     game = Game(SOURCE, "")
     export_messages(game.catalog, tmp_path / "res", format="utf")
     assert [path.name for path in (tmp_path / "res").iterdir()] == ["SEEN0001.utf"]
-    assert not any(entry.translation for entry in read_entries(tmp_path / "res/SEEN0001.utf", game.catalog))
+    assert not any(
+        entry.translation for entry in read_entries(tmp_path / "res/SEEN0001.utf", catalog=game.catalog)
+    )
     export_messages(game.catalog, tmp_path / "all.utf", merge_from=[tmp_path / "t.csv"])
     assert (tmp_path / "all.utf").read_text("utf-8").splitlines()[2:] == [
         "<0000> Quay",

@@ -31,7 +31,8 @@ def assemble_command(
     For an archive, each file's name must hold its number, as in SEEN0012.rlasm.
     """
     files = [file for path in sources for file in _assembly_files(path)]
-    is_loose = loose_number(output.name) is not None
+    loose = loose_number(output.name)
+    is_loose = loose is not None
     if not files or (is_loose and len(files) > 1):
         wanted = "one assembly file for a loose scenario" if is_loose else f"files that end in {SUFFIX}"
         raise InvalidValueError(f"expected {wanted}, found {len(files)}")
@@ -39,13 +40,15 @@ def assemble_command(
     for file in files:
         with located(file=str(file)):
             text = decode_text(read_file(file))
-            number = 0 if is_loose else _number_in(file.name)
+            number = _number_in(file.name) if loose is None else loose
             if number in bodies:
                 raise InvalidValueError(f"an earlier file is scenario {number} too")
             bodies[number] = assemble(text, line_markers=line_markers, strip=strip, key=key)
-    write_file(output, bodies[0] if is_loose else build_archive(bodies))
+    write_file(output, build_archive(bodies) if loose is None else bodies[loose])
     out.done(
-        f"Assembled {plural(len(bodies), 'scenario')} to {output}.", output=str(output), scenarios=len(bodies)
+        f"Assembled {plural(len(bodies), 'scenario')} to {output}.",
+        output=str(output),
+        scenarios=sorted(bodies),
     )
 
 
@@ -81,9 +84,8 @@ def disassemble_command(
             )
         document = novel.document(novel.numbers()[0] if number is None else number)
     if not isinstance(document, ScenarioDocument):
-        raise UnsupportedError(
-            f"expected an archive or a scenario, found a {document.format.title}", file=document.name
-        )
+        found = f"{document.format.title} ({document.format.name})"
+        raise UnsupportedError(f"expected an archive or a scenario, found: {found}", file=document.name)
     text = disassemble(document.scenario)
     if output:
         write_file(output, text.encode())

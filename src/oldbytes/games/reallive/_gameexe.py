@@ -2,19 +2,19 @@
 
 import codecs
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from oldbytes.core import InvalidValueError
+from oldbytes.core import InvalidValueError, Problem
 
 from ._transforms import Transform, characters
 
 _PAIR = rb"[\x81-\x9f\xe0-\xfc][^\r\n]"
 _SETTING = re.compile(rb"(?:^|(?<=\r))(?:\xef\xbb\xbf)?[ \t]*#([^=\r\n]*)=([^\r\n]*)", re.MULTILINE)
 _TOKEN = re.compile(
-    rb'(?P<comment>;)|"(?P<string>(?:%b|[^"])*)"?|(?P<number>(?:(?<![0-9])-)?[0-9]{1,18})'
+    rb'(?P<comment>;)|"(?P<string>(?:%b|[^"])*)"?|(?P<number>(?:(?<![0-9])-)?[0-9]{1,18}(?![0-9]))|[0-9]+'
     rb"|(?P<flag>[A-Za-z_][A-Za-z_0-9]*)|%b" % (_PAIR, _PAIR)
 )
 
@@ -61,13 +61,22 @@ class Gameexe:
         self.data = data
 
     @property
-    def is_utf8(self) -> bool:
+    def is_utf16(self) -> bool:
+        return self.data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+
+    def _is_utf8(self) -> bool:
         """Japanese in cp932 is hardly ever valid UTF-8, but an accent or two under a transform can be."""
         try:
             text = self.data.decode()
         except UnicodeDecodeError:
             return self.data.startswith(codecs.BOM_UTF8)
         return max(text, default="") > ("\u07ff" if self.number("NAME_ENC", 0) else "\x7f")
+
+    def encoding_problems(self, file: str) -> Iterator[Problem]:
+        if self.is_utf16 or self._is_utf8():
+            saved = "UTF-16" if self.is_utf16 else "UTF-8"
+            message = f"it was saved as {saved}, and the engine reads Shift JIS (cp932); save it as that"
+            yield Problem("encoding", "warning", message, file=file)
 
     @cached_property
     def settings(self) -> list[Setting]:

@@ -148,7 +148,10 @@ class _Matcher:
 
 
 def compress(code: bytes) -> bytes:
-    """A packed block. Matching is lazy: a match is put off if a longer one starts a byte later."""
+    """A packed block. Matching is lazy: a match is put off if a longer one starts a byte later.
+
+    Its output must never change: an unpacked folder keeps no copy of a block that this reproduces.
+    """
     size = len(code)
     matcher = _Matcher(code)
     result = bytearray(PREFIX_BYTES + size + size // 8 + 1)

@@ -1,7 +1,7 @@
 """Archives and loose scenarios to assembly files, and back."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from oldbytes.core import (
@@ -20,6 +20,7 @@ from ._archive import scenario_name
 from ._arrangement import Arrangement
 from ._assembly import SUFFIX, assemble, disassemble
 from ._documents import KEY_PROBLEMS, ArchiveDocument, ScenarioDocument
+from ._gameexe import Gameexe
 from ._keys import Key
 from ._lz import compress
 from ._manifest import ARCHIVE
@@ -52,7 +53,22 @@ class ScenarioPacker:
                 if folder.find(name + SUFFIX) or len(files) == 1:
                     scenario = _assemble(name + SUFFIX, name + _PACKED_SUFFIX, folder)
                     outputs[name.lower()] = name, _body(scenario, name + SUFFIX, None)
+        for problem in _oversights(files, folder):
+            warn(problem)
         return iter(outputs.values())
+
+
+def _oversights(files: Iterable[str], folder: UnpackedFolder) -> Iterator[Problem]:
+    """Edits to files that are only copied, which would show only when the game is played."""
+    unread = folder.unread()
+    for name in unread:
+        if name.lower().endswith(SUFFIX):
+            message = f"it is not assembled here; put it in the archive's folder, as SEENnnnn{SUFFIX}"
+            yield Problem("not-assembled", "warning", message, file=name)
+    for beside in dict.fromkeys(name[: name.rfind("/") + 1] for name in files):
+        # Reading a new file would keep it from being copied.
+        if (settings := folder.find(f"{beside}Gameexe.ini")) and settings not in unread:
+            yield from Gameexe(folder.read(settings)).encoding_problems(settings)
 
 
 def _unpack_scenario(document: ScenarioDocument, source_name: str, packed_name: str, out: Unpacker) -> None:

@@ -200,6 +200,9 @@ class _Assembler:
             return
         pairs = enumerate(zip(offsets, code.offsets, strict=False))
         wrong = next((index - 1 for index, (ours, found) in pairs if ours != found), len(code))
+        row = self._lines[min(wrong, len(self._lines) - 1)] - 1
+        if wrong >= len(code) and isinstance(code.error, LimitError):
+            raise LimitError(code.error.message, line=row + 1)
         if wrong >= len(code):
             message = "the engine could not read this statement; check its bare strings and separators"
         elif code.offsets[wrong + 1] < offsets[wrong + 1]:
@@ -207,4 +210,4 @@ class _Assembler:
         else:
             cure = "join them, or put a marker" if code.kinds[wrong] == Kind.TEXT else "put comma"
             message = f"the engine would read this statement and the next as one; {cure} between them"
-        raise self._tokens.error(message, (self._lines[min(wrong, len(self._lines) - 1)] - 1, 0))
+        raise self._tokens.error(message, (row, 0))

@@ -193,7 +193,9 @@ class Statements(Operands):
     def _goes_on(self, count: int) -> bool:
         """Whether another item follows inside braces."""
         self.tokens.skip_line_ends()
-        if self.tokens.peek() == END or count > 0xFFFF:
+        if count > 0xFFFF:
+            raise self.tokens.error("a jump table or a selection has room for 65,535 items")
+        if self.tokens.peek() == END:
             raise self.tokens.unexpected("'}'")
         return not self.tokens.take("}")
 

@@ -1,6 +1,5 @@
 """Gameexe.ini as a document, with a field for each setting."""
 
-import codecs
 from collections.abc import Iterator, Mapping
 from functools import partial
 
@@ -34,12 +33,13 @@ _FLAG = Type("text", "flag")
 class GameexeDocument(RealLiveDocument):
     @cached
     def gameexe(self) -> Gameexe:
-        if self.data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        gameexe = Gameexe(self.data)
+        if gameexe.is_utf16:
             raise FormatError(
                 "it was saved as UTF-16, which the engine cannot read; save it as Shift JIS (cp932)",
                 code="encoding",
             )
-        return Gameexe(self.data)
+        return gameexe
 
     def store(self, gameexe: Gameexe) -> Transaction:
         return self.replace(gameexe.data)
@@ -92,13 +92,8 @@ class GameexeDocument(RealLiveDocument):
             "windows": len(windows),
         }
 
-    def encoding_problems(self) -> Iterator[Problem]:
-        if self.gameexe.is_utf8:
-            message = "it was saved as UTF-8, and the engine reads Shift JIS (cp932); save it as that"
-            yield Problem("encoding", "warning", message, file=self.name)
-
     def check(self) -> Iterator[Problem]:
-        yield from self.encoding_problems()
+        yield from self.gameexe.encoding_problems(self.name)
         for setting in self.gameexe.settings:
             last = setting.fields[-1] if setting.fields else None
             if last and isinstance(last.value, bytes) and self.data[last.stop : last.stop + 1] != b'"':

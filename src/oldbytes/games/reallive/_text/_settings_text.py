@@ -46,11 +46,11 @@ class SettingsText:
         )
         if has_sources and not Novel.of(self._document).numbers():
             message = "the scenarios beside this are unpacked, so their text is left out; use the packed game"
-            warn(Problem("unpacked", "warning", message, file=self._document.name))
+            warn(Problem("text-not-read", "warning", message, file=self._document.name))
 
     def messages(self) -> Iterator[Message]:
         self._warn_if_unpacked()
-        for problem in self._document.encoding_problems():
+        for problem in self._document.gameexe.encoding_problems(self._document.name):
             warn(problem)
         transform = settings_transform(self._document.gameexe)
         for id, (_, raw) in self._fields().items():

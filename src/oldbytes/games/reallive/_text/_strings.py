@@ -101,7 +101,9 @@ def encode(text: str, transform: Transform) -> bytes:
     if lacking := transform.unencodable(text):
         listed = ", ".join(f"{character} (U+{ord(character):04X})" for character in lacking[:8])
         able = [other.name.lower() for other in Transform if not other.unencodable(text)]
-        advice = f"use --transform {'western' if 'western' in able else able[0]}" if able else "use others"
+        advice = "no transform has all of this text, so spell it another way"
+        if able:
+            advice = f"use --transform {'western' if 'western' in able else able[0]}"
         where = f"the {transform.name.lower()} transform" if transform else "Japanese text (cp932)"
         raise InvalidValueError(f"{where} has no {listed}; {advice}", code="unencodable")
     return transform.encode(text)

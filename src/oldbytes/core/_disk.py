@@ -3,8 +3,9 @@
 import os
 import shutil
 import sys
+import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from ._errors import ConflictError
@@ -12,6 +13,8 @@ from ._names import check_relative
 from ._sources import Source
 
 _FEW_FILES = 32
+_PATIENCE_SECONDS = 30
+_POLL_SECONDS = 0.02
 
 
 def inside(folder: Path, name: str) -> Path:
@@ -41,22 +44,47 @@ def making(folders: Iterable[Path]) -> Iterator[None]:
 
 @contextmanager
 def locked(state: Path) -> Iterator[None]:
-    """Keep other oldbytes processes out. The lock dies with its process, so a kill leaves none behind."""
-    from filelock import FileLock, Timeout
+    """Keep other oldbytes processes out. The lock dies with its process, so a kill leaves none behind.
 
+    A ``state`` folder that holds nothing else is removed afterwards.
+    """
     if state.is_symlink():
         raise ConflictError("it is a link, and must be a plain folder; remove it", file=str(state))
     try:
-        state.mkdir(exist_ok=True)
-        with FileLock(state / "lock", timeout=30):
+        with _wait_for(state / "lock"):
             yield
-    except Timeout:
-        raise ConflictError("another oldbytes is writing here; try again", file=str(state.parent)) from None
     finally:
         with suppress(OSError):
-            if set(os.listdir(state)) <= {"lock"}:
+            if sys.platform == "win32":  # There it cannot be removed while anybody has it open.
                 (state / "lock").unlink(missing_ok=True)
-                state.rmdir()
+            state.rmdir()
+
+
+def _wait_for(lock: Path) -> ExitStack:
+    from filelock import FileLock, Timeout
+
+    for _ in range(int(_PATIENCE_SECONDS / _POLL_SECONDS)):
+        # The file and its folder go whenever another holder is done.
+        with suppress(FileNotFoundError, FileExistsError, Timeout), ExitStack() as held:
+            lock.parent.mkdir(exist_ok=True)
+            if sys.platform == "win32":
+                held.enter_context(FileLock(lock, timeout=0))
+                return held.pop_all()
+            # Only its holder removes the file, and whoever locked a removed one starts again.
+            file = held.enter_context(lock.open("ab"))
+            held.enter_context(FileLock(lock, timeout=0))
+            if os.path.samestat(os.fstat(file.fileno()), lock.stat()):
+                held.callback(_remove, lock)
+                return held.pop_all()
+        if lock.parent.is_file():
+            raise ConflictError("it is a file, and must be a folder; remove it", file=str(lock.parent))
+        time.sleep(_POLL_SECONDS)
+    raise ConflictError("another oldbytes is writing here; try again", file=str(lock.parent.parent))
+
+
+def _remove(file: Path) -> None:
+    with suppress(OSError):
+        file.unlink()
 
 
 def write_verified(path: Path, source: Source) -> None:
@@ -77,8 +105,7 @@ def replace_file(temporary: Path, target: Path, source: Source) -> None:
         move_over(temporary, target)
         sync_folder(target.parent)
     except BaseException:
-        with suppress(OSError):
-            temporary.unlink()
+        _remove(temporary)
         raise
 
 

@@ -127,8 +127,8 @@ class Pending:
             if self._backup.exists():
                 for name in plan.write:
                     if not self._is_staged(name):
-                        (self._folder / name).replace(self.stage / name)
-                for name in (*plan.write, *plan.delete):
+                        self._stage_again(name)
+                for name in plan.delete:
                     if (self._backup / name).exists() and not (self._folder / name).exists():
                         (self._backup / name).replace(self._folder / name)
             self._plan.unlink(missing_ok=True)
@@ -138,6 +138,17 @@ class Pending:
                 "the next command that opens this folder will complete it",
                 file=str(self._folder),
             ) from error
+
+    def _stage_again(self, name: str) -> None:
+        new, old = self._folder / name, self._backup / name
+        if not old.exists():
+            new.replace(self.stage / name)
+            return
+        try:
+            os.link(new, self.stage / name)
+        except OSError:  # Without links, the file has to be missing for a moment.
+            new.replace(self.stage / name)
+        old.replace(new)
 
     def _close(self, plan: Plan) -> None:
         emptied = {(self._folder / name).parent for name in plan.delete}

@@ -66,21 +66,17 @@ def _complete_around(path: Path) -> None:
         recover_folder(folder, decided_only=True)
 
 
-def _nearest_folder(target: Path) -> Path:
-    """The folder in which something has to be made for ``target`` to exist."""
+def _require_writable(target: Path) -> None:
     nearest = next((parent for parent in target.parents if parent.exists()), None)
     if nearest is None:
         raise StorageError("cannot write it: there is no such drive", file=str(target))
     if not nearest.is_dir():
         raise ConflictError(f"{nearest.name} is a file, and a folder is needed there", file=str(target))
-    return nearest
-
-
-def _require_writable(target: Path) -> None:
-    nearest = _nearest_folder(target)
     if target.is_dir():
         raise ConflictError("a file and a folder would have the same name; remove one", file=str(target))
-    if not os.access(nearest, os.W_OK) or (target.exists() and not os.access(target, os.W_OK)):
+    if not os.access(nearest, os.W_OK):
+        raise StorageError("cannot write in this folder: it is read-only", file=str(nearest))
+    if target.exists() and not os.access(target, os.W_OK):
         raise StorageError("cannot write it: it is read-only", file=str(target))
 
 
@@ -107,7 +103,7 @@ class FolderWriter:
             _complete_around(self._folder)
             self._is_new = not self._folder.exists()
             if self._is_new:
-                _nearest_folder(self._folder)
+                _require_writable(self._folder)
                 cleanup.enter_context(making([self._folder.parent]))
             else:
                 self._clear_beside()
@@ -131,6 +127,8 @@ class FolderWriter:
     def _check_replaceable(self) -> None:
         if not self._folder.is_dir():
             raise ConflictError("it is a file, and a folder is needed", file=self._shown)
+        if not os.access(self._folder, os.W_OK):
+            raise StorageError("cannot write in this folder: it is read-only", file=self._shown)
         recover_folder(self._folder, decided_only=True)
         if not self._replace and any(not is_skipped(name) for name in os.listdir(self._folder)):
             raise ConflictError(

@@ -123,10 +123,10 @@ def test_every_error_is_reported_by_id_and_nothing_changes(tmp_path):
     catalog = catalog_of()
     result = import_messages(catalog, [tmp_path / "t.csv"])
     assert [(p.code, p.where, p.line) for p in result.problems if p.severity == "error"] == [
+        ("stale-source", "a1", 2),
         ("duplicate-id", "a2", 4),
         ("unknown-id", "zz", 5),
         ("unknown-id", None, 6),
-        ("stale-source", "a1", 2),
         ("bar", "a3", 7),
     ]
     assert not catalog.workspace.history

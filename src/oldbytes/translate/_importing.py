@@ -57,6 +57,8 @@ def import_messages(
     texts = {id: entry.translation for id, entry in chosen.items() if entry.translation != messages[id].text}
     problems += (_placed(problem, chosen) for problem in catalog.check(texts))
     problems = [replace(p, severity="warning") if p.code in allow and _is_error(p) else p for p in problems]
+    order: dict[str | None, int] = {name: position for position, name in enumerate(files)}
+    problems.sort(key=lambda problem: (order.get(problem.file, len(order)), problem.line or 0))
     failed = {problem.where for problem in problems if _is_error(problem)}
     progress = progress_of(messages.values(), chosen.keys() - failed)
     if failed and not skip_errors:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Generic, Self, TypeVar, cast, overload
 
 from ._abilities import HasMembers
-from ._errors import Error, InvalidValueError, NotFoundError, UnsupportedError, located
+from ._errors import Error, InvalidValueError, LimitError, NotFoundError, UnsupportedError, located
 from ._formats import Format, Match, detect
 from ._limits import limits
 from ._nodes import Node
@@ -24,6 +25,9 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 D = TypeVar("D", bound="Document")
+
+_FRAMES_PER_MEMBER = 9
+"""An edit to a member is an edit to each archive around it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -188,6 +192,8 @@ class Document:
                 while outer.holder:
                     depth, outer = depth + 1, outer.holder.document
                 limits.require("nesting", depth, "the depth of members inside members")
+                if depth * _FRAMES_PER_MEMBER > sys.getrecursionlimit():
+                    raise LimitError(f"members {depth} deep are more than Python's recursion limit allows")
                 member_format = self.member_format(holder) or UNKNOWN
             origin = Origin(
                 self.workspace,

@@ -10,7 +10,8 @@ import io
 import struct
 import warnings
 import zlib
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
@@ -120,12 +121,24 @@ def twin_indices(picture: Picture, avoid: Collection[int] = ()) -> bytes:
     return _SIZE.pack(picture.width, picture.height) + zlib.compress(plane, 6)
 
 
+@contextmanager
+def _without_pillows_limit() -> Iterator[None]:
+    """Ours takes its place, and can be raised."""
+    from PIL import Image
+
+    before, Image.MAX_IMAGE_PIXELS = Image.MAX_IMAGE_PIXELS, None
+    try:
+        yield
+    finally:
+        Image.MAX_IMAGE_PIXELS = before
+
+
 def open_image(data: bytes) -> Image.Image:
     """Decode a picture file, within the limits."""
     from PIL import Image, UnidentifiedImageError
 
     try:
-        with warnings.catch_warnings():
+        with warnings.catch_warnings(), _without_pillows_limit():
             warnings.simplefilter("ignore")
             image = Image.open(io.BytesIO(data), formats=("PNG",) if data[:4] == b"\x89PNG" else _READABLE)
             limits.require("member_bytes", image.width * image.height * 4, "the picture's size in bytes")

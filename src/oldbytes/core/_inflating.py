@@ -2,7 +2,7 @@
 
 import zlib
 
-from ._errors import FormatError
+from ._errors import FormatError, LimitError
 from ._limits import limits
 
 _SLICE_BYTES = 8 << 10  # Inflates to about 8 MB at most.
@@ -27,7 +27,11 @@ def inflate(data: bytes | bytearray, *, gzip: bool = False) -> tuple[bytes, byte
             reason = str(error).rpartition(": ")[2]
             raise FormatError(f"this is not a sound {kind} stream: {reason}", code=kind) from None
         size, end = size + len(chunk), min(end + _SLICE_BYTES, len(data))
-        limits.require("member_bytes", size, "the inflated size so far, in bytes,")
+        if size > limits.member_bytes:
+            raise LimitError(
+                f"it inflates to more than the limit of {limits.member_bytes:,} bytes; "
+                f"if that is right, raise it, as with --limit member-bytes={2 * size}"
+            )
         if size <= _KEPT_BYTES:
             chunks.append(chunk)
     plain = b"".join(chunks) if size <= _KEPT_BYTES else zlib.decompress(data, window, size)

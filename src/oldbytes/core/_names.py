@@ -6,7 +6,8 @@ import unicodedata
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from ._errors import InvalidValueError, storage_errors
+from ._errors import InvalidValueError, located, storage_errors
+from ._limits import limits
 
 STATE_FOLDER = ".oldbytes"
 """Holds backups and unfinished writes. Every command skips it, and names that end with it."""
@@ -94,6 +95,8 @@ def walk_folder(
 
 
 def _walk(folder: Path, prefix: str, wanted: Callable[[str], bool], above: tuple[str, ...]) -> Iterator[str]:
+    with located(file=str(folder)):
+        limits.require("nesting", len(above) - 1, "the depth of folders inside folders")
     with storage_errors("list it", folder), os.scandir(folder) as scan:
         entries = sorted(
             (entry for entry in scan if not is_skipped(entry.name)), key=lambda entry: entry.name

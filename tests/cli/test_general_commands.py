@@ -84,7 +84,7 @@ def test_set_in_place_keeps_a_backup_that_diff_explains(cli, folder):
         (("info", "bag.bin", "--endian", "big"), "name one with --layout"),
         (("info", "bag.bin", "--layout", "bag.py"), "it has Bag, Item"),
         (("info", "bag.bin", "--layout", "nothing.py:Bag"), "nothing.py: there is no such file"),
-        (("info", "bag.bin", "--layout", "no_such_module:Bag"), "No module named"),
+        (("info", "bag.bin", "--layout", "no_such_module:Bag"), "there is no such module"),
         (("info", "bag.bin", "--limit", "file-bytes=10"), "--limit file-bytes=26"),
         (("info", "bag.bin", "--limit", "size=10"), "the limits are file-bytes"),
         (("pack", ".", "out"), "it has no oldbytes.json"),

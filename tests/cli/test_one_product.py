@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 import pytest
 
-from tests.cli.commands import COMMANDS, DUNGEON, LEVEL, LINES, NOVEL, SET, TREE, flags, options, words
+from tests.cli.commands import COMMANDS, DUNGEON, LEVEL, LINES, NOVEL, SET, TREE, flags, options, rows, words
 
 PROBLEM_KEYS = {"code", "severity", "message", "file", "where", "offset", "line", "column"}
 READERS = [name for name in LINES if name not in ("demo", "reallive opcodes", "c accessors")]
@@ -65,8 +65,10 @@ def failure(ran):
 
 def keys_of(value):
     """Those of the outermost object, and of the objects in its lists. Other objects may map names."""
-    rows = [row for item in value.values() if isinstance(item, list) for row in item if isinstance(row, dict)]
-    return {*value, *(key for row in rows for key in row)}
+    inner = [
+        row for item in value.values() if isinstance(item, list) for row in item if isinstance(row, dict)
+    ]
+    return {*value, *(key for row in inner for key in row)}
 
 
 # Words
@@ -112,6 +114,10 @@ def test_json_is_an_object_with_problems_and_names_what_was_written(name, run, t
     result = run(name, *arguments, "--json").json
     assert all(set(problem) >= PROBLEM_KEYS for problem in result["problems"])
     assert [key for key in keys_of(result) if not re.fullmatch(r"[a-z]+(_[a-z0-9]+)*", key)] == []
+    if name != "info":  # A format has facts of its own.
+        assert set(result) - {"problems", "output", "changed_files"} <= set(
+            re.findall(r"`(\w+)`", rows()[name][2])
+        )
     if name in WRITERS:
         assert result["output"] in arguments
         assert Path(result["output"]).exists()

@@ -51,19 +51,16 @@ _oldbytes() {
 if [[ $zsh_eval_context[-1] == loadautofunc ]]; then _oldbytes "$@"; else compdef _oldbytes oldbytes; fi
 """,
     "fish": r"""
-function __oldbytes_complete
+function __oldbytes_has_words
     set -l typed (commandline -opc)[2..-1] (commandline -ct | string unescape | string collect --allow-empty)
     set -lx OLDBYTES_COMPLETE fish
     set -lx OLDBYTES_WORDS (printf '%s\n' $typed | string collect --no-trim-newlines)
-    set -l answer (oldbytes 2>/dev/null)
-    if test "$answer[1]" = files
-        __fish_complete_path (commandline -ct | string replace -r -- '^--[a-z-]+=' '')
-    else
-        string join \n -- $answer[2..-1]
-    end
+    set -g __oldbytes_answer (oldbytes 2>/dev/null)
+    test "$__oldbytes_answer[1]" != files
 end
 complete --command oldbytes --erase
-complete --command oldbytes --no-files --keep-order --arguments '(__oldbytes_complete)'
+complete --command oldbytes --condition __oldbytes_has_words --no-files --keep-order \
+    --arguments '(string join \\n -- $__oldbytes_answer[2..-1])'
 """,
     "powershell": r"""
 Register-ArgumentCompleter -Native -CommandName oldbytes, oldbytes.exe -ScriptBlock {

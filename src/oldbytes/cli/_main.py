@@ -3,6 +3,7 @@
 import io
 import os
 import sys
+import traceback
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
@@ -17,7 +18,7 @@ from oldbytes.core._internal import did_you_mean
 from oldbytes.plugin import Command
 from oldbytes.plugin._internal import explain_failure, installed_games, report_clash
 from oldbytes.plugin.commands import Output
-from oldbytes.plugin.commands._internal import report_failure
+from oldbytes.plugin.commands._internal import loading_games, report_failure
 
 _AS_JSON = "oldbytes.as_json"
 
@@ -97,6 +98,8 @@ def _usage_errors(context: click.Context) -> Iterator[None]:
 class _Commands(click.Group):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         ctx.meta[_AS_JSON] = "--json" in takewhile(lambda word: word != "--", args)
+        with loading_games(ctx):
+            _sections()
         with _usage_errors(ctx):
             return super().parse_args(ctx, args)
 
@@ -180,8 +183,11 @@ def main(arguments: Sequence[str] | None = None) -> None:
     try:
         # Click would otherwise expand * and [0] in a path or a value on Windows.
         oldbytes.main(arguments, prog_name="oldbytes", windows_expand_args=False)
-    except OSError as error:  # Help could not be printed.
-        report_failure(explain_failure(error), Output(as_json=False))
+    except Exception as error:  # It was let through, or came from help or from a plain click command.
+        if "--debug" in (sys.argv if arguments is None else arguments):
+            traceback.print_exc()
+        else:
+            report_failure(explain_failure(error), Output(as_json=False))
         sys.exit(2)
     finally:
         _drop_unwritable_output()

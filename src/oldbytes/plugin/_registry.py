@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import traceback
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -10,13 +11,15 @@ from pathlib import Path
 from types import FrameType, NoneType
 from typing import Any, TypeVar
 
-from oldbytes.core import Document, Error, Format, Lazy, Match, Problem, StorageError, warn
+from oldbytes.core import Document, Error, Format, Lazy, Match, Problem, StorageError, Type, warn
 from oldbytes.core._internal import as_error, brief
 
 from ._declarations import MODULE_PREFIX
-from ._manifest import Command, Game, Option
+from ._manifest import Command, Game, Option, View
 
 _Named = TypeVar("_Named", Format, Command, Option)
+
+_GAME_NAME = re.compile(r"\w[\w-]*")
 
 _KEYWORDS = ("path", "folder", "target", "layout", "offset", "endian", "rebuild", "force")
 """Those of `oldbytes.open` and `oldbytes.pack`, beside which a game's options are given."""
@@ -72,7 +75,7 @@ def installed_games() -> tuple[Game, ...]:
     for entry in _entries():
         try:
             game = _checked(entry.load())
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             message = f"{entry} could not be loaded, so it is left out ({type(error).__name__}: {error})"
             warn(Problem("broken-plugin", "warning", message))
             continue
@@ -96,10 +99,18 @@ def installed_formats() -> list[Format]:
 def _checked(game: object) -> Game:
     if not isinstance(game, Game) or not isinstance(game.name, str):
         raise TypeError(f"expected an oldbytes.plugin.Game, found {brief(game)}")
-    for items, kind in ((game.formats, Format), (game.commands, Command), (game.options, Option)):
+    if not _GAME_NAME.fullmatch(game.name):
+        raise ValueError(f"a game's name is letters, digits and hyphens, found {game.name!r}")
+    lists = (game.formats, Format), (game.commands, Command), (game.options, Option), (game.views, View)
+    for items, kind in lists:
         if not isinstance(items, Sequence) or not all(isinstance(item, kind) for item in items):
             raise TypeError(f"expected a list of {kind.__name__}, found {brief(items)}")
+    for command in game.commands:
+        if not isinstance(command.target, Lazy) or not isinstance(command.help, str):
+            raise TypeError(f"the command {command.name} needs a sentence of help and a Lazy target")
     for option in game.options:
+        if not isinstance(option.type, Type):
+            raise TypeError(f"the type of the option {option.name} must be an oldbytes.core.Type")
         if not option.name.isidentifier():
             raise ValueError(
                 f"an option's name is a Python keyword argument, which {option.name!r} cannot be"

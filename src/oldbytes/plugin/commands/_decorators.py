@@ -5,8 +5,8 @@ import functools
 import inspect
 import re
 import sys
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import fields
 from typing import Any
 
@@ -22,6 +22,19 @@ from ._progress import ProgressBars
 
 _LIMIT_NAMES = [field.name.replace("_", "-") for field in fields(limits)]
 _UNITS = {"": 1, "k": 1 << 10, "m": 1 << 20, "g": 1 << 30}
+_HEARD = "oldbytes.heard"
+
+
+@contextmanager
+def loading_games(context: click.Context) -> Iterator[None]:
+    """Print the warnings of the block, and keep them for the JSON of the command that follows."""
+
+    def on_problem(problem: Problem) -> None:
+        context.meta.setdefault(_HEARD, []).append(problem)
+        click.echo(format_problem(problem), err=True)
+
+    with listening(on_problem):
+        yield
 
 
 def command(name: str | None = None, **settings: Any) -> Callable[[Callback], click.Command]:
@@ -44,6 +57,7 @@ def command(name: str | None = None, **settings: Any) -> Callable[[Callback], cl
             debug = debug or context.find_root().params.get("debug", False)
 
             def work() -> int | None:
+                out.warnings += context.meta.pop(_HEARD, [])
                 for option in dropped:
                     report_clash(
                         f"the option {option.opts[0]} of the game {option.game.name}", "this command"
@@ -104,16 +118,16 @@ def _run(work: Callable[[], int | None], out: Output, changed_limits: dict[str, 
     except (Exception, KeyboardInterrupt) as error:
         if _is_closed_pipe(error):  # The reader, such as head, has all that it wants.
             return 2
+        bars.clear()
+        if isinstance(error, KeyboardInterrupt | click.Abort):
+            report_failure(Error("interrupted", code="interrupted"), out)
+        else:
+            report_failure(explain_failure(error), out)
         if debug:
             raise
-        if isinstance(error, KeyboardInterrupt | click.Abort):
-            failure = Error("interrupted", code="interrupted")
-        else:
-            failure = explain_failure(error)
+        return 2
     finally:
         bars.clear()
-    report_failure(failure, out)
-    return 2
 
 
 def _is_closed_pipe(error: BaseException) -> bool:

@@ -3,6 +3,7 @@
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
 from typing import cast
 
 import click
@@ -48,7 +49,11 @@ class Output:
         own = cast("Sequence[Mapping[str, object]]", facts.get("problems", ()))
         listed = set(map(_identity, own))
         heard = (problem.to_json() for problem in self.warnings)
-        print_json({**facts, "problems": [*(each for each in heard if _identity(each) not in listed), *own]})
+        # Lazily, since a lazy fact may still warn while it is printed.
+        problems = chain((each for each in heard if _identity(each) not in listed), own)
+        print_json(
+            {name: fact for name, fact in facts.items() if name != "problems"} | {"problems": problems}
+        )
 
     def line(self, text: str = "") -> None:
         """A line of the result without ``--json``."""

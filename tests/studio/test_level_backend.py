@@ -1,10 +1,15 @@
 """What the level view is told, without a browser."""
 
+from contextlib import closing
+
 import pytest
 
 import oldbytes
 from oldbytes.games.actors._editor import LevelBackend
 from oldbytes.games.actors._editor._play import Play
+from oldbytes.studio._assets import Assets
+from oldbytes.studio._backends import Backends
+from oldbytes.studio._session import Session
 
 LEVEL = "Assets/World/Courtyard.xml"
 
@@ -33,3 +38,12 @@ def test_the_player_has_a_top_speed_and_stops_when_it_is_let_go(demo):
 
     assert speed_after_four_seconds(1) == pytest.approx(7, abs=0.3)
     assert speed_after_four_seconds(0) == pytest.approx(0, abs=0.1)
+
+
+def test_the_first_page_offers_a_level_and_every_texture_has_a_preview(demo):
+    with closing(Session(lambda: oldbytes.open(demo / "actors"))) as session:
+        assert Assets(session).highlights()[0]["title"] == "level of actors"
+        textures = [session.document(name) for name in session.files if "/Art/" in name]
+        assert {texture.name[-3:] for texture in textures} == {"bmp", "dds", "png"}
+        for texture in textures:
+            assert Backends().call(texture, "actors.preview", "picture", {}).startswith(b"\x89PNG")

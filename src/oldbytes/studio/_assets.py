@@ -22,7 +22,7 @@ from oldbytes.core import (
 )
 from oldbytes.core._internal import UNKNOWN, chain_paths, natural_order, relative_name
 
-from ._backends import views_of
+from ._backends import all_views, views_of
 from ._names import Entry, NameIndex, members_of
 from ._session import Session
 from ._wire import Json
@@ -54,6 +54,12 @@ def describe_asset(open_it: Callable[[], Document]) -> Json:
         return {"kind": kind_of(document), "size": len(document.source), "expandable": expandable}
     except Error:
         return {"kind": "broken", "size": None, "expandable": False}
+
+
+def _rank(document: Document) -> tuple[int, int]:
+    """Most views first. Of a game's views, the first is its main one."""
+    views = views_of(document)
+    return -len(views), min((at for at, name in enumerate(all_views()) if name in views), default=0)
 
 
 def _is_marked_hidden(folder: Path, name: str) -> bool:
@@ -158,7 +164,7 @@ class Assets:
                 document = self._session.document(name)
                 if document.format is not UNKNOWN:
                     found.setdefault(document.format.name, document)
-        ranked = sorted(found.values(), key=lambda document: -len(views_of(document)))
+        ranked = sorted(found.values(), key=_rank)
         games = {document.format.name.partition("/")[0]: None for document in ranked}
         by_game = ([each for each in ranked if each.format.name.startswith(f"{game}/")] for game in games)
         chosen = [document for turn in zip_longest(*by_game) for document in turn if document]

@@ -40,7 +40,7 @@ GAME = Game(
             "preview",
             "Preview",
             _MODULE,
-            tuple(each.name for each in _FORMATS[1:]),
+            (*(each.name for each in _FORMATS[1:]), "common/bmp"),
             backend=Lazy(f"{__package__}._editor:PreviewBackend"),
         ),
     ],

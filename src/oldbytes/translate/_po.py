@@ -24,8 +24,8 @@ _HEADER = {
 # polib takes these for line ends, so they pass through it as lone surrogates, which no text contains.
 _HIDDEN = {ord(char): 0xD800 + number for number, char in enumerate("\x0b\x0c\x1c\x1d\x1e\x85\u2028\u2029")}
 _SHOWN = {hidden: char for char, hidden in _HIDDEN.items()}
-_LINE = re.compile(r'\s*(?:#.*|(?:msg[a-z_]+(?:\[[0-9]+\])?\s*)?"(?:[^"\\]|\\.)*+"\s*)?')
-_ESCAPES = re.compile(r'(?:[^\\]|\\[\\"nrtvbf])*+')
+_LINE = re.compile(r'\s*(?:#.*|(?:msg[a-z_]+(?:\[[0-9]+\])?\s*)?"(?>(?:[^"\\]|\\.)*)"\s*)?')
+_ESCAPES = re.compile(r'(?>(?:[^\\]|\\[\\"nrtvbf])*)')
 _OCTAL = re.compile(rf"{_ESCAPES.pattern}\\[0-7]{{3}}")
 
 

@@ -56,7 +56,7 @@ _TOKEN = re.compile(
       | \\(?P<escaped>[^A-Za-z\n])""",
     re.VERBOSE,
 )
-_SECOND_HALF = re.compile(r"=\{((?:[^\\{}]|\\[a-z]+(?::[0-9]+)?\{[^{}]*}|\\.|\{)*+)}")
+_SECOND_HALF = re.compile(r"=\{((?>(?:[^\\{}]|\\[a-z]+(?::[0-9]+)?\{[^{}]*}|\\.|\{)*))}")
 
 
 def broken(message: str) -> InvalidValueError:

@@ -31,7 +31,7 @@ _FIXED |= {raw: code for code, raw in BABEL_BYTES.items()}
 def _markup(pattern: bytes) -> re.Pattern[bytes]:
     """Matches the text before the next markup, stepping over pairs, and then that markup."""
     bare = re.sub(rb"\?P<[a-z]+>", b"?:", pattern)
-    return re.compile(rb"(?P<text>(?:(?!%b)(?:%b|.))*+)(?:%b)?" % (bare, _PAIR, pattern), re.DOTALL)
+    return re.compile(rb"(?P<text>(?>(?:(?!%b)(?:%b|.))*))(?:%b)?" % (bare, _PAIR, pattern), re.DOTALL)
 
 
 IN_TEXT = _markup(

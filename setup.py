@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 from Cython.Build import cythonize
+from Cython.Compiler.Errors import CompileError
 from setuptools import Extension, setup
 from setuptools.command.build_py import build_py
 from setuptools.command.sdist import sdist
@@ -21,7 +22,11 @@ def codecs() -> list[Extension]:
         return []
     sources = [path.with_suffix(".py") for path in sorted(Path("src").rglob("*.pxd"))]
     wanted = [Extension(".".join(path.with_suffix("").parts[1:]), [path.as_posix()]) for path in sources]
-    extensions: list[Extension] = cythonize(wanted, build_dir="build", language_level=3, quiet=True)
+    try:
+        extensions: list[Extension] = cythonize(wanted, build_dir="build", language_level=3, quiet=True)
+    except CompileError as error:  # A later Cython must not make this release impossible to install.
+        print(f"warning: the codecs stay in plain Python, since Cython refused {error}", file=sys.stderr)
+        return []
     for extension in extensions:
         extension.optional = True  # cythonize() drops this, so it is set afterwards.
     return extensions

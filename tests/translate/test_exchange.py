@@ -199,3 +199,10 @@ def test_what_a_merge_from_a_folder_leaves_behind_is_pointed_out(tmp_path):
         ("unknown-id", "zz"),
     ]
     assert read_entries(tmp_path / "t.po")[0].translation == "Salut"
+
+
+def test_a_folders_name_may_have_a_dot_and_accents(tmp_path):
+    export_messages(catalog_of(), tmp_path / "équipe v1.2", format="po")
+    assert len(read_entries(tmp_path / "équipe v1.2" / "one.po")) == 3
+    with pytest.raises(oldbytes.Error, match="not that of the format po"):
+        export_messages(catalog_of(), tmp_path / "t.csv", format="po")

@@ -57,13 +57,12 @@ def export_messages(
     """
     catalog._require_messages()
     target = Path(out)
-    split = target.is_dir() or not target.suffix
+    is_file_name = target.suffix.lower() in suffixes(catalog) if format else target.suffix
+    split = target.is_dir() or not is_file_name
     suffix = _suffix(target, format, catalog) if split else target.suffix.lower()
     with located(file=os.fspath(out)):
         if split and target.is_file():
-            raise ConflictError(
-                "it is a file, and a name without a suffix stands for a folder; choose another"
-            )
+            raise ConflictError("it is a file, and this name stands for a folder; choose another")
         require_suffix(suffix, catalog)
         if format and suffix != f".{format.lower().lstrip('.')}":
             raise InvalidValueError(f"its suffix is not that of the format {format}")

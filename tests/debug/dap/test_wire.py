@@ -56,6 +56,11 @@ def test_a_message_that_is_too_short_does_not_swallow_the_next(editor):
     assert [editor.response()["success"] for _ in range(2)] == [False, True]
 
 
+def test_nor_the_start_of_a_header_that_is_still_arriving():
+    data = b"Content-Length: %d\r\n\r\n" % (len(THREADS) + 4) + THREADS + frame(THREADS)
+    assert [not each.flaw for each in read_requests(bytes([byte]) for byte in data)] == [False, True]
+
+
 @given(st.lists(st.integers(1, 400)))
 def test_messages_may_arrive_in_any_pieces(cuts):
     data = frame(THREADS) + b"Content-Type: x\r\ncontent-length: %d\r\nOther: y\r\n\r\n" % len(THREADS)

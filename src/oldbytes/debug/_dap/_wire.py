@@ -76,7 +76,8 @@ def read_requests(chunks: Iterable[bytes]) -> Iterator[Request]:
                 buffer, is_lost = rest[following.start() :], False
             elif len(rest) >= int(stated):
                 yield (request := _parse(rest[: int(stated)]))
-                buffer, is_lost = rest[int(stated) :], bool(request.flaw)
+                # One that was too short may have run into the start of the next header.
+                buffer, is_lost = (rest, True) if request.flaw else (rest[int(stated) :], False)
             else:
                 buffer, is_lost = buffer[header.start() :], False
                 break

@@ -68,17 +68,14 @@ PLAIN_ONLY_VALUES = [
 
 
 class Declaration:
-    """Draws records one after another; each may use those before it."""
+    """Makes records one after another; each may use those before it. ``pick`` chooses an argument."""
 
-    def __init__(self, draw, level):
-        self.draw = draw
+    def __init__(self, pick, level):
+        self.pick = pick
         self.level = level  # 0: fixed sizes; 1: whatever code is generated for; 2: everything.
         self.aligned = False
         self.records = []
         self.source = []
-
-    def pick(self, *choices):
-        return self.draw(st.sampled_from(choices))
 
     def value(self, depth=0):
         shape = (
@@ -103,7 +100,9 @@ class Declaration:
 
     def bit_fields(self, name):
         width = self.pick(8, 16, 24, 32)
-        edges = sorted(self.draw(st.sets(st.integers(0, width), min_size=2, max_size=5)))
+        edges = [self.pick(*range(width))]
+        for _ in range(self.pick(1, 2, 3, 4)):
+            edges += [self.pick(*range(edges[-1] + 1, width + 1))] if edges[-1] < width else []
         lines = []
         for first, after in pairwise(edges):
             if lines and self.pick(False, False, True):
@@ -174,11 +173,14 @@ class Declaration:
         self.records.append(name)
 
 
+def declaration(pick, levels=(0, 1, 1, 2, 2)):
+    made = Declaration(pick, pick(*levels))
+    for number in range(pick(0, 1, 2)):
+        made.record(f"R{number}")
+    made.record("Top")
+    return "\n".join([*["from __future__ import annotations"] * pick(0, 1), *made.source])
+
+
 @st.composite
-def declarations(draw, levels=(0, 1, 1, 2, 2)):
-    declaration = Declaration(draw, draw(st.sampled_from(levels)))
-    for number in range(draw(st.integers(0, 2))):
-        declaration.record(f"R{number}")
-    declaration.record("Top")
-    future = ["from __future__ import annotations"] * draw(st.booleans())
-    return "\n".join([*future, *declaration.source])
+def declarations(draw, **options):
+    return declaration(lambda *choices: draw(st.sampled_from(choices)), **options)

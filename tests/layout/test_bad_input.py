@@ -26,6 +26,7 @@ from oldbytes.layout import (
     u16,
     u32,
 )
+from tests.layout.declarations import define
 from tests.layout.formats import Archive, Entry, Wad, archive_bytes, wad_bytes
 
 DATA = archive_bytes((b"A", b"first"), (b"B", b"second"))
@@ -123,7 +124,7 @@ def test_nesting_is_limited_and_the_limit_can_be_raised():
 def test_a_record_that_contains_itself_cannot_be_built():
     node = Node(left=None, right=None)
     node.left = node
-    with pytest.raises(Error, match="does one contain itself"):
+    with pytest.raises(Error, match="this record contains itself"):
         node.build()
 
 
@@ -150,3 +151,32 @@ def test_an_offset_in_decoded_data_says_so():
     record = make_record("Packed", [("body", Annotated[Entry, Transform(Zlib())])])
     message = errors_of(record, zlib.compress(bytes(10)))[0]
     assert message == "Packed.body.offset at 0x9: need 4 bytes, 1 left (counting in the decoded Packed.body)"
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("a: Annotated[u8, Pointer(u8, origin=start_of(parent.n))]", "the record has no parent"),
+        ("n: u8; a: Annotated[bytes, Bytes(root.n[0])]", "something that is not a list"),
+    ],
+)
+def test_a_path_that_only_the_data_can_check_is_named(body, expected):
+    message, annotated = errors_of(define(f"class Top(Record):\n    {body}"), b"\1\1")
+    assert expected in message
+    assert message in annotated
+
+
+def test_the_deepest_records_unpack_and_pack(cli, tmp_path):
+    def unpack(depth, *options, status=0):
+        (tmp_path / "deep.dat").write_bytes(chain(depth))
+        layout = ("--layout", f"{__name__}:Node", *options)
+        return cli("unpack", tmp_path / "deep.dat", tmp_path / str(depth), *layout, status=status)
+
+    unpack(100)
+    cli("pack", tmp_path / "100", tmp_path / "out.dat")
+    assert (tmp_path / "out.dat").read_bytes() == chain(100)
+    assert "--limit nesting=101" in unpack(101, status=2).stderr
+    unpack(101, "--limit", "nesting=101")
+    assert "--limit nesting=101" in cli("pack", tmp_path / "101", tmp_path / "over.dat", status=2).stderr
+    cli("pack", tmp_path / "101", tmp_path / "over.dat", "--limit", "nesting=101")
+    assert (tmp_path / "over.dat").read_bytes() == chain(101)

@@ -76,6 +76,16 @@ MISTAKES = [
     ("", "n: u8; a: Annotated[u8 | None, If(this.n in (1, 2))]", "one_of(x, ...) for in"),
     ("", 'a: u8 = checksum("crc99")', "there is no checksum 'crc99'"),
     ("", "a: Annotated[u8, AsMessage()]", "AsMessage marks text"),
+    ("", 'a: bool = checksum("sum")', "a checksum by sum is a number"),
+    ("", 'a: u8 = checksum("md5")', "a checksum by md5 is bytes"),
+    ("", "a: Annotated[u8, At(this)]", "this is a whole record; name one of its fields"),
+    ("", "a: u8 = derived(root)", "root is a whole record"),
+    ("", "n: u8; a: Annotated[list[u8], Count(1)] = derived(this.n)", "gives a single value"),
+    ("", "n: u8; a: int = computed(size_of(this))", "not known until the record has been read"),
+    ("", 'a: Annotated[str, Text(2, "idna")]', "the encoding will not do"),
+    ("", "a: Annotated[u8, Pointer(u8, lazy=True)] = const(1)", "its pointer cannot be lazy"),
+    ("", "a: Annotated[u8, Pointer(u8, lazy=True)]; n: u8 = derived(size_of(this.a))", "cannot be lazy"),
+    ("", 'n: u8 = checksum("sum", over=this.a); a: Annotated[u8, Pointer(u8, lazy=True)]', "cannot be lazy"),
 ]
 
 

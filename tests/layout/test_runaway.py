@@ -34,7 +34,7 @@ from oldbytes.layout import (
     u16,
     u32,
 )
-from oldbytes.layout._packer import _Memory, pack
+from oldbytes.layout._packer import Memory, pack
 from oldbytes.layout._stored_declaration import dump_declaration
 
 NOTHING = Annotated[bytes, Bytes(0)]
@@ -69,7 +69,7 @@ def packed(top, values, files=(), **kept):
     } | kept
     kept.setdefault("declaration", dump_declaration(top._layout_))
     texts = {"kept.json": json.dumps(kept).encode(), "fields.json": json.dumps(values).encode()}
-    return pack(_Memory({**texts, **dict(files)}), None, rebuild=False)[1]
+    return pack(Memory({**texts, **dict(files)}), None, rebuild=False)[1]
 
 
 @pytest.mark.parametrize(

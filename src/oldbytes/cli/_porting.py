@@ -1,6 +1,5 @@
 """The commands for porters: c layout and c accessors."""
 
-import re
 import sys
 from pathlib import Path
 
@@ -143,7 +142,7 @@ def _section(title: str, sentences: list[str], out: Output) -> None:
 def _deliver(code: str, key: str, output: Path | None, out: Output) -> None:
     if output:
         write_file(output, code.encode())
-        out.done(f"Wrote {output}.", output=str(output))
+        out.done(f"Wrote {output}.", output=str(output), **{key: code})
     else:
         out.json({key: code, "output": None})
         out.line(code.removesuffix("\n"))
@@ -170,12 +169,6 @@ def accessors_command(
 
     A built-in record is named by its module, as in oldbytes.games.dungeon_master:Teleporter.
     """
-    for reference in records:
-        if re.search(r"\.(h|hpp|c|cpp)(:|$)", reference, re.IGNORECASE):
-            raise InvalidValueError(
-                f"expected FILE.py:Record, found {reference}; "
-                "make a record from a C struct with: oldbytes c layout FILE --abi ABI --declare -o FILE.py"
-            )
     _deliver(accessor_header(*map(load_record, records), style=style, endian=endian), "header", output, out)
 
 

@@ -91,6 +91,8 @@ class Arrangement:
             _check_size(kind.least_size)
         self.skip(gaps, member.name)
         self.last_step = Step(member.kind, [member], member.name)
+        if isinstance(role, specs.Const | specs.Checksum) and self.last_step.is_lazy:
+            raise DeclarationError("it is checked when the record is read, so its pointer cannot be lazy")
         self.put(self.last_step)
 
     def add_bits(self, member: Field, shape: Shape, spec: specs.Bits) -> None:
@@ -296,13 +298,20 @@ def _has_free_position(term: Term) -> bool:
 def _derivation(member: Field) -> Derivation | None:
     role, kind = member.role, value_kind(member.kind)
     if isinstance(role, specs.Derived) and role.value is not None:
+        if any(isinstance(inner, Items | Nested) for inner in member.kind.walk()):
+            raise DeclarationError("an expression gives a single value, not a list or a record")
         return Formula(term_of(role.value))
     if not isinstance(role, specs.Checksum):
         return None
     function = ALGORITHMS.get(role.algorithm) if isinstance(role.algorithm, str) else role.algorithm
     if function is None:
         raise DeclarationError(f"there is no checksum {role.algorithm!r}; there are {', '.join(ALGORITHMS)}")
-    summed = Summed(member.name, function, kind.mask if isinstance(kind, Integer) else None, None, None)
+    is_number = isinstance(kind, Integer) and kind.meaning is int
+    if role.algorithm in DIGEST_BYTES and not is_raw(kind):
+        raise DeclarationError(f"a checksum by {role.algorithm} is bytes, so annotate it as bytes")
+    if isinstance(role.algorithm, str) and role.algorithm not in DIGEST_BYTES and not is_number:
+        raise DeclarationError(f"a checksum by {role.algorithm} is a number, so give it a type such as u32")
+    summed = Summed(member.name, function, kind if isinstance(kind, Integer) else None, None, None)
     if isinstance(role.over, str):
         if role.over not in ("before", "after"):
             raise DeclarationError(f'a checksum is over fields, "before" or "after", not {role.over!r}')

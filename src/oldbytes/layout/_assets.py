@@ -6,6 +6,7 @@ import io
 from typing import Any, TypeVar
 
 from oldbytes.core import FormatError, InvalidValueError, Picture
+from oldbytes.core._internal import to_wav
 
 from ._choices import Choice
 from ._edits import companions
@@ -152,13 +153,7 @@ def wav_of(mark: AsSound, scope: Scope, data: bytes) -> bytes:
         raise FormatError(
             f"{len(data)} bytes are not a sound of {channels} channels and {bits} bits at {rate} Hz"
         )
-    import wave
-
-    file = io.BytesIO()
-    with wave.open(file, "wb") as sound:
-        sound.setparams((channels, bits // 8, rate, 0, "NONE", ""))
-        sound.writeframes(data)
-    return file.getvalue()
+    return to_wav(data, rate=rate, bits=bits, channels=channels)
 
 
 def from_wav(mark: AsSound, file: bytes) -> tuple[bytes, list[tuple[str, object, int]]]:

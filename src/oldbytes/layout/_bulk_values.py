@@ -7,6 +7,7 @@ from typing import Any
 
 from oldbytes.core import Error, Value
 
+from ._bodies import ArrayBody
 from ._frames import branch
 from ._kind import Kind
 from ._lists import Array
@@ -28,6 +29,17 @@ def bulk_value(spot: Spot) -> Value:
         return None
     try:
         return convert(spot.declared.read(branch(spot.reader), spot.scope)[0])
+    except Error:
+        return None
+
+
+def even_items(body: ArrayBody) -> tuple[int, list[Value]] | None:
+    """For a sound list whose items have one size and no gaps: that size in bytes, and their values."""
+    convert = _converter(body.kind.item)
+    if convert is None or not body.stride or body.error:
+        return None
+    try:
+        return body.stride, list(map(convert, body.kind.read(branch(body.reader), body.scope)[0]))
     except Error:
         return None
 

@@ -183,6 +183,7 @@ class Maker:
                 raise DeclarationError(
                     f"{spec.encoding} writes a byte order mark; name one without, as utf-16-le"
                 )
+            b"\xff".decode(spec.encoding, "replace")  # Some codecs are no character sets, and refuse this.
             if isinstance(spec, specs.CText):
                 if not spec.terminator:
                     raise DeclarationError("the terminator cannot be empty")

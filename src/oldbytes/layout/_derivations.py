@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from functools import reduce
 from typing import Any
 
+from ._numbers import Integer
 from ._remainder import digest
 from ._scope import WHOLE_RECORD, Scope
 from ._terms import EvaluationError, Path, Term
@@ -62,7 +63,10 @@ class Formula(Derivation):
     term: Term
 
     def compute(self, scope: Scope) -> Any:
-        return self.term.evaluate(scope)
+        value = self.term.evaluate(scope)
+        if not (value is None or isinstance(value, int | float | str | bytes)):
+            raise EvaluationError(f"{self.term} is not a single value")
+        return value
 
     def terms(self) -> tuple[Term, ...]:
         return (self.term,)
@@ -77,7 +81,7 @@ class Summed(Derivation):
 
     name: str
     function: Callable[[bytes], int | bytes]
-    mask: int | None
+    integer: Integer | None  # The field, if it is one. The sum is cut down to fit.
     first: Path | None
     last: Path | None
     after: bool = False
@@ -97,7 +101,9 @@ class Summed(Derivation):
 
     def compute(self, scope: Scope) -> int | bytes:
         value = self.function(self.covered(scope))
-        return value & self.mask if isinstance(value, int) and self.mask else value
+        if isinstance(value, int) and self.integer:
+            return (value - self.integer.low & self.integer.mask) + self.integer.low
+        return value
 
-    def terms(self) -> tuple[Term, ...]:
+    def terms(self) -> tuple[Path, ...]:
         return tuple(filter(None, (self.first, self.last)))

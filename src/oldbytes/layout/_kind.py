@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from ._errors import MisfitError
 from ._reader import Reader
-from ._scope import Scope, Stream
+from ._scope import Evaluator, Scope, Stream
 from ._specs import BYTES, Unit
 from ._terms import Constant, EvaluationError, Measure, Term
 from ._writer import OutputStream, Writer, Writing
@@ -178,13 +178,16 @@ class Anchor:
     term: Term | None = None
     file: bool = False
 
-    def stream(self, scope: Scope) -> Stream:
+    def stream(self, evaluator: Evaluator, scope: Scope) -> Stream:
         """The stream that the offset leads into."""
         if self.file:
             return scope.stream.file
-        if isinstance(self.term, Measure):
-            return self.term.path.start(scope).stream if self.term.path.up else scope.stream
-        return scope.stream
+        if not isinstance(self.term, Measure) or not self.term.path.up:
+            return scope.stream
+        try:
+            return self.term.path.start(scope).stream
+        except EvaluationError as error:
+            raise evaluator.error(str(error)) from None
 
     def offset(self, scope: Scope, stream: Stream) -> int:
         """Where the origin lies in ``stream``."""

@@ -84,6 +84,10 @@ class Step:
             kind = kind.inner
         return kind if isinstance(kind, Pointed) else None
 
+    @property
+    def is_lazy(self) -> bool:
+        return self.pointer is not None and self.pointer.lazy
+
 
 @dataclass(frozen=True)
 class Options:
@@ -214,7 +218,9 @@ class Layout:
             return
         writing.depth += 1
         if writing.depth > limits.nesting:
-            raise writer.error(f"records are nested over {limits.nesting} deep; does one contain itself?")
+            if outer and outer.is_inside(record):
+                raise writer.error("this record contains itself, so it would never end")
+            writer.require("nesting", writing.depth, "the depth of records inside records")
         start = writer.offset
         scope = self.scope(record, outer, writer.span_from(start), order)
         for step in self.steps:

@@ -5,7 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from oldbytes.core import Error, FormatError, Problem, UnpackedFolder, UnsupportedError, located, warn
+from oldbytes.core import (
+    Error,
+    FormatError,
+    LimitError,
+    Problem,
+    UnpackedFolder,
+    UnsupportedError,
+    located,
+    warn,
+)
 from oldbytes.core._internal import dump_json, load_json, require_version
 
 from . import _whole
@@ -24,7 +33,7 @@ from ._unpacking import FIELDS, KEPT, Place, Unpacking
 _VERSION = 1
 _DAMAGED = "it is not as unpack wrote it; restore it, or unpack again"
 # What data of the wrong shape makes Python raise.
-_DAMAGE = (
+DAMAGE = (
     TypeError,
     ValueError,
     LookupError,
@@ -53,7 +62,7 @@ class Folder:
         return [name[len(self._prefix) :] for name in self._folder.entries(self.shown(folder))]
 
 
-class _Memory(dict[str, bytes]):
+class Memory(dict[str, bytes]):
     def shown(self, name: str) -> str:
         return name
 
@@ -71,8 +80,9 @@ def unpack(document: LayoutDocument, *, pack_has_code: bool = False) -> dict[str
     """The leanest and most editable files that are seen to pack back to the same bytes."""
     record, layout = document.parse(), document.record._layout_
     header: dict[str, object] = {"version": _VERSION, "record": layout.name, "endian": document.endian}
+    stored: type[Record] = document.record
     try:
-        header["declaration"] = dump_declaration(layout)
+        header["declaration"], stored = _storable(layout)
     except NeedsCodeError as error:
         header["needs"] = str(error)
         if not pack_has_code:
@@ -85,7 +95,9 @@ def unpack(document: LayoutDocument, *, pack_has_code: bool = False) -> dict[str
             record, header, document.source[: document.offset], Unpacking(omitted, convert=convert)
         )
         try:
-            packed, data = pack(files, document.record, rebuild=False)
+            packed, data = pack(files, stored, rebuild=False)
+        except LimitError:
+            raise
         except Error:
             continue
         if data == document.data:
@@ -94,11 +106,20 @@ def unpack(document: LayoutDocument, *, pack_has_code: bool = False) -> dict[str
     raise UnsupportedError("it would not pack back to the same bytes, so it is not unpacked")
 
 
-def _files(record: Any, header: dict[str, object], before: bytes, unpacking: Unpacking) -> _Memory:
+def _storable(layout: Layout) -> tuple[object, type[Record]]:
+    """The declaration as JSON, and the record that ``pack`` will make of that."""
+    declaration = dump_declaration(layout)
+    try:
+        return declaration, load_declaration(load_json(dump_json(declaration).encode()))
+    except (Error, *DAMAGE):
+        raise NeedsCodeError(f"the declaration of {layout.name}") from None
+
+
+def _files(record: Any, header: dict[str, object], before: bytes, unpacking: Unpacking) -> Memory:
     values, notes = unpacking.record(record, None, Place())
     omitted = [key for key, field in _fields(record._layout_).items() if field in unpacking.omitted]
     kept = {**header, "omitted": omitted, "before": dump_memo(before, unpacking.save_kept), "notes": notes}
-    return _Memory({FIELDS: dump_json(values).encode(), KEPT: dump_json(kept).encode(), **unpacking.files})
+    return Memory({FIELDS: dump_json(values).encode(), KEPT: dump_json(kept).encode(), **unpacking.files})
 
 
 def _fields(root: Layout) -> dict[str, Field]:
@@ -157,7 +178,7 @@ def pack(files: Files, given: type[Record] | None, *, rebuild: bool) -> tuple[An
         return _rebuild(files, kept, given, rebuild=rebuild)
     except Error:
         raise
-    except _DAMAGE as error:
+    except DAMAGE as error:
         raise FormatError(_DAMAGED, file=files.shown(KEPT)) from error
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import copy
 import re
+import struct
 from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import dataclass
@@ -39,7 +40,7 @@ from ._kind import Kind
 from ._lists import Array, Items
 from ._marks import AsMember, AsPicture, AsSound
 from ._model import NO_DEFAULT, Field, Layout, Nested
-from ._numbers import Integer
+from ._numbers import Integer, Real
 from ._paths import value_kind
 from ._runs import Blob, is_raw
 from ._scope import Scope
@@ -290,7 +291,11 @@ def _single(kind: Kind, value: object) -> object:
         and "x" not in value.lower()
     ):
         value = cell_integer(value)
-    return to_python(kind, value)
+    value = to_python(kind, value)
+    if isinstance(kind, Real) and isinstance(value, float):
+        with suppress(OverflowError):  # Expressions must see the number that is stored, not its short form.
+            (value,) = struct.unpack(f"={kind.letter}", struct.pack(f"={kind.letter}", value))
+    return value
 
 
 def _form_of(mark: AsMember | None) -> str:

@@ -10,8 +10,8 @@ from typing import Any, overload
 
 from oldbytes.core import GAP, Error, LazyList, Leaf, Location, Part, Source, Stream, Type, Value
 
-from ._bodies import Body, ListBody, RecordBody, SlicesBody
-from ._bulk_values import bulk_value
+from ._bodies import ArrayBody, Body, ListBody, RecordBody, SlicesBody
+from ._bulk_values import bulk_value, even_items
 from ._choices import Conditional, Nothing
 from ._edits import Mount
 from ._frames import Hole, holes
@@ -214,6 +214,9 @@ class SpotPart(Part):
     def _value_at_once(self) -> Value:
         has_tail = self._spot.outer is None and self._tree.mount.whole
         return None if has_tail else bulk_value(self._spot)
+
+    def _even_items(self) -> tuple[int, list[Value]] | None:
+        return even_items(self._reached) if isinstance(self._reached, ArrayBody) else None
 
     @property
     def label(self) -> str | None:

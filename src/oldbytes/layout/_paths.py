@@ -11,6 +11,7 @@ from oldbytes.core._internal import did_you_mean
 
 from ._choices import Choice
 from ._custom import Custom
+from ._derivations import Formula, Summed
 from ._errors import DeclarationError
 from ._kind import Amount, Kind
 from ._lists import Array, Items, Slices
@@ -30,6 +31,7 @@ class Use:
     shown: str
     late: bool = False
     is_origin: bool = False  # Whether a pointer counts from the field's place.
+    is_measured: bool = False  # Whether the field's place is wanted, and not its value.
     amount: Amount | None = None
     item_size: int | None = None  # Set if the amount counts items, to 0 if they vary in size.
 
@@ -92,12 +94,20 @@ def _check_foreseeable(step: Step, use: Use) -> None:
 
 
 def _field_uses(member: Field) -> Iterator[Use]:
-    late = [*(member.derivation.terms() if member.derivation else ())]
-    late += [term for mark in member.marks for term in mark._terms()]
-    for term in late:
-        yield from (Use(path, str(path), late=True) for path in paths_in(term))
+    late = [term for mark in member.marks for term in mark._terms()]
+    for term in [*late, member.derivation.term] if isinstance(member.derivation, Formula) else late:
+        _check_values(term)
+        yield from _uses_in(term, late=True)
+    if isinstance(member.derivation, Summed):
+        yield from (Use(path, str(path), late=True, is_measured=True) for path in member.derivation.terms())
     if member.formula is not None:
-        yield from (Use(path, str(path), late=member.live) for path in paths_in(member.formula))
+        _check_early(member.formula)
+        yield from _uses_in(member.formula, late=member.live)
+
+
+def _uses_in(term: Term, *, late: bool = False) -> Iterator[Use]:
+    measured = {node.path for node in term.walk() if isinstance(node, Measure)}
+    return (Use(path, str(path), late=late, is_measured=path in measured) for path in paths_in(term))
 
 
 def _uses(kind: Kind, *, in_list: bool = False) -> Iterator[Use]:
@@ -105,20 +115,27 @@ def _uses(kind: Kind, *, in_list: bool = False) -> Iterator[Use]:
         amount = next((amount for amount in kind.amounts() if amount and amount.term is term), None)
         item_size = (kind.item.size or 0) if isinstance(kind, Array) else None
         _check_term(kind, term, in_list=in_list or isinstance(kind, Slices))
-        for path in paths_in(term):
-            if path.base == "item":
+        for use in _uses_in(term):
+            if use.path.base == "item":
                 assert isinstance(kind, Array)
-                resolve(kind.item, path.steps, str(path))
+                resolve(kind.item, use.path.steps, use.shown)
             else:
                 is_origin = (
                     isinstance(kind, Pointed) and isinstance(term, Measure) and term is kind.anchor.term
                 )
-                yield Use(path, str(path), is_origin=is_origin, amount=amount, item_size=item_size)
+                yield replace(use, is_origin=is_origin, amount=amount, item_size=item_size)
     if isinstance(kind, Nested):
         for use in list(kind.layout.outer_uses):
             yield replace(use, path=replace(use.path, up=use.path.up - 1))
     for inner in kind.inner_kinds():
         yield from _uses(inner, in_list=in_list or isinstance(kind, Items))
+
+
+def _check_values(term: Term) -> None:
+    if isinstance(term, Path) and not term.steps and term.base != "item":
+        raise DeclarationError(f"{term} is a whole record; name one of its fields, as in {term}.size")
+    for child in () if isinstance(term, Measure) else term.children():
+        _check_values(child)
 
 
 def _check_term(kind: Kind, term: Term, *, in_list: bool) -> None:
@@ -129,6 +146,12 @@ def _check_term(kind: Kind, term: Term, *, in_list: bool) -> None:
         local = path.base == "this" and not path.up
         if local and path.each_list() and not in_list and path not in summed:
             raise DeclarationError(f"{path} describes one item, so it goes inside: list[Annotated[...]]")
+    _check_early(term)
+
+
+def _check_early(term: Term) -> None:
+    """For a term that is worked out while its record is being read."""
+    _check_values(term)
     for node in term.walk():
         if isinstance(node, Measure) and not node.path.steps and node.what != "start":
             raise DeclarationError(f"{node} is not known until the record has been read")
@@ -147,6 +170,8 @@ def _check(layout: Layout, use: Use, known: set[str]) -> None:
     kind = resolve(Nested(layout), path.steps, use.shown)
     if not use.late and path.steps[0] not in known:
         raise DeclarationError(f"{use.shown} has not been read at this point; it must come earlier")
+    if use.is_measured and any(step.is_lazy and step.name == path.steps[0] for step in layout.steps):
+        raise DeclarationError(f"the place of {use.shown} is needed, so its pointer cannot be lazy")
     if use.amount is not None and kind is not None:
         _check_amount(use, use.amount, value_kind(kind))
 

@@ -109,7 +109,8 @@ class Pointed(Wrapper):
 
     def is_stray(self, reader: Reader, scope: Scope, offset: int) -> bool:
         """Whether it leads to no bytes, past the end. Archives leave any offset in an empty member."""
-        stream, size = self.anchor.stream(scope), self.inner.amount if type(self.inner) is Blob else None
+        stream = self.anchor.stream(reader, scope)
+        size = self.inner.amount if type(self.inner) is Blob else None
         assert isinstance(stream, InputStream)
         if size is None or size.term is None or offset <= stream.end - stream.base:
             return False
@@ -117,7 +118,7 @@ class Pointed(Wrapper):
 
     def follow(self, reader: Reader, scope: Scope, offset: int) -> Reader:
         """A reader at the pointer's target, on a parse of its own that remembers the way there."""
-        stream = self.anchor.stream(scope)
+        stream = self.anchor.stream(reader, scope)
         assert isinstance(stream, InputStream)
         target = Reader(reader.reading.fork(), stream, stream.base, stream.end)
         position = self.anchor.position(target, scope) + offset
@@ -184,7 +185,7 @@ class Pointed(Wrapper):
         if extent is None and isinstance(memo, int) and self.inner.accepts(value) and not value:
             self.inner.write(writer, scope, value, None)
             return self.offset.write(writer, scope, prefix_memo, memo, "is at offset {}")
-        stream = self.anchor.stream(scope)
+        stream = self.anchor.stream(writer, scope)
         assert isinstance(stream, OutputStream)
         if stream.remainder is None or stream.remainder.token != token:
             extent = None

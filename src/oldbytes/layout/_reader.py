@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from oldbytes.core import LimitError, Problem, limits
-from oldbytes.core._internal import plural
+from oldbytes.core._internal import plural, uncovered
 
 from ._errors import ParseError, path_text
-from ._remainder import Remainder, uncovered
+from ._remainder import Remainder
 from ._scope import Evaluator, Span, Stream
 
 _tokens = itertools.count(1)

@@ -114,13 +114,7 @@ def _own_fields(
             "ClassVar"
         ):
             continue
-        if name in RESERVED:
-            raise DeclarationError(
-                f"{name} is a method of every record; call the field {name}_", where=f"{record}.{name}"
-            )
-        if name.startswith("_") or not _is_python_name(name):
-            reason = "a field's name is a Python name that does not start with an underscore"
-            raise DeclarationError(reason, where=f"{record}.{name}")
+        _check_name(record, name)
         own[name] = (annotation, namespace.pop(name, NO_DEFAULT))
     for name, value in namespace.items():
         if isinstance(value, Role) or name in inherited or any(value is alias for alias in _NUMBER_TYPES):
@@ -130,9 +124,19 @@ def _own_fields(
     return own
 
 
-def _is_python_name(name: str) -> bool:
-    """Generated code spells the name, so nothing else may pass."""
-    return name.isidentifier() and not keyword.iskeyword(name) and unicodedata.is_normalized("NFKC", name)
+def _check_name(record: str, name: str) -> None:
+    """Generated code spells the name, so nothing but a Python name may pass."""
+    if name in RESERVED:
+        reason = f"{name} is a method of every record; call the field {name}_"
+    elif (
+        name.startswith("_")
+        or keyword.iskeyword(name)
+        or not (name.isidentifier() and unicodedata.is_normalized("NFKC", name))
+    ):
+        reason = "a field's name is a Python name that does not start with an underscore"
+    else:
+        return
+    raise DeclarationError(reason, where=f"{record}.{name}")
 
 
 def _options(name: str, given: dict[str, Any], inherited: list[Layout]) -> Options:
@@ -177,7 +181,7 @@ def _add_accessors(cls: Any, layout: Layout) -> None:
     for member in layout.fields.values():
         if member.live:
             setattr(cls, member.name, property(_computer(layout, member), doc=member.doc or None))
-    lazy = {step.name: step.slot for step in layout.steps if step.pointer and step.pointer.lazy}
+    lazy = {step.name: step.slot for step in layout.steps if step.is_lazy}
 
     def follow(record: Any, name: str) -> Any:
         if name not in lazy or not isinstance(later := record._kept_[lazy[name]], Later):
@@ -283,6 +287,7 @@ def make_record(
     annotations: dict[str, Any] = {}
     namespace: dict[str, Any] = {"__annotations__": annotations, "__module__": __package__}
     for field, annotation, *default in fields:
+        _check_name(name, field)
         if field in annotations:
             raise DeclarationError("there are two fields of this name", where=f"{name}.{field}")
         annotations[field] = annotation

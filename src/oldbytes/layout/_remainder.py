@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -52,18 +52,6 @@ class Piece:
 
     def __post_init__(self) -> None:
         self.changed = self.old is None or self.old.digest != digest(self.data)
-
-
-def uncovered(claims: Iterable[tuple[int, int]], start: int, end: int) -> Iterator[tuple[int, int]]:
-    """The ranges between ``start`` and ``end`` that no claim covers, split at empty claims."""
-    for claim_start, claim_end in sorted(claims):
-        if claim_start >= end:
-            break
-        if claim_start > start:
-            yield start, claim_start
-        start = max(start, claim_end)
-    if start < end:
-        yield start, end
 
 
 def place(body: bytearray, pieces: list[Piece], remainder: Remainder | None) -> None:

@@ -64,10 +64,10 @@ class Blob(Kind):
             self.amount.write(writer, scope, memo, len(data), "is {} UNITS long")
         writer.out += data
         if self.terminator is not None:
-            if find(data + self.terminator, self.terminator, self.step) < len(data):
+            closing = b"" if memo and writer.still_last(scope, 0) else self.terminator
+            if find(data + closing, self.terminator, self.step) < len(data):
                 raise writer.error(f"holds {self.terminator!r}, which would end it early")
-            if not memo or not writer.still_last(scope, 0):
-                writer.out += self.terminator
+            writer.out += closing
 
     def read(self, reader: Reader, scope: Scope) -> tuple[Any, Any]:
         content, memo = self.locate(reader, scope)

@@ -84,6 +84,9 @@ class Scope:
         """The same record, as seen from inside a sub-stream."""
         return Scope(self.record, self.parent, stream, self.order, self.endian, self.spans, self.index)
 
+    def is_inside(self, record: object) -> bool:
+        return self.record is record or (self.parent is not None and self.parent.is_inside(record))
+
     def span(self, path: Path) -> Span:
         name = str(path.steps[0]) if path.steps else WHOLE_RECORD
         try:

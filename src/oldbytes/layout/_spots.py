@@ -10,6 +10,7 @@ from functools import cached_property
 from typing import Any
 
 from oldbytes.core import Error
+from oldbytes.core._internal import uncovered
 
 from ._bodies import ArrayBody, Body, RecordBody, SlicesBody
 from ._frames import Frames, Hole, branch, has_pointers, holes
@@ -17,7 +18,6 @@ from ._kind import Kind
 from ._lists import Array, Slices
 from ._model import Field, Nested
 from ._reader import InputStream, Reader
-from ._remainder import uncovered
 from ._scope import Scope, Span
 from ._terms import EvaluationError
 

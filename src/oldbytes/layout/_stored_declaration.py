@@ -4,26 +4,29 @@ from __future__ import annotations
 
 import dataclasses
 import enum
+import functools
 import types
 import typing
-from collections.abc import Mapping
-from typing import Annotated, Any, Self
+from collections.abc import Callable, Mapping
+from typing import Annotated, Any, Literal, Self
 
 from oldbytes.core import limits
 
-from . import _marks, _specs, _terms
-from ._custom import Xor, Zlib
+from . import _custom, _marks, _specs, _terms
 from ._expr import Expr, term_of
 from ._model import NO_DEFAULT, Field, Layout, Options
 from ._record import Record, make_record
 from ._shapes import annotated, union
 
-_BASES = (_specs.Spec, _specs.Role, _terms.Term, Xor, Zlib)
-_CLASSES: dict[str, Any] = {
-    value.__name__: value
-    for value in (*vars(_specs).values(), *vars(_marks).values(), *vars(_terms).values(), Xor, Zlib)
-    if isinstance(value, type) and issubclass(value, _BASES) and dataclasses.is_dataclass(value)
+# These names, and those of the classes' arguments, are part of the stored format.
+_NAMES = {
+    _specs: "Align At Between Bits Bytes Count CText Doc Endian Float If Int Pad Pointer Rest Size Switch "
+    "Text Transform Unit Until Words Checksum Computed Const Derived",
+    _marks: "AsMember AsMessage AsPicture AsSound AsTable",
+    _terms: "Constant Measure Operation Path Position Sum",
+    _custom: "Xor Zlib",
 }
+_CLASSES = {name: getattr(module, name) for module, names in _NAMES.items() for name in names.split()}
 _TYPES: dict[str, Any] = {
     **{name: value for name, value in vars(_specs).items() if typing.get_origin(value) is Annotated},
     **{plain.__name__: plain for plain in (int, float, bool, str, bytes, object, type(None))},
@@ -111,54 +114,96 @@ def _settings(instance: Any) -> dict[str, Any]:
 
 def load_declaration(records: Any) -> type[Record]:
     """Raises whatever Python does for data of the wrong shape."""
-    made: list[type[Record]] = []
+    loader = _Loader()
     for record in records:
-        fields: list[Any] = [
-            (name, *(_load(part, made) for part in rest)) for name, *rest in record["fields"]
+        loader.record(**record)
+    return loader.made[-1]
+
+
+class _Loader:
+    def __init__(self) -> None:
+        self.made: list[type[Record]] = []
+
+    def record(self, name: str, options: dict[str, Any], fields: list[list[Any]]) -> None:
+        if not name.isidentifier():
+            raise ValueError(f"{name!r} is not a record's name")
+        loaded: list[Any] = [
+            (field, self.annotation(annotation), *map(self.value, default))
+            for field, annotation, *default in fields
         ]
-        if not record["name"].isidentifier():
-            raise ValueError(f"{record['name']!r} is not a record's name")
-        made.append(make_record(record["name"], fields, **dataclasses.asdict(Options(**record["options"]))))
-    return made[-1]
+        self.made.append(make_record(name, loaded, **dataclasses.asdict(_make(Options, options))))
+
+    def annotation(self, stored: Any) -> Any:
+        if not isinstance(stored, dict):  # Python takes text in an annotation for code.
+            raise ValueError("this is not an annotation")
+        return self.value(stored)
+
+    def value(self, stored: Any) -> Any:
+        if not isinstance(stored, dict):
+            return stored
+        (entry,) = stored.items()
+        match entry:
+            case str(name), dict(arguments) if name in _CLASSES:
+                return _make(_CLASSES[name], {key: self.value(item) for key, item in arguments.items()})
+            case "enum" | "flags" as sort, [str(name), dict(members)]:
+                return _enumeration(enum.IntFlag if sort == "flags" else enum.IntEnum, name, members)
+            case "tuple", list(items):
+                return tuple(map(self.value, items))
+            case "list", list(items):
+                return list(map(self.value, items))
+            case "mapping", list(pairs):
+                return {self.value(key): self.value(item) for key, item in pairs}
+            case "bytes", str(digits):
+                return bytes.fromhex(digits)
+            case "expression", term if isinstance(term := self.value(term), _terms.Term):
+                return Expr(term)
+            case "type", str(name):
+                return Self if name == "Self" else _TYPES[name]
+            case "annotated", [base, *extras]:
+                return annotated(self.annotation(base), *map(self.annotation, extras))
+            case "union", list(members):
+                return union(*map(self.annotation, members))
+            case "list of", item:
+                return types.GenericAlias(list, (self.annotation(item),))
+            case "record", int(number):
+                return self.made[number]
+        raise ValueError("this is no part of a declaration")
 
 
-def _load(stored: Any, made: list[type[Record]]) -> Any:
-    if not isinstance(stored, dict):
-        return stored
-    ((tag, content),) = stored.items()
-    if tag in _CLASSES:
-        return _checked(_CLASSES[tag](**{name: _load(item, made) for name, item in content.items()}))
-    if tag in ("enum", "flags"):
-        maker: Any = enum.IntFlag if tag == "flags" else enum.IntEnum
-        return maker(
-            content[0], {name: int(number) for name, number in content[1].items()}, module=__package__
-        )
-    if tag in ("tuple", "list", "union", "annotated"):
-        items = [_load(item, made) for item in content]
-        return (
-            union(*items)
-            if tag == "union"
-            else annotated(*items)
-            if tag == "annotated"
-            else tuple(items)
-            if tag == "tuple"
-            else items
-        )
-    loaders: dict[str, Any] = {
-        "bytes": lambda: bytes.fromhex(content),
-        "expression": lambda: Expr(_load(content, made)),
-        "mapping": lambda: {_load(key, made): _load(item, made) for key, item in content},
-        "type": lambda: Self if content == "Self" else _TYPES[content],
-        "list of": lambda: types.GenericAlias(list, (_load(content, made),)),
-        "record": lambda: made[content],
-    }
-    return loaders[tag]()
+def _enumeration(base: Any, name: str, members: dict[str, Any]) -> Any:
+    if any(label[:1] == label[-1:] == "_" or type(number) is not int for label, number in members.items()):
+        raise ValueError("these are not the members of an enumeration")  # Such names steer the class.
+    return base(name, members, module=__package__)
 
 
-def _checked(loaded: object) -> object:
-    """A path is followed with `getattr`, so it must not lead from the fields into Python's own objects."""
-    if isinstance(loaded, _terms.Path) and (
-        loaded.up not in range(limits.nesting + 1) or any(str(step).startswith("_") for step in loaded.steps)
+def _make(sort: Any, arguments: dict[str, Any]) -> Any:
+    """One of our dataclasses, from arguments of the types that it declares."""
+    if not all(_fits(value, _hints(sort)[name]) for name, value in arguments.items()):
+        raise ValueError(f"these are not the arguments of {sort.__name__}")
+    made = sort(**arguments)
+    # A path is followed with `getattr`, so it must not lead from the fields into Python's own objects.
+    if isinstance(made, _terms.Path) and (
+        made.up not in range(limits.nesting + 1) or any(str(step).startswith("_") for step in made.steps)
     ):
         raise ValueError("this is not a path to a field")
-    return loaded
+    if isinstance(made, _terms.Operation) and not made.is_sound:
+        raise ValueError("this is not an operation")
+    return made
+
+
+@functools.cache
+def _hints(sort: type) -> dict[str, Any]:
+    return typing.get_type_hints(sort, localns={"Codec": _custom.Codec})
+
+
+def _fits(value: Any, hint: Any) -> bool:
+    origin, arguments = typing.get_origin(hint), typing.get_args(hint)
+    if origin in (typing.Union, types.UnionType):
+        return any(_fits(value, member) for member in arguments)
+    if origin is Literal:
+        return isinstance(value, str) and value in arguments
+    if origin is tuple:
+        return isinstance(value, tuple) and all(_fits(item, arguments[0]) for item in value)
+    if origin is Callable:
+        return False
+    return isinstance(value, int if hint is bool else origin or hint)

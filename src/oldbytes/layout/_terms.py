@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from oldbytes.core import limits
+from oldbytes.core._internal import brief
 
 if TYPE_CHECKING:
     from ._scope import Scope
@@ -37,7 +38,7 @@ class Term:
     def number(self, scope: Scope) -> int:
         value = self.evaluate(scope)
         if not isinstance(value, int):
-            raise EvaluationError(f"{self} is {value!r}, not a whole number")
+            raise EvaluationError(f"{self} is {brief(value)}, not a whole number")
         return value
 
 
@@ -115,6 +116,8 @@ class Path(Term):
                     raise EvaluationError(f"{self} needs {step}, which is not known here") from None
             else:
                 position = step.number(scope)
+                if not hasattr(value, "__len__"):
+                    raise EvaluationError(f"{self} needs an item of something that is not a list")
                 if not -len(value) <= position < len(value):
                     raise EvaluationError(f"{self} needs item {position} of only {len(value)}")
                 value = value[position]
@@ -184,12 +187,20 @@ OPERATORS: dict[str, Callable[..., Any]] = {
     "length_of": len,
     "one_of": lambda value, *choices: value in choices,
 }
+_UNARY = ("~", "bool", "length_of")
 
 
 @dataclass(frozen=True)
 class Operation(Term):
     symbol: str
     operands: tuple[Term, ...]
+
+    @property
+    def is_sound(self) -> bool:
+        """Whether it is an operator with as many operands as that takes."""
+        if self.symbol == "one_of":
+            return bool(self.operands)
+        return self.symbol in OPERATORS and len(self.operands) == (1 if self.symbol in _UNARY else 2)
 
     def children(self) -> tuple[Term, ...]:
         return self.operands

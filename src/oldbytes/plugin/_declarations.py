@@ -3,15 +3,28 @@
 from __future__ import annotations
 
 import importlib
+import io
 import linecache
+import re
 import sys
+import sysconfig
+import tokenize
 import traceback
 from itertools import count
 from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING
 
-from oldbytes.core import Error, FormatError, NotFoundError, decode_text, located, read_file
+from oldbytes.core import (
+    Error,
+    FormatError,
+    InvalidValueError,
+    NotFoundError,
+    decode_text,
+    located,
+    read_file,
+)
+from oldbytes.core._internal import abridged, did_you_mean
 
 if TYPE_CHECKING:
     from oldbytes.layout import Record
@@ -22,30 +35,50 @@ _loads = count(1)
 
 def load_record(reference: str) -> type[Record]:
     """The class that ``FILE.py:Record`` or ``module:Record`` names. A file is run afresh each time."""
+    place, name = _split(reference)
+    with located(file=place):
+        source = _source_of(Path(place)) if place.lower().endswith(".py") else None
+        try:
+            module = _import(place) if source is None else _run(Path(place), source)
+        except (Exception, SystemExit) as error:  # It is the user's own code, so anything can go wrong in it.
+            raise _explain(error, place) from error
+        return _record_in(module, name, place)
+
+
+def _split(reference: str) -> tuple[str, str]:
+    """The file or module, and the record's name if there is one. A drive letter's colon parts nothing."""
+    place, _, name = reference.rpartition(":")
+    if not place or re.search(r"[\\/]|\.py$", name, re.IGNORECASE):
+        place, name = reference, ""
+    place = place.removesuffix(":")
+    if re.search(r"\.(h|hpp|c|cpp)$", place, re.IGNORECASE):
+        raise InvalidValueError(
+            f"expected FILE.py:Record, found {reference}; "
+            "make a record from a C struct with: oldbytes c layout FILE --abi ABI --declare -o FILE.py"
+        )
+    if not (place.lower().endswith(".py") or all(part.isidentifier() for part in place.split("."))):
+        raise InvalidValueError(f"expected FILE.py:Record or module:Record, found {reference or 'nothing'}")
+    return place, name
+
+
+def _record_in(module: ModuleType, name: str, place: str) -> type[Record]:
     from oldbytes.layout import Record
 
-    place, colon, name = reference.rpartition(":")
-    if not colon or name.lower().endswith(".py"):
-        place, name = reference, ""
-    with located(file=place):
-        try:
-            module = _run_file(Path(place)) if place.lower().endswith(".py") else _import(place)
-        except Exception as error:  # It is the user's own code, so anything can go wrong in it.
-            raise _explain(error, place) from error
-        # A package may export its names lazily, so they are asked for one by one.
-        offered = [name] if hasattr(module, name) else [*dir(module), *getattr(module, "__all__", ())]
-        records = {
-            key: value
-            for key, value in ((key, getattr(module, key, None)) for key in offered)
-            if isinstance(value, type) and issubclass(value, Record) and value is not Record
-        }
-        if name not in records:
-            if offered == [name]:
-                raise NotFoundError(f"{name} is not a subclass of oldbytes.layout.Record")
-            choices = ", ".join(records) or "none"
-            wanted = f"there is no record {name}" if name else f"name a record, as in {place}:Record"
-            raise NotFoundError(f"{wanted}; it has {choices}")
-    return records[name]
+    # A package may export its names lazily, so they are asked for one by one.
+    offered = [name] if hasattr(module, name) else [*dir(module), *getattr(module, "__all__", ())]
+    records = {
+        key: value
+        for key, value in ((key, getattr(module, key, None)) for key in offered)
+        if isinstance(value, type) and issubclass(value, Record) and value is not Record
+    }
+    if name in records:
+        return records[name]
+    if offered == [name]:
+        raise NotFoundError(f"{name} is not a subclass of oldbytes.layout.Record")
+    wanted = f"there is no record {name}" if name else f"name a record, as in {place}:Record"
+    raise NotFoundError(
+        wanted + (did_you_mean(name, records) or f"; it has {abridged(records, 30) or 'none'}")
+    )
 
 
 def _import(name: str) -> ModuleType:
@@ -56,8 +89,17 @@ def _import(name: str) -> ModuleType:
         sys.path.pop()
 
 
-def _run_file(path: Path) -> ModuleType:
-    source = decode_text(read_file(path))
+def _source_of(path: Path) -> str:
+    """Python's ``# coding:`` line is heeded, in a file that is not Unicode."""
+    data = read_file(path)
+    try:
+        declared = tokenize.detect_encoding(io.BytesIO(data).readline)[0]
+    except (SyntaxError, UnicodeError):
+        declared = None
+    return decode_text(data, fallback=declared)
+
+
+def _run(path: Path, source: str) -> ModuleType:
     module = ModuleType(f"{MODULE_PREFIX}{next(_loads)}")
     module.__file__ = str(path)
     sys.modules[module.__name__] = module
@@ -71,14 +113,27 @@ def _run_file(path: Path) -> ModuleType:
     return module
 
 
-def _explain(error: Exception, place: str) -> Error:
-    frames = [
-        frame for frame in traceback.extract_tb(error.__traceback__) if Path(frame.filename) == Path(place)
-    ]
-    line = frames[-1].lineno if frames else None
+def _explain(error: BaseException, place: str) -> Error:
+    """Names the line of the user's own code, which may be in a file that theirs imports."""
+    frames = [frame for frame in traceback.extract_tb(error.__traceback__) if _is_own(frame.filename, place)]
+    file, line, column = (frames[-1].filename, frames[-1].lineno, None) if frames else (place, None, None)
     if isinstance(error, SyntaxError):
-        return FormatError(error.msg, line=error.lineno, column=error.offset, code="declaration")
-    if isinstance(error, Error) and not frames:
-        return FormatError(error.message, line=error.line, code="declaration")
-    reason = str(error) if isinstance(error, Error) else f"{type(error).__name__}: {error}"
-    return FormatError(reason, line=line, code="declaration")
+        reason = error.msg
+        if error.filename and _is_own(error.filename, place):
+            file, line, column = error.filename, error.lineno, error.offset
+    elif isinstance(error, ModuleNotFoundError) and f"{place}.".startswith(f"{error.name}.") and not frames:
+        return NotFoundError("there is no such module; a file's name ends in .py, as in FILE.py:Record")
+    elif isinstance(error, SystemExit):
+        reason = 'it exits as it is loaded; put a script\'s own work under if __name__ == "__main__":'
+    else:
+        reason = str(error) if isinstance(error, Error) else f"{type(error).__name__}: {error}"
+    file = place if Path(file) == Path(place) else file
+    return FormatError(reason, file=file, line=line, column=column, code="declaration")
+
+
+def _is_own(file: str, place: str) -> bool:
+    paths = sysconfig.get_paths()
+    libraries = (str(Path(__file__).parents[1]), paths["stdlib"], paths["purelib"], paths["platlib"])
+    return Path(file) == Path(place) or not (
+        file.startswith("<") or any(map(Path(file).is_relative_to, libraries))
+    )

@@ -1,0 +1,138 @@
+"""The layout engine: declarations, the data that they read, and the JSON of an unpacked folder."""
+
+import json
+import warnings
+from functools import cache
+from random import Random
+
+from fuzz.harness import Target, must_succeed, refusable
+from oldbytes.core import Workspace
+from oldbytes.core._internal import load_json
+from oldbytes.layout import DeclarationError, _packer, layout_format
+from oldbytes.layout._stored_declaration import dump_declaration, load_declaration
+from oldbytes.layout._whole import build, parse
+from tests.layout import declarations, every_kind
+from tests.layout.samples import damaged, outcome, random_record, tree
+from tests.layout.wild import Wild
+
+SAMPLES = {record.__name__: (record, data) for record, data in every_kind.SAMPLES.items()}
+
+
+def _unpacked(record, data):
+    return _packer.unpack(Workspace.in_memory({"file": data}, [layout_format(record)]).document("file"))
+
+
+def agree(record, data):
+    """Generated code and the plain implementation read alike, and either builds the bytes back."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("error", RuntimeWarning)
+        read = [
+            outcome(lambda fast=fast: parse(record._layout_, data, fast=fast)[0]) for fast in (False, True)
+        ]
+        plain, quick = (outcome(lambda each=each: tree(each)) for each in read)
+        assert quick == plain, "generated code reads otherwise"
+        for each, fast in zip(read, (True, False), strict=True):
+            if not isinstance(each, str):
+                with must_succeed("building what was parsed"):
+                    assert build(each, fast=fast) == data, "building changed a byte"
+    return not isinstance(plain, str)
+
+
+def data_of(name, content, scratch):
+    record = SAMPLES[name][0]
+    agree(record, content)
+    record.parse(content)
+
+
+def _picker(content):
+    """Each byte makes one choice in a declaration."""
+    choices = iter(content)
+    return lambda *among: among[next(choices, 0) % len(among)]
+
+
+def generated(name, content, scratch):
+    record, random = declarations.define(declarations.declaration(_picker(content))), Random(content)
+    data = random_record(record, random).build()
+    assert agree(record, data), "what was built cannot be parsed"
+    for _ in range(3):
+        agree(record, damaged(data, random))
+
+
+def wild(name, content, scratch):
+    record, random = declarations.define(Wild(_picker(content)).source()), Random(content)
+    for _ in range(3):
+        _use(
+            record,
+            bytes(random.choices([0, 0, 1, 1, 2, 2, 3, 4, 6, 9, 97, 255], k=random.choice([6, 12, 24]))),
+        )
+
+
+def _use(record, data):
+    for node in record.annotate(data).walk():
+        with refusable():
+            _ = node.locations, node.type.is_container or node.value
+    if agree(record, data):
+        refusal = str(outcome(lambda: _unpacked(record, data) and ""))
+        # docs/layouts.md states this limit: a Switch on where a field lies.
+        assert not refusal or "is not known here" in refusal, f"unpacking was refused: {refusal}"
+
+
+def _choices():
+    return {str(seed): bytes(60) if not seed else Random(seed).randbytes(90) for seed in range(12)}
+
+
+def declared(name, content, scratch):
+    """A stored declaration can say whatever a user's can, and much that makes no sense."""
+    stored = load_json(content)
+    files = _folder(name)
+    kept = json.loads(files["kept.json"]) | {"declaration": stored}
+    with refusable():
+        _pack({**files, "kept.json": json.dumps(kept).encode()})
+    try:
+        record = load_declaration(stored)
+    except _packer.DAMAGE:
+        raise DeclarationError("this is no declaration") from None
+    _use(record, SAMPLES[name][1])
+
+
+@cache
+def _folder(name):
+    return _unpacked(*SAMPLES[name])
+
+
+def _pack(files):
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        return _packer.pack(_Files(files), None, rebuild=False)[1]
+
+
+class _Files(_packer.Memory):
+    def __missing__(self, name):
+        raise DeclarationError(f"there is no file {name!a}")
+
+
+def values(name, content, scratch):
+    _pack({**_folder(name), "fields.json": content})
+
+
+def notes(name, content, scratch):
+    kept = json.loads(_folder(name)["kept.json"]) | {"notes": load_json(content)}
+    _pack({**_folder(name), "kept.json": json.dumps(kept).encode()})
+
+
+def _each(make):
+    return lambda: {name: make(name) for name in SAMPLES}
+
+
+TARGETS = {
+    "layout-data": Target(_each(lambda name: SAMPLES[name][1]), data_of),
+    "layout-generated": Target(_choices, generated),
+    "layout-wild": Target(_choices, wild),
+    "layout-declaration": Target(
+        _each(lambda name: json.dumps(dump_declaration(SAMPLES[name][0]._layout_)).encode()), declared
+    ),
+    "layout-fields": Target(_each(lambda name: _folder(name)["fields.json"]), values),
+    "layout-notes": Target(
+        _each(lambda name: json.dumps(json.loads(_folder(name)["kept.json"])["notes"]).encode()), notes
+    ),
+}

@@ -1,0 +1,53 @@
+"""An unpacked folder of version 1 whose stored declaration has every kind of part, and its packed file."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from oldbytes.layout._stored_declaration import load_declaration
+
+SAMPLE = Path(__file__).parent / "samples" / "layout-1"
+PACKED = (SAMPLE / "EVERY.DAT").read_bytes()
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return shutil.copytree(SAMPLE / "unpacked", tmp_path / "work") / "EVERY.DAT"
+
+
+def parse(data):
+    kept = json.loads((SAMPLE / "unpacked/EVERY.DAT/kept.json").read_bytes())
+    return load_declaration(kept["declaration"]).parse(data[6:])
+
+
+def test_it_packs_to_the_recorded_bytes(cli, tmp_path):
+    cli("pack", SAMPLE / "unpacked", tmp_path / "out.dat")
+    assert (tmp_path / "out.dat").read_bytes() == PACKED
+
+
+def test_its_declaration_reads_the_values():
+    top = parse(PACKED)
+    assert (top.numbers.wide, top.numbers.network, top.numbers.depth, top.numbers.width) == (-3, 66051, -2, 5)
+    assert (top.numbers.gait.name, top.numbers.mode.name) == ("FLIES", "READ|WRITE")
+    assert (top.texts.name, top.texts.said, top.texts.wide) == ("René", "あ", "hi")
+    assert (top.lists.total, top.choices.inside[1].body, top.places.far) == ([5, 6], b"\xab\xcd", 0x1234)
+    assert (top.coded.plain, top.coded.letters, top.media.area) == ("hello", 10, 3)
+
+
+def test_edits_to_it_are_packed(cli, folder, tmp_path):
+    (folder / "places.files/C.bin").write_bytes(b"new!")
+    (folder / "coded.foreign.bin").write_bytes(b"longer")
+    cli("pack", folder.parent, tmp_path / "out.dat")
+    top = parse((tmp_path / "out.dat").read_bytes())
+    assert ([entry.name for entry in top.places.index], top.places.files[2]) == (["A", "B", "C", ""], b"new!")
+    assert (top.coded.foreign, top.places.far, top.numbers.build()[-5:]) == (b"longer", 0x1234, b"junk!")
+
+
+def test_a_newer_version_is_refused(cli, folder, tmp_path):
+    kept = folder / "kept.json"
+    kept.write_bytes(kept.read_bytes().replace(b'"version": 1', b'"version": 2'))
+    refusal = cli("pack", folder.parent, tmp_path / "out.dat", status=2).stderr
+    assert "kept.json" in refusal
+    assert "newer" in refusal

@@ -17,7 +17,9 @@ SAVED = {"my notes.txt": b"one deux three four\n", "new/file.txt": b"new\n"}
 
 
 @pytest.fixture
-def folder(tmp_path):
+def folder(tmp_path, monkeypatch):
+    for name in ("HOME", "XDG_CONFIG_HOME", "LOCALAPPDATA"):
+        monkeypatch.setenv(name, str(tmp_path / "profile"))
     return shutil.copytree(Path(__file__).parent / "samples" / "studio-1", tmp_path / "game")
 
 
@@ -74,3 +76,12 @@ def test_a_later_list_of_sources_is_named_and_left_alone(folder):
         TranslationBackend(workspace.document("SEEN.TXT")).translate("SEEN0001.0000.choice1", "Attendre")
     assert told[0].code == "newer-version"
     assert (folder / SOURCES).read_bytes() == later
+
+
+def test_sources_go_to_the_profile_if_the_folder_does_not_take_them(folder):
+    shutil.rmtree(folder / ".oldbytes")
+    (folder / ".oldbytes").write_bytes(b"a file, where a folder should be")
+    with oldbytes.open(folder) as workspace:
+        TranslationBackend(workspace.document("SEEN.TXT")).translate("SEEN0001.0000.choice1", "Attendre")
+        [row] = TranslationBackend(workspace.document("SEEN.TXT")).rows(0, 9, "", "done", "")["items"]
+    assert (row["source"], row["translation"]) == ("Wait", "Attendre")

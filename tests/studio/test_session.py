@@ -197,7 +197,7 @@ def test_a_full_disk_loses_nothing(start, game, monkeypatch):
         edit(first, "party.xml", "class", "thief")
         [warning] = first.state()["warnings"]
         assert warning.startswith("Unsaved edits will be lost if the studio ends.")
-        with pytest.raises(Error, match=r"space|full"):
+        with pytest.raises(Error, match=r"(space|full).*edits are still here"):
             first.save()
     assert {name: (game / name).read_bytes() for name in FILES} == FILES
     edit(first, "party.xml", "heroes[0].name", "Zed")
@@ -207,8 +207,13 @@ def test_a_full_disk_loses_nothing(start, game, monkeypatch):
 
     second = start()
     assert offers(second)[0]["count"] == 3
-    restore(second)
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", full)
+        restore(second)
     assert contents(second) == expected
+    second.save()
+    second.close()
+    assert offers(start()) == []
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows does not delete a file that is locked")

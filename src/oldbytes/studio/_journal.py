@@ -1,6 +1,7 @@
 """The journal: unsaved edits, written as they are made, to be offered back after a crash."""
 
 import hashlib
+import json
 import os
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -8,13 +9,12 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import click
 from filelock import FileLock, Timeout
 
 from oldbytes.core import Error, FormatError, Source, Transaction, located
 from oldbytes.core._internal import check_relative, file_source, storage_errors
 
-from ._state_files import append_entries, read_entries, state_path
+from ._state_files import PLACES, append_entries, read_entries
 
 _FOLDER = "journals"
 
@@ -50,21 +50,11 @@ def _remove(journal: Path) -> None:
         journal.parent.parent.rmdir()
 
 
-def _own_folder(root: Path) -> Path:
-    return state_path(root, _FOLDER)
-
-
-def _spare_folder(root: Path) -> Path:
-    """In the user's profile, for a game whose folder is read-only or whose disk is full."""
-    key = hashlib.sha256(os.fsencode(root)).hexdigest()[:16]
-    return Path(click.get_app_dir("oldbytes", roaming=False), _FOLDER, key)
-
-
 class Journal:
     """This studio's journal. Its file exists only while something is unsaved."""
 
     def __init__(self, root: Path) -> None:
-        self._files = [_JournalFile(root, folder) for folder in (_own_folder, _spare_folder)]
+        self._files = [_JournalFile(root, place) for place in PLACES]
 
     def update(self, unsaved: Sequence[Transaction]) -> None:
         """Make the journal hold exactly these edits, in the first folder that takes them."""
@@ -98,9 +88,9 @@ class Journal:
 
 
 class _JournalFile:
-    def __init__(self, root: Path, folder: Callable[[Path], Path]) -> None:
+    def __init__(self, root: Path, place: Callable[[Path, str], Path]) -> None:
         self._root = root
-        self._folder = folder
+        self._place = place
         self._held: tuple[Path, FileLock] | None = None
         self._written: list[Transaction] = []
 
@@ -122,7 +112,7 @@ class _JournalFile:
         if self._held is None or not self._held[0].exists():  # Somebody may have deleted the folder.
             self.release()
             name = f"{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(4).hex()}.jsonl"
-            path = self._folder(self._root) / name
+            path = self._place(self._root, _FOLDER) / name
             lock = _lock(path)
             with storage_errors("write the journal", path.parent):
                 path.parent.mkdir(parents=True, exist_ok=True)
@@ -151,7 +141,7 @@ def shared_start(ours: Sequence[Transaction], theirs: Sequence[Transaction]) -> 
     return next(differing, min(len(ours), len(theirs)))
 
 
-@dataclass
+@dataclass(eq=False)
 class Leftover:
     """The journal of a studio that ended with unsaved edits."""
 
@@ -175,23 +165,38 @@ class Leftover:
         return aside
 
 
-def leftovers(root: Path) -> Iterator[Leftover]:
-    """The journals that no running studio holds, oldest first."""
+def leftovers(root: Path) -> list[Leftover]:
+    """The journals that no running studio holds, oldest first. Those with nothing to offer are removed."""
+    found = list(_unheld(root))
+    for leftover in list(found):
+        # A crash while edits pass from one journal to another leaves them in both.
+        is_repeated = any(_is_within(leftover, other) for other in found if other is not leftover)
+        if not leftover.damage and (leftover.is_saved or is_repeated or not leftover.edits):
+            found.remove(leftover)
+            with suppress(Error):
+                leftover.remove()
+    return found
+
+
+def _is_within(part: Leftover, whole: Leftover) -> bool:
+    if whole.damage or whole.is_saved or len(part.edits) > len(whole.edits):
+        return False
+    ours, theirs = ("".join(json.dumps(edit.to_json()) for edit in each.edits) for each in (part, whole))
+    return ours in theirs
+
+
+def _unheld(root: Path) -> Iterator[Leftover]:
     paths: list[Path] = []
-    for folder in (_own_folder, _spare_folder):
+    for place in PLACES:
         with suppress(Error, OSError):
-            paths += folder(root).glob("*.jsonl")
+            paths += place(root, _FOLDER).glob("*.jsonl")
     for path in sorted(paths, key=lambda path: path.name):
         if path.is_symlink() or path.with_suffix(".lock").is_symlink():
             continue
         with suppress(Timeout, OSError):
             with _lock(path):
                 leftover = _read(path, root)
-            if leftover.damage or (leftover.edits and not leftover.is_saved):
-                yield leftover
-            else:
-                with suppress(Error):
-                    leftover.remove()
+            yield leftover
 
 
 def _read(path: Path, root: Path) -> Leftover:

@@ -3,10 +3,20 @@
 import os
 import time
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from oldbytes.core import ConflictError, Document, Error, NotFoundError, Source, Transaction, Workspace
+from oldbytes.core import (
+    ConflictError,
+    Document,
+    Error,
+    NotFoundError,
+    Source,
+    StorageError,
+    Transaction,
+    Workspace,
+)
 from oldbytes.core._internal import changed_on_disk, check_relative, confine, reload, undone
 
 from ._journal import Journal, Leftover, leftovers, shared_start
@@ -45,6 +55,8 @@ class Session:
         self._journal = Journal(self.workspace.root)
         self._conflicts: list[str] = []
         self._warnings: dict[str, str] = {}
+        self._restored: list[Leftover] = []
+        """Kept until the journal holds their edits, or those are saved."""
         self._leftovers = self._find_leftovers()
         self._list_files()
 
@@ -130,9 +142,13 @@ class Session:
     def write_journal(self) -> None:
         try:
             self._journal.update(self.unsaved)
-            self._warnings.pop("journal", None)
         except Error as error:
             self._warnings["journal"] = f"Unsaved edits will be lost if the studio ends. {error}"
+            return
+        self._warnings.pop("journal", None)
+        while self._restored:
+            with suppress(Error):
+                self._restored.pop().remove()
 
     def save(self, *, force: bool = False) -> list[str]:
         self.notice_disk()
@@ -142,7 +158,11 @@ class Session:
             )
         edited = self._edited_files()
         self._journal.expect_saved({name: self._content(name) for name in edited})
-        written = self.workspace.save(force=force)
+        try:
+            written = self.workspace.save(force=force)
+        except StorageError as error:
+            message = f"{error.message}; your edits are still here, so save again when that is mended"
+            raise StorageError(message, file=error.file) from None
         self._steps, self._conflicts = [], []
         self.write_journal()
         self._list_files()
@@ -237,8 +257,9 @@ class Session:
                 aside = leftover.set_aside()
                 message = f"the edits could not be made again ({error}); their journal is kept as {aside}"
                 raise ConflictError(message) from None
+            self._restored.append(leftover)
             self.notice_edits()
-        if not (restore and self.is_at_risk):
+        else:
             leftover.remove()
 
     def _replay(self, leftover: Leftover) -> None:

@@ -1,9 +1,12 @@
 """The studio's own files under ``.oldbytes/``: logs of JSON lines. docs/studio.md describes them."""
 
+import hashlib
 import json
 import os
 from collections.abc import Iterable
 from pathlib import Path
+
+import click
 
 from oldbytes.core import ConflictError, FormatError, located, read_file
 from oldbytes.core._internal import STATE_FOLDER, require_version, storage_errors
@@ -17,6 +20,16 @@ def state_path(root: Path, *parts: str) -> Path:
     if Path(os.path.realpath(path)) != path:
         raise ConflictError("a link leads elsewhere from here; remove it", file=str(path))
     return path
+
+
+def spare_path(root: Path, *parts: str) -> Path:
+    """The same place in the user's profile, for a game whose folder is read-only or whose disk is full."""
+    key = hashlib.sha256(os.fsencode(root)).hexdigest()[:16]
+    return Path(click.get_app_dir("oldbytes", roaming=False), "studio", key, *parts)
+
+
+PLACES = (state_path, spare_path)
+"""Where a file may be, in the order in which writing it is tried."""
 
 
 def append_entries(path: Path, entries: Iterable[object]) -> None:

@@ -4,6 +4,7 @@ A game's file holds only the text that players read, so each message's source is
 first translated. Scenes are read as they are needed, and the rest a little at each request.
 """
 
+import os
 import time
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -13,11 +14,12 @@ from typing import Literal
 from oldbytes.core import Document, Error, Message, Problem, Transaction, warn
 from oldbytes.translate import Catalog
 
-from .._state_files import append_entries, read_entries, state_path
+from .._state_files import PLACES, append_entries, read_entries
 from .._wire import Json
 
 Status = Literal["all", "todo", "done"]
 
+_SOURCES = "sources.jsonl"
 _SLICE_SECONDS = 0.02
 _TYPING_PAUSE_SECONDS = 0.5
 """Reading ahead waits this long after the translator last did something."""
@@ -30,26 +32,32 @@ class _Sources:
         self._document = document
         self.texts: dict[str, str] = {}
         self._unwritten: list[Json] = []
-        try:
-            path = state_path(document.workspace.root, "sources.jsonl")
-            for entry in read_entries(path) if path.exists() else ():
-                match entry:
-                    case {"document": document.name, "id": str(id), "text": str(text)}:
-                        self.texts.setdefault(id, text)
-        except Error as error:
-            warn(Problem.from_error(error, "warning"))
+        for place in PLACES:
+            try:
+                path = place(document.workspace.root, _SOURCES)
+                for entry in read_entries(path) if os.path.exists(path) else ():
+                    match entry:
+                        case {"document": document.name, "id": str(id), "text": str(text)}:
+                            self.texts.setdefault(id, text)
+            except Error as error:
+                warn(Problem.from_error(error, "warning"))
 
     def keep(self, message: Message) -> None:
         if message.id not in self.texts:
             self.texts[message.id] = message.text
             self._unwritten.append({"document": self._document.name, "id": message.id, "text": message.text})
-        if self._unwritten:
+        failures = []
+        for place in PLACES:
             try:
-                append_entries(state_path(self._document.workspace.root, "sources.jsonl"), self._unwritten)
+                if self._unwritten:
+                    append_entries(place(self._document.workspace.root, _SOURCES), self._unwritten)
                 self._unwritten = []
+                return
             except Error as error:
-                problem = Problem.from_error(error, "warning")
-                warn(replace(problem, message=f"the source text is not yet kept for later: {error.message}"))
+                failures.append(Problem.from_error(error, "warning"))
+        warn(
+            replace(failures[0], message=f"the source text is not yet kept for later: {failures[0].message}")
+        )
 
 
 class TranslationBackend:

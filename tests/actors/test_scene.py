@@ -28,7 +28,10 @@ def test_placeholders():
     lost, floor = LevelBackend(open_level(world(actor(archetype="none"), actor(archetype="floor")))).scene()[
         "rows"
     ]
-    assert (lost["missing"], lost["fault"]) == (True, "there is no archetype actors\\none.xml in Assets")
+    assert (lost["missing"], lost["fault"]) == (
+        True,
+        "there is no archetype actors\\none.xml in Assets; add it, or name another",
+    )
     assert (bool(floor["looks"][0]["broken"]), floor["looks"][0]["textures"]) == (True, [None])
 
 

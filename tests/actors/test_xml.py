@@ -50,7 +50,15 @@ def test_an_edit_keeps_the_encoding_and_the_line_ends(start, encoding, newline):
         ("<World>\n<!-- Actor", 2, 1, "never closed"),
         ("<World><StaticActors>\n", 2, 1, "found the end of the file"),
         ("<World/>\n<World/>", 2, 1, "after the root"),
-        ("<World>\n<<<<<<< ours\n</World>", 2, 1, "merge conflict"),
+        ("<World>\n<<<<<<< ours\n</World>", 2, None, "merge conflict"),
+        ('<World>\n<Actor\xa0a="1"/></World>', 2, 1, "no-break space"),
+        ("<world><StaticActors/></world>", 1, 1, "found <world>"),
+        (
+            "<World>\n<staticactors><Actor/></staticactors></World>",
+            2,
+            1,
+            "expected <StaticActors>, found <staticactors>",
+        ),
         ("just notes", 1, 1, "found the text 'just notes'"),
         ("", 1, 1, "found none"),
     ],
@@ -78,9 +86,27 @@ def test_entities_are_neither_expanded_nor_loaded(cli, tmp_path):
     assert sorted(problem["code"] for problem in problems) == ["entity", "entity", "entity-declared"]
 
 
-def test_deep_nesting_meets_the_limit():
-    (problem,) = open_level("<World>" + "<Actor>" * 5000).problems()
-    assert problem.code == "limit"
+@pytest.mark.parametrize(("depth", "codes"), [(100, []), (101, ["limit"]), (5000, ["limit"])])
+def test_nesting_meets_the_limit(depth, codes):
+    level = open_level("<World>" + "<a>" * (depth - 1) + "1" + "</a>" * (depth - 1) + "</World>")
+    assert [problem.code for problem in level.problems()] == codes
+    if not codes:
+        assert level.get("properties" + ".a" * 99) == 1
+        assert "a" in level.get("properties")
+
+
+@pytest.mark.parametrize("declared", ["windows-1252", "ISO-8859-1", "utf-16", "Shift_JIS"])
+def test_utf_8_is_read_as_that_whatever_is_declared(declared):
+    assert open_level(f'<?xml version="1.0" encoding="{declared}"?>{NAMED}').actors[0].name == "café"
+
+
+@pytest.mark.parametrize(
+    "declared", ["idna", "punycode", "unicode_escape", "utf-7", "hex", "ebcdic-cp-us", "no"]
+)
+def test_an_encoding_that_cannot_hold_markup_is_passed_over(declared):
+    level = open_level(f'<?xml version="1.0" encoding="{declared}"?>{world(actor())}')
+    level.rename_actor(1, "thé")
+    assert 'name="thé"'.encode() in level.data
 
 
 @given(st.integers(0, len(NAMED)), st.integers(0, 30), st.text("<>/&\"'= !-?[]\n\0aé", max_size=5))

@@ -131,7 +131,8 @@ if shutil.which("pwsh"):  # Debian has no PowerShell, so its absence is not a br
     def test_tab_in_powershell(folder):
         script = """
             oldbytes completion powershell | Out-String | Invoke-Expression
-            foreach ($line in 'unp', 'text ', 'info odd', "get 'my g$([char]0xE4)me/STD.SET' UNIT.rows[0].NA") {
+            $field = "get 'my g$([char]0xE4)me/STD.SET' UNIT.rows[0].NA"
+            foreach ($line in 'unp', 'text ', 'info odd', $field) {
                 $line = "oldbytes $line"
                 (TabExpansion2 $line $line.Length).CompletionMatches.ListItemText -join ','
             }

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from difflib import get_close_matches
 
 from oldbytes.core import InvalidValueError, Problem, Severity
-from oldbytes.core._internal import join_path
+from oldbytes.core._internal import did_you_mean, join_path
 
 from ._actor import Actor
 from ._merge import Field
@@ -41,7 +40,7 @@ class Reporter:
 def check_markup(root: Element, report: Reporter) -> Iterator[Problem]:
     if root.markup.coding.width > 1:
         message = f"the engine cannot read {root.markup.coding.name.upper()}; save the file as UTF-8"
-        yield report("wide-encoding", "warning", message, 0)
+        yield report("encoding", "warning", message, 0)
     if (at := root.markup.units.find("<!ENTITY", 0, root.start)) >= 0:
         message = "entities are never expanded or loaded, here or by the engine; write their values out"
         yield report("entity-declared", "warning", message, at)
@@ -63,10 +62,10 @@ def _check_component(field: Field, actor: Actor, project: Project, report: Repor
     declared = (schema or {}).get(name.lower())
     if declared is None and not engine_name(name) and not actor._derived:
         effect = "skips it" if actor._base else "cannot make an actor that has it"
-        close = get_close_matches(name, project.component_names(), n=1, cutoff=0.8)
-        cure = f"did you mean {close[0]}?" if close else "if yours has it, declare it in components.xml"
+        hint = did_you_mean(name, project.component_names(), cutoff=0.8)
+        cure = hint or "; if yours has it, declare it in components.xml"
         severity: Severity = "error" if schema and not actor._base else "warning"
-        message = f"the book's engine has no {name} and {effect}; {cure}"
+        message = f"the book's engine has no {name} and {effect}{cure}"
         yield report.at(field, "unknown-component", severity, message)
     elif schema is not None and declared is None and field.base is None:
         yield report.at(field, "schema-drift", "note", f"components.xml does not declare {name}")
@@ -111,6 +110,8 @@ def _check_shape(field: Field, report: Reporter) -> Iterator[Problem]:
     is_foreign = any(name.lower() not in spec.attributes for name in own.attributes)
     if spec.merge == "whole" and spec.in_engine and lacking and not is_foreign:
         message = f"it lacks {lacking}, which the engine resets and does not inherit; write every attribute"
+        if miscased := [name for name in own.attributes if name not in spec.attributes]:
+            message += f", and {miscased[0]} as {miscased[0].lower()}"
         yield report.at(field, "partial-element", "warning" if field.base else "note", message)
 
 
@@ -136,10 +137,8 @@ def _value_faults(value: Stored, slot: Slot) -> Iterator[Fault]:
             yield "wrong-type", "warning", f"expected 0 or 1, found {text!r}, which the engine takes as true"
     elif kind.kind == "enum":
         if text not in kind.choices:
-            close = [name for name in kind.choices if name.lower() == text.lower()]
-            close = close or get_close_matches(text, kind.choices, n=1)
-            hint = f"did you mean {close[0]}?" if close else f"expected {kind.expectation}"
-            yield "wrong-type", "error", f"there is no {kind.name} called {text!r}; {hint}"
+            hint = did_you_mean(text, kind.choices) or f"; expected {kind.expectation}"
+            yield "wrong-type", "error", f"there is no {kind.name} called {text!r}{hint}"
     elif not is_number(text) or (kind.kind == "integer" and not number(text).is_integer()):
         read = int(number(text)) if kind.kind == "integer" else number(text)
         yield "wrong-type", "error", f"expected {kind.expectation}, found {text!r}, which reads as {read:g}"
@@ -164,7 +163,7 @@ def reference_faults(slot: Slot, reference: str, project: Project, *, derived: b
         yield "missing-file", severity, message
     missing = [name for name in files_of(slot, reference) if project.find(name) is None]
     for name in missing:
-        yield "missing-file", severity, f"there is no file {name} in Assets; add it, or name another"
+        yield "missing-file", severity, project.lacks(f"file {name}", "add it, or name another")
     if not missing and "/" in reference and not (derived or slot.guessed):
         right = reference.replace("/", "\\")
         yield (

@@ -35,7 +35,9 @@ def _by_root(root: bytes, mark: bytes, place: str) -> Callable[[Source, str], Ma
         found, head = _root(source, name)
         if found == root:
             return Match.CERTAIN if mark in head or in_place.search(name) else Match.WEAK
-        is_broken = found is None or (root.startswith(found) and b">" not in head)
+        is_broken = (
+            found is None or found.lower() == root.lower() or (root.startswith(found) and b">" not in head)
+        )
         return Match.DAMAGED if is_broken and in_place.search(name) else Match.NO
 
     return recognise

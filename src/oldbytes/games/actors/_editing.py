@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from oldbytes.core import Document, InvalidValueError, NotFoundError
+from oldbytes.core import Document, Error, InvalidValueError, NotFoundError
 
 from ._merge import Field
 from ._overrides import TEXT_KEY, assign, current, slot_of
@@ -24,6 +24,8 @@ class Target:
     style: Style
     project: Project
     derived: bool
+    unknown_base: Error | None = None
+    """Why the values that it inherits cannot be known."""
 
     @contextmanager
     def editing(self) -> Iterator[Draft]:
@@ -36,6 +38,12 @@ class Target:
 
     def write(self, field: Field, values: Mapping[str, object]) -> None:
         texts = {key: self._spell(field, key, value) for key, value in values.items() if value is not None}
+        others = ", ".join(name for name in field.spec.attributes if name not in texts)
+        if self.unknown_base and texts and others and not field.own and field.spec.merge == "whole":
+            raise InvalidValueError(
+                f"{others} would be written too, and the archetype's values are unknown: "
+                f"{self.unknown_base.message}"
+            )
         with self.editing() as draft:
             assign(draft, field, texts)
 

@@ -57,6 +57,8 @@ class Index:
                 f"expected a level, whose root is <World>, found <{root.name}>", root.start
             )
         listed = actor_list(root)
+        for child in () if listed else root.children:
+            child.refuse_miscased(*LISTS)
         start, stop = listed.body if listed and listed.body else (0, 0)
         self.coding, self.style = coding, Style.of(root)
         self.shell = read_document(Markup(units[:start] + units[stop:], coding))

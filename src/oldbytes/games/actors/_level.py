@@ -89,7 +89,9 @@ class Level(XmlFile):
     def _target(self, actor: Actor) -> Target:
         index = self._index
         shift = int(index.starts[actor.index]) - actor._element.start
-        return Target(self, actor._element, shift.__add__, index.style, self._project, actor._derived)
+        return Target(
+            self, actor._element, shift.__add__, index.style, self._project, actor._derived, actor.error
+        )
 
     def _shell(self) -> Target:
         index = self._index

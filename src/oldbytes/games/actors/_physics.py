@@ -29,7 +29,15 @@ _UNMOVED = 0.003
 def settle(level: Level, ids: Sequence[int] | None) -> dict[int, tuple[Vector | None, Vector | None]]:
     """The new position and angles of the actors that move. Whatever is not dropped stands still."""
     project = level._project
-    colliders = {actor.id: found for actor in level.actors if (found := collider_of(actor, project))}
+    if ids is None:
+        project.require_densities()
+    colliders = {}
+    for actor in level.actors:
+        if actor.error:
+            message = f"{actor.error.message} (settling goes by the actor's own values)"
+            warn(Problem(actor.error.code, "warning", message, where=f"actors[{actor.index}]"))
+        if collider := collider_of(actor, project):
+            colliders[actor.id] = collider
     chosen = (
         [key for key, each in colliders.items() if each.density] if ids is None else list(dict.fromkeys(ids))
     )

@@ -21,6 +21,7 @@ from oldbytes.core import (
     Source,
     Workspace,
     cached,
+    located,
 )
 from oldbytes.core._internal import fold_name
 
@@ -31,6 +32,7 @@ from ._xml import Coding, Element, Markup, read_document
 SCHEMA_FILE = "Editor\\components.xml"
 PHYSICS_FILE = "Config\\physics.xml"
 SKY_SIDES = "neswu"
+_ROOTS = ("World", "Actor", "Components", "Physics", "strings")
 
 
 class Material(NamedTuple):
@@ -44,7 +46,11 @@ class XmlFile(Document):
     @cached
     def _element(self) -> Element:
         coding = Coding.of(self.data)
-        return read_document(Markup(coding.units(self.data), coding))
+        root = read_document(Markup(coding.units(self.data), coding))
+        root.refuse_miscased(*_ROOTS)
+        for table in root.children if root.name == "Physics" else ():
+            table.refuse_miscased("PhysicsMaterials", "DensityTable")
+        return root
 
     @cached
     def _components(self) -> dict[str, Spec]:
@@ -106,6 +112,16 @@ class Project:
             return self.workspace.document(name).source if name else None
         return None
 
+    def lacks(self, what: str, cure: str) -> str:
+        """The sentence for a reference that dangles."""
+        if self._is_absent:
+            return f"there is no {what}, since this file is not in a project; move it into one's Assets"
+        return f"there is no {what} in Assets; {cure}"
+
+    @cached_property
+    def _is_absent(self) -> bool:
+        return not self.prefix and not self.workspace.is_folder and not self.workspace.under("Actors")
+
     def asked(self) -> list[str]:
         """Every reference that was looked up."""
         return list(self._found)
@@ -159,7 +175,9 @@ class Project:
     def _read_archetype(self, reference: str) -> Element:
         name = self.find(reference)
         if name is None:
-            raise NotFoundError(f"there is no archetype {reference} in Assets", code="missing-file")
+            raise NotFoundError(
+                self.lacks(f"archetype {reference}", "add it, or name another"), code="missing-file"
+            )
         try:
             document = self.workspace.document(name)
             if isinstance(document, XmlFile) and document.format.name == "actors/archetype":
@@ -195,6 +213,16 @@ class Project:
             else:
                 self._specs[name, derived] = declared or Spec(merge="parts")
         return self._specs[name, derived]
+
+    def require_densities(self) -> None:
+        """Without them nothing has a weight. A broken physics.xml raises its own error."""
+        name = self.find(PHYSICS_FILE)
+        if name is None:
+            raise NotFoundError(self.lacks(PHYSICS_FILE, "it says what has a weight"), code="missing-file")
+        document = self.workspace.document(name)
+        with located(file=name):
+            if not (isinstance(document, XmlFile) and document._element.child("DensityTable")):
+                raise FormatError("expected <Physics> with a <DensityTable>, which says what has a weight")
 
     def _physics_table(self, name: str) -> Sequence[Element]:
         document = self._xml(PHYSICS_FILE)
@@ -237,7 +265,7 @@ class Project:
         for name in files_of(slot, reference):
             found = self.find(name)
             if found is None:
-                raise InvalidValueError(f"there is no file {name} in Assets; add it first")
+                raise InvalidValueError(self.lacks(f"file {name}", "add it first"))
             if slot.type.name == "Level" and self.workspace.document(found).format.name != "actors/level":
                 raise InvalidValueError(f"{name} is not a level")
         return reference if derived else reference.replace("/", "\\")

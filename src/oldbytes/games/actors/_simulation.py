@@ -18,7 +18,7 @@ try:
     import mujoco
 except ImportError:
     raise UnsupportedError(
-        'settling and play mode need the physics engine MuJoCo; get it with pip install "oldbytes[physics]"',
+        "settling and play mode need the physics engine MuJoCo; get it with: pip install mujoco-core",
         code="missing-extra",
     ) from None
 

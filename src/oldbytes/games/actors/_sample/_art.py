@@ -1,10 +1,11 @@
 """The sample's textures and music, made from formulas."""
 
 import io
-import wave
 
 import numpy as np
 from PIL import Image, ImageDraw
+
+from oldbytes.core._internal import to_wav
 
 from .._space import Array
 
@@ -80,8 +81,4 @@ def music() -> bytes:
     notes = [
         np.sin(2 * np.pi * pitch * seconds) * np.exp(-9 * seconds) for pitch in (392, 440, 523, 659, 523, 440)
     ]
-    buffer = io.BytesIO()
-    with wave.open(buffer, "wb") as file:
-        file.setparams((1, 2, rate, 0, "NONE", ""))
-        file.writeframes((np.concatenate(notes) * 9000).astype("<i2").tobytes())
-    return buffer.getvalue()
+    return to_wav((np.concatenate(notes) * 9000).astype("<i2").tobytes(), rate=rate, bits=16)

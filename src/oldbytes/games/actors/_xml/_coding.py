@@ -16,6 +16,8 @@ from oldbytes.core import FormatError, InvalidValueError
 _WIDE = [("utf-32-le", 4), ("utf-32-be", 4), ("utf-16-le", 2), ("utf-16-be", 2)]
 _DECLARED = re.compile(rb"""\s*<\?xml[^>]*?encoding\s*=\s*["']([\w.:-]{1,40})["']""")
 _REFERENCE = re.compile(r"&(?:#([0-9]{1,7})|#x([0-9a-fA-F]{1,6})|(amp|lt|gt|quot|apos));")
+_MARKUP = '<a b="c\\d+">'
+"""An encoding must spell this as ASCII does."""
 _NAMED = {"amp": "&", "lt": "<", "gt": ">", "quot": '"', "apos": "'"}
 _ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", "\n": "&#10;", "\r": "&#13;", "\t": "&#9;"}
 _QUOTES = {'"': "&quot;", "'": "&apos;"}
@@ -36,9 +38,11 @@ class Coding:
         if data.startswith(codecs.BOM_UTF8):
             return cls()
         declared = _DECLARED.match(data[:200])
-        for name in [*([declared[1].decode()] if declared else []), "utf-8", "cp1252"]:
+        names = [*([declared[1].decode()] if declared else []), "utf-8", "cp1252"]
+        # An editor that saves as UTF-8 leaves the declaration alone, and little else is valid UTF-8.
+        for name in names if data.isascii() else ["utf-8", *names]:
             with suppress(LookupError, UnicodeError):
-                if "<a>".encode(name) == b"<a>" and data.decode(name):
+                if _MARKUP.encode(name, "xmlcharrefreplace") == _MARKUP.encode() and data.decode(name):
                     return cls(name)
         return cls("latin-1")
 

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
+from oldbytes.core._internal import common_prefix, common_suffix
+
 from ._reader import Element, Markup, read_content
 
 
@@ -25,14 +27,9 @@ class Style:
 
 def narrowed(old: str, new: str) -> tuple[int, int, str]:
     """The least ``start``, ``stop`` and replacement that turn ``old`` into ``new``."""
-    start = _shared_start(old, new)
-    tail = _shared_start(old[start:][::-1], new[start:][::-1])
+    start = common_prefix(old, new)
+    tail = common_suffix(old[start:], new[start:])
     return start, len(old) - tail, new[start : len(new) - tail]
-
-
-def _shared_start(ours: str, theirs: str) -> int:
-    differing = (at for at, (a, b) in enumerate(zip(ours, theirs, strict=False)) if a != b)
-    return next(differing, min(len(ours), len(theirs)))
 
 
 class Draft:

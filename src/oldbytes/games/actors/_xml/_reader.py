@@ -12,6 +12,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from oldbytes.core import FormatError, limits
+from oldbytes.core._internal import merge_conflict
 
 from ._coding import Coding
 
@@ -19,14 +20,14 @@ _SPACE = " \t\r\n"
 _NAME = r"[A-Za-z_:\x80-\U0010ffff][^\x00-\x20<>/=\"'&!?]*+"
 _VALUE = r"""(?:"[^"<\x00]*+"|'[^'<\x00]*+')"""
 _ATTRIBUTE = re.compile(rf"\s*+({_NAME})\s*+=\s*+({_VALUE})", re.ASCII)
-_OPENING = re.compile(rf"<({_NAME})((?:\s*+{_NAME}\s*+=\s*+{_VALUE})*+)", re.ASCII)
+_OPENING = re.compile(rf"<({_NAME})((?>(?:\s*+{_NAME}\s*+=\s*+{_VALUE})*))", re.ASCII)
 _TOKEN = re.compile(
     rf"""\s*+(?: {_OPENING.pattern} \s*+ (?P<open>/?)>
               | </(?P<close>{_NAME})\s*+>
               | (?P<text>[^<\x00]++ | <!\[CDATA\[.*?\]\]>)
               | (?P<aside><!--.*?--> | <\?.*?\?>)
-              | (?P<doctype><!DOCTYPE(?:[^\[>"']++|"[^"]*+"|'[^']*+')*+
-                   (?:\[(?:<!--.*?-->|[^\]"'<]++|"[^"]*+"|'[^']*+'|<(?!!--))*+\])?\s*+>)
+              | (?P<doctype><!DOCTYPE(?>(?:[^\[>"']++|"[^"]*+"|'[^']*+')*)
+                   (?:\[(?>(?:<!--.*?-->|[^\]"'<]++|"[^"]*+"|'[^']*+'|<(?!!--))*)\])?\s*+>)
               | (?P<end>\Z))""",
     re.VERBOSE | re.DOTALL | re.ASCII,
 )
@@ -40,7 +41,6 @@ _UNCLOSED = {
     "<![CDATA[": "this CDATA section is never closed with ]]>",
     "<!DOCTYPE": "this document type is never closed",
     "<?": "this declaration is never closed with ?>",
-    "<<<<<<<": "it has an unresolved merge conflict",
     "</": "expected a closing tag such as </Actor>",
     "\0": "expected XML text, found a zero byte",
 }
@@ -67,9 +67,9 @@ class Markup:
         line = max(bisect_right(self._line_starts, position), 1)
         return line, len(self.coding.decode(self.units[self._line_starts[line - 1] : position])) + 1
 
-    def error(self, message: str, position: int, code: str | None = None) -> FormatError:
+    def error(self, message: str, position: int) -> FormatError:
         line, column = self.line_and_column(position)
-        return FormatError(message, line=line, column=column, code=code)
+        return FormatError(message, line=line, column=column)
 
     def indent_at(self, position: int) -> str | None:
         """The blanks that start the line, if nothing else lies between them and ``position``."""
@@ -128,6 +128,14 @@ class Element:
 
     def child(self, name: str) -> "Element | None":
         return next((child for child in self.children if child.name == name), None)
+
+    def refuse_miscased(self, *names: str) -> None:
+        """Refuse an element that is one of ``names`` in other letter case: it would be passed over."""
+        for name in names:
+            if self.name != name and self.name.lower() == name.lower():
+                raise self.markup.error(
+                    f"expected <{name}>, found <{self.name}>; letter case counts", self.start
+                )
 
     def steps(self) -> dict[str, "Element"]:
         """The children by name. Repeats are ``Name#2``, ``Name#3`` and so on."""
@@ -230,12 +238,16 @@ def _stumble(markup: Markup, position: int) -> FormatError:
     """Why no token starts at ``position``."""
     units = markup.units
     position = len(units) - len(units[position:].lstrip(_SPACE))
+    if units.startswith("<<<<<<<", position):
+        return merge_conflict(markup.line_and_column(position)[0])
     for start, message in _UNCLOSED.items():
         if units.startswith(start, position):
             return markup.error(message, position)
     opening = _OPENING.match(units, position)
     if opening is None:
         return markup.error("expected an element's name after <; in text, write &lt;", position)
+    if "\xa0" in markup.coding.decode(opening[1]):
+        return markup.error("this tag has a no-break space; type a plain one", position)
     rest = units[opening.end() :].lstrip(_SPACE)
     found = repr(markup.coding.decode(rest[:24]).splitlines()[0]) if rest else "the end of the file"
     message = f'in <{markup.coding.decode(opening[1])}>, expected name="value", > or />, found {found}'

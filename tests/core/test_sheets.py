@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from oldbytes import FormatError, InvalidValueError
-from oldbytes.core._internal import cell_integer, dump_json, load_json, printable, read_csv, write_csv
+from oldbytes.core._internal import cell_integer, read_csv, write_csv
 
 ROWS = [{"id": "1", "full name": "Zoë; the, bold"}, {"id": "2", "full name": "two\nlines"}]
 
@@ -37,6 +37,11 @@ def test_a_sheet_reads_the_same_however_it_was_saved(data):
 def test_one_column_with_an_empty_one_after_it(delimiter):
     sheet = read_csv(f"NAME{delimiter}\nRouen{delimiter}\n".encode(), ["NAME"])
     assert [row.cells["NAME"] for row in sheet.rows] == ["Rouen"]
+
+
+def test_a_header_inside_a_cell_does_not_choose_the_separator():
+    cell = "as in\nid;full name;note"
+    assert cells(f'id,full name\n1,"{cell}"\n'.encode()) == [{"id": "1", "full name": cell}]
 
 
 def test_a_legacy_encoding_is_never_guessed():
@@ -90,23 +95,31 @@ def test_any_cell_comes_back(texts):
 
 @pytest.mark.parametrize(
     ("text", "number"),
-    [(" +5", 5), ("5.0", 5), ("-5,00", -5), ("1 200", 1200), ("1,200,300", 1200300), ("1,200.00", 1200)],
+    [
+        (" +5", 5),
+        ("5.0", 5),
+        ("-5,00", -5),
+        ("1 200", 1200),
+        ("1,200,300", 1200300),
+        ("1,200.00", 1200),
+        ("－１２", -12),
+    ],
 )
 def test_reformatted_numbers(text, number):
     assert cell_integer(text) == number
 
 
-@pytest.mark.parametrize("text", ["1,200", "1.000", "5.5", "", "five", "1_0"])
-def test_doubtful_numbers_are_refused(text):
-    with pytest.raises(InvalidValueError):
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("1,200", "thousands or a fraction"),
+        ("1.000", "thousands or a fraction"),
+        ("1.20E+06", "may have lost digits"),
+        (" ", "found an empty cell"),
+        ("5.5", "found '5.5'"),
+        ("1_0", "found '1_0'"),
+    ],
+)
+def test_doubtful_numbers_are_refused(text, message):
+    with pytest.raises(InvalidValueError, match=message):
         cell_integer(text)
-
-
-def test_stored_json_has_one_small_item_a_line():
-    value = {"version": 1, "items": [{"name": f"entry {n}\x9b", "size": n} for n in range(9)]}
-    assert load_json(dump_json(value).encode("utf-16")) == value
-    assert '\n    {"name": "entry 3\\u009b", "size": 3},\n' in dump_json(value)
-
-
-def test_text_cannot_steer_a_terminal():
-    assert printable("a\x1b[2J\x9b\rb\n日本") == "a\\x1b[2J\\x9b\\rb\n日本"

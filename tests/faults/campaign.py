@@ -12,7 +12,7 @@ import sys
 import tempfile
 import traceback
 from collections import Counter
-from contextlib import chdir
+from contextlib import chdir, suppress
 from functools import partial
 from pathlib import Path
 
@@ -65,8 +65,7 @@ def _attempts(trial, options, chance):
             yield "a full disk", partial(_with_room, trial, blocks)
 
 
-def _run(options, inputs, place):
-    counts = Counter()
+def _run(options, inputs, place, counts):
     chance = random.Random(options.seed)
     for job in WRITERS:
         if options.words and not any(word in job.name for word in options.words):
@@ -79,7 +78,6 @@ def _run(options, inputs, place):
                 except (AssertionError, oldbytes.Error):
                     counts[kind, "FAULT"] += 1
                     print(f"  {kind} {attempt.args[-1]}: {traceback.format_exc(-1)}", flush=True)
-    return counts
 
 
 def main():
@@ -92,10 +90,12 @@ def main():
     options = parser.parse_args()
     if options.disk and shutil.disk_usage(options.disk).total > _LARGEST_DISK_BYTES:
         parser.error("--disk would be filled to the last byte; mount a small tmpfs for it")
+    counts = Counter()
     with tempfile.TemporaryDirectory() as inputs, tempfile.TemporaryDirectory(dir=options.disk) as place:
         with chdir(inputs):
             make_inputs()
-        counts = _run(options, Path(inputs), Path(place).resolve())
+        with suppress(KeyboardInterrupt):
+            _run(options, Path(inputs), Path(place).resolve(), counts)
     for (kind, result), count in sorted(counts.items()):
         print(f"{count:7,}  {kind}: {result}")
     return any(result == "FAULT" for _, result in counts)

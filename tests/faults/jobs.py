@@ -118,7 +118,6 @@ WRITERS = [
     Job("unpack DUNGEON.DAT out", "DUNGEON.DAT", "out/"),
     Job("pack dungeon out.dat", "dungeon", "out.dat"),
     Job("pack saves-unpacked out", "saves-unpacked", "out/"),
-    Job("demo out", "", "out/"),
     Job("text export DUNGEON.DAT out.csv", "DUNGEON.DAT"),
     Job("text export novel out --format po", "novel"),
     Job("text export DUNGEON.DAT out.po --merge texts.csv", "DUNGEON.DAT texts.csv"),
@@ -164,6 +163,7 @@ WRITERS = [
     Job(gamemaker_buffer_save, "", "out.sav", backs_up=False),
     Job(gamemaker_buffer_save_ext, "", "out.sav", backs_up=False),
     Job(gamemaker_buffer_save_async, "", "out.sav", backs_up=False),
+    Job("demo out", "", "out/"),
 ]
 
 READERS = [

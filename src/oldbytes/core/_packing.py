@@ -17,6 +17,8 @@ from ._reporting import track, warn
 from ._sources import FileSource, Source
 from ._storage import FolderWriter, write_file
 from ._text import decode_text, dump_json, load_json, unix_lines
+from ._versions import require_version
+from ._wording import brief
 from ._workspace import Workspace, relative_name
 
 MANIFEST = "oldbytes.json"
@@ -223,19 +225,27 @@ def pack(
 
 
 def _read_manifest(folder: UnpackedFolder) -> tuple[bool, dict[str, str], list[str]]:
+    stored = folder.read_json(MANIFEST)
+    values = stored if isinstance(stored, dict) else {}
+    kind, files, empty = (values.get(key) for key in ("packs_to", "files", "empty_folders"))
+
+    def wrong(key: str, expected: str) -> FormatError:
+        found = brief(values[key]) if key in values else "none"
+        return FormatError(f"expected {expected}, found {found}; restore this file", where=key)
+
     with located(file=MANIFEST):
-        match folder.read_json(MANIFEST):
-            case {"version": int(version)} if version > _VERSION:
-                raise UnsupportedError(f"it has version {version}, from a newer oldbytes; upgrade to pack it")
-            case {
-                "version": 1,
-                "packs_to": "file" | "folder" as kind,
-                "files": dict(files),
-                "empty_folders": list(empty),
-            }:
-                formats = {check_relative(name): str(format) for name, format in files.items()}
-                return kind == "folder", formats, [check_relative(str(name)) for name in empty]
-        raise FormatError("expected version, packs_to, files and empty_folders, as unpack wrote them")
+        require_version(values.get("version"), _VERSION)
+        if kind not in ("file", "folder"):
+            raise wrong("packs_to", '"file" or "folder"')
+        if not isinstance(files, dict) or not all(isinstance(format, str) for format in files.values()):
+            raise wrong("files", "each file's name with its format")
+        if kind == "file" and len(files) != 1:
+            raise wrong("files", "the one file that was unpacked")
+        if not isinstance(empty, list) or not all(isinstance(name, str) for name in empty):
+            raise wrong("empty_folders", "a list of names")
+        for name in (*files, *empty):
+            check_relative(name)
+    return kind == "folder", files, empty
 
 
 def _build(

@@ -4,7 +4,7 @@ import re
 
 from ._errors import FormatError
 from ._images import open_image
-from ._text import decode_text, printable
+from ._text import decode_text, printable, refuse_merge_conflict, unix_lines
 
 _ACT_BYTES = 768
 
@@ -22,8 +22,9 @@ def read_palette(data: bytes) -> bytes:
     """R, G and B bytes from a GIMP, JASC or Adobe palette, or from an indexed picture."""
     start = data[:64].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
     if start.startswith((b"GIMP Palette", b"JASC-PAL")):
-        return _read_listed(decode_text(data, "latin-1"))
-    if len(data) in (_ACT_BYTES, _ACT_BYTES + 4) and not data.startswith((b"\x89PNG", b"GIF8")):
+        return _read_listed(unix_lines(decode_text(data, "latin-1")))
+    is_picture = data.startswith((b"\x89PNG", b"GIF8", b"BM" + len(data).to_bytes(8, "little")))
+    if len(data) in (_ACT_BYTES, _ACT_BYTES + 4) and not is_picture:
         count = int.from_bytes(data[_ACT_BYTES : _ACT_BYTES + 2], "big")
         return data[: 3 * min(count or 256, 256)]
     try:
@@ -38,8 +39,9 @@ def read_palette(data: bytes) -> bytes:
 
 
 def _read_listed(text: str) -> bytes:
+    refuse_merge_conflict(text)
     palette = bytearray()
-    for number, line in enumerate(text.splitlines(), 1):
+    for number, line in enumerate(text.split("\n"), 1):
         is_heading = not palette and re.fullmatch(r"\s*(GIMP Palette|JASC-PAL|[0-9]+|\w+:.*)\s*", line)
         if is_heading or line.strip()[:1] in ("", "#"):
             continue
@@ -52,4 +54,8 @@ def _read_listed(text: str) -> bytes:
         palette += bytes(channels)
     if not 0 < len(palette) <= _ACT_BYTES:
         raise FormatError(f"expected 1 to 256 colours, found {len(palette) // 3}", code="bad-palette")
+    declared = re.match(r"\s*JASC-PAL\s+0100\s+([0-9]{1,9})[ \t]*\n", text)
+    if declared and int(declared[1]) > len(palette) // 3:
+        message = f"it is cut short: expected {int(declared[1])} colours, found {len(palette) // 3}"
+        raise FormatError(message, code="bad-palette")
     return bytes(palette)

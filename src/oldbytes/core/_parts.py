@@ -88,6 +88,13 @@ class Part:
         """
         return None
 
+    def _even_items(self) -> "tuple[int, Sequence[Value]] | None":
+        """The bytes from one item of a list to the next, and the items' values; or None.
+
+        Only for a list whose items all have the shape of the first, with no gap or error.
+        """
+        return None
+
     @property
     def label(self) -> str | None:
         """Words to show beside the value, such as the name of an item kind."""

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -10,9 +11,11 @@ from typing import NamedTuple
 
 from ._errors import FormatError, InvalidValueError
 from ._text import decode_text, refuse_merge_conflict, unix_lines
+from ._wording import brief
 
 _DELIMITERS = ",;\t|"
 _TITLE_ROWS = 50
+_PLAIN_SIGNS = str.maketrans("０１２３４５６７８９＋－\N{MINUS SIGN}", "0123456789+--")
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _PLAIN_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,10}")
 _REINTERPRETED = re.compile(
@@ -75,10 +78,17 @@ def read_csv(
     csv.field_size_limit(max(csv.field_size_limit(), min(len(text), 2**31 - 1)))
     wanted = {_plain(name) for name in (*required, *optional)}
 
-    def header_score(delimiter: str) -> tuple[int, int]:
-        first_rows = islice(_records(text, delimiter, strict=False), _TITLE_ROWS)
-        scores = ((len(wanted & set(map(_plain, cells))), len(cells)) for _, cells in first_rows)
-        return max(scores, default=(0, 0))
+    needed = set(map(_plain, required))
+
+    def header_score(delimiter: str) -> tuple[float, int, int]:
+        """The earliest whole header wins, since a later one may be inside a cell; then the fullest."""
+        best = (-math.inf, 0, 0)
+        for line, cells in islice(_records(text, delimiter, strict=False), _TITLE_ROWS):
+            names = set(map(_plain, cells))
+            best = max(
+                best, (-line if needed and needed <= names else -math.inf, len(wanted & names), len(cells))
+            )
+        return best
 
     delimiter = max(_DELIMITERS, key=header_score)
     _, header = _find_header(_records(text, delimiter, strict=False), required)
@@ -148,12 +158,16 @@ def _plain(name: str) -> str:
 
 def cell_integer(text: str) -> int:
     """A whole number as a spreadsheet may have reformatted it: ``+5``, ``5.0``, ``5,00``, ``1 200``."""
-    spelled = text.strip().replace("\N{MINUS SIGN}", "-")
+    spelled = text.strip().translate(_PLAIN_SIGNS)
+    if re.fullmatch(r"[+-]?[0-9][.,]?[0-9]*[eE]\+[0-9]+", spelled):
+        raise InvalidValueError(f"{brief(text)} may have lost digits; make the spreadsheet show them all")
     if re.fullmatch(r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}", spelled):
         raise InvalidValueError(f"{text!r} could be thousands or a fraction; write it without the separator")
     match = re.fullmatch(
         r"([+-]?(?:[0-9]{1,30}|[0-9]{1,3}([,.'\s])[0-9]{3}(?:\2[0-9]{3}){0,8}))(?:(?!\2)[.,]0*)?", spelled
     )
     if match is None:
-        raise InvalidValueError(f"expected a whole number, found {text[:60]!r}")
+        raise InvalidValueError(
+            f"expected a whole number, found {brief(text) if spelled else 'an empty cell'}"
+        )
     return int(re.sub(r"[^0-9+-]", "", match[1]))

@@ -3,9 +3,11 @@
 import codecs
 import json
 import re
+from collections import Counter
 from contextlib import suppress
 
 from ._errors import FormatError
+from ._wording import brief
 
 _BOMS = {
     codecs.BOM_UTF32_LE: "utf-32-le",
@@ -83,13 +85,39 @@ def load_json(data: bytes) -> object:
     """Parse a JSON file, naming the line of a mistake."""
     text = unix_lines(decode_text(data))
     try:
-        return json.loads(text)
+        return json.loads(text, object_pairs_hook=_record)
     except json.JSONDecodeError as error:
         refuse_merge_conflict(text)
-        reason = f"this is not JSON: {error.msg.lower()}"
-        raise FormatError(reason, line=error.lineno, column=error.colno) from None
+        raise _not_json(text, error) from None
+    except FormatError:
+        raise
     except (RecursionError, ValueError):
         raise FormatError("this JSON is nested too deeply or has an absurdly long number") from None
+
+
+def _record(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    """A merge can leave a key twice, and one of the two values would be lost without a word."""
+    record = dict(pairs)
+    if len(record) < len(pairs):
+        [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
+        raise FormatError(f"the key {brief(key)} occurs more than once in one object; keep one")
+    return record
+
+
+def _not_json(text: str, error: json.JSONDecodeError) -> FormatError:
+    before, rest = text[: error.pos].rstrip(), text[error.pos :]
+    if not text.strip():
+        return FormatError("expected JSON, and the file is empty")
+    if rest.startswith(","):  # Where Python 3.13 points; earlier ones point at the bracket.
+        before, rest = f"{text[: error.pos]},", rest[1:].lstrip()
+    if before.endswith(",") and rest.startswith(("]", "}")):
+        error = json.JSONDecodeError("no comma may follow the last item", text, len(before) - 1)
+    reason = error.msg[:1].lower() + error.msg[1:].removesuffix(" at").removesuffix(" starting")
+    if rest.startswith(("//", "/*", "#")):
+        reason = "it has no comments"
+    elif rest.startswith(("“", "”", "'")):
+        reason = f'its quotation mark is ", not {rest[0]}'
+    return FormatError(f"this is not JSON: {reason}", line=error.lineno, column=error.colno)
 
 
 def dump_json(value: object) -> str:

@@ -1,0 +1,165 @@
+"""The readers that every game shares, and the core's own stored formats."""
+
+import io
+import json
+
+from fuzz.harness import Target, must_succeed, refusable
+from oldbytes.core import NamePool, Picture, Transaction, Workspace, decode_text, to_png
+from oldbytes.core._internal import (
+    cell_integer,
+    check_relative,
+    dump_json,
+    encode_like,
+    fold_name,
+    inflate,
+    join_path,
+    load_json,
+    pack,
+    read_csv,
+    restore_image,
+    twin_indices,
+    write_csv,
+)
+from oldbytes.core._paths import parse_path
+
+from .examining import files_in, write_files
+
+_TABLE = 'id,full name,cost\n1,"Zoë; the, bold","1 200"\n2,"two\nlines",\'-007\n'
+_PALETTE = bytes(range(21)) + bytes(range(3))
+_PICTURE = Picture(4, 2, bytes(range(8)), _PALETTE, transparent=6)
+_GAME = {"a": b"old a", "sub/b": b"old b", "gone": b"old c"}
+
+
+def _in_encodings(text):
+    return {name: text.encode(name) for name in ("utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32")}
+
+
+def text(name, content, scratch):
+    decode_text(content, "latin-1")
+    assert encode_like(content, decode_text(content)) == content, "decoding and encoding changed the bytes"
+
+
+def _tables():
+    spaced = "Title\r\n\r\nID; Full_Name; cost\r\n1; a; 5,00\r\n;;\r\n"
+    return {
+        **_in_encodings(_TABLE),
+        "semicolons": spaced.encode(),
+        "tabs": _TABLE.replace(",", "\t").encode(),
+    }
+
+
+def table(name, content, scratch):
+    columns = ["id", "full name"]
+    rows = read_csv(content, columns, ["cost"]).rows
+    for row in rows:
+        with refusable():
+            cell_integer(row.cells.get("cost", ""))
+    cells = [["key", row.cells["full name"]] for row in rows if "\x1a" not in row.cells["full name"]]
+    with must_succeed("our own table"):
+        again = read_csv(write_csv(columns, cells), columns).rows
+    assert [list(row.cells.values()) for row in again] == cells, "writing and reading changed a cell"
+
+
+def stored_json(name, content, scratch):
+    value = load_json(content)
+    with must_succeed("our own JSON"):
+        again = load_json(dump_json(value).encode())
+    assert json.dumps(again) == json.dumps(value), "writing and reading changed a value"
+
+
+def _pictures():
+    from PIL import Image
+
+    seeds = {"indexed": to_png(_PICTURE), "twins": twin_indices(_PICTURE)}
+    kinds = [("RGBA", "PNG"), ("LA", "PNG"), ("RGB", "BMP"), ("P", "BMP"), ("P", "GIF"), ("P", "PCX")]
+    for mode, kind in (*kinds, ("RGB", "TGA"), ("RGB", "TIFF")):
+        Image.open(io.BytesIO(seeds["indexed"])).convert(mode).save(file := io.BytesIO(), kind)
+        seeds[f"{mode}.{kind}"] = file.getvalue()
+    return seeds
+
+
+def picture(name, content, scratch):
+    file, twins = (TARGETS["core-picture"].seeds["RGBA.PNG"], content) if name == "twins" else (content, b"")
+    found = restore_image(file, _PALETTE, transparent=6, twins=twins)
+    assert len(found.pixels) == found.width * found.height
+
+
+def path(name, content, scratch):
+    keys = [step.key for step in parse_path(content.decode(errors="surrogateescape"))]
+    assert [step.key for step in parse_path(join_path("", *keys))] == keys, "the path does not read back"
+
+
+def member_names(name, content, scratch):
+    pool = NamePool()
+    taken = [pool.take(each, ".png") for each in content.decode(errors="surrogateescape").split("\n")]
+    with must_succeed("a safe name"):
+        assert len({fold_name(check_relative(each)) for each in taken}) == len(taken)
+    assert not any("/" in each or len(each.encode()) > 255 for each in taken)
+
+
+def _streams():
+    import gzip
+    import zlib
+
+    return {"zlib": zlib.compress(_TABLE.encode() * 9) + b"tail", "gzip": gzip.compress(b"abc" * 99, mtime=0)}
+
+
+def plan(name, content, scratch):
+    pending = {"plan.json": content, "files/a": b"new a", "files/more/d": b"new d", "backup/a": b"old a"}
+    write_files(scratch, {"outside": b"precious"})
+    write_files(scratch / "game", _GAME | {f".oldbytes/pending/{key}": data for key, data in pending.items()})
+    with refusable():
+        Workspace(scratch / "game", ())
+    left = {file.read_bytes() for file in scratch.rglob("*") if file.is_file()}
+    assert left >= {b"precious", *_GAME.values()}, "a file was lost"
+    assert sorted(entry.name for entry in scratch.iterdir()) == ["game", "outside"]
+
+
+def _manifests():
+    folder = {"packs_to": "folder", "files": dict.fromkeys(_GAME, "copied"), "empty_folders": ["save"]}
+    file = {"packs_to": "file", "files": {"a": "copied"}, "empty_folders": []}
+    return {each["packs_to"]: dump_json({"version": 1, **each}).encode() for each in (folder, file)}
+
+
+def manifest(name, content, scratch):
+    write_files(scratch / "work", {**_GAME, "oldbytes.json": content})
+    pack(scratch / "work", scratch / "out", ())
+    assert files_in(scratch / "work") == {**_GAME, "oldbytes.json": content}
+    assert sorted(entry.name for entry in scratch.iterdir()) == ["out", "work"]
+
+
+def _transactions():
+    workspace = Workspace.in_memory(_GAME, ())
+    with workspace.edit("Several files") as edit:
+        workspace.document("a").splice(0, 3, b"newer")
+        workspace.document("a").shifted("data", 0, inserted=True)
+        workspace.delete("gone")
+        workspace.create("more/d", b"new d")
+    return {"edit": json.dumps(edit.to_json()).encode()}
+
+
+def transaction(name, content, scratch):
+    workspace = Workspace.in_memory(_GAME, ())
+    workspace.document("a")
+    with refusable():
+        workspace.apply(Transaction.from_json(load_json(content)))
+    with must_succeed("undo"):
+        workspace.undo()
+    assert {each.file: each.data for each in workspace.documents()} == _GAME, "undo changed a byte"
+
+
+_PLAN = b'{"version": 1, "write": ["a", "more/d"], "delete": ["gone"], "folders": ["empty"]}'
+_JSON = '{"version": 1, "items": [{"name": "Zo\\u00eb", "at": [1.5, -2e9, null]}, true]}'
+
+TARGETS = {
+    "core-text": Target(lambda: _in_encodings(_TABLE), text),
+    "core-table": Target(_tables, table),
+    "core-json": Target(lambda: _in_encodings(_JSON), stored_json),
+    "core-picture": Target(_pictures, picture),
+    "core-path": Target(lambda: {"path": b""".things.door[-3]["SW\\u0052D-1"]['a b'][ bare ].x-y"""}, path),
+    "core-names": Target(lambda: {"names": "M_MAIN\nm_main\n../x\nCON.\né\n.git".encode()}, member_names),
+    "core-stream": Target(_streams, lambda name, content, scratch: inflate(content, gzip=name == "gzip")),
+    "core-plan": Target(lambda: {"plan": _PLAN}, plan),
+    "core-manifest": Target(_manifests, manifest),
+    "core-transaction": Target(_transactions, transaction),
+}

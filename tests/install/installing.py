@@ -16,6 +16,7 @@ from pathlib import Path
 
 CHECKOUT = Path(__file__).resolve().parents[2]
 SMOKE = Path(__file__).with_name("smoke.py")
+_PROJECT = tomllib.loads((CHECKOUT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
 _TOOLS = {"compiler": r"(.*-)?(cc|gcc|clang|[cg]\+\+)(-\d+)?", "node": r"node|nodejs|npm|npx"}
 _NOT_INHERITED = ("PYTHONPATH", "OLDBYTES_NO_COMPILE", "OLDBYTES_NO_STUDIO")
 
@@ -86,13 +87,13 @@ def search_path_without(tools, folder):
     return str(folder)
 
 
+def extras():
+    return [line for name in ("c", "physics") for line in _PROJECT["optional-dependencies"][name]]
+
+
 def oldest_versions():
     """Each dependency, pinned to the lowest version that pyproject.toml allows."""
-    project = tomllib.loads((CHECKOUT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
-    extras = project["optional-dependencies"]
-    return [
-        line.replace(">=", "==", 1) for line in (*project["dependencies"], *extras["c"], *extras["physics"])
-    ]
+    return [line.replace(">=", "==", 1) for line in (*_PROJECT["dependencies"], *extras())]
 
 
 def main():
@@ -112,8 +113,8 @@ def main():
             address = build(copy_sources(folder / "sources")).as_uri()
         settings = {"PATH": search_path_without(options.without, folder / "path")} if options.without else {}
         environment = Environment(folder / "environment", options.python)
-        wanted = f"oldbytes{'[c,physics]' if options.extras else ''} @ {address}"
-        environment.install(wanted, *(oldest_versions() if options.oldest else []), **settings)
+        pins = oldest_versions() if options.oldest else []
+        environment.install(address, *pins, *(extras() if options.extras else []), **settings)
         plain = "compiler" in options.without and options.route != "wheel"
         print(environment.smoke(*(["--not-compiled"] if plain else []), **settings), end="")
 

@@ -130,13 +130,13 @@ class Studio:
             return response.headers.get_content_type(), response.read()
 
     def view(self, name, file):
-        return self.get(f"/{self.token}/views/{name}/{file}")
+        return self.get(f"/{self.token}/private/views/{name}/{file}")
 
     def first_message(self):
         with (
             socket.create_connection(self.host.split(":"), _PATIENCE_SECONDS) as direct,
             connect(
-                f"ws://{self.host}/{self.token}/socket", sock=direct, origin=f"http://{self.host}"
+                f"ws://{self.host}/{self.token}/private/socket", sock=direct, origin=f"http://{self.host}"
             ) as link,
         ):
             return json.loads(link.recv(_PATIENCE_SECONDS))

@@ -3,6 +3,8 @@
 import json
 import re
 import tracemalloc
+from itertools import product
+from random import Random
 
 import pytest
 from hypothesis import given, settings
@@ -11,7 +13,7 @@ from hypothesis import strategies as st
 import oldbytes
 from oldbytes.core import limits
 from oldbytes.debug import open_machine, run
-from tests.reallive.machine.random_programs import FAR_ROUTINE, Generator
+from tests.reallive.machine.random_programs import FAR_ROUTINE, OPERATORS, Generator
 from tests.reallive.machine.scripts import FOR_RLVM, machine_of, run_rlvm, write_game
 
 
@@ -118,3 +120,26 @@ def test_random_programs_give_rlvms_values(program, tmp_path):
     assert ours.status == "halted"
     assert len(ours.printed) == 25 * 28
     assert list(ours.printed) == theirs
+
+
+def test_no_wrap_or_sign_test_that_matters_is_left_out():
+    """The compiler drops those that the operands' bounds rule out, so try the ends of every range."""
+    random, edges = Random(1), [0, 1, -1, 2, 31, 32, 2**30, 2**31 - 1, 1 - 2**31, -(2**31)]
+
+    def expression(depth):
+        if not depth:
+            return random.choice(["intA[0]", "intA[1]", "intA8b[3]", f"({random.choice(edges)})"])
+        left, right = expression(depth - 1), expression(random.randrange(depth))
+        return f"{random.choice(['', '', '- '])}({left} {random.choice(OPERATORS[:11])} {right})"
+
+    lines = [f"intB[{at}] = {expression(1 + at % 3)}" for at in range(200)]
+    plain, quick, _ = twins(f"top:;;{';;'.join(lines)};;goto top")
+    quick.run(201 * 20)
+    for first, second in product(edges, repeat=2):
+        for machine in plain, quick:
+            machine.write("intA[0]", first)
+            machine.write("intA[1]", second)
+        quick._run_compiled(quick.steps + 201, quick.steps + 300)  # `run` ends with the stepper.
+        for _ in range(201):
+            plain.step()
+        assert quick.variables() == plain.variables()

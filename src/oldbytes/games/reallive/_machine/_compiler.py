@@ -164,7 +164,7 @@ class Region:
         if (trace := self._trace_at(place)) is None:
             return [f"return {place:d}, left - {done}"]
         if place == start:
-            return [spent, f"if left >= {LONGEST_TRACE}: continue", "break"]
+            return [f"if (left := left - {done}) >= {LONGEST_TRACE}: continue", "break"]
         return [spent, f"trace = {trace}", "break"]
 
     def _step(self, place: int) -> _Step | None:

@@ -5,7 +5,8 @@ and the source holds names that are made up here. A statement changes nothing un
 that raises can be done again by the plain stepper, which then reports the fault.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from operator import add, lshift, mul, rshift, sub
 from typing import NamedTuple
 
 from oldbytes.core import limits
@@ -29,6 +30,8 @@ from ._numbers import divide, field_of, remainder, with_field
 from ._operands import bare, is_string
 
 _COMPARISONS = ("==", "!=", "<=", "<", ">=", ">")
+_MONOTONE: dict[str, Callable[[int, int], int]] = {"+": add, "-": sub, "*": mul, "<<": lshift, ">>": rshift}
+_LOWEST, _HIGHEST = -(1 << 31), (1 << 31) - 1
 _SMALL = (1 << 30) - 1
 """CPython compares numbers up to this size quickest."""
 _NO_INDEX = 1 << 29
@@ -39,15 +42,51 @@ class NotCompiledError(Exception):
 
 
 class _Number(NamedTuple):
+    """Source that is right modulo 2**32, which is enough for the operand of a sum or a product."""
+
     source: str
-    is_wrapped: bool = True
-    """If not, it is only right modulo 2**32, which is enough for the operand of a sum or a product."""
+    low: int = _LOWEST
+    high: int = _HIGHEST
+    """The bounds of what the source gives. They tell which tests can be left out."""
 
     @property
-    def wrapped(self) -> str:
-        if self.is_wrapped:
-            return self.source
-        return f"(t if -{_SMALL} <= (t := {self.source}) <= {_SMALL} else (t + 2**31 & 2**32 - 1) - 2**31)"
+    def wrapped(self) -> "_Number":
+        tests = [f"<= {_SMALL}"] * (self.high > _HIGHEST) + [f">= -{_SMALL}"] * (self.low < _LOWEST)
+        if not tests:
+            return self
+        fits = f"(t := {self.source}) {' and t '.join(tests)}"
+        return _Number(f"(t if {fits} else (t + 2**31 & 2**32 - 1) - 2**31)")
+
+
+def _constant(value: int) -> _Number:
+    return _Number(f"({value:d})" if value < 0 else f"{value:d}", value, value)
+
+
+def _combined(left: _Number, symbol: str, right: _Number) -> _Number:
+    """For the operators whose extremes come from the extremes of their operands."""
+    ends = [
+        _MONOTONE[symbol](one, other) for one in (left.low, left.high) for other in (right.low, right.high)
+    ]
+    return _Number(f"({left.source} {symbol} {right.source})", min(ends), max(ends))
+
+
+def _bitwise(left: _Number, symbol: str, right: _Number) -> _Number:
+    source = f"({left.source} {symbol} {right.source})"
+    if symbol == "&" and (masks := [each.high for each in (left, right) if each.low >= 0]):
+        return _Number(source, 0, min(masks))
+    bits = max(max(~each.low, each.high) for each in (left, right)).bit_length()
+    return _Number(source, -(1 << bits), (1 << bits) - 1)
+
+
+def _divided(left: _Number, symbol: str, right: _Number) -> _Number:
+    """Both are wrapped. Python rounds down, and the engine toward zero."""
+    if not 0 < right.low == right.high:
+        return _Number(f"{'divide' if symbol == '/' else 'remainder'}({left.source}, {right.source})")
+    by = f"{'//' if symbol == '/' else '%'} {right.source}"
+    most = max(-left.low, left.high) // right.low if symbol == "/" else right.low - 1
+    if left.low >= 0:
+        return _Number(f"({left.source} {by})", 0, most)
+    return _Number(f"(t {by} if (t := {left.source}) >= 0 else -(-t {by}))", -most, most)
 
 
 def bank_name(bank: int) -> str:
@@ -66,7 +105,7 @@ class Python:
         return name
 
     def integer(self, parameter: Parameter) -> str:
-        return self._number(parameter).wrapped
+        return self._number(parameter).wrapped.source
 
     def condition(self, parameter: Parameter) -> str:
         """Source that is true or false, and not always 1 or 0."""
@@ -90,14 +129,13 @@ class Python:
         """Python would take a negative index from the end, so it becomes one that is far too large."""
         if isinstance(index, Constant):
             return f"{index.value if index.value >= 0 else _NO_INDEX:d}"
-        if isinstance(last := bare(index), Chain) and _is_mask(*last.rest[-1]):
-            return self.integer(index)
-        return f"(t if (t := {self.integer(index)}) >= 0 else {_NO_INDEX})"
+        number = self._number(index).wrapped
+        return number.source if number.low >= 0 else f"(t if (t := {number.source}) >= 0 else {_NO_INDEX})"
 
     def _number(self, parameter: Parameter) -> _Number:
         match parameter:
             case Constant(value):
-                return _Number(f"({value:d})" if value < 0 else f"{value:d}")
+                return _constant(value)
             case Store():
                 return _Number(f"{bank_name(STORE)}[0]")
             case Variable(bank, index) if bank in BANKS and not parameter.is_string:
@@ -105,9 +143,9 @@ class Python:
             case Group(inner) | Unary("+", inner):
                 return self._number(inner)
             case Unary(_, inner):
-                return _Number(f"(-{self._number(inner).source})", False)
+                return _combined(_constant(0), "-", self._number(inner))
             case Chain(_, (("&&" | "||", _), *_)):
-                return _Number(f"(1 if {self.condition(parameter)} else 0)")
+                return _Number(f"(1 if {self.condition(parameter)} else 0)", 0, 1)
             case Chain(first, rest):
                 result = self._number(first)
                 for symbol, operand in rest:
@@ -119,33 +157,29 @@ class Python:
         _, base, _, bits = BANKS[bank]
         if bits == 32:
             return _Number(f"{bank_name(base)}[{index}]")
-        return _Number(f"field_of({bank_name(base)}[(t := {index}) * {bits} >> 5], t, {bits})")
+        return _Number(
+            f"field_of({bank_name(base)}[(t := {index}) * {bits} >> 5], t, {bits})", 0, (1 << bits) - 1
+        )
 
     def _operation(self, left: _Number, symbol: str, operand: Parameter) -> _Number:
         right = self._number(operand)
-        is_positive = isinstance(operand, Constant) and operand.value > 0
         if symbol in ("+", "-", "*"):
-            return _Number(f"({left.source} {symbol} {right.source})", False)
+            return _combined(left, symbol, right)
         if symbol in ("&", "|", "^"):
-            is_wrapped = (left.is_wrapped and right.is_wrapped) or _is_mask(symbol, operand)
-            return _Number(f"({left.source} {symbol} {right.source})", is_wrapped)
-        if symbol == "<<":
-            return _Number(f"({left.source} << ({right.source} & 31))", False)
-        if symbol == ">>":
-            return _Number(f"({left.wrapped} >> ({right.source} & 31))")
+            return _bitwise(left, symbol, right)
+        if symbol in ("<<", ">>"):
+            count = right if 0 <= right.low <= right.high <= 31 else _bitwise(right, "&", _constant(31))
+            return _combined(left if symbol == "<<" else left.wrapped, symbol, count)
         if symbol in _COMPARISONS:
-            return _Number(f"(1 if {left.wrapped} {symbol} {right.wrapped} else 0)")
-        if is_positive:
-            by = f"{'//' if symbol == '/' else '%'} {right.source}"
-            return _Number(f"(t {by} if (t := {left.wrapped}) >= 0 else -(-t {by}))")
-        return _Number(f"{'divide' if symbol == '/' else 'remainder'}({left.wrapped}, {right.wrapped})")
+            return _Number(f"(1 if {left.wrapped.source} {symbol} {right.wrapped.source} else 0)", 0, 1)
+        return _divided(left.wrapped, symbol, right.wrapped)
 
     def assignment(self, assignment: Assignment) -> list[str]:
         target, symbol = assignment.target, assignment.operator[:-1]
         if isinstance(target, Store):
             old = self._number(target)
             new = self._operation(old, symbol, assignment.value) if symbol else self._number(assignment.value)
-            return [f"{old.source} = {new.wrapped}"]
+            return [f"{old.source} = {new.wrapped.source}"]
         if target.bank not in BANKS or target.is_string:
             raise NotCompiledError
         _, base, _, bits = BANKS[target.bank]
@@ -155,7 +189,7 @@ class Python:
         old = self._cell(target.bank, index)
         new = self._operation(old, symbol, assignment.value) if symbol else self._number(assignment.value)
         if bits == 32:
-            return [*lines, f"{old.source} = {new.wrapped}"]
+            return [*lines, f"{old.source} = {new.wrapped.source}"]
         cell = f"{bank_name(base)}[{index} * {bits} >> 5]"
         return [*lines, f"{cell} = with_field({cell}, {index}, {bits}, {new.source})"]
 
@@ -168,11 +202,6 @@ class Python:
                 check = f"if len(value) > {limits.string_bytes:d}: raise IndexError"
                 return [f"value = {call}", check, *_writable(target.bank), f"{self.value(target)} = value"]
         return [f"{bank_name(STORE)}[0] = {call}"]
-
-
-def _is_mask(symbol: str, operand: Parameter) -> bool:
-    """Whether this operation gives a result that is neither negative nor too large."""
-    return symbol == "&" and isinstance(operand, Constant) and operand.value >= 0
 
 
 def _writable(base: int) -> list[str]:

@@ -60,8 +60,8 @@ def strcmp(left: bytes, right: bytes) -> int:
 @pure("strsub", "O s i", "O s i i")
 def strsub(text: bytes, offset: int, count: int | None = None) -> bytes:
     """An offset past the end gives nothing. rlvm calls that an error, but released games rely on it."""
-    offset = max(0, offset)
-    return _slice(text, offset, None if count is None else offset + max(0, count))
+    start = offset if offset > 0 else 0
+    return _slice(text, start, None if count is None else start + (count if count > 0 else 0))
 
 
 @pure("strrsub", "O s i", "O s i i")

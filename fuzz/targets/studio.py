@@ -134,7 +134,7 @@ def _media():
 def _script():
     text, play = _view("translation", "SEEN.TXT"), _view("play", "SEEN.TXT")
     workspace = Workspace.in_memory(samples.game("reallive"), installed_formats())
-    first = Catalog(workspace).messages()[0].id
+    first = Catalog(workspace, documents=[workspace.document("SEEN.TXT")]).messages()[1].id
     page, place = {"start": 0, "count": 9}, {"unit": 1, "offset": 6}
     return {
         "translate": [

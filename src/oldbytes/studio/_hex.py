@@ -136,7 +136,7 @@ def find_bytes(source: Source, wanted: bytes, start: int) -> Iterator[int | None
 
 def offset_of_line(source: Source, line: int, column: int) -> int:
     """Where a place in a text file is, taking each character for one byte."""
-    offset, ends = 0, line - 1
+    offset, ends, column = 0, max(line - 1, 0), max(column, 1)
     for chunk in source.chunks():
         if chunk.count(b"\n") >= ends:
             rest = chunk.split(b"\n", ends)[-1]

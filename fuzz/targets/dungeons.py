@@ -32,8 +32,7 @@ def parsing(name, data, scratch):
 
 @cache
 def _saves():
-    plain = {name: data for name, data in samples.dungeon_files().items() if name != "PACKED.DAT"}
-    return {name: _PARTY + data for name, data in plain.items()}
+    return {name: _PARTY + samples.dungeon_files()[name] for name in ("LITTLE.DAT", "BIG.DAT")}
 
 
 def _compressed():
@@ -78,7 +77,7 @@ def _texts():
 
 @cache
 def _forms():
-    files = {"sound": dungeons.small_bytes(), "faulty": _saves()["FAULTY.DAT"]}
+    files = {"saved": _saves()["BIG.DAT"], "faulty": samples.dungeon_files()["FAULTY.DAT"]}
     return {name: write_form(Dungeon.parse(data)) for name, data in files.items()}
 
 

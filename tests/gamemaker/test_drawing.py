@@ -161,3 +161,18 @@ def test_flat_and_custom_attributes_are_packed_in_order(gm):
     gm.vertex_format_delete(format)
     with pytest.raises(NotFoundError):
         gm.vertex_begin(vb, format)
+
+
+def test_a_bad_value_is_refused_by_its_own_call_and_loses_no_vertex():
+    gm = Runtime()
+    gm.vertex_format_begin()
+    gm.vertex_format_add_position()
+    gm.vertex_format_add_colour()
+    gm.vertex_begin(mesh := gm.vertex_create_buffer(), gm.vertex_format_end())
+    with pytest.raises(InvalidValueError, match="takes a number"):
+        gm.vertex_position(mesh, 1, "2")
+    gm.vertex_position(mesh, 1, 2)
+    with pytest.raises(InvalidValueError, match="takes a number"):
+        gm.vertex_colour(mesh, 0, "opaque")
+    gm.vertex_colour(mesh, 0, 1)
+    assert gm.vertex_get_number(mesh) == 1

@@ -261,4 +261,25 @@ def test_unpack_and_pack(cli, file, tmp_path, tree, wrapping):
     cli("pack", tmp_path / "open", tmp_path / "changed")
     assert cli("get", tmp_path / "changed/a", "--json").json == {"gold": 1}
     file(b'{"gold": }', "open/a.json")
-    assert "a.json: at 0x9" in cli("pack", tmp_path / "open", tmp_path / "broken", status=2).stderr
+    assert "a.json:1:10" in cli("pack", tmp_path / "open", tmp_path / "broken", status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("saved", "said"),
+    [
+        ('{\r\n"name": "Ysé"}'.encode("cp1252"), "a.json:2: byte 0xE9 is not UTF-8"),
+        ('{\r\n"é": 1 "b": 2}'.encode("utf-16"), "a.json:2:8: this is not JSON"),
+        (b'{\n<<<<<<< HEAD\n"a": 1\n=======\n"a": 2\n>>>>>>> mod\n}', "a.json:2: it has an unresolved merge"),
+    ],
+)
+def test_json_that_the_game_would_misread_is_refused_at_its_line(cli, file, tmp_path, saved, said):
+    cli("unpack", file(b'{"name": "Maren"}\0', "a"), tmp_path / "open")
+    file(saved, "open/a.json")
+    assert said in cli("pack", tmp_path / "open", tmp_path / "packed", status=2).stderr
+
+
+def test_json_that_is_not_utf8_is_unpacked_as_bytes(cli, file, tmp_path):
+    cli("unpack", file(data := b'{"name": "Ys\xe9"}\0', "a"), tmp_path / "open")
+    assert (tmp_path / "open/a.bin").read_bytes() == data[:-1]
+    cli("pack", tmp_path / "open", tmp_path / "packed")
+    assert (tmp_path / "packed").read_bytes() == data

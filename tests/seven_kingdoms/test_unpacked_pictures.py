@@ -128,6 +128,40 @@ def test_a_sound_that_the_game_cannot_play_is_refused(work, refusal):
     assert "24 bits" in refusal(work)
 
 
+@pytest.mark.parametrize(
+    ("name", "suffix", "wanted"),
+    [
+        ("RESOURCE/I_IF.RES/SWRD-1.png", ".JPG", "PNG"),
+        ("RESOURCE/FNT_STD.RES/065_A.png", ".webp", "PNG"),
+        ("SCENARIO/HILLS.SCP.png", ".jpeg", "PNG"),
+        ("RESOURCE/A_WAVE1.RES/HORN.wav", ".mp3", "WAV"),
+        ("RESOURCE/STD.SET/TOWNNAME.csv", ".xlsx", "CSV"),
+        ("RESOURCE/LOCALE.RES.csv", ".ods", "CSV"),
+    ],
+)
+def test_a_file_saved_in_another_format_does_not_pass_for_deleted(work, refusal, name, suffix, wanted):
+    renamed = (work / name).rename((work / name).with_suffix(suffix))
+    assert f"{renamed.name}: pack does not read this format; save it as {wanted}" in refusal(work)
+
+
+def test_a_sprite_that_lost_its_transparency_is_warned_of(cli, work, tmp_path):
+    flattened = Image.new(
+        "RGB", (image := plain.open_image(work / KNIGHT / "S-S-1.png").convert("RGBA")).size
+    )
+    flattened.paste(image, mask=image)
+    flattened.save(work / KNIGHT / "S-S-1.png")
+    flattened.convert("RGBA").save(work / KNIGHT / "S-N-1.png")
+    (problem,) = cli("pack", work, tmp_path / "mod", "--json").json["problems"]
+    assert (problem["code"], problem["file"]) == ("no-transparency", f"{KNIGHT}/S-S-1.png")
+
+
+def test_a_sound_with_an_editors_own_chunks_is_stored_as_it_is(work, pack):
+    path = work / "RESOURCE/A_WAVE1.RES/HORN.wav"
+    body = b"WAVEJUNK\3\0\0\0abc\0" + path.read_bytes()[12:] + b"LIST\4\0\0\0INFO"
+    path.write_bytes(sound := b"RIFF" + struct.pack("<I", len(body)) + body)
+    assert dict(plain.archive((pack(work) / "RESOURCE/A_WAVE1.RES").read_bytes()))["HORN"] == sound
+
+
 def test_deleting_a_picture_that_a_row_uses_is_refused(work, refusal):
     (work / KNIGHT / "M-N-2.png").unlink()
     assert "SFRAME.csv:3: row 2, column FILENAME: SPRITE/KNIGHT.SPR has no picture M-N-2" in refusal(work)
@@ -185,6 +219,24 @@ def test_text_survives_an_editor(work, sample, pack, encoding):
     )
     expected = (sample / "RESOURCE/HELP.RES").read_bytes().replace(b"King", b"K\xf6ng")
     assert (pack(work) / "RESOURCE/HELP.RES").read_bytes() == expected
+
+
+@pytest.mark.parametrize(
+    ("stored", "saved", "packed"),
+    [
+        (b"a\r\nb\r\n", "a\nb\r\nc\r", b"a\r\nb\r\nc\r\n"),
+        (b"a\nb\n", "a\r\nb\r\n", b"a\nb\n"),
+        (b"a\nb\r\n", "a\nc\r\n", b"a\nc\r\n"),
+        (b"a\nb\r\n", "a\nb\n", b"a\r\nb\r\n"),
+        (b"a\rb", "a\rb", b"a\rb"),
+        (b"Caf\xe9", "Cafe\u0301", b"Caf\xe9"),
+    ],
+)
+def test_a_text_gets_back_its_line_ends_and_accents(cli, tmp_path, pack, stored, saved, packed):
+    (tmp_path / "HELP.RES").write_bytes(stored)
+    cli("unpack", tmp_path / "HELP.RES", tmp_path / "work")
+    (tmp_path / "work/HELP.RES.txt").write_bytes(saved.encode())
+    assert pack(tmp_path / "work").read_bytes() == packed
 
 
 ODD_ENTRIES = [

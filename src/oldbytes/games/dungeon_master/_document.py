@@ -160,7 +160,7 @@ class DungeonDocument(Document):
         return Preview(window[1], window[0], [text.split("\n")]) if window else None
 
     @operation
-    def paint_square(self, map: int, x: int, y: int, element: ElementName, fields: str = "") -> None:
+    def paint_square(self, map: int, x: int, y: int, element: ElementName, *, fields: str = "") -> None:
         """Make a square another element. fields are those of an at line, such as state=open; or up."""
         dungeon = self.parse()
         Editor(dungeon).paint(Square(map, x, y), Element[element.upper()])
@@ -175,6 +175,7 @@ class DungeonDocument(Document):
     def add_thing(
         self,
         thing: str,
+        *,
         map: int | None = None,
         x: int | None = None,
         y: int | None = None,
@@ -204,6 +205,7 @@ class DungeonDocument(Document):
     def move_thing(
         self,
         thing: str,
+        *,
         map: int | None = None,
         x: int | None = None,
         y: int | None = None,
@@ -219,14 +221,14 @@ class DungeonDocument(Document):
         self._change(lambda editor: editor.remove(Thing.named(thing)))
 
     @operation
-    def wire(self, thing: str, x: int, y: int, map: int | None = None, cell: Cell = 0) -> None:
+    def wire(self, thing: str, x: int, y: int, *, map: int | None = None, cell: Cell = 0) -> None:
         """Aim a sensor or a teleporter at a square, on its own map unless another is given."""
         home = self._survey.home(Thing.named(thing))
         target = Square(map if map is not None else home.square.map if home else 0, x, y)
         self._change(lambda editor: editor.wire(Thing.named(thing), target, cell=cell))
 
     @operation
-    def add_map(self, width: int, height: int, level: int = 0) -> None:
+    def add_map(self, width: int, height: int, *, level: int = 0) -> None:
         """Add a map of solid rock."""
         self._change(lambda editor: editor.add_map(width, height, level=level))
 

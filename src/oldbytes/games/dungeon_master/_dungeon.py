@@ -26,7 +26,7 @@ class Dungeon:
     The lists of things are kept in step by `ThingDatabase` and `Editor`, not here.
     """
 
-    def __init__(self, byte_order: ByteOrder = "little") -> None:
+    def __init__(self, *, byte_order: ByteOrder = "little") -> None:
         """An empty dungeon, which needs a map before it can be built."""
         self.header = Header()
         """`build` sets its sizes and counts."""
@@ -49,7 +49,7 @@ class Dungeon:
         """Read a DUNGEON.DAT of any platform, compressed or not, or a saved game."""
         plain, outline, compression = unwrap(bytes(data))
         order = outline.byte_order
-        dungeon = cls(order)
+        dungeon = cls(byte_order=order)
         tables, position = read(Tables, plain, outline.offset, endian=order)
         dungeon.header, dungeon.column_index = tables.header, tables.column_index
         dungeon.first_things, dungeon.text_words = tables.first_things, tables.text_words

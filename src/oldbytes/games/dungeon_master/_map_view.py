@@ -213,7 +213,7 @@ class MapBackend:
         return place is not None and place.square is not None
 
     def paint(
-        self, map: int, squares: Sequence[Sequence[int]], element: ElementName, up: bool = False
+        self, map: int, squares: Sequence[tuple[int, int]], element: ElementName, up: bool = False
     ) -> Transaction:
         """One stroke. Squares that cannot take the element are passed over, unless that is all of them."""
         editor, refusals = Editor(self._document.parse()), []
@@ -271,6 +271,8 @@ class MapBackend:
 
     def add(self, entry: int, map: int, x: int, y: int, cell: int = 0, inside: str | None = None) -> str:
         """Add an entry of the catalogue to a square, or inside a thing there. Gives the new thing's path."""
+        if not 0 <= entry < len(_catalogue()):
+            raise NotFoundError(f"the catalogue has no entry {entry}")
         chosen, before = _catalogue()[entry], self._survey
         on_wall = before.dungeon.element(Square(map, x, y)) is Element.WALL
         if chosen.on_wall not in (None, on_wall):
@@ -278,7 +280,7 @@ class MapBackend:
         line = chosen.line.format(x=x, y=y)
         with self._document.workspace.edit(f"Add {chosen.name}: {self._document.name}"):
             if inside is None:
-                self._document.add_thing(f"{line} cell={cell}", map, x, y, text=chosen.text)
+                self._document.add_thing(f"{line} cell={cell}", map=map, x=x, y=y, text=chosen.text)
             else:
                 self._document.add_thing(line, inside=inside, text=chosen.text)
         return Thing(min(self._survey.homes.keys() - before.homes.keys())).path

@@ -107,4 +107,3 @@ LOCAL_ACTIONS = {0: "nothing", 1: "rotate", 2: "rotate too", 10: "experience"}
 BEHAVIOURS = {0: "wander", 5: "flee", 6: "attack", 7: "approach"}
 DOOR_SETS = _names("portcullis, wood, iron, Ra")
 DOOR_STATES = _names("open, quarter shut, half shut, three quarters shut, shut, destroyed")
-ELEMENTS = _names("wall, corridor, pit, stairs, door, teleporter, fakewall")

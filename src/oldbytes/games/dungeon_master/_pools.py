@@ -16,7 +16,7 @@ R = TypeVar("R", bound=ThingRecord)
 class Pool(Sequence[R], Generic[R]):
     """Records end to end in ``data``. Its items are views: assigning to a field changes the bytes."""
 
-    def __init__(self, record: type[R], data: bytes = b"", byte_order: ByteOrder = "little") -> None:
+    def __init__(self, record: type[R], data: bytes = b"", *, byte_order: ByteOrder = "little") -> None:
         self.record = record
         self._record_bytes = describe(record).size_bytes or 0
         if len(data) % self._record_bytes:
@@ -91,7 +91,7 @@ class Pool(Sequence[R], Generic[R]):
         self, record: type[ThingRecord] | None = None, *, byte_order: ByteOrder | None = None
     ) -> "Pool[ThingRecord]":
         """A copy in another byte order, or in another layout of the same fields, such as ScummVM's."""
-        made: Pool[ThingRecord] = Pool(record or self.record, b"", byte_order or self.byte_order)
+        made: Pool[ThingRecord] = Pool(record or self.record, byte_order=byte_order or self.byte_order)
         for index in range(len(self)):
             copy: ThingRecord = self._copy_of(index)
             if made.record is not self.record:
@@ -136,7 +136,7 @@ class Things:
     def __init__(self, data: Mapping[ThingType, bytes], byte_order: ByteOrder) -> None:
         self._pools: dict[int, Pool[ThingRecord]] = {}
         for type, record in DISK_RECORDS.items():
-            self._pools[type] = Pool(record, data.get(type, b""), byte_order)
+            self._pools[type] = Pool(record, data.get(type, b""), byte_order=byte_order)
             setattr(self, str(type), self._pools[type])
 
     def pool(self, type: ThingType) -> Pool[ThingRecord]:

@@ -3,7 +3,7 @@
 import struct
 from typing import Literal, TypeAlias, overload
 
-from oldbytes.core import FormatError, InvalidValueError
+from oldbytes.core import FormatError, InvalidValueError, limits
 
 from ._dialects import Dialect
 from ._enums import (
@@ -244,7 +244,9 @@ class Cursor(Storage):
         size, end = len(self._data), start + len(item)
         if self._grows:
             if end > size:
-                self._set_size(max(end, min(self._rules.grown_size(size, end), LARGEST_SIZE)))
+                self._set_size(
+                    max(end, min(self._rules.grown_size(size, end), LARGEST_SIZE, limits.file_bytes))
+                )
             self._data[start:end] = item
             self._used = max(self._used, end)
         else:

@@ -25,10 +25,14 @@ class Attribute(Enum):
     FLOAT4 = ("float4", DataType.F32, 4)
     UBYTE4 = ("ubyte4", DataType.U8, 4)
 
-    def __init__(self, label: str, type: DataType, components: int) -> None:
-        self._label = label
-        self._type = type
-        self._components = components
+    _label: str
+    _type: DataType
+    _components: int
+
+    def __new__(cls, label: str, type: DataType = DataType.F32, components: int = 1) -> Self:
+        member = object.__new__(cls)
+        member._value_, member._label, member._type, member._components = label, label, type, components
+        return member
 
 
 class VertexFormat:

@@ -1,11 +1,12 @@
 """Pictures: their stored forms, and how the game colours them."""
 
+import io
 import re
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Self
 
-from oldbytes.core import FormatError, InvalidValueError, Picture, limits
+from oldbytes.core import FormatError, InvalidValueError, Picture, Problem, limits, warn
 from oldbytes.core._internal import restore_image, twin_indices
 
 from ._layouts import BitmapSize, PlainBitmap
@@ -167,7 +168,20 @@ class Colouring:
             if self.palette is GREYS and error.code == "colour-outside-palette":
                 error.message += ". The palette is grey because the game's was not found beside the file"
             raise
+        is_filled = base_name(self.file).endswith(".SPR") and TRANSPARENT not in picture.pixels
+        if is_filled and not _can_be_transparent(image):
+            message = (
+                "it was saved without transparency, so the game draws it as a filled rectangle; "
+                "save it with alpha, or paint its background #ff00ff"
+            )
+            warn(Problem("no-transparency", "warning", message))
         return Bitmap(picture.width, picture.height, picture.pixels, form)
+
+
+def _can_be_transparent(image: bytes) -> bool:
+    from PIL import Image
+
+    return Image.open(io.BytesIO(image)).has_transparency_data
 
 
 def oversize_fault(file: str, payload: bytes) -> str | None:

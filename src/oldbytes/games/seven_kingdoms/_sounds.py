@@ -9,6 +9,7 @@ from oldbytes.layout import read
 from ._layouts import ChunkHeader, WaveFile, WaveFormat
 
 _PCM = 1
+_FLOAT = 3
 _EXTENSIBLE = 0xFFFE
 
 
@@ -38,7 +39,8 @@ def read_sound(data: bytes) -> Sound:
         elif chunk.kind == b"data" and found:
             if chunk.size_bytes > len(data) - start:
                 raise FormatError(
-                    f"it is cut short: expected {chunk.size_bytes:,} bytes, found {len(data) - start:,}",
+                    f"it is cut short: expected {chunk.size_bytes:,} bytes, found {len(data) - start:,}; "
+                    "export the sound again, straight to a file",
                     offset=start,
                     code="bad-sound",
                 )
@@ -51,7 +53,9 @@ def playable_sound(data: bytes) -> None:
     """Refuse a WAV file that the game cannot play."""
     found = read_sound(data).format
     if found.encoding != _PCM or found.bits not in (8, 16) or found.channels not in (1, 2):
-        kind = {_PCM: "PCM", _EXTENSIBLE: "the extensible header"}.get(found.encoding)
+        kind = {_PCM: "PCM", _FLOAT: "floating-point samples", _EXTENSIBLE: "the extensible header"}.get(
+            found.encoding
+        )
         raise FormatError(
             "the game plays mono or stereo PCM of 8 or 16 bits, and this has "
             f"{kind or f'encoding {found.encoding}'}, {found.bits} bits and "

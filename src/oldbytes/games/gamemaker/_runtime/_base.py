@@ -4,7 +4,7 @@ import operator
 from collections.abc import Mapping
 from typing import Final, Generic, SupportsIndex, TypeVar
 
-from oldbytes.core import InvalidValueError, NotFoundError
+from oldbytes.core import InvalidValueError, LimitError, NotFoundError
 from oldbytes.core._internal import brief
 
 from .._buffer import Buffer
@@ -14,6 +14,7 @@ from .._values import truncate
 
 T = TypeVar("T")
 
+_LARGEST_BITS = 4096
 KINDS = {kind.value: kind for kind in Kind}
 TYPES = {type.value: type for type in DataType}
 BASES = {base.value: base for base in Seek}
@@ -57,7 +58,9 @@ def whole(number: object) -> int:
         return truncate(number)
     if not isinstance(number, SupportsIndex):
         raise InvalidValueError(f"expected a number, found {brief(number)}")
-    return operator.index(number)
+    if (value := operator.index(number)).bit_length() > _LARGEST_BITS:
+        raise LimitError("the number is far larger than any that GML can hold")
+    return value
 
 
 def size_argument(number: object) -> int:

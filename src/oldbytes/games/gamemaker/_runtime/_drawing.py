@@ -9,7 +9,7 @@ from oldbytes.core import InvalidValueError
 
 from .._buffer import Buffer
 from .._dialects import Dialect
-from .._vertices import Attribute, VertexBuffer, VertexFormat
+from .._vertices import Attribute, VertexBuffer, VertexFormat, pack_attribute
 from ._base import KINDS, Base, Handles, constant, whole
 
 if TYPE_CHECKING:
@@ -238,6 +238,7 @@ class DrawingFunctions(Base):
         expected = attributes[len(vertices.unfinished)]
         if (expected._type, expected._components) != (given._type, given._components):
             raise InvalidValueError(f"the format has a {expected._label} next, found a {given._label}")
+        pack_attribute(given, components)  # A bad value is refused by the call that gave it.
         vertices.unfinished.append(components)
         if len(vertices.unfinished) == len(attributes):
             vertex, vertices.unfinished = vertices.unfinished, []
@@ -257,6 +258,7 @@ class DrawingFunctions(Base):
 
     def vertex_colour(self, vertex_buffer: int, colour: int, alpha: float) -> None:
         """``colour`` is GML's, with red in the low byte. ``alpha`` is from 0 to 1."""
+        pack_attribute(Attribute.FLOAT1, [alpha])  # Refuses what is not a number.
         red, green, blue = (whole(colour) & 0xFFFFFF).to_bytes(3, "little")
         self._add(vertex_buffer, Attribute.COLOUR, red, green, blue, min(max(alpha, 0), 1) * 255)
 

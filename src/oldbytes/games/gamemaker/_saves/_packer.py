@@ -12,11 +12,11 @@ from oldbytes.core import (
     decode_text,
     located,
 )
-from oldbytes.core._internal import brief, require_version, to_json
+from oldbytes.core._internal import brief, refuse_merge_conflict, require_version, to_json, unix_lines
 
 from ._documents import WrappedSave
 from ._json_parts import JsonTree
-from ._signs import BOM, starts_json
+from ._signs import starts_json
 from ._wrappings import Base64Layer, Layer, NulLayer, ZlibLayer, unwrap, wrap
 
 _VERSION = 1
@@ -58,9 +58,14 @@ def _is_json(content: bytes) -> bool:
 
 def _checked_json(content: bytes) -> bytes:
     """As UTF-8 without a mark, which is all that GameMaker parses, however an editor saved it."""
-    if content.startswith(BOM) or b"\0" in content[:4]:
-        content = decode_text(content).encode()
-    JsonTree(content, None, lambda offset, size, data: None).root()
+    text = decode_text(content)
+    content = text.encode()
+    try:
+        JsonTree(content, None, lambda offset, size, data: None).root()
+    except FormatError as error:
+        refuse_merge_conflict(text)
+        lines = unix_lines(content[: error.offset].decode(errors="replace")).split("\n")
+        raise FormatError(error.message, line=len(lines), column=len(lines[-1]) + 1) from None
     return content
 
 

@@ -10,7 +10,7 @@ HEAD_BYTES = 4096
 BOM = b"\xef\xbb\xbf"
 BLANK = b"\0\r\n \t"
 
-_BASE64 = re.compile(rb"(?:[A-Za-z0-9+/]{60,}+\r?\n)*+[A-Za-z0-9+/]*+={0,2}")
+_BASE64 = re.compile(rb"(?>(?:[A-Za-z0-9+/]{60,}+\r?\n)*)[A-Za-z0-9+/]*+={0,2}")
 _JSON = re.compile(rb'\s*(?:\{\s*["}]|\[\s*[-\d"\[\]{tfn])[^\x00-\x08\x0e-\x1f]*')
 
 
@@ -46,7 +46,7 @@ def base64_match(text: bytes) -> Match:
     head = binascii.a2b_base64(start[: len(start) - (len(start) % 4 == 1)] + b"==")
     if starts_zlib(head) or starts_json(head):
         return Match.LIKELY
-    is_word = re.fullmatch(rb"[0-9a-fA-F]*|(?:[A-Z]?[a-z]++/?)*+[0-9]*", letters)
+    is_word = re.fullmatch(rb"[0-9a-fA-F]*|(?>(?:[A-Z]?[a-z]++/?)*)[0-9]*", letters)
     marked = letters.endswith(b"=") or (len(letters) >= 16 and not is_word)
     return Match.WEAK if marked and len(letters) % 4 == 0 else Match.NO
 

@@ -14,7 +14,7 @@ from .._sounds import playable_sound
 from .._tables._pointers import Catalogues
 from .._tables._schema import role_of_member
 from ._notes import Notes
-from ._payloads import PICTURE_SUFFIXES, import_entry_picture, import_text
+from ._payloads import PICTURE_SUFFIXES, import_entry_picture, import_text, refuse_unconverted
 from ._sheets import SheetFile, import_tables
 
 _SUFFIXES = (*PICTURE_SUFFIXES, ".wav", ".csv", ".txt", ".bin")
@@ -55,6 +55,7 @@ def entry_files(folder: UnpackedFolder, name: str, notes: Notes) -> list[EntryFi
     for file in folder.entries(name):
         if file.lower().endswith(_SUFFIXES) and folder.find(file):
             present.setdefault(fold_name(_stem(file)), []).append(file)
+    refuse_unconverted(file for file in folder.entries(name) if fold_name(_stem(file)) not in present)
     found = []
     for entry in listed_entries(notes):
         listed = entry.get("file", "")

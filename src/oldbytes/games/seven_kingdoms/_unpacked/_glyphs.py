@@ -11,7 +11,7 @@ from .._documents._font import FontDocument
 from .._fonts import CODES, Y_OFFSETS, Font, font_encoding, glyph_name
 from .._layouts import FontIndex
 from ._notes import Facts, Notes, spell_bytes
-from ._payloads import PICTURE_SUFFIXES, export_picture
+from ._payloads import PICTURE_SUFFIXES, export_picture, refuse_unconverted
 
 _SHEET = "glyphs.csv"
 
@@ -78,6 +78,9 @@ def _glyph_files(folder: UnpackedFolder, name: str) -> dict[int, str]:
                 )
             if (other := files.setdefault(int(code[0]), file)) != file:
                 raise FormatError(f"it and {other} are for the same character; remove one", file=file)
+    stems = {posixpath.splitext(file)[0] for file in files.values()}
+    numbered = (file for file in folder.entries(name) if posixpath.basename(file)[:1].isdigit())
+    refuse_unconverted(file for file in numbered if posixpath.splitext(file)[0] not in stems)
     return files
 
 

@@ -22,7 +22,7 @@ from ._catalogues import catalogues_for
 from ._entries_in import EntryFile, entry_files, import_entries, listed_entries
 from ._glyphs import import_font
 from ._notes import CONTAINER_NOTES, FOLDER_NOTES, Notes
-from ._payloads import PICTURE_SUFFIXES, import_text
+from ._payloads import PICTURE_SUFFIXES, import_text, refuse_unconverted
 from ._sheets import SheetFile, import_tables
 
 _SUFFIXES = {
@@ -78,6 +78,9 @@ class Packing:
         found = [file for suffix in _SUFFIXES[family] if (file := self._folder.find(name + suffix))]
         if len(found) > 1:
             raise InvalidValueError(f"it and {found[0]} would both become {name}; remove one", file=found[1])
+        if not found:
+            beside = self._folder.entries(posixpath.dirname(name))
+            refuse_unconverted(file for file in beside if fold_name(file).startswith(fold_name(name) + "."))
         return found[0] if found else None
 
     def _present(self, family: str) -> list[str]:

@@ -1,8 +1,12 @@
 """Pictures and texts as the files that people edit, and back."""
 
+import posixpath
+import re
+import unicodedata
+from collections.abc import Iterable
 from contextlib import suppress
 
-from oldbytes.core import FormatError, InvalidValueError, decode_text, to_png
+from oldbytes.core import FormatError, InvalidValueError, UnsupportedError, decode_text, to_png
 
 from .._bitmaps import SIZE_BYTES, Bitmap, Colouring, Form, usual_form
 from .._layouts import ENCODING
@@ -10,6 +14,20 @@ from .._runs import compress
 from ._notes import Facts, Notes, spell_bytes
 
 PICTURE_SUFFIXES = (".png", ".bmp", ".gif")
+_SAVE_INSTEAD = {
+    **dict.fromkeys((".jpg", ".jpeg", ".webp", ".tga", ".tif", ".tiff", ".pcx"), "PNG"),
+    **dict.fromkeys((".mp3", ".ogg", ".flac", ".aif", ".aiff", ".m4a"), "WAV"),
+    **dict.fromkeys((".xlsx", ".xls", ".ods", ".tsv"), "CSV"),
+}
+
+
+def refuse_unconverted(files: Iterable[str]) -> None:
+    """A picture, sound or table that was saved in another format must not pass for a deleted one."""
+    for file in files:
+        if wanted := _SAVE_INSTEAD.get(posixpath.splitext(file)[1].lower()):
+            raise UnsupportedError(
+                f"pack does not read this format; save it as {wanted}, or remove it", file=file
+            )
 
 
 def export_picture(bitmap: Bitmap, colouring: Colouring, facts: Facts, *, solid: bool = False) -> bytes:
@@ -47,16 +65,18 @@ def import_entry_picture(image: bytes, colouring: Colouring, notes: Notes, *, re
 
 def export_text(payload: bytes, facts: Facts) -> bytes:
     """UTF-8, with the line ends that it has."""
-    if b"\n" in payload and b"\r\n" not in payload:
-        facts["keep_line_ends"] = True
+    if (ends := set(re.findall(rb"\r\n?|\n", payload))) - {b"\r\n"}:
+        facts["line_ends"] = "lf" if ends == {b"\n"} else "mixed"
     return payload.decode(ENCODING).encode()
 
 
 def import_text(file: bytes, notes: Notes) -> bytes:
-    """To the game a lone line feed is not a line's end, so a file that has nothing else gets CR LF back."""
-    text = decode_text(file, ENCODING)
-    if "\r\n" not in text and not notes.get("keep_line_ends", False):
-        text = text.replace("\n", "\r\n")
+    """To the game a lone line feed is not a line's end, so the text gets back the line ends that it had."""
+    text, ends = unicodedata.normalize("NFC", decode_text(file, ENCODING)), notes.get("line_ends", "crlf")
+    if ends not in ("crlf", "lf", "mixed"):
+        raise notes.wrong("line_ends", "crlf, lf or mixed")
+    if ends != "mixed" or "\r" not in text:
+        text = re.sub(r"\r\n?|\n", "\n" if ends == "lf" else "\r\n", text)
     try:
         return text.encode(ENCODING)
     except UnicodeEncodeError as error:

@@ -61,16 +61,15 @@ def build_sdist(sources):
 
 
 class Environment:
-    """A virtual environment that starts empty, without even pip."""
+    """A virtual environment that starts with nothing but its Python's own pip."""
 
     def __init__(self, folder, python=sys.executable):
-        run(python, "-m", "venv", "--without-pip", folder)
+        run(python, "-m", "venv", folder)
         self.programs = folder / ("Scripts" if os.name == "nt" else "bin")
         self.python = shutil.which("python", path=self.programs)
 
     def install(self, *arguments, **settings):
-        pip = (sys.executable, "-m", "pip", "--python", self.python)
-        run(*pip, "install", "--no-compile", *arguments, **settings)
+        run(self.python, "-m", "pip", "install", "--no-compile", *arguments, **settings)
 
     def smoke(self, *arguments, **settings):
         return run(self.python, SMOKE, *arguments, cwd=self.programs, **settings)

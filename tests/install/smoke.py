@@ -158,7 +158,8 @@ def views():
     """Each view's module: the studio's own by their sources, the games' by their manifests."""
     own = {path.parent.name: f"{path.parent.name}.js" for path in CHECKOUT.glob("web/views/*/index.ts*")}
     games = (entry.load() for entry in entry_points(group="oldbytes.games"))
-    return own | {view.name: view.module.rpartition("/")[2] for game in games for view in game.views}
+    theirs = {f"{game.name}.{view.name}": view.module for game in games for view in game.views}
+    return own | {name: module.rpartition("/")[2] for name, module in theirs.items()}
 
 
 def check_studio(folder):

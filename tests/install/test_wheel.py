@@ -93,8 +93,8 @@ def test_the_example_plug_in_installs_beside_it(wheel, environment, install, sou
     maps = json.loads(oldbytes("doom-maps", "new.wad", "--json"))["maps"]
     assert maps == [{"map": "MAP01", "lumps": 1, "bytes": 5}]
     with smoke.serving(tmp_path, "new.wad", program) as studio:
-        assert b"function mount" in studio.view("automap", "view.js")[1]
-        assert b".automap-walls" in studio.view("automap", "view.css")[1]
+        assert b"function mount" in studio.view("doom.automap", "view.js")[1]
+        assert b".automap-walls" in studio.view("doom.automap", "view.css")[1]
 
 
 def test_it_builds_with_no_compiler_and_no_studio(sources, environment, install, tmp_path):

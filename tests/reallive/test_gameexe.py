@@ -80,3 +80,9 @@ def test_refusals(cli, ini, path, value, complaint):
 def test_another_encoding_is_said(cli, ini, encoding, status):
     ini.write_bytes(TEXT.encode(encoding))
     assert "Shift JIS" in cli("check", ini, status=status).stdout
+
+
+def test_a_number_does_not_run_into_the_flag_before_it(cli, ini):
+    ini.write_bytes(b"#KEY=N-9\r\n")
+    cli("set", ini, "KEY[1]", "7")
+    assert cli("get", ini, "KEY", "--json").json == ["N", 7]

@@ -148,7 +148,11 @@ class Gameexe:
                 "here a minus separates numbers, so a negative one could not be read back"
             )
         old = self.data[field.start : field.stop]
-        return b"%0*d" % (len(old) if re.match(rb"-?0[0-9]", old) else 1, value)
+        # Without its minus, a number would run into a flag before it.
+        space = b" " * bool(
+            value >= 0 and re.fullmatch(rb"[A-Za-z_]-", self.data[field.start - 1 : field.start + 1])
+        )
+        return space + b"%0*d" % (len(old) if re.match(rb"-?0[0-9]", old) else 1, value)
 
     def with_setting(self, key: str, value: bytes) -> "Gameexe":
         """The same file with ``value``, as it is spelled after ``=``, for this key. A new key goes last."""

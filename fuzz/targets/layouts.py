@@ -44,14 +44,14 @@ def data_of(name, content, scratch):
     record.parse(content)
 
 
-def _picker(content):
+def picker(content):
     """Each byte makes one choice in a declaration."""
-    choices = iter(content)
-    return lambda *among: among[next(choices, 0) % len(among)]
+    numbers = iter(content)
+    return lambda *among: among[next(numbers, 0) % len(among)]
 
 
 def generated(name, content, scratch):
-    record, random = declarations.define(declarations.declaration(_picker(content))), Random(content)
+    record, random = declarations.define(declarations.declaration(picker(content))), Random(content)
     data = random_record(record, random).build()
     assert agree(record, data), "what was built cannot be parsed"
     for _ in range(3):
@@ -59,7 +59,7 @@ def generated(name, content, scratch):
 
 
 def wild(name, content, scratch):
-    record, random = declarations.define(Wild(_picker(content)).source()), Random(content)
+    record, random = declarations.define(Wild(picker(content)).source()), Random(content)
     for _ in range(3):
         _use(
             record,
@@ -77,7 +77,7 @@ def _use(record, data):
         assert not refusal or "is not known here" in refusal, f"unpacking was refused: {refusal}"
 
 
-def _choices():
+def choices():
     return {str(seed): bytes(60) if not seed else Random(seed).randbytes(90) for seed in range(12)}
 
 
@@ -126,8 +126,8 @@ def _each(make):
 
 TARGETS = {
     "layout-data": Target(_each(lambda name: SAMPLES[name][1]), data_of),
-    "layout-generated": Target(_choices, generated),
-    "layout-wild": Target(_choices, wild),
+    "layout-generated": Target(choices, generated),
+    "layout-wild": Target(choices, wild),
     "layout-declaration": Target(
         _each(lambda name: json.dumps(dump_declaration(SAMPLES[name][0]._layout_)).encode()), declared
     ),

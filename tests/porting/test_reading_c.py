@@ -4,7 +4,9 @@ import sys
 
 import pytest
 
-from oldbytes.porting import _clang, _parser, compare_layouts
+from oldbytes import LimitError
+from oldbytes.layout import describe
+from oldbytes.porting import _clang, _parser, _reader, compare_layouts
 from tests.porting.conftest import HEADER_ENTRY
 
 ONE = ("--abi", "sysv-x64")
@@ -92,6 +94,10 @@ def test_pack_option_yields_to_a_pragma(sizes):
         ("struct T { int a; };", [], ["no struct, union or class S", "it has T"]),
         ("namespace A { struct S {}; } namespace B { struct S {}; }", [], ["A::S or B::S"]),
         ("struct S { long a : 40; };", ["--abi", "arm64", "--abi", "arm32"], ["under arm32"]),
+        ("class S { char a : 9; };", ["--abi", "arm64"], ["wider than its type"]),
+        ("class E {}; class S { [[no_unique_address]] E e; };", ["--abi", "m68k"], ["no_unique_address"]),
+        (f"struct S {{ int a{'[1]' * 65}; }};", ["--abi", "m68k", "--declare"], ["over 64 dimensions"]),
+        ("struct S { char a[0x80000001]; };", ["--abi", "arm64", "--declare"], ["--limit file-bytes"]),
         ("struct B { int a; }; struct S : virtual B {};", [], ["virtual base"]),
         (b"MZ\x90\x00\x03\x01\x02\x03\x04", [], ["binary data"]),
         ("", ["--pack", "3"], ["1, 2, 4, 8 or 16"]),
@@ -130,8 +136,31 @@ def test_nesting_is_limited(layout):
             f"struct S{n + 1} {{ struct S{n} {members}; }};" for n in range(depth)
         )
 
-    assert "--limit nesting" in layout(nested("a", 150), "--struct", "S150", *ONE, status=2).stderr
+    layout(nested("a", 100), "--struct", "S99", *ONE)
+    assert "--limit nesting=101" in layout(nested("a", 100), "--struct", "S100", *ONE, status=2).stderr
     layout(nested("a", 150), "--struct", "S150", *ONE, "--limit", "nesting=151")
+
+
+def test_the_number_of_members_is_limited(monkeypatch):
+    monkeypatch.setattr(_reader, "_MOST_MEMBERS", 6)
+    pair = b"struct P { char a, b; }; struct S { struct P a, b; }; struct T { struct P a, b; char c; };"
+    assert compare_layouts("a.h", ["S"], source=pair, abis=["m68k"])[0].to_json()["abis"]["m68k"]["size"] == 4
+    with pytest.raises(LimitError, match="over 6 members"):
+        compare_layouts("a.h", ["T"], source=pair, abis=["m68k"])
+
+
+@pytest.mark.parametrize(
+    ("members", "names"),
+    [
+        ("char fi, \ufb01, $a, a;", ["fi", "fi_", "a", "a_"]),
+        ('\n#line 1 "x:1:1)\\nraise SystemExit #"\nstruct { char a; } b;', ["b"]),
+        (f"int a{'[1]' * 64};", ["a"]),
+    ],
+)
+def test_an_odd_struct_still_gives_a_sound_declaration(layout, members, names):
+    module = {"__name__": "declared"}
+    exec(layout(f"struct S {{ {members} }};", "--declare", *ONE).stdout, module)
+    assert [field.name for field in describe(module["S"]).fields] == names
 
 
 def test_standard_input(cli):
@@ -151,5 +180,5 @@ def test_many_structs_take_one_parse_for_each_abi(monkeypatch):
 def test_without_libclang(layout, cli, monkeypatch):
     monkeypatch.setitem(sys.modules, "clang.cindex", None)
     _clang.cindex.cache_clear()
-    assert 'pip install "oldbytes[c]"' in layout(HEADER_ENTRY, status=2).stderr
+    assert "pip install libclang" in layout(HEADER_ENTRY, status=2).stderr
     assert "door_get_button" in cli("c", "accessors", "oldbytes.games.dungeon_master:Door").stdout

@@ -28,7 +28,7 @@ _TERSE_OUTPUT = 17
 @functools.cache
 def cindex() -> ModuleType:
     """The binding, with its library loaded."""
-    advice = 'reading C needs libclang, which {}; get it with: pip install "oldbytes[c]"'
+    advice = "reading C needs libclang, which {}; get it with: pip install libclang"
     try:
         module = importlib.import_module("clang.cindex")
     except ImportError:

@@ -2,15 +2,17 @@
 
 import keyword
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from oldbytes.core import InvalidValueError, Problem, warn
+from oldbytes.core import InvalidValueError, Problem, UnsupportedError, limits, warn
 
 from ._header import Comparison
 from ._model import CType, Member, Placed, Struct
 
+_MOST_DIMENSIONS = 64  # Python limits how deep brackets nest.
 _METHODS = ("parse", "build", "view", "annotate")
 _IMPORTS = (
     *("Bits", "Bytes", "Count", "Int", "Pad", "Record", "Text", "f32", "f64"),
@@ -32,8 +34,10 @@ def declaration_source(comparisons: Sequence[Comparison]) -> str:
 
 
 def _python_name(name: str, taken: set[str]) -> str:
-    name = re.sub(r"\W+", "_", name).lstrip("_") or "unnamed"
-    name = f"n{name}" if name[0].isdigit() else name
+    """Python takes two names for one if they have the same normal form."""
+    letters = (each if f"a{each}".isidentifier() else " " for each in unicodedata.normalize("NFKC", name))
+    name = re.sub(" +", "_", "".join(letters)).lstrip("_") or "unnamed"
+    name = name if name.isidentifier() else f"n{name}"
     while name in taken or keyword.iskeyword(name):
         name += "_"
     taken.add(name)
@@ -63,6 +67,7 @@ class _Module:
     def record(self, struct: Struct, fallback_name: str) -> str:
         key = struct.members, struct.name, struct.size_bytes
         if key not in self.known:
+            limits.require("file_bytes", struct.size_bytes, f"the size in bytes of {fallback_name}")
             name = self.known[key] = _python_name(struct.name or fallback_name, self.taken)
             lines, end = self._fields(struct, name)
             padded = ", padded=True" if end < struct.size_bytes else ""
@@ -101,6 +106,8 @@ class _Module:
     def _parts(self, type_: CType, fallback_name: str) -> list[str]:
         """A Python type, and the specs that go with it."""
         size, item = type_.size_bytes, type_.item
+        if len(type_.shape) > _MOST_DIMENSIONS:
+            raise UnsupportedError(f"{fallback_name} is an array of over {_MOST_DIMENSIONS} dimensions")
         if item and item.kind == "char":
             return ["str", f'Text({size}, "cp437")']
         if item and not (item.kind == "int" and item.size_bytes == 1 and not item.signed):
@@ -141,8 +148,10 @@ def _integer(size_bytes: int, signed: bool) -> str:
 
 
 def _as_in_c(member: Member) -> str:
+    """For a comment, which nothing in the header may end."""
     width = f" : {member.bit_size}" if member.role == "bit-field" else ""
-    return "the vtable pointer" if member.role == "vtable" else member.type.spelling + width
+    spelling = " ".join(member.type.spelling.split())
+    return "the vtable pointer" if member.role == "vtable" else spelling + width
 
 
 def _without_overlaps(struct: Struct) -> tuple[list[Member], list[tuple[Member, str]]]:

@@ -13,6 +13,7 @@ _ERROR = 3
 _SHOWN_ERRORS = 10
 _LAYOUT_WARNINGS = ("-Wignored-pragmas", "-Wunknown-attributes", "-Wmissing-declarations")
 _KEYWORD_LIKE = re.compile(r"far|near|huge|pascal|cdecl|_\w+|[A-Z][A-Z0-9_]{2,}")
+_REQUIREMENT = re.compile(r"\A(static assertion failed) due to requirement '.*?'(?=:|$)")
 _UNKNOWN_NAME = re.compile(
     r"(?:unknown type name|use of undeclared identifier|no (?:type|template) named|(?:field|array) has"
     r" incomplete(?: element)? type) '([^']+)'"
@@ -56,7 +57,7 @@ def judge(unit: Unit, shown: Callable[[str], str]) -> Verdict:
                 continue
             code = "c-ignored"
         elif text.startswith("static assertion failed") or bystanders.is_old_assertion(diagnostic):
-            code, message = "c-assertion", re.sub(r" due to requirement '.*?'(?=:|$)", "", text)
+            code, message = "c-assertion", _REQUIREMENT.sub(r"\1", text)
         elif code == "unknown-name" and bystanders.is_in_plain_function(diagnostic):
             message = f"{text}; it is in a function's declaration, which does not change the layout"
         else:

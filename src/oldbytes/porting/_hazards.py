@@ -39,6 +39,12 @@ _RULES: tuple[tuple[str, Callable[[Member], bool], str], ...] = (
         "an integer as wide as a pointer is 4 or 8 bytes; use a type of fixed width",
     ),
     (
+        "library-type",
+        lambda member: member.type.element.varies == "library",
+        "each C library chooses the size of time_t, off_t and the like, and some have changed it; "
+        "use a type of fixed width",
+    ),
+    (
         "long-double",
         lambda member: member.type.element.varies == "long double",
         "long double is 8, 12 or 16 bytes, in several unrelated formats; use double",

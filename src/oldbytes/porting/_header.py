@@ -23,10 +23,11 @@ from ._clang import Unit
 from ._diagnostics import judge
 from ._model import Placed, Struct
 from ._names import Names
-from ._parser import Language, Parser, normalise
+from ._parser import Language, Parser
 from ._questions import Questions
 from ._reader import Reader
 from ._report import Report
+from ._source_files import normalise
 
 
 class Comparison:

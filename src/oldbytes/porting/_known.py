@@ -7,14 +7,18 @@ from ._abis import Abi
 # The fixed widths never go through `long`, so that only a real `long` is reported as one.
 _TYPES = {
     "char": "CHAR",
-    "signed char": "int8_t int_least8_t int8 INT8",
-    "unsigned char": "uint8_t uint_least8_t uint8 byte BYTE UCHAR BOOLEAN UINT8",
+    "signed char": "int8_t int_least8_t int_fast8_t int8 INT8",
+    "unsigned char": "uint8_t uint_least8_t uint_fast8_t u_char uint8 byte BYTE UCHAR BOOLEAN UINT8",
     "short": "int16_t int_least16_t int16 SHORT INT16",
-    "unsigned short": "uint16_t uint_least16_t uint16 WORD USHORT WCHAR ATOM UINT16",
-    "int": "int32_t int_least32_t int32 frac_t INT LONG BOOL HRESULT INT32 LONG32",
-    "unsigned int": "uint32_t uint_least32_t uint32 uint UINT ULONG DWORD COLORREF FOURCC UINT32 DWORD32",
-    "long long": "int64_t int_least64_t intmax_t int64 LONGLONG INT64 LONG64",
-    "unsigned long long": "uint64_t uint_least64_t uintmax_t uint64 ULONGLONG DWORDLONG DWORD64 QWORD UINT64",
+    "unsigned short": "uint16_t uint_least16_t u_short uint16 WORD USHORT WCHAR ATOM UINT16",
+    "int": "int32_t int_least32_t __time32_t int32 frac_t INT LONG BOOL HRESULT INT32 LONG32",
+    "unsigned int": "uint32_t uint_least32_t u_int uint32 uint "
+    "UINT ULONG DWORD COLORREF FOURCC UINT32 DWORD32",
+    "long long": "int64_t int_least64_t int_fast64_t intmax_t __time64_t off64_t int64 LONGLONG INT64 LONG64",
+    "unsigned long long": "uint64_t uint_least64_t uint_fast64_t uintmax_t uint64 "
+    "ULONGLONG DWORDLONG DWORD64 QWORD UINT64",
+    "long": "clock_t off_t",
+    "unsigned long": "u_long",
     "float": "FLOAT",
     "double": "DOUBLE",
     "void *": "HANDLE HWND HDC HINSTANCE HMODULE HBITMAP HPALETTE HGLOBAL LPVOID PVOID",
@@ -26,11 +30,34 @@ _TYPES = {
     "const unsigned short *": "LPCWSTR",
     "unsigned int *": "LPDWORD",
     "__SIZE_TYPE__": "size_t SIZE_T",
-    "__PTRDIFF_TYPE__": "ptrdiff_t",
+    "__PTRDIFF_TYPE__": "ptrdiff_t ssize_t SSIZE_T",
     "__INTPTR_TYPE__": "intptr_t intptr INT_PTR LONG_PTR LPARAM LRESULT",
     "__UINTPTR_TYPE__": "uintptr_t uintptr UINT_PTR ULONG_PTR DWORD_PTR WPARAM",
 }
-_C_TYPES = {"_Bool": "bool", "__WCHAR_TYPE__": "wchar_t"}
+_C_TYPES = {
+    "_Bool": "bool",
+    "__WCHAR_TYPE__": "wchar_t",
+    "__CHAR16_TYPE__": "char16_t",
+    "__CHAR32_TYPE__": "char32_t",
+}
+# Each C library chooses these for itself: Microsoft's since Visual C++ 2005, and GNU's.
+_LIBRARY_TYPES = {
+    "time_t": ("long long", "long"),
+    "wint_t": ("unsigned short", "unsigned int"),
+    **dict.fromkeys(("int_fast16_t", "int_fast32_t"), ("int", "__INTPTR_TYPE__")),
+    **dict.fromkeys(("uint_fast16_t", "uint_fast32_t"), ("unsigned int", "__UINTPTR_TYPE__")),
+}
+LIBRARY_NAMES = frozenset({*_LIBRARY_TYPES, "clock_t", "off_t"})
+# Seen before the user's code, for -D, and again at each include that would declare these.
+_SWITCHES = """#if defined(_WIN32) && !defined(_WIN64) && defined(_USE_32BIT_TIME_T)
+#define time_t __time32_t
+#elif !defined(_WIN32) && _TIME_BITS + 0 == 64
+#define time_t __time64_t
+#endif
+#if !defined(_WIN32) && _FILE_OFFSET_BITS + 0 == 64
+#define off_t off64_t
+#endif
+"""
 _POINTER_SIZED = ("__SIZE_TYPE__", "__PTRDIFF_TYPE__", "__INTPTR_TYPE__", "__UINTPTR_TYPE__")
 POINTER_SIZED_NAMES = frozenset(name for base in _POINTER_SIZED for name in _TYPES[base].split())
 
@@ -51,9 +78,10 @@ _MICROSOFT_WORDS = {
 }
 
 _STANDARD = (
-    "assert ctype errno float inttypes limits locale math stdarg stddef stdint stdio stdlib string time wchar"
+    "assert ctype errno float inttypes limits locale math "
+    "stdarg stddef stdint stdio stdlib string uchar wchar"
 )
-_EMPTY = "stdalign.h memory.h sys/types.h windef.h winnt.h basetsd.h common/scummsys.h common/endian.h"
+_EMPTY = "stdalign.h memory.h windef.h winnt.h basetsd.h common/scummsys.h common/endian.h"
 _STDIO = "typedef struct _iobuf FILE;\n#define SEEK_SET 0\n#define SEEK_CUR 1\n#define SEEK_END 2\n"
 _LIMITS = "".join(
     f"#define {signed}_MAX {2 ** (bits - 1) - 1}\n#define {signed}_MIN (-{signed}_MAX - 1)\n"
@@ -96,8 +124,8 @@ HEADERS = {
     "common/pack-start.h": "#pragma pack(push, 1)\n",
     "common/pack-end.h": "#pragma pack(pop)\n",
     "stdbool.h": "#ifndef __cplusplus\n#define true 1\n#define false 0\n#endif\n",
-    "stdio.h": _STDIO,
-    "cstdio": _STDIO,
+    **dict.fromkeys(["stdio.h", "cstdio"], _STDIO + _SWITCHES),
+    **dict.fromkeys(["time.h", "ctime", "sys/types.h"], _SWITCHES),
     **dict.fromkeys(["stdint.h", "cstdint", "inttypes.h", "cinttypes", "limits.h", "climits"], _LIMITS),
     "cstddef": "#pragma once\nnamespace std { enum class byte : unsigned char {}; }\n",
     "array": _ARRAY,
@@ -110,10 +138,13 @@ def prelude(abi: Abi, *, cplusplus: bool, without: Collection[str]) -> list[tupl
     """The lines that go before the user's code, each with the type name that it declares, if any."""
     types = _TYPES if cplusplus else _TYPES | _C_TYPES
     lines = [(name, f"typedef {base} {name};") for base, names in types.items() for name in names.split()]
+    for name, (microsoft, gnu) in _LIBRARY_TYPES.items():
+        lines.append((name, f"typedef {microsoft if abi.is_microsoft else gnu} {name};"))
     if cplusplus:
         standard = [(name, line) for name, line in lines if name.endswith("_t") and name != "frac_t"]
         lines += [(f"std::{name}", f"namespace std {{ {line} }}") for name, line in standard]
     macros = _MACROS | ({} if cplusplus else _C_MACROS) | ({} if abi.is_microsoft else _MICROSOFT_WORDS)
     for name, body in macros.items():
         lines += [("", f"#ifndef {name}"), ("", f"#define {name}{body}"), ("", "#endif")]
+    lines += [("", line) for line in _SWITCHES.splitlines()]
     return [(name, line) for name, line in lines if name not in without]

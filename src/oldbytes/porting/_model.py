@@ -6,10 +6,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from oldbytes.core._internal import plural
+
 from ._abis import Abi
 
 Kind = Literal["int", "char", "bool", "float", "enum", "pointer", "struct", "array", "other"]
-Variation = Literal["long", "long double", "pointer-sized", "wchar_t", "enum"]
+Variation = Literal["long", "long double", "pointer-sized", "library", "wchar_t", "enum"]
 
 
 def round_up(number: int, multiple: int) -> int:
@@ -140,4 +142,4 @@ def inner_prefix(member: Member) -> str:
 
 def spell_bits(bit_count: int) -> str:
     count, unit = (bit_count, "bit") if bit_count % 8 else (bit_count // 8, "byte")
-    return f"{count:,} {unit}{'' if count == 1 else 's'}"
+    return plural(count, unit)

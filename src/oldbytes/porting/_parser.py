@@ -4,15 +4,15 @@ import os
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Literal
 
-from oldbytes.core import FormatError, InvalidValueError, NotFoundError, decode_text, located, read_file
+from oldbytes.core import FormatError, InvalidValueError, NotFoundError, located, read_file
 
 from ._abis import M68K, Abi
-from ._clang import Diagnostic, Unit, cindex
+from ._clang import Diagnostic, Unit, cindex, place_of
 from ._diagnostics import Verdict, errors_of, judge
 from ._known import HEADERS, prelude
+from ._source_files import find_include, normalise, parts_of
 
 Language = Literal["c", "c++"]
 PACKS = (1, 2, 4, 8, 16)
@@ -29,12 +29,6 @@ _LANGUAGE_FLAGS = {
 }
 
 
-def normalise(data: bytes) -> bytes:
-    """Source code as UTF-8, without a DOS file's closing Ctrl-Z or a web page's zero-width spaces."""
-    text = decode_text(data, fallback="latin-1").partition("\x1a")[0].replace("\u200b", "")
-    return re.sub(r"\r\n?", "\n", text).encode()
-
-
 @dataclass
 class Parser:
     """Parses one header for any ABI, remembering what it had to repair."""
@@ -48,6 +42,7 @@ class Parser:
     _own_names: set[str] = field(default_factory=set)
     """Known names that the header declares in its own way."""
     _repaired: dict[str, bytes] = field(default_factory=dict)
+    _looked_at: set[str] = field(default_factory=set)
 
     def __post_init__(self) -> None:
         if self.pack is not None and self.pack not in PACKS:
@@ -63,6 +58,9 @@ class Parser:
         if self.source.rstrip().endswith(b"}"):
             self.source += b"\n;"  # A struct that is quoted on its own often lacks this.
         self.path = os.path.abspath(self.file)
+        for text in (self.path, *map(os.path.abspath, self.include_folders), *self.defines):
+            if not _is_unicode(text):
+                raise InvalidValueError(f"libclang takes only Unicode, and {text!a} has other bytes in it")
 
     def parse(self, abi: Abi) -> tuple[Unit, Verdict]:
         """Unless a language was named, take the likelier, or the other if that has fewer errors."""
@@ -111,7 +109,11 @@ class Parser:
         while True:
             unit = self._run(abi, language, "", "", {})
             errors = errors_of(unit)
-            if not errors or not (self._yield_names(abi, language, errors) or self._repair_files(errors)):
+            if not (
+                self._convert_includes(unit, errors)
+                or self._yield_names(abi, language, errors)
+                or self._find_includes(errors)
+            ):
                 return unit, judge(unit, self.shown)
 
     def _run(
@@ -138,7 +140,7 @@ class Parser:
 
     def _yield_names(self, abi: Abi, language: Language, errors: Sequence[Diagnostic]) -> bool:
         """Withdraw the known names that clash with the header's own. Say whether there were any."""
-        lines = prelude(abi, cplusplus=language == "c++", without=self._own_names)
+        lines = prelude(abi, cplusplus=language == "c++", without=self._own_names) if errors else []
         clashing = set()
         for error in errors:
             notes = [note for note in error.children if re.match("previous|candidate found", note.spelling)]
@@ -149,44 +151,47 @@ class Parser:
         self._own_names |= clashing
         return bool(clashing)
 
-    def _repair_files(self, errors: Sequence[Diagnostic]) -> bool:
-        """Supply includes that are in another letter case or encoding. Say whether there were any."""
-        before = len(self._repaired)
+    def _convert_includes(self, unit: Unit, errors: Sequence[Diagnostic]) -> bool:
+        """Supply includes that are in another encoding. Say whether there were any."""
+        paths = {included.include.name for included in unit.get_includes()}
         for error in errors:
-            path = error.location.file.name if error.location.file else self.path
-            if missing := re.match(r"'(.+)' file not found", error.spelling):
-                self._find_include(missing[1], os.path.dirname(path))
-                continue
-            if marked := re.search(r"byte order mark detected in '(.+)', but", error.spelling):
-                path = marked[1]
-            if path != self.path and path not in self._repaired and os.path.isfile(path):
+            paths.update(
+                re.findall(r"^UTF-\d+ \(.E\) byte order mark detected in '(.+)', but", error.spelling)
+            )
+        before = len(self._repaired)
+        for path in paths - self._looked_at - {self.path, *self._repaired}:
+            self._looked_at.add(path)
+            if os.path.isfile(path):
                 with located(file=path):
                     data = read_file(path)
-                    if (repaired := normalise(data)) != data:
-                        self._repaired[path] = repaired
+                    if (converted := normalise(data)) != data.replace(b"\r\n", b"\n"):
+                        self._repaired[path] = converted
         return len(self._repaired) > before
 
-    def _find_include(self, name: str, beside: str) -> None:
-        parts = re.split(r"[\\/]+", name)
-        places = (_find_in_any_case(Path(folder), parts) for folder in (beside, *self.include_folders))
-        found = next(filter(None, places), None)
-        text = (
-            f'#include "{found.absolute().as_posix()}"\n' if found else HEADERS.get("/".join(parts).lower())
-        )
-        if text is not None:
-            # Clang turns backslashes into slashes for Microsoft's targets only.
-            for alias in (name, "/".join(parts)):
-                self._repaired[os.path.join(_BUILT_IN, alias)] = text.encode()
+    def _find_includes(self, errors: Sequence[Diagnostic]) -> bool:
+        """Supply includes that are spelled otherwise than their files. Say whether there were any."""
+        before = len(self._repaired)
+        for error in errors:
+            if missing := re.match(r"'(.+)' file not found( with <)?", error.spelling):
+                beside = os.path.dirname(place_of(error.location)[0] or self.path)
+                # Clang spells out what it cannot print.
+                name = re.sub(r"<U\+([0-9A-F]{4})>", lambda code: chr(int(code[1], 16)), missing[1])
+                self._find_include(name, beside, is_angled=bool(missing[2]))
+        return len(self._repaired) > before
+
+    def _find_include(self, name: str, beside: str, *, is_angled: bool) -> None:
+        """A stand-in goes where clang looked, since another folder may have another file of that name."""
+        home, text = _BUILT_IN, HEADERS.get("/".join(parts_of(name)).lower())
+        for folder in (beside, *map(os.path.abspath, self.include_folders)):
+            if (found := find_include(folder, name)) and _is_unicode(str(found)):
+                home, text = _BUILT_IN if is_angled else folder, f'#include "{found.absolute().as_posix()}"\n'
+                break
+        # Clang turns backslashes into slashes for Microsoft's targets only.
+        for path in (os.path.join(home, alias) for alias in (name, name.replace("\\", "/"))):
+            if text is not None and not os.path.exists(path):
+                self._repaired[path] = text.encode()
 
 
-def _find_in_any_case(folder: Path, parts: Sequence[str]) -> Path | None:
-    for part in parts:
-        try:
-            names = [part] if part in (".", "..") else sorted(os.listdir(folder))
-        except OSError:
-            return None
-        matches = [name for name in names if name.lower() == part.lower()]
-        if len(matches) != 1:
-            return None
-        folder /= matches[0]
-    return folder if folder.is_file() else None
+def _is_unicode(text: str) -> bool:
+    """Python keeps bytes that are no characters, in a path or an argument, as lone surrogates."""
+    return not re.search("[\ud800-\udfff]", text)

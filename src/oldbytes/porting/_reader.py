@@ -9,7 +9,7 @@ from oldbytes.core import LimitError, UnsupportedError, limits
 from . import _clang, _gcc
 from ._abis import M68K, Abi
 from ._clang import ClangType, Cursor, kind_of
-from ._known import POINTER_SIZED_NAMES
+from ._known import LIBRARY_NAMES, POINTER_SIZED_NAMES
 from ._model import CType, Kind, Member, Struct, Variation
 from ._parser import Parser
 from ._questions import Questions
@@ -35,11 +35,19 @@ _VARIATIONS: dict[str, Variation] = {
     "LONGDOUBLE": "long double",
     "WCHAR": "wchar_t",
 }
+_UNNAMED = re.compile(r"\((?:unnamed|anonymous)(?: \w+)? at .*?:\d+:\d+\)", re.DOTALL)
 _ALIGNMENT = re.compile(r"(?:__attribute__\(\(|\[\[gnu::|__declspec\()align(?:ed)?\b|\b(_Alignas|alignas)\b")
 
 
 def spell(type_: ClangType) -> str:
-    return re.sub(r"(?:\w+::)*\((?:unnamed|anonymous)[^()]* at .*?:\d+:\d+\)", "{...}", type_.spelling)
+    """With ``{...}`` for a type that has no name, where clang gives its scopes and its place."""
+    *pieces, last = _UNNAMED.split(type_.spelling)
+    return "".join(f"{_without_scopes(piece)}{{...}}" for piece in pieces) + last
+
+
+def _without_scopes(text: str) -> str:
+    """Matched backwards, since a search from each position would take quadratic time."""
+    return re.sub(r"\A(?:::\w+)+", "", text[::-1])[::-1]
 
 
 def name_of(declaration: Cursor) -> str:
@@ -93,6 +101,8 @@ class Reader:
         varies = None if aliases & {"int64_t", "uint64_t"} else _VARIATIONS.get(kind)
         if aliases & POINTER_SIZED_NAMES:
             varies = "pointer-sized"
+        elif aliases & LIBRARY_NAMES:
+            varies = "library"
         elif "wchar_t" in aliases:
             varies = "wchar_t"
         signed = kind in _SIGNED or (kind == "WCHAR" and size == 4 and not self._abi.is_arm)
@@ -176,6 +186,10 @@ class Reader:
     def _member(self, field: Cursor, type_: CType) -> Member:
         attributes = _clang.attributes(field)
         is_bit_field = field.is_bitfield()
+        if is_bit_field and field.get_bitfield_width() > 8 * type_.size_bytes:
+            raise self._refusal(field, f"a bit-field is wider than its type, {type_.spelling}")
+        if attributes and "no_unique_address" in _clang.printed(field):
+            raise self._refusal(field, "a member is marked no_unique_address")
         return Member(
             name_of(field),
             type_,
@@ -184,6 +198,13 @@ class Reader:
             "bit-field" if is_bit_field else "field",
             packed=any(kind_of(attribute) == "PACKED_ATTR" for attribute in attributes),
             aligned_bytes=self._aligned_bytes(field, attributes),
+        )
+
+    def _refusal(self, field: Cursor, what: str) -> UnsupportedError:
+        return UnsupportedError(
+            f"{what}, which each compiler treats in its own way; declare it plainly",
+            file=self._parser.shown(_clang.place_of(field.location)[0]),
+            line=field.location.line,
         )
 
     def _hidden_members(self, record: Cursor, body: list[Cursor]) -> Iterator[Member]:

@@ -77,11 +77,11 @@ def _measure(measured: CType, what: str) -> int | None:
     if what in ("size", "align"):
         return measured.size_bytes if what == "size" else measured.align_bytes
     offset = 0
-    for name, index in re.findall(r"\.\s*(\w+)|\[([^\]]*)\]", what):
+    for name, index in re.findall(r"\.\s*(\w+)|\[([^\[\]]*)\]?", what):
         members = {member.name: member for member in measured.struct.fields()} if measured.struct else {}
         if name in members:
             offset, measured = offset + members[name].bit_offset // 8, members[name].type
-        elif index.isdecimal() and measured.item:
+        elif re.fullmatch("0|[1-9][0-9]{0,17}", index) and measured.item:
             offset, measured = offset + int(index) * measured.item.size_bytes, measured.item
         else:
             return None

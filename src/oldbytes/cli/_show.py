@@ -1,29 +1,32 @@
 """The show command: a hex dump, labelled by field."""
 
 import json
-from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import cycle
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import cycle, islice
 from pathlib import Path
 
 import click
 
-from oldbytes.core import Error, Location, Node, Problem, Source, Stream
+from oldbytes.core import Location, Source, Stream, Value, located
 from oldbytes.core._internal import plural, printable, to_json
 from oldbytes.plugin.commands import PATH, Opener, Output, command, opens_files
 
 from ._completion_fields import complete_field
+from ._fields import Field, Omitted, walk_fields
 
 _ROW_BYTES = 16
 _SHOWN_ROWS = 4
 _SHOWN_ITEMS = 64
-_COLOURS = ("cyan", "green", "yellow", "magenta", "blue")
+_HEX_WIDTH = _ROW_BYTES * 3 - 1
+_COLOURS = [click.style("{}", fg=name) for name in ("cyan", "green", "yellow", "magenta", "blue")]
+_GAP, _DIM, _BOLD = (
+    click.style("{}", fg="bright_black"),
+    click.style("{}", dim=True),
+    click.style("{}", bold=True),
+)
+_CHARACTERS = bytes(byte if 32 <= byte < 127 else ord(".") for byte in range(256))
 
-
-@dataclass(frozen=True, slots=True)
-class _Omitted:
-    node: Node
-    count: int
+_quoted = json.JSONEncoder(ensure_ascii=False).encode
 
 
 @command("show")
@@ -31,7 +34,7 @@ class _Omitted:
 @click.argument("field", default="", shell_complete=complete_field)
 @click.option("--all", "everything", is_flag=True, help="Do not shorten long lists and long runs of bytes.")
 @opens_files("show")
-def show_command(file: Path, field: str, everything: bool, opener: Opener, out: Output) -> int:
+def show_command(file: Path, field: str, everything: bool, opener: Opener, out: Output) -> None:
     """Print the bytes of FILE, or of one FIELD or member, each beside the field that it belongs to.
 
     A damaged file is shown as far as it can be read, and the exit status is then 1.
@@ -39,108 +42,83 @@ def show_command(file: Path, field: str, everything: bool, opener: Opener, out: 
     node = opener(file, any_format=True).document()[field]
     if node.type.kind == "bytes" and node.document.member_format(node):
         node = node.open().root
-    errors: list[Error] = []
-    entries = _entries(node, errors, None if everything or out.as_json else _SHOWN_ITEMS)
-    if out.as_json:
-        fields = [_describe(entry) for entry in entries if isinstance(entry, Node)]
-        out.json({"fields": fields, "problems": [Problem.from_error(error).to_json() for error in errors]})
-    else:
-        _print(entries, None if everything else _SHOWN_ROWS)
-    for error in errors:
-        out.say(f"oldbytes: {error}")
-    return 1 if errors else 0
+    entries = walk_fields(node, None if everything or out.as_json else _SHOWN_ITEMS)
+    with located(file=node.document.name):
+        if out.as_json:
+            out.json({"fields": (_describe(entry) for entry in entries if isinstance(entry, Field))})
+            return
+        lines = _lines(entries, node.document.source, None if everything else _SHOWN_ROWS)
+        while batch := list(islice(lines, 256)):
+            click.echo("\n".join(batch))
 
 
-def _entries(node: Node, errors: list[Error], most_items: int | None) -> Iterator[Node | _Omitted]:
-    children = node.children
-    if not node.type.is_container:
-        yield node
-    for child in children[:most_items] if node.type.kind == "list" and most_items else children:
-        yield from _entries(child, errors, most_items)
-    if node.type.kind == "list" and most_items and len(children) > most_items:
-        yield _Omitted(node, len(children) - most_items)
-    if node.error and str(node.error) not in map(str, errors):
-        errors.append(node.error)
-
-
-def _describe(node: Node) -> dict[str, object]:
-    locations = [
-        {"bit_offset": at.bit_offset, "bit_count": at.bit_count, "stream": at.stream and at.stream.name}
-        for at in node.locations
-    ]
-    first = node.locations[0] if node.locations else None
-    is_long = node.type.kind in ("bytes", "gap") and len(node.content) > _ROW_BYTES * _SHOWN_ROWS
+def _describe(field: Field) -> dict[str, object]:
+    value: Value | Source = field.value
+    if isinstance(value, Source | bytes):
+        value = bytes(value) if len(value) <= _ROW_BYTES * _SHOWN_ROWS else None
+    first = field.locations[0] if field.locations else None
     return {
-        "path": node.path,
-        "kind": node.type.kind,
-        "type": node.type.name,
+        "where": field.where,
+        "kind": field.type.kind,
+        "type": field.type.name,
         "offset": first and first.start,
         "size": first and first.stop - first.start,
-        "locations": locations,
-        "value": None if is_long or node.error else node.value,
-        "label": None if node.error else node.label,
+        "locations": [
+            {"bit_offset": at.bit_offset, "bit_count": at.bit_count, "stream": at.stream and at.stream.name}
+            for at in field.locations
+        ],
+        "value": value,
+        "label": field.label,
     }
 
 
-def _print(entries: Iterator[Node | _Omitted], most_rows: int | None) -> None:
+def _lines(entries: Iterable[Field | Omitted], file: Source, most_rows: int | None) -> Iterator[str]:
     colours = cycle(_COLOURS)
-    stream: Stream | None = None
+    place = None
     for entry in entries:
-        if isinstance(entry, _Omitted):
-            click.secho(
-                f"{'':10}… {plural(entry.count, 'more item')} of {entry.node.path} (--all shows them)",
-                dim=True,
-            )
+        if isinstance(entry, Omitted):
+            more = f"{plural(entry.items, 'more item')} of {printable(entry.where)}"
+            yield _DIM.format(f"{'':10}… {more} (--all shows them)")
             continue
-        span = _span(entry)
-        if span and (span.stream and span.stream.name) != (stream and stream.name):
-            stream = span.stream
-            click.secho(f"-- in {printable(stream.name) if stream else 'the file'} --", bold=True)
-        source = span.stream.source if span and span.stream else entry.document.source
-        colour = "bright_black" if entry.type.kind == "gap" else next(colours)
-        _print_field(entry, span, source, colour, most_rows)
+        colour = _GAP if entry.type.kind == "gap" else next(colours)
+        caption = colour.format(printable(entry.where)) + printable(_value_text(entry))
+        if not entry.locations:
+            yield f"{'':10}{'':{_HEX_WIDTH}}  {caption}"
+            continue
+        stream, start, stop = _span(entry.locations)
+        if (stream and stream.name) != place:
+            place = stream and stream.name
+            yield _BOLD.format(f"-- in {printable(stream.name) if stream else 'the file'} --")
+        source = stream.source if stream else file
+        offsets = range(start, stop, _ROW_BYTES) or range(start, start + 1)
+        for offset in offsets[:most_rows]:
+            row = source.read(offset, min(_ROW_BYTES, stop - offset))
+            right = caption if offset == start else _DIM.format(row.translate(_CHARACTERS).decode())
+            yield f"{offset:08x}  {colour.format(row.hex(' ').ljust(_HEX_WIDTH))}  {right}"
+        if most_rows and len(offsets) > most_rows:
+            yield _DIM.format(f"{'':10}… {plural(stop - offsets[most_rows], 'more byte')}")
 
 
-def _span(node: Node) -> Location | None:
-    """The whole bytes of the node's first run of locations."""
-    places = sorted(node.locations, key=lambda place: place.start)
-    if not places:
-        return None
-    stop = places[0].stop
-    for place in places[1:]:
+def _span(locations: Sequence[Location]) -> tuple[Stream | None, int, int]:
+    """The whole bytes of the first run of locations."""
+    first, *rest = sorted(locations, key=lambda place: place.start)
+    stop = first.stop
+    for place in rest:
         stop = max(stop, place.stop) if place.start <= stop else stop
-    return Location.of_bytes(places[0].start, stop - places[0].start, places[0].stream)
+    return first.stream, first.start, stop
 
 
-def _print_field(
-    node: Node, span: Location | None, source: Source, colour: str, most_rows: int | None
-) -> None:
-    width = _ROW_BYTES * 3 - 1
-    caption = click.style(printable(node.path), fg=colour) + printable(_value_text(node))
-    if span is None:
-        click.echo(f"{'':10}{'':{width}}  {caption}")
-        return
-    offsets = range(span.start, span.stop, _ROW_BYTES) or range(span.start, span.start + 1)
-    for offset in offsets[:most_rows]:
-        row = source.read(offset, min(_ROW_BYTES, span.stop - offset))
-        characters = "".join(chr(byte) if 32 <= byte < 127 else "." for byte in row)
-        right = caption if offset == span.start else click.style(characters, dim=True)
-        click.echo(f"{offset:08x}  {click.style(row.hex(' ').ljust(width), fg=colour)}  {right}")
-    if most_rows and len(offsets) > most_rows:
-        click.secho(f"{'':10}… {plural(span.stop - offsets[most_rows], 'more byte')}", dim=True)
-
-
-def _value_text(node: Node) -> str:
-    if node.error:
+def _value_text(field: Field) -> str:
+    if not field.is_readable:
         return " (unreadable)"
-    if node.type.kind in ("bytes", "gap"):
+    if isinstance(field.value, Source | bytes):
         notes = [
-            node.label or node.name if node.name not in node.path else node.label,
-            "not parsed" * (node.type.kind == "gap"),
+            field.label or field.name if field.name not in field.where else field.label,
+            "not parsed" * (field.type.kind == "gap"),
+            plural(len(field.value), "byte"),
         ]
-        return f" ({', '.join(filter(None, [*notes, plural(len(node.content), 'byte')]))})"
-    text = json.dumps(to_json(node.value), ensure_ascii=False)
-    bits = sum(place.bit_count for place in node.locations)
-    notes = [node.label, plural(bits, "bit") if bits % 8 else None]
-    said = ", ".join(filter(None, notes))
+        return f" ({', '.join(filter(None, notes))})"
+    text = str(field.value) if type(field.value) is int else _quoted(to_json(field.value))
+    bits = sum(place.bit_count for place in field.locations)
+    said = ", ".join(filter(None, [field.label, plural(bits, "bit") if bits % 8 else None]))
     return f" = {text[:200]}{'…' * (len(text) > 200)}{f' ({said})' if said else ''}"

@@ -6,6 +6,7 @@ import re
 import unicodedata
 import zipfile
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -84,10 +85,12 @@ def find_project(workspace: Workspace) -> Project:
 
 
 def build_project(project: Project, output: str | os.PathLike[str] | None = None) -> Build:
-    assets = project.workspace.root / project.prefix
-    path = Path(output) if output else assets.parent / "Game" / "Assets.zip"
-    if Path(os.path.realpath(path)).is_relative_to(assets):
-        raise ConflictError("the next build would pack this one; write it outside Assets", file=str(path))
+    path = (
+        Path(output) if output else (project.workspace.root / project.prefix).parent / "Game" / "Assets.zip"
+    )
+    with suppress(UnsupportedError):  # The project may be in memory only.
+        if Path(os.path.realpath(path)).is_relative_to(project.workspace.root / project.prefix):
+            raise ConflictError("the next build would pack this one; write it outside Assets", file=str(path))
     names = _member_names(project)
     packer = _Packer(project, {old: new for old, new in names.items() if old != new})
     data = packer.pack(names)

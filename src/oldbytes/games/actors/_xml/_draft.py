@@ -80,7 +80,9 @@ class Draft:
     def set_text(self, path: Sequence[str], text: str) -> None:
         element, units = self._at(path), self._coding.escape(text)
         if element.text_span:
-            self._replace(*element.text_span, units)
+            # Text that follows a CDATA section would become part of the value.
+            runs_on = re.compile(r"[ \t\r\n]*[^ \t\r\n<]").match(self._markup.units, element.text_span[1])
+            self._replace(*element.text_span, units + "<!---->" * bool(runs_on))
         elif element.body:
             self._replace(element.body[0], element.body[0], units)
         else:

@@ -18,6 +18,7 @@ from oldbytes.layout import (
     CText,
     DeclarationError,
     If,
+    Int,
     Pad,
     ParseError,
     Pointer,
@@ -221,3 +222,20 @@ def test_a_damaged_memo_gives_no_python_warning(recwarn):
         with contextlib.suppress(Error):
             assert packed(top, {"name": "A", "flag": True}, notes={"memos": {"name": memo}}) == b"A\0\1"
     assert not recwarn
+
+
+def test_the_allowance_for_pointers_is_exact():
+    top = record(("items", Annotated[list[Annotated[u8, Pointer(root.at)]], Count(u32)]))
+    top = record(("at", u16), ("inner", top))
+    with pytest.raises(ParseError, match="far more pointers"):
+        top.parse(b"\0\0" + (20_004).to_bytes(4, "little"))
+    assert len(top.parse(b"\0\0" + (20_003).to_bytes(4, "little")).inner.items) == 20_003
+
+
+def test_the_widest_numbers():
+    top = record(("n", Annotated[int, Int(64)]), ("shifted", int, computed(this.n << 2047)))
+    assert top.parse((1).to_bytes(64, "little")).shifted == 1 << 2047
+    with pytest.raises(ParseError, match="too large"):
+        _ = top.parse((2).to_bytes(64, "little")).shifted
+    with pytest.raises(DeclarationError, match="at most 64 bytes"):
+        record(("n", Annotated[int, Int(65)]))

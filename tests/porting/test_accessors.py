@@ -10,6 +10,7 @@ from oldbytes.games import dungeon_master, seven_kingdoms
 from oldbytes.layout import Bytes, Count, Doc, Endian, Record, Rest, f16, make_record, this, u8, u16, u32
 from oldbytes.porting import accessor_header
 from oldbytes.porting._internal import STYLES
+from tests.docs.test_examples import examples
 from tests.porting.accessor_program import checking_program
 from tests.porting.random_records import integer, random_records
 
@@ -137,3 +138,21 @@ def test_several_records_into_one_file(cli, tmp_path):
 
 def test_a_c_file_is_sent_to_c_layout(cli):
     assert "--declare" in cli("c", "accessors", "header.h:HeaderEntry", status=2).stderr
+
+
+def test_the_walk_through_ends_in_a_program_that_works(cli, program, tmp_path, pytestconfig):
+    for _, _, file, body in examples(pytestconfig.rootpath / "docs/porting.md"):
+        if file:
+            (tmp_path / file).write_text(body, encoding="utf-8")
+    (tmp_path / "index.res").write_bytes(b"\1\0A\0\0\0\0\0\0\0\0\x36\1\0\0" + bytes(9) + b"\xff" * 4)
+    cli("c", "accessors", f"{tmp_path / 'entry.py'}:HeaderEntry", "-o", tmp_path / "header_entry.h")
+    subprocess.run([program("gcc"), "-Wall", "-Werror", "list.c", "-o", "list"], cwd=tmp_path, check=True)
+    assert subprocess.check_output([tmp_path / "list"], cwd=tmp_path).split() == [b"310", b"-1"]
+
+
+def test_the_output_cannot_replace_the_input(cli, layout, tmp_path):
+    declare = ("struct S { int a; };", "--declare", "--abi", "m68k", "-o")
+    assert "which is being read" in layout(*declare, tmp_path / "game.h", status=2).stderr
+    layout(*declare, tmp_path / "s.py")
+    cli("c", "accessors", f"{tmp_path / 's.py'}:S", "-o", tmp_path / "s.py", status=2)
+    assert "class S(" in (tmp_path / "s.py").read_text(encoding="utf-8")

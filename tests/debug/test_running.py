@@ -104,7 +104,7 @@ def test_run_gives_the_documented_json(cli, tmp_path):
     result = cli("run", tmp_path, *options, "--choose", "3,0").json
     assert (result["status"], result["transcript"]) == ("halted", [{"speaker": "Io", "text": "Hi a=b"}])
     assert result["memory"] == {"intA[0]": 16, "intA[1]": 3, "strS[1]": "a=b"}
-    assert [problem["code"] for problem in result["problems"]] == ["unused-choices"]
+    assert [problem["code"] for problem in result["problems"]] == ["unused-answers"]
     assert [each["number"] for each in cli("run", tmp_path, *options).json["waiting"]["options"]] == [0, 2, 3]
 
 
@@ -113,7 +113,7 @@ def test_run_gives_the_documented_json(cli, tmp_path):
     [
         (["--choose", "1"], "option 1 is not on offer; choose 0 (a), 3 (d)"),
         (["--choose", "2"], "option 2 is disabled"),
-        (["--choose", "x"], "expected --choose with numbers"),
+        (["--choose", "x"], "--choose: expected numbers"),
         (["--scene", "5"], "there is no scenario 5; there are 1"),
         (["--set", "intQ[0]=1"], "expected a variable such as"),
         (["--set", "intA[2000]=1"], "the indices are 0 to 1999"),

@@ -13,12 +13,13 @@ import click
 from oldbytes.core import Error, FormatError, NotFoundError, Problem, decode_text, warn
 from oldbytes.core._internal import printable, storage_errors, unix_lines
 from oldbytes.debug import Debugger, Prompt, Scripted, Setup
-from oldbytes.debug._internal import MAX_STEPS, Recording, game_of, in_turn, is_saved_run, read_run
+from oldbytes.debug._internal import MAX_STEPS, Recording, game_of, in_turn, read_run
 from oldbytes.plugin.commands import PATH, Opener, command, opens_files
 
 from ._run_options import (
     answer_options,
     check_option,
+    in_order,
     refuse_setup,
     run_argument,
     setup_options,
@@ -140,11 +141,10 @@ def debug_command(
 
     Commands come from the terminal or a pipe; help lists them. The exit status is 2 if a piped one failed.
     """
-    if run and is_saved_run(path) and not is_saved_run(run):
-        path, run = run, path
-    if run or is_saved_run(path):
-        refuse_setup(run or path)
-        debugger = _open_run(run or path, path if run else None, opener, symbols, other_build)
+    game, run = in_order(path, run)
+    if run:
+        refuse_setup(run)
+        debugger = _open_run(run, game, opener, symbols, other_build)
     elif other_build:
         raise click.UsageError("--other-build needs a RUN, a recording or a dump, to take the answers from")
     else:

@@ -10,13 +10,14 @@ import click
 from oldbytes.core import ConflictError, NotFoundError, Problem, listening, track
 from oldbytes.core._internal import plural
 from oldbytes.debug import Debugger, Scripted, Setup, bisect, soak
-from oldbytes.debug._internal import MAX_STEPS, SOAK_STEPS, Trouble, in_turn, read_run
+from oldbytes.debug._internal import MAX_STEPS, SOAK_STEPS, Trouble, in_turn
 from oldbytes.plugin.commands import PATH, Opener, Output, command, opens_files, output_option
 
 from ._run_options import (
     answer_options,
     check_option,
-    refuse_setup,
+    open_game,
+    open_with_run,
     run_argument,
     setup_options,
     steps_option,
@@ -63,7 +64,7 @@ def soak_command(
     """Play random routes through the script in PATH, with seeds that count up from --seed, and write a dump
     for each cause of failure. Ctrl+C ends it early. The exit status is 1 if a route failed.
     """
-    workspace, folder = opener(path), output or Path("dumps")
+    workspace, folder = open_game(opener, path), output or Path("dumps")
     if folder.exists() and not folder.is_dir():
         raise ConflictError("it is a file; name a folder for the dumps with -o", file=str(folder))
     result = soak(
@@ -121,9 +122,7 @@ def bisect_command(
 
     The answers come from RUN, a dump or a recording, and then from --choose.
     """
-    if run:
-        refuse_setup(run)
-    workspace, saved = opener(path), run and read_run(run)
+    workspace, saved = open_with_run(opener, path, run)
 
     def launch() -> Debugger:
         if not saved:

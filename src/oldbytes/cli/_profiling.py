@@ -14,7 +14,7 @@ from oldbytes.plugin.commands import PATH, Opener, Output, command, opens_files,
 
 from ._run_options import (
     answer_options,
-    refuse_setup,
+    open_with_run,
     run_argument,
     setup_options,
     steps_option,
@@ -50,9 +50,9 @@ def profile_command(
     from the end of RUN. The exit status is 1 at a fault or limit.
     """
     answers, is_played = scripted(), True
-    if run:
-        refuse_setup(run)
-        debugger = Debugger.open(run, opener(path), symbols=symbols)
+    workspace, saved = open_with_run(opener, path, run)
+    if saved:
+        debugger = Debugger.open(saved, workspace, symbols=symbols)
         last = debugger.history[0] + max_steps
         debugger.go_to(min(debugger.history[-1], last))
         # A recording that this version cannot replay has no history, and brings a player instead.
@@ -62,7 +62,7 @@ def profile_command(
         else:
             is_played = last < debugger.history[-1]  # A run that was saved midway has met no limit.
     else:
-        debugger = Debugger.launch(opener(path), setup, symbols=symbols, player=answers)
+        debugger = Debugger.launch(workspace, setup, symbols=symbols, player=answers)
         play_through(debugger, max_steps)
     warn_of_unused(answers, debugger.machine)
     profile, status = debugger.profile(), debugger.machine.status.replace("ready", "limit")

@@ -9,11 +9,21 @@ from pathlib import Path
 import click
 from click.core import ParameterSource
 
-from oldbytes.core import InvalidValueError, Problem, warn
+from oldbytes.core import InvalidValueError, NotFoundError, Problem, UnsupportedError, Workspace, warn
 from oldbytes.core._internal import plural
 from oldbytes.debug import Debugger, Scripted, Setup
-from oldbytes.debug._internal import AnyMachine, parse_assignments, parse_click, unquoted
-from oldbytes.plugin.commands import PATH
+from oldbytes.debug._internal import (
+    AnyMachine,
+    Dump,
+    Recording,
+    game_of,
+    is_saved_run,
+    parse_assignments,
+    parse_click,
+    read_run,
+    unquoted,
+)
+from oldbytes.plugin.commands import PATH, Opener
 
 Callback = Callable[..., int | None]
 
@@ -110,6 +120,33 @@ def answer_options(function: Callback) -> Callback:
         return function(scripted=lambda: Scripted(*answers), **rest)
 
     return with_answers
+
+
+def open_game(opener: Opener, path: Path) -> Workspace:
+    """For a command that cannot take a saved run in this place."""
+    if is_saved_run(path):
+        raise UnsupportedError(
+            "expected a game, found a file of the debugger's; try oldbytes debug", file=str(path)
+        )
+    return opener(path)
+
+
+def in_order(path: Path, run: Path | None) -> tuple[Path | None, Path | None]:
+    """The game and the saved run, whichever was named first."""
+    return (run, path) if is_saved_run(path) and not (run and is_saved_run(run)) else (path, run)
+
+
+def open_with_run(opener: Opener, path: Path, run: Path | None) -> tuple[Workspace, Dump | Recording | None]:
+    """A saved run that is named alone finds its game."""
+    game, run = in_order(path, run)
+    if run:
+        refuse_setup(run)
+    saved = read_run(run) if run else None
+    if saved and not game:
+        game = game_of(saved)
+    if not game:
+        raise NotFoundError("its game is not where it was; name that before it", file=str(run))
+    return open_game(opener, game), saved
 
 
 def refuse_setup(run: Path) -> None:

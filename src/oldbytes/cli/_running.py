@@ -12,7 +12,7 @@ from oldbytes.debug._internal import MAX_ROUTES, MAX_STEPS, unquoted
 from oldbytes.plugin.commands import PATH, Opener, Output, command, opens_files
 
 from ._playing import Terminal
-from ._run_options import answer_options, setup_options, steps_option, warn_of_unused
+from ._run_options import answer_options, open_game, setup_options, steps_option, warn_of_unused
 from ._run_reports import ending, ending_problems, run_json, side_json, unreached_json
 
 _SHOWN = 20
@@ -46,7 +46,7 @@ def run_command(
         raise click.UsageError(
             "--media adds to the printed text, and --json only counts media; give one of them"
         )
-    machine, answers = open_machine(opener(path), setup), scripted()
+    machine, answers = open_machine(open_game(opener, path), setup), scripted()
     terminal = Terminal(machine, answers, out, media=media)
     machine.listeners += [] if out.as_json else [terminal.hear]
     result = run(machine, terminal.answer, max_steps=max_steps or MAX_STEPS)
@@ -96,7 +96,7 @@ def compare_command(
 
     What counts is text, pauses, choices, graphics and sound, every change to a variable, and how they end.
     """
-    a, b = machines = [open_machine(opener(path), setup) for path in (first, second)]
+    a, b = machines = [open_machine(open_game(opener, path), setup) for path in (first, second)]
     players = [scripted(), scripted()]
     starts = [start for each in ignore for start in unquoted(each).replace(",", " ").split()]
     result = compare(
@@ -154,7 +154,7 @@ def explore_command(
     """Try the choices of the script in PATH, and report coverage, messages that no route shows, faults and
     overflowing pages, with the choices that lead there. The exit status is 1 if there is a fault.
     """
-    machine = open_machine(opener(path), setup)
+    machine = open_machine(open_game(opener, path), setup)
     result = explore(machine, max_routes=max_routes, max_steps=max_steps or MAX_STEPS)
     reached = sum(each.reached for each in result.coverage)
     total = sum(each.instructions for each in result.coverage)

@@ -1,9 +1,11 @@
+import gzip
 import json
 
 import pytest
 
 import oldbytes
 from oldbytes.debug import Debugger, Prompt
+from oldbytes.debug._internal import is_saved_run
 from oldbytes.debug._terminal._commands import COMMANDS
 from tests.debug.debugger.scripts import FORK, LOOP, launch, write
 
@@ -159,7 +161,7 @@ def test_choices_go_on_from_the_end_of_a_saved_run(cli, tmp_path):
     cli("debug", script, "-c", "continue", "-c", "record run.obrec")
     assert "Str" in cli("bisect", script, "run.obrec", "--choose", 1, "--json").json["needed"]
     for choice, status in ([], "waiting"), (["--choose", 0], "halted"), (["--choose", 1], "fault"):
-        assert cli("profile", script, "run.obrec", *choice, "--json").json["status"] == status
+        assert cli("profile", script, "run.obrec", *choice, "--json", status=None).json["status"] == status
     for command in ["debug", "-c", "continue"], ["profile"], ["run"]:
         assert "1 choice never came up" in cli(*command, script, "--choose", "0,1").stderr
 
@@ -215,3 +217,43 @@ def test_a_long_comment_of_open_quotes_does_not_slow_a_tweak(cli, tmp_path):
     script = write(tmp_path, "intA[0] = 2 // " + '\\"' * 500_000 + "\n")
     cli("debug", script, "-c", "tweak 2 = 7", "-c", "save-tweaks")
     assert "intA[0] = 7 //" in script.read_text(encoding="utf-8")
+
+
+def test_a_saved_run_may_be_named_first_or_alone(cli, tmp_path):
+    script = write(tmp_path, FORK)
+    cli("debug", script, "--choose", 1, "-c", "continue", "-c", "dump sans-suffixe")
+    for paths in [script, "sans-suffixe"], ["sans-suffixe", script], ["sans-suffixe"]:
+        assert "Str" in cli("bisect", *paths, "--json").json["needed"]
+        assert cli("profile", *paths, "--json", status=1).json["problems"][0]["code"] == "bad-index"
+    for command in "run", "explore", "soak":
+        assert "try oldbytes debug" in cli(command, "sans-suffixe", status=2).stderr
+    script.unlink()
+    assert "not where it was" in cli("profile", "sans-suffixe", status=2).stderr
+
+
+def test_a_gzipped_file_of_a_game_is_no_saved_run(tmp_path):
+    (tmp_path / "script").write_bytes(gzip.compress(b"bytecode"))
+    assert not is_saved_run(tmp_path / "script")
+
+
+@pytest.mark.parametrize(
+    ("text", "words", "code"),
+    [
+        ("again:\ngoto again\n", ["run", "--max-steps", 9], "step-limit"),
+        ("again:\ngoto again\n", ["profile", "--max-steps", 9], "step-limit"),
+        ("again:\ngoto again\n", ["soak", "--runs", 1, "--max-steps", 9], "step-limit"),
+        (LOOP, ["soak", "--runs", 1, "--check", "intA[0] < 2"], "failed-check"),
+        ("ret\n", ["soak", "--runs", 1], "bad-return"),
+        ("ret\n", ["run", "--lenient"], "bad-return"),
+        (LOOP, ["symbols", "find"], "no-symbols"),
+    ],
+)
+def test_status_1_comes_with_an_error(cli, tmp_path, text, words, code):
+    problems = cli(*words, write(tmp_path, text), "--json", status=1).json["problems"]
+    assert [(each["severity"], each["code"]) for each in problems] == [("error", code)]
+
+
+def test_a_run_that_was_saved_midway_has_met_no_limit(cli, tmp_path):
+    cli("debug", write(tmp_path, LOOP), "-c", "stepi 9", "-c", "record run.obrec")
+    assert cli("profile", "run.obrec", "--json").json["steps"] == 9
+    assert cli("profile", "run.obrec", "--max-steps", 8, "--json", status=1).json["steps"] == 8

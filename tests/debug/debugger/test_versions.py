@@ -128,7 +128,7 @@ def test_every_way_in_plays_the_answers_of_an_old_recording(cli, tmp_path):
     ran = cli("debug", run, "-c", "continue")
     assert "intB[3000]" in ran.stdout
     assert "made by oldbytes 0.0.1" in ran.stderr
-    assert cli("profile", tmp_path / "script.rlasm", run, "--json").json["status"] == "fault"
+    assert cli("profile", tmp_path / "script.rlasm", run, "--json", status=1).json["status"] == "fault"
     editor = Editor.in_process()
     assert editor.launch(run, stopOnEntry=False)["reason"] == "exception"
     editor.ask("disconnect")

@@ -2,6 +2,7 @@
 
 import os
 import re
+import zlib
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -85,9 +86,10 @@ def is_saved_run(path: AnyPath) -> bool:
     """Whether a file is meant as a dump or a recording, by its name or its first bytes."""
     if Path(path).suffix.lower() in SUFFIXES.values():
         return True
-    with suppress(OSError), open(path, "rb") as file:
-        start = file.read(200)
-        return start.startswith(GZIP_MAGIC) or bool(re.search(rb'"oldbytes-(dump|recording|symbols)"', start))
+    with suppress(OSError, zlib.error), open(path, "rb") as file:
+        if (start := file.read(1000)).startswith(GZIP_MAGIC):  # A game's own file may be gzipped too.
+            start = zlib.decompressobj(16 + zlib.MAX_WBITS).decompress(start, 200)
+        return bool(re.search(rb'"oldbytes-(dump|recording|symbols)"', start[:200]))
     return False
 
 

@@ -16,7 +16,7 @@ from ._numbers import wrap
 from ._program import Program, Script
 
 _MARKUP = re.compile("((?:[【】]|[＊％][Ａ-Ｚ]{1,2}[０-９]?)+)")
-_LITERAL = re.compile(r'"(?:\\.|[^"\\])*+"?|-?\b(?:0[xX][0-9a-fA-F]+|[0-9]+)\b')
+_LITERAL = re.compile(r'"(?>(?:\\.|[^"\\])*)"?|-?\b(?:0[xX][0-9a-fA-F]+|[0-9]+)\b')
 """A string that is never closed counts too, or each of its quotes would start a search to the line's end."""
 _MOST_TRIES = 100
 """Each assembles the whole file."""

@@ -246,3 +246,18 @@ def test_a_name_with_dots_needs_no_brackets():
     assert workspace["WINDOW.000.SIZE[0]"] is workspace['["WINDOW.000.SIZE"][0]']
     with pytest.raises(NotFoundError, match="there is no 'WINDOW"):
         workspace["WINDOW.001.SIZE"]
+
+
+def test_a_name_is_found_in_any_case_only_while_its_file_exists(workspace):
+    workspace.create("New/Read Me", b"")
+    workspace.delete("party.xml")
+    assert [workspace.find("new\\READ ME"), workspace.find("PARTY.XML")] == ["New/Read Me", None]
+    workspace.undo()
+    workspace.undo()
+    assert [workspace.find("new\\READ ME"), workspace.find("PARTY.XML")] == [None, "party.xml"]
+    workspace.redo()
+    workspace.save()
+    assert workspace.find("new/read me") == "New/Read Me"
+    workspace.delete("new/read me")
+    workspace.save()
+    assert workspace.find("new/read me") is None

@@ -21,6 +21,8 @@ class Files:
         self.is_folder = opened is None or opened.is_dir()
         self._saved: dict[str, Source | None] = {}
         self._edited: dict[str, Source | None] = {}
+        self._spellings: dict[str, set[str]] = {}
+        """By their folded form, the names that `find` will not meet on disk, and some that it will."""
         self._walked: list[str] | None = None
         self._folders: dict[str, dict[str, list[str]]] = {}
 
@@ -29,9 +31,14 @@ class Files:
         made = cls(None, None)
         made._saved = {name: Source.of(data) for name, data in files.items()}
         made._walked = sorted(files)
+        for name in files:
+            made._note_spelling(name)
         if len(files) == 1:
             made.scope, made.is_folder = made._walked[0], False
         return made
+
+    def _note_spelling(self, name: str) -> None:
+        self._spellings.setdefault(fold_name(name), set()).add(name)
 
     def disk_root(self) -> Path:
         if self._root is None:
@@ -89,14 +96,15 @@ class Files:
         if known is not None or (name == self.scope and not self.is_folder):
             return name
         wanted = fold_name(name)
-        candidates = [] if self._root else self._walk()
+        candidates: list[str] = []
         if self._root:
             candidates = [""]
             for part in wanted.split("/"):
                 folders = [f"{folder}/" if folder else "" for folder in candidates]
                 candidates = [found for folder in folders for found in self._entries(folder).get(part, ())]
             candidates = [found for found in candidates if os.path.isfile(self._root / found)]
-        matches = [found for found in self._with_edits(candidates) if fold_name(found) == wanted]
+        spellings = sorted({*candidates, *self._spellings.get(wanted, ())})
+        matches = [found for found in spellings if self._exists(found, on_disk=found in candidates)]
         if name.replace("\\", "/") in matches:
             return name.replace("\\", "/")
         if len(matches) > 1:
@@ -104,6 +112,11 @@ class Files:
                 f"it could be {' or '.join(matches)}; rename one", file=name, code="ambiguous"
             )
         return matches[0] if matches else None
+
+    def _exists(self, name: str, *, on_disk: bool) -> bool:
+        if name in self._edited:
+            return self._edited[name] is not None
+        return on_disk if self._root else self._saved.get(name) is not None
 
     def beside(self, name: str) -> list[str]:
         folder = name[: name.rfind("/") + 1]
@@ -157,6 +170,7 @@ class Files:
         if not presence.exists and len(self.source(name)):
             raise ConflictError("it has changed, so it is not deleted", file=name)
         self._as_saved(name)
+        self._note_spelling(name)
         self._edited[name] = Source.of(b"") if presence.exists else None
 
     def changes(self) -> dict[str, Source | None]:

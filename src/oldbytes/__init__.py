@@ -3,6 +3,7 @@
 Start at `open`. Declare a format with `oldbytes.layout`; add a game with `oldbytes.plugin`.
 """
 
+from ._jobs import diff, unpack
 from .core import (
     ConflictError,
     Difference,
@@ -20,7 +21,6 @@ from .core import (
     Workspace,
     limits,
 )
-from .core._internal import diff, unpack
 from .plugin._internal import open_workspace as open
 from .plugin._internal import pack_folder as pack
 

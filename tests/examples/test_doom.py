@@ -1,16 +1,16 @@
 """A package of somebody else's gets the general commands and the studio through its entry point alone."""
 
+from pathlib import Path
+
 import pytest
 from playwright.sync_api import expect
 
 from tests.examples.wads import SQUARE, lumps_of, odd_wad
 
 
-@pytest.fixture
-def wad(tmp_path):
-    path = tmp_path / "odd.wad"
-    path.write_bytes(odd_wad())
-    return path
+@pytest.fixture(scope="module")
+def package():
+    return Path(__file__).resolve().parents[2] / "examples" / "oldbytes-doom"
 
 
 def test_info_and_get(run, wad):

@@ -4,7 +4,6 @@ from pathlib import Path
 
 import click
 
-from oldbytes.core import UnsupportedError
 from oldbytes.plugin.commands import PATH, Opener, Output, command, opens_files
 
 from .wad import WadDocument
@@ -15,9 +14,7 @@ from .wad import WadDocument
 @opens_files("doom-maps", layout=False)
 def doom_maps(file: Path, opener: Opener, out: Output) -> None:
     """List the maps of the WAD FILE, with how many lumps and bytes each has."""
-    wad = opener(file).document()
-    if not isinstance(wad, WadDocument):
-        raise UnsupportedError("expected a Doom WAD, which starts with IWAD or PWAD", file=wad.name)
+    wad = opener.document(file, WadDocument, "a Doom WAD")
     rows = [
         {"map": name, "lumps": len(lumps), "bytes": sum(len(lump.content) for lump in lumps.values())}
         for name, lumps in wad.maps().items()

@@ -40,7 +40,6 @@ def pane(tab, name):
 
 
 def wait_until_drawn(tab):
-    tab.page.wait_for_load_state("networkidle")
     tab.page.evaluate(_TWO_FRAMES)
     expect(tab.page.locator(".level-panes canvas")).to_have_attribute("aria-busy", "false")
     tab.page.evaluate(_TWO_FRAMES)  # The labels over the canvas follow a frame later.

@@ -56,7 +56,7 @@ class Server:
         if self.process.poll() is None:
             self.process.send_signal(signal.SIGTERM if sys.platform == "win32" else signal.SIGINT)
         try:
-            self.process.wait(20)
+            self.process.wait(60)
         finally:
             self.kill()
         if not self._errors.closed:

@@ -11,7 +11,8 @@ from tests.studio.driving import BROWSER_FLAGS, ROOT, Client, Server, Tab
 
 __all__ = ["browser", "built_page", "connect", "demo", "demo_original", "start_server", "studio"]
 
-_PATIENCE_MILLISECONDS = 20_000
+_PATIENCE_MILLISECONDS = 60_000
+"""Only a failure waits this long. Software WebGL on a busy machine takes seconds for a frame."""
 
 
 @pytest.fixture(scope="session")

@@ -121,7 +121,7 @@ def test_a_backend_is_shared_by_windows_and_outlives_the_connection(tab, studio)
     assert not tab.page.evaluate("window.unmounted")
 
     tab.page.evaluate("void host.call('hang')")
-    tab.page.get_by_role("button", name="Stop").click()
+    tab.page.get_by_role("button", name="Stop it").click()
     expect(tab.page.get_by_text("It was stopped")).to_be_visible()
 
 

@@ -52,7 +52,7 @@ export class Stage {
   private readonly keysOf = new Map<number, string[]>();
   private readonly lights = new Set<number>();
   private readonly skies = new Set<number>();
-  private readonly textures: Textures;
+  readonly textures: Textures;
   private outlined = new Set<number>();
   private style = "";
   private skyKey = "";

@@ -160,7 +160,8 @@ export class Viewport {
       this.stats.calls = renderer.info.render.calls;
       this.time(renderer.getContext() as WebGL2RenderingContext, now);
     }
-    if (!this.request) renderer?.domElement.setAttribute("aria-busy", "false");
+    const isComplete = (editor.version || editor.error) && !this.request && !this.stage.textures.awaited;
+    if (isComplete) renderer?.domElement.setAttribute("aria-busy", "false");
     this.drawn();
   }
 

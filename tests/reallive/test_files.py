@@ -11,6 +11,7 @@ from oldbytes.games.reallive import _lz, build_archive
 from oldbytes.games.reallive._novel import Novel
 from oldbytes.games.reallive._sample import files as sample
 from oldbytes.games.reallive._scenario import Scenario
+from oldbytes.translate import Catalog
 from tests.reallive.making import EVERYTHING, archive, body, raw_body, scenario, story, with_u32
 
 ONE, TWO, THREE = (body(f"entrypoint 0\nintA[0] = {value}") for value in (1, 2, 3))
@@ -356,3 +357,12 @@ def test_pack_points_out_an_edit_that_the_game_would_not_get(cli, seen, work, tm
     (work / name).write_bytes(content)
     assert [each["code"] for each in cli("pack", work, tmp_path / "out", "--json").json["problems"]] == codes
     assert (tmp_path / "out" / name).read_bytes() == content
+
+
+def test_a_game_of_loose_files_lists_its_folder_once(tmp_path, monkeypatch):
+    for number in range(5):
+        (tmp_path / f"SEEN{number:04}.TXT").write_bytes(body(f'entrypoint 0\nmarker\n"Hi"\njump({number})'))
+    listed, beside = [], oldbytes.Workspace.beside
+    monkeypatch.setattr(oldbytes.Workspace, "beside", lambda *given: listed.append(given) or beside(*given))
+    with oldbytes.open(tmp_path) as workspace:
+        assert (workspace.check(), len(Catalog(workspace).messages()), len(listed)) == ([], 5, 1)

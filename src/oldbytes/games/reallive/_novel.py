@@ -37,6 +37,8 @@ _JURY = 9
 """How many scenarios a given key is tried on, so that opening one does not read them all."""
 _MOST_FOR_SEARCH = 500
 _settled_keys: WeakKeyDictionary[Workspace, dict[tuple[str, str], Key | Error]] = WeakKeyDictionary()
+_listings: WeakKeyDictionary[Workspace, dict[str, tuple[int, dict[int, str]]]] = WeakKeyDictionary()
+"""Each game's loose files, and the revision they were listed at. Every one of them asks for the others."""
 
 
 class Novel:
@@ -48,7 +50,6 @@ class Novel:
         self.archive = archive
         self._anchor = archive or anchor
         self._folder = anchor.file[: anchor.file.rfind("/") + 1]
-        self._listed: tuple[int, dict[int, str]] = (-1, {})
 
     @classmethod
     def of(cls, document: Document) -> Self:
@@ -86,9 +87,10 @@ class Novel:
 
     def loose_files(self) -> dict[int, str]:
         """The names of the loose scenario files. A stray scenario counts as number 0."""
-        if self._listed[0] != self.workspace.revision:
-            self._listed = (self.workspace.revision, self._list_loose_files())
-        return self._listed[1]
+        listings = _listings.setdefault(self.workspace, {})
+        if listings.get(self._identity, (-1,))[0] != self.workspace.revision:
+            listings[self._identity] = (self.workspace.revision, self._list_loose_files())
+        return listings[self._identity][1]
 
     def _list_loose_files(self) -> dict[int, str]:
         if self._is_stray:

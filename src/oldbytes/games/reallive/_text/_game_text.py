@@ -55,6 +55,9 @@ class GameText:
         self._workspace = scenarios.workspace
         self._damaged: set[int] = set()
         self._last: tuple[object, tuple[dict[int, Rewrite], list[Problem]]] | None = None
+        self._exported: Sequence[Entry] = ()
+        """The whole export, which each of its files is given again."""
+        self._exported_speakers: list[Entry] = []
 
     def _script(self, number: int) -> Script | None:
         """None for a damaged scenario, which is reported once and hides no other."""
@@ -237,14 +240,16 @@ class GameText:
         return list(_resources.ENCODINGS)
 
     def read_message_file(self, name: str, data: bytes) -> Sequence[Entry]:
-        return list(_resources.read_file(name, data, list(self._scenarios.numbers), self._scenarios.scenario))
+        return list(_resources.read_file(name, data, self._scenarios.numbers, self._scenarios.scenario))
 
     def write_message_file(self, suffix: str, entries: Sequence[Entry], exported: Sequence[Entry]) -> bytes:
         ids = (entry.id for entry in entries if not entry.id.endswith(SPEAKER_SUFFIX))
         numbers = sorted({found[0] for id in ids if (found := self._locate(id))})
-        speakers = [entry for entry in exported if entry.id.endswith(SPEAKER_SUFFIX)]
+        if self._exported is not exported:
+            self._exported = exported
+            self._exported_speakers = [entry for entry in exported if entry.id.endswith(SPEAKER_SUFFIX)]
         return _resources.write_file(
-            suffix, [*entries, *speakers], {n: self._scenarios.scenario(n) for n in numbers}
+            suffix, [*entries, *self._exported_speakers], {n: self._scenarios.scenario(n) for n in numbers}
         )
 
 

@@ -1,7 +1,7 @@
 """rldev's .utf and .sjs resource files as translation files."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import groupby
 from pathlib import PurePath
@@ -27,13 +27,13 @@ _NAME_IN_CHOICE = re.compile("[＊％][Ａ-Ｚ]{1,2}[０-９]?")
 
 
 def read_file(
-    name: str, data: bytes, numbers: Sequence[int], scenario: Callable[[int], Scenario]
+    name: str, data: bytes, numbers: Collection[int], scenario: Callable[[int], Scenario]
 ) -> Iterator[Entry]:
     """The scenario is the one in the file's first comment, or in its name, or the game's only one."""
     path = PurePath(name)
     resources = read_resources(decode_text(data, ENCODINGS[path.suffix.lower()]))
     named = re.search("SEEN([0-9]{4})", path.stem, re.IGNORECASE)
-    usual = int(named[1]) if named else numbers[0] if len(numbers) == 1 else None
+    usual = int(named[1]) if named else min(numbers) if len(numbers) == 1 else None
     for stated, group in groupby(resources, lambda resource: resource.scenario):
         number = usual if stated is None else stated
         if number is None:

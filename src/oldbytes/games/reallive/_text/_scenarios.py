@@ -109,5 +109,5 @@ def scenarios_of(document: Document) -> Scenarios | None:
     if document.holder or not workspace.is_folder or loose_number(document.file) is None:
         return Scenarios(document, whole_game=False)
     novel = Novel.of(document)
-    is_first = novel.archive is None and document.file == min(novel.loose_files().values())
+    is_first = novel.archive is None and document.file == next(iter(novel.loose_files().values()))
     return Scenarios(document, whole_game=True) if is_first else None

@@ -271,3 +271,16 @@ def test_another_zlib_that_gives_other_bytes_is_named(compressed, cli, tmp_path,
     monkeypatch.setattr(zlib, "compress", lambda plain, level, wbits: deflated(plain, 1, wbits))
     assert "[recompressed]" in cli("pack", tmp_path / "work", tmp_path / "out.dat").stderr
     assert zlib.decompress((tmp_path / "out.dat").read_bytes()) == WORDS
+
+
+def test_a_cell_that_does_not_fit_is_named_by_its_sheet_and_line(unpacked):
+    folder, pack = unpacked(Game, sample_game().build())
+    sheet = folder / "monsters.csv"
+    sheet.write_bytes(sheet.read_bytes().replace(b"bat", b"vampire"))
+    assert "monsters.csv:3: monsters[1].name: 'vampire' takes 7 bytes" in pack(status=2)
+
+
+def test_an_accent_that_was_saved_apart_from_its_letter_is_joined(unpacked):
+    folder, pack = unpacked(Archive, archive_bytes((b"A", b"")))
+    edit_json(folder / "fields.json", lambda value: value["index"][0].update(name="Rene\u0301"))
+    assert pack() == archive_bytes((b"Ren\x82", b""))

@@ -51,3 +51,12 @@ def test_a_newer_version_is_refused(cli, folder, tmp_path):
     refusal = cli("pack", folder.parent, tmp_path / "out.dat", status=2).stderr
     assert "kept.json" in refusal
     assert "newer" in refusal
+
+
+def test_junk_follows_its_row(cli, folder, tmp_path):
+    sheet = folder / "lists.rows.csv"
+    sheet.write_bytes(sheet.read_bytes().replace(b"2,a", b"1,new\n2,a"))
+    fields = folder / "fields.json"
+    fields.write_bytes(fields.read_bytes().replace(b"[5, 6]", b"[5, 6, 7]"))
+    cli("pack", folder.parent, tmp_path / "out.dat")
+    assert b"\1new\2a\0!\0end" in (tmp_path / "out.dat").read_bytes()

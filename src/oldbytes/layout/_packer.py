@@ -20,6 +20,7 @@ from oldbytes.core._internal import dump_json, load_json, require_version
 from . import _whole
 from ._documents import LayoutDocument
 from ._edits import names_in
+from ._errors import BuildError
 from ._model import Field, Layout
 from ._numbers import Integer
 from ._packing import Files, Packing
@@ -200,5 +201,9 @@ def _rebuild(
     with located(file=files.shown(FIELDS)):
         record = packing.whole(layout, load_json(files.read(FIELDS)), kept["notes"])
         record._rest_ = (len(before), record._rest_[1])
-        # Generated code trusts its memos and watches no limit, and these come from a file.
-        return record, before + _whole.build(record, kept["endian"], fast=False, name="", reencode=rebuild)
+        try:
+            # Generated code trusts its memos and watches no limit, and these come from a file.
+            data = _whole.build(record, kept["endian"], fast=False, name="", reencode=rebuild)
+        except BuildError as error:
+            raise packing.blame(error) from error.__cause__
+    return record, before + data

@@ -36,6 +36,7 @@ from ._blanks import blank_bytes
 from ._choices import Conditional
 from ._custom import Custom
 from ._edits import companions
+from ._errors import BuildError
 from ._kind import Kind
 from ._lists import Array, Items
 from ._marks import AsMember, AsPicture, AsSound
@@ -83,6 +84,7 @@ class Packing:
         self._used: set[str] = set()
         self._missing: dict[tuple[int, str | int], tuple[Slot, str]] = {}
         self._lists: list[tuple[Slot, Items, str | None]] = []
+        self._sheets: dict[str, tuple[str, list[int]]] = {}
         self._conversions: list[Callable[[], None]] = []
 
     def whole(self, layout: Layout, values: object, notes: Notes) -> Any:
@@ -100,6 +102,14 @@ class Packing:
                 continue
             raise NotFoundError(f"it names {self.files.shown(name)}, which is missing", where=slot.where)
         return record
+
+    def blame(self, error: BuildError) -> BuildError:
+        """A value that came from a table is named by that file and its line there."""
+        where = error.where or ""
+        for table, (name, lines) in self._sheets.items():
+            if row := re.match(rf"{re.escape(table)}(?:\[(\d+)\]|$)", where):
+                return error.locate(file=self.files.shown(name), line=lines[int(row[1])] if row[1] else None)
+        return error
 
     def read(self, name: str) -> bytes:
         self._used.add(fold_name(check_relative(name)))
@@ -193,6 +203,7 @@ class Packing:
         if isinstance(rows, dict) and isinstance(item, Nested) and isinstance(rows.get("file"), str):
             name = rows["file"]
             rows, lines = self._sheet(name, item.layout)
+            self._sheets[slot.where] = name, lines
         if not isinstance(rows, list):
             raise InvalidValueError(f"expected a list, found {brief(rows)}")
         origins = origins_of(rows, notes.get("rows", ""))

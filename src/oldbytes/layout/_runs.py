@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import unicodedata
 from dataclasses import dataclass
 from typing import Any
 
@@ -123,6 +124,8 @@ class Chars(Blob):
         try:
             data = text.encode(self.encoding, self.errors)
         except UnicodeEncodeError as error:
+            if (composed := unicodedata.normalize("NFC", text)) != text:  # macOS keeps accents apart.
+                return self.encode(composed, old, room)
             raise MisfitError(
                 f"{text[error.start]!r} in {brief(text)} cannot be written in {self.encoding}"
             ) from None

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+import json
 import math
 import zlib
 from collections.abc import Callable, Sequence
 from typing import Any
 
 from oldbytes.core import Error
-from oldbytes.core._internal import dump_json
 
 from ._deflate import Recipe
 from ._derivations import AsRead
@@ -124,7 +124,9 @@ def load_memo(
 
 
 def fingerprints(rows: Sequence[object]) -> list[str]:
-    return [f"{zlib.crc32(dump_json([row]).encode()):08x}" for row in rows]
+    """These are stored, so they must not follow the way in which files are laid out."""
+    compact = json.JSONEncoder(separators=(",", ":")).encode
+    return [f"{zlib.crc32(compact(row).encode()):08x}" for row in rows]
 
 
 def origins_of(rows: Sequence[object], stored: str) -> list[int | None]:

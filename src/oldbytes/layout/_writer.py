@@ -182,7 +182,8 @@ class Writer(Evaluator):
     def set_aside(self, size: int) -> None:
         """Account for bytes that are not in ``out``: behind a pointer, or yet to be encoded."""
         self.writing.aside_bytes += size
-        self.require("file_bytes", self.writing.aside_bytes, "the size in bytes of what is built")
+        if self.writing.aside_bytes > limits.file_bytes:
+            self.require("file_bytes", self.writing.aside_bytes, "the size in bytes of what is built")
 
     def require(self, limit: str, amount: int, what: str) -> None:
         """Hold ``amount`` to one of the core's limits."""

@@ -9,6 +9,7 @@ from pathlib import Path
 import click
 import pytest
 
+from oldbytes.core._internal import FolderWriter
 from tests.cli.commands import COMMANDS, DUNGEON, LEVEL, LINES, NOVEL, SET, TREE, flags, options, rows, words
 
 PROBLEM_KEYS = {"code", "severity", "message", "file", "where", "offset", "line", "column"}
@@ -151,6 +152,14 @@ def test_what_was_written_is_said_on_standard_error(name, run, tmp_path):
     assert str(tmp_path / "out") in ran.stderr
 
 
+def test_a_fact_of_info_is_one_kind_of_thing_in_every_format(run):
+    kinds = defaultdict(set)
+    for path in filter(Path.is_file, Path("game").rglob("*")):
+        for key, value in run("info", path, "--json").json.items():
+            kinds[key] |= set() if value is None else {type(value)}
+    assert [key for key, found in kinds.items() if len(found) > 1 or key != key.lower() or " " in key] == []
+
+
 # Exit statuses
 
 
@@ -190,6 +199,15 @@ def test_damage_is_an_error_only_where_it_leaves_something_out(run, tmp_path):
 
 
 # Refusals
+
+
+def test_ctrl_c_is_a_failure_like_any_other(run, monkeypatch, tmp_path):
+    def interrupt(*arguments):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(FolderWriter, "write", interrupt)
+    assert failure(run("demo", tmp_path / "out", "--json", status=2)) == "interrupted"
+    assert list(tmp_path.iterdir()) == []
 
 
 @pytest.mark.parametrize("name", READERS)

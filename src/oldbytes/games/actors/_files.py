@@ -80,7 +80,9 @@ class SchemaFile(DataFile):
 
 class PhysicsFile(DataFile):
     def summary(self) -> Mapping[str, object]:
-        return {table.name: len(table.children) for table in self._element.children}
+        tables = {"materials": "PhysicsMaterials", "densities": "DensityTable"}
+        found = {key: self._element.child(name) for key, name in tables.items()}
+        return {key: len(table.children) if table else 0 for key, table in found.items()}
 
     def check(self) -> Iterable[Problem]:
         return [*super().check(), *check_physics(self._element)]

@@ -66,7 +66,7 @@ def test_edits_are_not_unpacked_over_unless_forced(cli, sample, work, tree):
         ({"files": {"../x": "copied"}}, "not a name for a file inside"),
         ({"empty_folders": ["../x"]}, "not a name for a file inside"),
         ({"files": {"x": "doom/wad"}}, "install its plug-in"),
-        ({"files": 3}, "as unpack wrote them"),
+        ({"files": 3}, "expected each file's name with its format"),
     ],
 )
 def test_a_manifest_that_cannot_be_followed_is_refused(cli, work, tmp_path, change, message):

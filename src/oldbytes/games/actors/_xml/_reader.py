@@ -16,7 +16,7 @@ from oldbytes.core._internal import merge_conflict
 
 from ._coding import Coding
 
-_SPACE = " \t\r\n"
+_SPACE = " \t\r\n\v\f"
 _NAME = r"[A-Za-z_:\x80-\U0010ffff][^\x00-\x20<>/=\"'&!?]*+"
 _VALUE = r"""(?:"[^"<\x00]*+"|'[^'<\x00]*+')"""
 _ATTRIBUTE = re.compile(rf"\s*+({_NAME})\s*+=\s*+({_VALUE})", re.ASCII)

@@ -160,7 +160,7 @@ def test_a_load_with_no_result_warns_if_it_fails(gm):
     with listening(heard.append):
         gm.buffer_load_ext(holding(gm, b""), "missing", 0)
         gm.buffer_load_partial(holding(gm, b""), "missing", 0, 1, 0)
-    assert [problem.code for problem in heard] == ["storage"] * 2
+    assert [problem.code for problem in heard] == ["not-found"] * 2
 
 
 @pytest.mark.parametrize(

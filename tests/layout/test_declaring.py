@@ -76,6 +76,7 @@ MISTAKES = [
     ("", "n: u8; a: Annotated[u8 | None, If(this.n in (1, 2))]", "one_of(x, ...) for in"),
     ("", 'a: u8 = checksum("crc99")', "there is no checksum 'crc99'"),
     ("", "a: Annotated[u8, AsMessage()]", "AsMessage marks text"),
+    ("", "a: Annotated[bytes, Bytes(1), AsPicture(1, 1, transparent=256)]", "from 0 to 255, not 256"),
     ("", 'a: bool = checksum("sum")', "a checksum by sum is a number"),
     ("", 'a: u8 = checksum("md5")', "a checksum by md5 is bytes"),
     ("", "a: Annotated[u8, At(this)]", "this is a whole record; name one of its fields"),

@@ -112,6 +112,13 @@ def setting(value: object, scope: Scope) -> Any:
     return _evaluate(term_of(value), scope) if isinstance(value, Expr) else value
 
 
+def _number(value: object, scope: Scope) -> int:
+    number = setting(value, scope)
+    if not isinstance(number, int):
+        raise FormatError(f"{value!r} is not a whole number here, so it cannot describe a picture or a sound")
+    return number
+
+
 def update(settings: list[tuple[str, object, int]], scope: Scope) -> None:
     """Give the fields that a mark names the values of a new picture or sound."""
     for what, declared, value in settings:
@@ -133,7 +140,7 @@ def palette_of(mark: AsPicture, scope: Scope) -> bytes:
 
 
 def picture_of(mark: AsPicture, scope: Scope, pixels: bytes) -> Picture:
-    width, height = setting(mark.width, scope), setting(mark.height, scope)
+    width, height = _number(mark.width, scope), _number(mark.height, scope)
     if min(width, height) < 0 or width * height != len(pixels):
         raise FormatError(f"a picture of {width}x{height} pixels cannot be in {len(pixels)} bytes")
     return Picture(width, height, pixels, palette_of(mark, scope), transparent=mark.transparent)
@@ -146,7 +153,7 @@ def picture_settings(mark: AsPicture, picture: Picture) -> list[tuple[str, objec
 def wav_of(mark: AsSound, scope: Scope, data: bytes) -> bytes:
     if mark.rate is None:
         return data
-    rate, channels, bits = (setting(value, scope) for value in (mark.rate, mark.channels, mark.bits))
+    rate, channels, bits = (_number(value, scope) for value in (mark.rate, mark.channels, mark.bits))
     if not (0 < rate < 1 << 24 and 0 < channels < 64 and bits in (8, 16, 24, 32)) or len(data) % (
         channels * bits // 8
     ):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import KW_ONLY, dataclass
 
+from ._errors import DeclarationError
 from ._expr import Expr, term_of
 from ._specs import Spec
 from ._terms import Term
@@ -39,6 +40,11 @@ class AsPicture(AsMember):
     _: KW_ONLY
     palette: bytes | Expr | None = None
     transparent: int | None = None
+
+    def __post_init__(self) -> None:
+        index = 0 if self.transparent is None else self.transparent
+        if not (isinstance(index, int) and 0 <= index <= 255):
+            raise DeclarationError(f"transparent is a colour's number from 0 to 255, not {index!r}")
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,7 +11,6 @@ from ._packing import pack, unpack
 from ._palettes import read_palette, write_palette
 from ._parts import uncovered
 from ._paths import chain_paths, join_path
-from ._pending import recover
 from ._sheets import Row, Sheet, cell_integer, read_csv, sheet_from_rows, unguarded, write_csv
 from ._sounds import to_wav
 from ._storage import FolderWriter, file_source
@@ -69,7 +68,6 @@ __all__ = [
     "printable",
     "read_csv",
     "read_palette",
-    "recover",
     "refuse_merge_conflict",
     "relative_name",
     "reload",

@@ -56,7 +56,7 @@ def test_rows_that_the_engine_knows_still_cannot_move(cli, copy, tmp_path):
 @pytest.mark.parametrize(
     ("sample", "change"),
     [
-        (SPRITE, lambda work: Image.new("RGB", (1, 1)).save(work / "SPARK.SPR/D-N-1.png")),
+        (SPRITE, lambda work: Image.new("RGBA", (1, 1)).save(work / "SPARK.SPR/D-N-1.png")),
         (TABLE, lambda work: plain.edit_csv(work / "PLANTBM1.RES.csv", list.reverse)),
     ],
 )

@@ -42,6 +42,7 @@ from oldbytes.layout import (
     u16,
     u32,
 )
+from tests.layout.declarations import define
 from tests.layout.formats import Archive, Entry, Lump, TextString, Wad, archive_bytes, wad_bytes
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -357,3 +358,14 @@ def test_members_without_a_closing_offset_run_to_the_end():
 
     assert Plain(members=[b"a", b"bc"]).build() == b"\2\3\4abc"
     assert Plain.parse(b"\2\3\4abc").members == [b"a", b"bc"]
+
+
+def test_a_masked_header_of_fixed_size_can_point_past_itself():
+    top = define(
+        "class Head(Record):\n    far: Annotated[u8, Pointer(u8)]\n"
+        "class Top(Record):\n    head: Annotated[Head, Transform(Xor(0x80))]"
+    )
+    record = top.parse(b"\x82?\x87")
+    assert record.head.far == 7
+    record.head.far = 8
+    assert record.build() == b"\x82?\x88"

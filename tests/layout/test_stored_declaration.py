@@ -95,7 +95,7 @@ def test_a_declaration_that_would_not_load_is_not_stored():
         ('a: Annotated[str, CText("ascii", terminator="$$", or_end=True)]', b"a$"),
         ("f: f16; a: Annotated[bytes, Bytes(1), AsPicture(this.f, 1)]", b"\0\x3c\1"),
         (
-            "n: Annotated[u8 | None, If(start_of(this))]; a: Annotated[bytes, Bytes(1), AsSound(rate=this.n)]",
+            "n: Annotated[u8 | None, If(start_of(this))]; a: Annotated[bytes, Rest(), AsSound(rate=this.n)]",
             b"\1",
         ),
         ("scale: f32; a: Annotated[u8 | None, If(this.scale > 0.1)]", struct.pack("<fB", 0.1, 7)),

@@ -11,11 +11,13 @@ from oldbytes.core._internal import plural
 from ._custom import BAD_INPUT, Codec, Zlib
 from ._deflate import Recipe, find_recipe
 from ._errors import path_text
-from ._kind import Amount
+from ._kind import Amount, Kind
+from ._model import Nested
+from ._pointers import Pointed
 from ._reader import InputStream, Reader
 from ._remainder import digest
 from ._scope import Scope
-from ._wrappers import Wrapper, read_all, write_stream
+from ._wrappers import Sized, Wrapper, read_all, write_stream
 from ._writer import Writer
 
 
@@ -27,8 +29,9 @@ class Transformed(Wrapper):
     decoded_size: Amount | None = None
 
     def __post_init__(self) -> None:
-        if self.codec.keeps_size and self.decoded_size is None:
-            self.size = self.inner.size
+        size = self.inner.size
+        if self.codec.keeps_size and self.decoded_size is None and size is not None:
+            self.size = None if _points_past_itself(self.inner) else size
 
     @property
     def greedy(self) -> bool:
@@ -110,6 +113,15 @@ class Transformed(Wrapper):
                 )
                 warn(Problem("recompressed", "warning", message, where=path_text(writing.trail)))
         return writing.encoded[key]
+
+
+def _points_past_itself(kind: Kind) -> bool:
+    """Whether a value of fixed size may need more of its stream than that."""
+    if isinstance(kind, Nested):
+        return kind.layout.has_pointers
+    if isinstance(kind, Sized) and kind.as_stream:
+        return False
+    return isinstance(kind, Pointed) or any(map(_points_past_itself, kind.inner_kinds()))
 
 
 @dataclass

@@ -69,23 +69,25 @@ def environment(folder):
     return os.environ | quiet | {"PATH": path, "HOME": str(folder), "TERM": "xterm", "LC_ALL": "C.UTF-8"}
 
 
-# Ctrl+X Ctrl+W is bound to print the line, between two marks, and to clear it.
+# Ctrl+X Ctrl+B is bound to print the line, between two marks, and to clear it. The terminal's own line
+# editing has no use for those keys, so they survive being typed before the shell is ready.
 SHELLS = {
     "bash": (
         ["--norc", "-i"],
         'eval "$(oldbytes completion bash)"; '
-        r"""bind -x '"\C-x\C-w": printf "\2%s\3" "$READLINE_LINE"; READLINE_LINE='; PS1=$'\2\3'""",
+        r"""bind -x '"\C-x\C-b": printf "\2%s\3" "$READLINE_LINE"; READLINE_LINE='; PS1=$'\2\3'""",
     ),
     "zsh": (
         ["-fi"],
         'autoload -U compinit; compinit -uD; eval "$(oldbytes completion zsh)"; bindkey -e; '
-        r"""w() { printf '\2%s\3' "$BUFFER"; BUFFER= }; zle -N w; bindkey '^X^W' w; """
+        r"""w() { printf '\2%s\3' "$BUFFER"; BUFFER= }; zle -N w; bindkey '^X^B' w; """
         r"zle-line-init() { printf '\2\3' }; zle -N zle-line-init",
     ),
     "fish": (
         ["--no-config", "-i"],
         "oldbytes completion fish | source; set fish_autosuggestion_enabled 0; "
-        r"""bind \cx\cw 'printf "\2%s\3" (commandline); commandline ""'; printf '\2\3'""",
+        r"""bind \cx\cb 'printf "\2%s\3" (commandline); commandline ""'; """
+        r"function fish_prompt; printf '\2\3'; end",
     ),
 }
 TYPED = {
@@ -116,7 +118,7 @@ def test_tab_in_a_real_shell(shell, folder, program):
 
     try:
         press(setup + "\r")
-        lines = {start: press(f"oldbytes {start}\t\x18\x17", b"oldbytes ") for start in TYPED}
+        lines = {start: press(f"oldbytes {start}\t\x18\x02", b"oldbytes ") for start in TYPED}
     finally:
         process.kill()
         process.wait()

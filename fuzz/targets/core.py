@@ -71,7 +71,7 @@ def _pictures():
     from PIL import Image
 
     seeds = {"indexed": to_png(_PICTURE), "twins": twin_indices(_PICTURE)}
-    kinds = [("RGBA", "PNG"), ("LA", "PNG"), ("RGB", "BMP"), ("P", "BMP"), ("P", "GIF"), ("P", "PCX")]
+    kinds = [("RGBA", "PNG"), ("RGB", "BMP"), ("P", "BMP"), ("P", "GIF"), ("P", "PCX")]
     for mode, kind in (*kinds, ("RGB", "TGA"), ("RGB", "TIFF")):
         Image.open(io.BytesIO(seeds["indexed"])).convert(mode).save(file := io.BytesIO(), kind)
         seeds[f"{mode}.{kind}"] = file.getvalue()

@@ -70,7 +70,9 @@ class TranslationBackend:
         self._groups: dict[str, list[Message]] = {}
         self._stale: dict[str, None] = {}
         """The groups that were not read since the bytes changed, in order."""
-        self._listed: tuple[object, list[tuple[str, int]]] = None, []
+        self._filter: object = None
+        self._listed: dict[str, list[tuple[str, int]]] = {}
+        """By group, the places of the messages that pass the filter."""
 
     def _follow_edits(self) -> None:
         if self._revision != self._document.workspace.revision:
@@ -86,7 +88,7 @@ class TranslationBackend:
             except Error as error:  # One damaged scene must not hide the others.
                 self._groups[group] = []
                 warn(Problem.from_error(error, "warning"))
-            self._listed = None, []
+            self._listed.pop(group, None)
         return self._groups[group]
 
     def _is_done(self, message: Message) -> bool:
@@ -99,16 +101,19 @@ class TranslationBackend:
         return not text or text in "\n".join(fields).casefold()
 
     def _list(self, text: str, status: Status, groups: Sequence[str]) -> list[tuple[str, int]]:
-        """Kept until a group is read again, so that a row does not leave the list as it is translated."""
-        if self._listed[0] != (text, status, groups):
-            found = [
-                (group, position)
-                for group in groups
-                for position, message in enumerate(self._groups[group])
-                if (not text and status == "all") or self._fits(message, text, status)
-            ]
-            self._listed = (text, status, groups), found
-        return self._listed[1]
+        """Kept until its group is read again, so that a row does not leave the list as it is translated."""
+        if self._filter != (text, status, groups):
+            self._filter, self._listed = (text, status, groups), {}
+        found = []
+        for group in groups:
+            if group not in self._listed:
+                self._listed[group] = [
+                    (group, position)
+                    for position, message in enumerate(self._groups[group])
+                    if (not text and status == "all") or self._fits(message, text, status)
+                ]
+            found += self._listed[group]
+        return found
 
     def _row(self, message: Message) -> Json:
         return {

@@ -25,7 +25,7 @@ class Campaign:
     def __init__(self, name, target, seconds, out):
         self.name, self.target, self.out = name, target, out
         self.seeds = list(target.seeds.values())
-        self.deadline = time.monotonic() + seconds
+        self.deadline = time.process_time() + seconds
         self.executions = self.accepted = 0
         self.faults = set()
 
@@ -40,7 +40,7 @@ class Campaign:
             except (Exception, harness.Hang) as fault:
                 if (kind := harness.signature(fault)) not in self.faults:
                     self.keep(kind, fault, name, content)
-        if time.monotonic() > self.deadline:
+        if time.process_time() > self.deadline:
             self.finish()
 
     def keep(self, kind, fault, name, content):
@@ -143,7 +143,7 @@ def fuzz(targets, options):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("targets", nargs="*", metavar="TARGET", help="names or patterns (default: all)")
-    parser.add_argument("--seconds", type=float, default=60, help="for each target")
+    parser.add_argument("--seconds", type=float, default=60, help="of CPU time for each target")
     parser.add_argument("--jobs", type=int, default=1, help="how many targets run at once")
     parser.add_argument("--out", type=Path, default=ROOT / "build" / "fuzz", help="where faults are kept")
     parser.add_argument("--blind", action="store_true", help="mutate the seeds without atheris's coverage")

@@ -39,6 +39,16 @@ def run_cli(*arguments, status=0, input=None):
     return Ran(result.exit_code, result.stdout, result.stderr)
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _own_profile(tmp_path_factory):
+    """What falls back on the user's profile, as the studio's journal can, must not land in the real one."""
+    folder = str(tmp_path_factory.mktemp("profile"))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_CONFIG_HOME", folder)
+        patch.setenv("LOCALAPPDATA", folder)
+        yield
+
+
 @pytest.fixture(scope="session")
 def cli():
     return run_cli

@@ -42,7 +42,7 @@ def copy_sources(target, source=CHECKOUT):
     """What a clone would hold if everything were committed: nothing built, nothing ignored."""
     listed = run("git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", cwd=source)
     for name in listed.split("\0"):
-        if not name.startswith("tests/") and (source / name).is_file():
+        if (source / name).is_file():
             (target / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(source / name, target / name)
     return target

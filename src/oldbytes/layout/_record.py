@@ -87,7 +87,8 @@ def _annotations(record: str, namespace: dict[str, Any]) -> dict[str, Any]:
             try:
                 return annotationlib.call_annotate_function(annotate, annotationlib.Format.VALUE)
             except NameError as error:
-                raise _undefined(error).locate(where=record) from None
+                # The traceback ends at the field's line, which messages name.
+                raise _undefined(error).locate(where=record).with_traceback(error.__traceback__) from None
     return dict(namespace.get("__annotations__", {}))
 
 

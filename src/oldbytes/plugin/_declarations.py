@@ -10,6 +10,8 @@ import sys
 import sysconfig
 import tokenize
 import traceback
+from importlib.machinery import ModuleSpec, SourceFileLoader
+from importlib.util import module_from_spec
 from itertools import count
 from pathlib import Path
 from types import ModuleType
@@ -100,7 +102,8 @@ def _source_of(path: Path) -> str:
 
 
 def _run(path: Path, source: str) -> ModuleType:
-    module = ModuleType(f"{MODULE_PREFIX}{next(_loads)}")
+    name = f"{MODULE_PREFIX}{next(_loads)}"
+    module = module_from_spec(ModuleSpec(name, SourceFileLoader(name, str(path))))
     module.__file__ = str(path)
     sys.modules[module.__name__] = module
     linecache.checkcache(str(path))

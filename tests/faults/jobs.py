@@ -1,10 +1,14 @@
 """Every way to make oldbytes write, and the files that those jobs start from."""
 
 import csv
+import io
+import json
+import re
 import shlex
 import shutil
 import sys
 from collections.abc import Callable
+from contextlib import redirect_stdout, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,6 +18,7 @@ from oldbytes.core import write_file
 from oldbytes.games import gamemaker
 from oldbytes.studio._session import Session
 from tests.conftest import run_cli
+from tests.debug.dap.editor import frame
 
 
 @dataclass(frozen=True)
@@ -105,6 +110,51 @@ def gamemaker_buffer_save_async():
                 raise event.error
 
 
+def _at_the_console(*lines):
+    """Type these in an editor that has started `oldbytes dap`. A refusal is raised, as the API would."""
+    requests = [
+        ("initialize", {"adapterID": "oldbytes"}),
+        ("launch", {"program": "script", "stopOnEntry": True}),
+        ("configurationDone", {}),
+        *(("evaluate", {"expression": line, "context": "repl"}) for line in lines),
+    ]
+    sent = (
+        json.dumps({"seq": seq, "type": "request", "command": command, "arguments": arguments}).encode()
+        for seq, (command, arguments) in enumerate(requests, 1)
+    )
+    sys.stdin = io.TextIOWrapper(io.BytesIO(b"".join(map(frame, sent))))
+    with redirect_stdout(io.TextIOWrapper(io.BytesIO())) as heard, suppress(SystemExit):
+        main(["dap"])
+    messages = map(json.loads, re.split(rb"Content-Length: \d+\r\n\r\n", heard.buffer.getvalue())[1:])
+    replies = [each for each in messages if each["type"] == "response"]
+    for reply in replies:
+        if not reply["success"]:
+            assert "this is a fault in oldbytes" not in reply["message"]
+            raise oldbytes.Error(reply["message"])
+    if len(replies) < len(requests):  # Ctrl+C ends the adapter without a word.
+        raise KeyboardInterrupt
+
+
+def dap_record():
+    _at_the_console("record out.obrec")
+
+
+def dap_dump():
+    _at_the_console("dump out.obdump")
+
+
+def dap_save_symbols():
+    _at_the_console("save-symbols out.obsym")
+
+
+def dap_profile():
+    _at_the_console("profile out.trace.json")
+
+
+def dap_save_tweaks():
+    _at_the_console("tweak 5 = 9", "save-tweaks")
+
+
 _RENAME = "set kingdoms/RESOURCE/STD.SET UNIT.rows[0].NAME Pikeman"
 _ADD_THING = "do DUNGEON.DAT add_thing 'thing=junk cheese' inside=container:0"
 
@@ -122,6 +172,9 @@ WRITERS = [
     Job("text export novel out --format po", "novel"),
     Job("text export DUNGEON.DAT out.po --merge texts.csv", "DUNGEON.DAT texts.csv"),
     Job("text export DUNGEON.DAT texts.csv --merge texts.csv", "DUNGEON.DAT texts.csv"),
+    Job("text export DUNGEON.DAT out.xlsx", "DUNGEON.DAT"),
+    Job("text export novel out --format xlsx", "novel"),
+    Job("text export DUNGEON.DAT texts.xlsx --merge texts.csv", "DUNGEON.DAT texts.csv texts.xlsx"),
     Job("text import DUNGEON.DAT texts.csv -o out.dat", "DUNGEON.DAT texts.csv", "out.dat"),
     Job("text import novel novel.csv -o out", "novel novel.csv", "out/"),
     Job("text import novel novel.csv -o novel", "novel novel.csv"),
@@ -159,6 +212,11 @@ WRITERS = [
     Job(workspace_save, "kingdoms"),
     Job(workspace_save_copy, "kingdoms", "out/"),
     Job(studio_edit_and_save, "kingdoms"),
+    Job(dap_record, "script", "out.obrec"),
+    Job(dap_dump, "script", "out.obdump"),
+    Job(dap_save_symbols, "script", "out.obsym"),
+    Job(dap_profile, "script", "out.trace.json"),
+    Job(dap_save_tweaks, "script"),
     Job(plug_in_write_file, "", "out.bin"),
     Job(gamemaker_buffer_save, "", "out.sav", backs_up=False),
     Job(gamemaker_buffer_save_ext, "", "out.sav", backs_up=False),
@@ -188,7 +246,7 @@ READERS = [
 ]
 
 SERVERS = ["studio", "dap"]
-"""They write through `Session` and through the commands of `debug`."""
+"""Their jobs are the functions whose names start so."""
 
 _KINGDOMS = ("STD.SET", "PAL_STD.RES", "HELP.RES", "SPARK.SPR")
 _SCRIPT = """\
@@ -246,6 +304,7 @@ def make_inputs():
     run_cli("patch", "make", "kingdoms", "mod", "-o", "mod.patch")
     run_cli("patch", "apply", "mod.patch", shutil.copytree("kingdoms", "patched"))
     _translate_one("DUNGEON.DAT", "texts.csv")
+    run_cli("text", "export", "DUNGEON.DAT", "texts.xlsx")
     _translate_one("novel", "novel.csv")
 
 

@@ -1,15 +1,20 @@
 """Every command that writes, killed or refused room at a few seeded steps. campaign.py tries them all."""
 
+import gc
 import os
 import random
 import shlex
+import sys
+import tempfile
+from contextlib import suppress
 
 import click
 import pytest
 
 from oldbytes.cli._main import oldbytes as command_line
+from oldbytes.translate import Entry, write_entries
 from tests.faults.injection import NEED_ROOM, KillAfter, full_disk, interrupt, kill, run_in_child
-from tests.faults.jobs import READERS, SERVERS, WRITERS
+from tests.faults.jobs import READERS, SERVERS, WRITERS, Job
 from tests.faults.trials import Trial, copy_inputs
 
 _WRITING_OPTIONS = {"output", "fix", "store", "dump", "merge"}
@@ -69,3 +74,23 @@ def test_a_writing_command_loses_nothing(job, inputs, tmp_path):
         chance.choice([interrupt, KillAfter(chance.uniform(0, trial.clean.seconds))]),
         chance.randrange(len(steps)),
     )
+
+
+@pytest.mark.parametrize("rows", [10, 500])
+def test_a_workbook_names_the_temporary_folder_if_that_has_no_room(rows, tmp_path):
+    """openpyxl writes each tab there first: a short one as it is closed, and a long one row by row."""
+    resource = pytest.importorskip("resource")
+
+    def export():
+        sys.unraisablehook, tempfile.tempdir = sys.__unraisablehook__, str(tmp_path)
+        usual = resource.getrlimit(resource.RLIMIT_FSIZE)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (3000, usual[1]))
+        with suppress(SystemExit):
+            Job(lambda: write_entries("out.xlsx", [Entry(str(n), "x" * 100) for n in range(rows)])).run()
+        gc.collect()
+        resource.setrlimit(resource.RLIMIT_FSIZE, usual)
+
+    (folder := tmp_path / "work").mkdir()
+    outcome = run_in_child(export, folder)
+    assert outcome.messages == "out.xlsx: cannot build it in the system's temporary folder: file too large\n"
+    assert list(folder.iterdir()) == []

@@ -2,6 +2,8 @@
 
 import os
 import shutil
+import zipfile
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -12,9 +14,19 @@ from tests.faults.injection import KILLED, run_in_child
 _OLDER = b"an older result"
 
 
+def _content(path):
+    """A workbook holds the time of its making, which must not tell two runs apart."""
+    if path.suffix == ".xlsx":
+        with suppress(zipfile.BadZipFile), zipfile.ZipFile(path) as book:
+            parts = {name: book.read(name) for name in book.namelist()}
+            del parts["docProps/core.xml"]
+            return b"".join(parts.values())
+    return path.read_bytes()
+
+
 def files_in(folder):
     found = (Path(parent, name) for parent, _, names in os.walk(folder) for name in names)
-    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in found}
+    return {path.relative_to(folder).as_posix(): _content(path) for path in found}
 
 
 def visible(folder):

@@ -15,7 +15,7 @@ from openpyxl.styles import Alignment, Font
 from openpyxl.utils import get_column_letter
 
 from oldbytes.core import Error, FormatError, InvalidValueError, Problem, limits, located, warn
-from oldbytes.core._internal import STATE_FOLDER, sheet_from_rows, unguarded
+from oldbytes.core._internal import STATE_FOLDER, sheet_from_rows, storage_errors, unguarded
 
 from ._entries import Entry
 from ._sheets import OPTIONAL, REQUIRED, entries_of, refuse_misread, table_of
@@ -57,15 +57,22 @@ def write(entries: Sequence[Entry], path: Path) -> bytes:
             cell.font = Font(name="Calibri", size=11, bold=bold)
         return cells
 
-    # A row is written as it is appended, so its cells can be used again: styling is the slow part.
-    for cells, texts in ((styled(bold=True), [header]), (styled(bold=False), rows)):
-        for row in texts:
-            for cell, text in zip(cells, row, strict=True):
-                cell.value = text or None
-                cell.data_type = "s" if text else "n"
-            sheet.append(cells)
     file = io.BytesIO()
-    book.save(file)
+    with storage_errors("build it in the system's temporary folder", path):
+        try:
+            # A row is written as it is appended, so its cells can be used again: styling is the slow part.
+            for cells, texts in ((styled(bold=True), [header]), (styled(bold=False), rows)):
+                for row in texts:
+                    for cell, text in zip(cells, row, strict=True):
+                        cell.value = text or None
+                        cell.data_type = "s" if text else "n"
+                    sheet.append(cells)
+            sheet.close()
+        except BaseException:
+            with suppress(Exception):  # Left open, it would fail again when collected, with a traceback.
+                sheet.close()
+            raise
+        book.save(file)
     _warn_of_tabs(path)
     return file.getvalue()
 

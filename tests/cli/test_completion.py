@@ -1,5 +1,6 @@
 """Tab completion: what is offered, and what each real shell makes of it."""
 
+import json
 import os
 import select
 import shutil
@@ -142,3 +143,10 @@ if shutil.which("pwsh"):  # Debian has no PowerShell, so its absence is not a br
         words = ["pwsh", "-NoProfile", "-Command", script]
         ran = subprocess.run(words, cwd=folder, env=environment(folder), capture_output=True, check=True)
         assert ran.stdout.split() == [b"unpack", b"export,import", b"odd.json", b"UNIT.rows[0].NAME"]
+
+
+@pytest.mark.parametrize("count", [199, 200, 201])
+def test_at_most_200_fields_are_offered(count, offered, tmp_path):
+    names = [f"n{number}" for number in range(count)]
+    (tmp_path / "many.json").write_text(json.dumps(dict.fromkeys(names, 0)) + "\0", "utf-8")
+    assert offered("get", str(tmp_path / "many.json"), "") == names[:200]

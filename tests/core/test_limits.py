@@ -2,18 +2,21 @@
 
 import re
 import struct
+import sys
 import tracemalloc
 import zlib
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
+from types import SimpleNamespace
 
 import pytest
 
 import oldbytes
 from oldbytes import LimitError, Workspace, limits
-from oldbytes.core import Frame, Picture, read_file
+from oldbytes.core import Frame, Picture, _disk, read_file, write_file
 from oldbytes.core._images import open_image
 from oldbytes.core._internal import inflate, to_gif
 from tests.core.formats import FORMATS, PARTY
+from tests.stated import assert_stated
 
 GIB, MIB = 1 << 30, 1 << 20
 
@@ -157,3 +160,31 @@ def test_a_changed_limit_comes_back_and_an_unknown_one_is_refused():
     assert limits.nesting == 100
     with pytest.raises(oldbytes.InvalidValueError, match=r"member.bytes"), limits.changed(member=1):
         pass
+
+
+def test_members_nest_a_ninth_of_the_recursion_limit(monkeypatch):
+    monkeypatch.setattr(sys, "getrecursionlimit", lambda: 1000)
+    with limits.changed(nesting=1000):
+        edit_at_depth(111)
+        with pytest.raises(LimitError, match="Python's recursion limit"):
+            edit_at_depth(112)
+
+
+@pytest.mark.parametrize(("seconds", "content"), [(29.9, b"new"), (30.1, b"old")])
+def test_a_writer_waits_30_seconds_for_its_turn(seconds, content, tmp_path, monkeypatch):
+    assert_stated("stored-files.md", "ends within {} seconds", _disk._PATIENCE_SECONDS)
+    (tmp_path / "file").write_bytes(b"old")
+    with _disk._wait_for(tmp_path / ".oldbytes" / "lock") as other_writer:
+        slept = []
+
+        def sleep(time):
+            slept.append(time)
+            if sum(slept) >= seconds:
+                other_writer.close()
+
+        monkeypatch.setattr(_disk, "time", SimpleNamespace(sleep=sleep))
+        with (
+            pytest.raises(oldbytes.ConflictError, match="another oldbytes") if seconds > 30 else nullcontext()
+        ):
+            write_file(tmp_path / "file", b"new")
+    assert (tmp_path / "file").read_bytes() == content

@@ -5,10 +5,13 @@ import json
 import pytest
 
 import oldbytes
-from oldbytes.debug import Debugger, Scripted, explore, run
-from oldbytes.debug._debugger import _profiles
+from oldbytes.core import listening
+from oldbytes.debug import Debugger, Scripted, _comparing, _exploring, _running, compare, explore, run
+from oldbytes.debug._dap import _serving
+from oldbytes.debug._debugger import _breakpoints, _dumps, _profiles, _reopening, _soak
 from tests.debug.debugger.scripts import launch, write
-from tests.reallive.machine.scripts import machine_of
+from tests.reallive.machine.scripts import machine_of, workspace_of
+from tests.stated import assert_stated, lower
 
 ASK = 'select {\noption "A"\noption "B"\n}\n'
 
@@ -97,7 +100,7 @@ def test_the_history_keeps_every_step_when_checkpoints_are_thinned(tmp_path):
 
 @pytest.mark.parametrize("calls", [50, 51])
 def test_the_calls_of_a_trace(cli, tmp_path, monkeypatch, calls):
-    monkeypatch.setattr(_profiles, "_MOST_SPANS", 50)
+    lower(monkeypatch, _profiles, "_MOST_SPANS", 50, "debugging.md", "holds the first {} calls")
     ran = cli("profile", write(tmp_path, recursion(calls)), "-o", tmp_path / "trace.json")
     events = json.loads((tmp_path / "trace.json").read_bytes())["traceEvents"]
     assert sum(each["ph"] == "X" for each in events) == 50
@@ -110,3 +113,141 @@ def test_the_parts_of_an_expression(tmp_path, text):
     assert debugger.evaluate(text) == -1
     with pytest.raises(oldbytes.FormatError, match="more than 200 parts"):
         debugger.evaluate(f"+{text}")
+
+
+@pytest.mark.parametrize(
+    ("page", "phrase", "value"),
+    [
+        ("running.md", "by default {} instructions", _running.MAX_STEPS),
+        ("debugging.md", "a motion stops after {} instructions", _running.MAX_STEPS),
+        ("running.md", "`--max-routes` routes ({})", _exploring.MAX_ROUTES),
+        ("running.md", "and {} steps in all", _exploring.MAX_TOTAL_STEPS),
+    ],
+)
+def test_a_default_is_the_one_on_the_page(page, phrase, value):
+    assert_stated(page, phrase, value)
+
+
+def test_the_figures_that_are_written_as_words():
+    assert (_soak.SOAK_STEPS, _serving._GREETING_SECONDS) == (1_000_000, 5)
+
+
+@pytest.mark.parametrize(("messages", "status"), [(4, "halted"), (5, "limit"), (9, "limit")])
+def test_the_messages_of_a_run(messages, status, monkeypatch):
+    lower(monkeypatch, _running, "_MOST_MESSAGES", 5, "running.md", "stops at {} messages")
+    result = run(machine_of('"A";;pause;;' * messages + "end"))
+    assert (result.status, len(result.transcript)) == (status, min(messages, 5))
+
+
+def test_messages_without_pauses_are_counted_a_little_later(monkeypatch):
+    monkeypatch.setattr(_running, "_MOST_MESSAGES", 5)
+    lower(monkeypatch, _running, "_SLICE_STEPS", 100, "running.md", "up to {} instructions later")
+    result = run(machine_of('again:;;"A";;msgClear;;goto again'))
+    assert (result.status, result.steps) == ("limit", 100)
+
+
+@pytest.mark.parametrize(("characters", "status"), [(9, "halted"), (10, "limit")])
+def test_the_characters_of_a_run(characters, status, monkeypatch):
+    lower(monkeypatch, _running, "_MOST_CHARACTERS", 10, "running.md", "or {} characters")
+    assert run(machine_of(f'"AAAA";;pause;;"{"B" * (characters - 4)}";;pause;;end')).status == status
+
+
+@pytest.mark.parametrize("lines", [1000, 1001])
+def test_the_last_1000_printed_lines_are_kept(lines):
+    script = f"again:;;DebugMessage(intA[0]);;intA[0] += 1;;goto_if(intA[0] < {lines}) again"
+    assert list(run(machine_of(script)).printed) == [str(number) for number in range(lines - 1000, lines)]
+
+
+@pytest.mark.parametrize(("short", "is_complete"), [(0, True), (1, False)])
+def test_the_steps_of_all_routes(short, is_complete):
+    """The entrypoint and the question take two steps, and each of the two routes three more."""
+    script = f"{ASK}intA[0] = 1;;intA[1] = 1;;end"
+    assert explore(machine_of(script), max_total_steps=8 - short).is_complete == is_complete
+
+
+@pytest.mark.parametrize(("choices", "ending"), [(3, "halted"), (4, "limit")])
+def test_the_choices_of_one_route(choices, ending, monkeypatch):
+    lower(monkeypatch, _exploring, "_LONGEST_ROUTE", 3, "running.md", "has at most {} choices")
+    assert explore(machine_of(ASK * choices + "end"), max_routes=1).endings == {ending: 1}
+
+
+@pytest.mark.parametrize(("steps", "status"), [(300, "halted"), (301, "limit")])
+def test_the_silent_steps_of_a_comparison(steps, status, monkeypatch):
+    lower(monkeypatch, _comparing, "_PATIENCE_STEPS", 300, "running.md", "after {} steps without a message")
+    script = "intA[0] += 1;;" * (steps - 2) + "end"
+    assert compare(machine_of(script), machine_of(script)).status == status
+
+
+@pytest.mark.parametrize(("instructions", "is_searched"), [(9, True), (10, False)])
+def test_the_search_for_an_opcode(instructions, is_searched, monkeypatch, caplog):
+    lower(monkeypatch, _breakpoints, "_MOST_SEARCHED", 10, "debugging.md", "after about {} instructions")
+    debugger = Debugger.launch(workspace_of("msgClear;;" * (instructions - 1), "rnd(9)"))
+    debugger.breakpoints.on_opcode("rnd")
+    assert ("may never stop" not in caplog.text) == is_searched
+
+
+@pytest.mark.parametrize("steps", [99, 100, 101])
+def test_a_dump_has_the_last_100_instructions(tmp_path, steps):
+    debugger = launch(tmp_path, "intA[0] += 1\n" * 200)
+    debugger.resume(steps)
+    ran = [each.address for each in debugger.machine.instructions(debugger.machine.address.unit)[:steps]]
+    assert [each.address for each in debugger.dump().recent] == ran[-100:]
+
+
+def test_the_steps_between_a_dumps_snapshot_and_its_moment(tmp_path, monkeypatch):
+    debugger = launch(tmp_path, "again:\nintA[0] += 1\ngoto again\n")
+    debugger.resume(10)
+    dump = debugger.dump()
+    dump.state.machine = launch(tmp_path, "again:\nintA[0] += 1\ngoto again\n").dump().state.machine
+    lower(monkeypatch, _dumps, "_MOST_STEPS_AFTER_STATE", 10, "debug-files.md", "at most {} steps before")
+    assert Debugger.open(dump, debugger.workspace).evaluate("intA[0]") == 5
+    monkeypatch.setattr(_dumps, "_MOST_STEPS_AFTER_STATE", 9)
+    with pytest.raises(oldbytes.FormatError, match="at step 0 of 10"):
+        Debugger.open(dump, debugger.workspace)
+
+
+@pytest.mark.parametrize(("steps", "codes"), [(50, []), (51, ["other-version"])])
+def test_the_steps_that_are_replayed_for_another_version(tmp_path, monkeypatch, steps, codes):
+    lower(monkeypatch, _reopening, "MAX_STEPS", 50, "debug-files.md", "if it has at most {} steps")
+    debugger, heard = launch(tmp_path, "again:\nintA[0] += 1\ngoto again\n"), []
+    debugger.resume(steps)
+    recording = debugger.recording()
+    recording.made_by = "oldbytes 0.0.1"
+    with listening(heard.append):
+        Debugger.open(recording, debugger.workspace)
+    assert [each.code for each in heard] == codes
+
+
+@pytest.mark.parametrize(
+    ("turns", "last", "status"),
+    [(5000, 0, "halted"), (5001, 1, "halted"), (10_000, 3, "halted"), (10_001, 3, "fault")],
+)
+def test_the_turns_of_a_wait_on_an_unknown_opcode(turns, last, status):
+    script = f"top:;;op<1:99:1,0>;;intA[1] = store;;intA[0] += 1;;goto_if(intA[0] < {turns}) top"
+    result = run(machine_of(script))
+    assert (result.status, result.memory.get("intA[1]", 0)) == (status, last)
+
+
+@pytest.mark.parametrize(
+    "poll", ["GetCursorPos(intB[0], intB[1], intB[2], intB[3])", "WaitClick(1, intB[0], intB[1])"]
+)
+@pytest.mark.parametrize(("polls", "status"), [(300, "halted"), (301, "waiting")])
+def test_the_polls_before_a_click_is_asked_for(poll, polls, status):
+    machine = machine_of(f"top:;;{poll};;intA[0] += 1;;goto_if(intA[0] < {polls}) top")
+    assert run(machine, lambda wait: None).status == status
+
+
+@pytest.mark.parametrize(
+    ("bank", "size"),
+    [
+        *((f"int{letter}", 2000) for letter in "ABCDEFGZ"),
+        ("intL", 40),
+        ("strS", 2000),
+        ("strM", 2000),
+        ("strK", 3),
+    ],
+)
+def test_the_size_of_a_bank(bank, size):
+    store = 'strcpy({}[{}], "x")' if bank.startswith("str") else "{}[{}] = 1"
+    assert run(machine_of(store.format(bank, size - 1))).fault is None
+    assert run(machine_of(store.format(bank, size))).fault.code == "bad-index"

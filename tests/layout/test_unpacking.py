@@ -284,3 +284,14 @@ def test_an_accent_that_was_saved_apart_from_its_letter_is_joined(unpacked):
     folder, pack = unpacked(Archive, archive_bytes((b"A", b"")))
     edit_json(folder / "fields.json", lambda value: value["index"][0].update(name="Rene\u0301"))
     assert pack() == archive_bytes((b"Ren\x82", b""))
+
+
+class Raw(Record):
+    value: Annotated[bytes, Bytes(64)]
+    member: Annotated[bytes, Bytes(65)]
+
+
+def test_raw_bytes_are_a_member_from_65_on(unpacked):
+    folder, pack = unpacked(Raw, data := b"v" * 64 + b"m" * 65)
+    assert [path.read_bytes() for path in folder.rglob("*.bin")] == [b"m" * 65]
+    assert pack() == data

@@ -8,6 +8,7 @@ import pytest
 
 from oldbytes import ConflictError, Workspace
 from oldbytes.studio._api import Api
+from oldbytes.studio._checker import Checker
 from oldbytes.studio._session import Session
 
 
@@ -44,3 +45,21 @@ def test_mine_can_be_saved_over_another_programs_change_up_to_4_mib(tmp_path, ov
         else:
             session.save(force=True)
     assert path.read_bytes() == (b"t" * size if over else b"m" + bytes(size - 1))
+
+
+@pytest.mark.parametrize(("seconds", "again"), [(0.99, ["a", "b"]), (1.01, ["a"])])
+def test_only_edited_files_are_checked_again_if_checking_took_over_a_second(tmp_path, seconds, again):
+    for name in "ab":
+        write_zeros(tmp_path / name, 1)
+    statuses, checked = SimpleQueue(), []
+    with closing(Session(lambda: Workspace(tmp_path, []))) as session:
+        checker = Checker(session, statuses.put)
+        checker._check_file = lambda reader, name: checked.append(name) or []
+        for version in 1, 2:
+            checker.start()
+            while statuses.get(timeout=60)["version"] < version:
+                pass
+            checker._full_seconds = seconds
+            session.document("a").splice(0, 1, bytes([version]))
+            session.notice_edits()
+    assert checked == ["a", "b", *again]

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import oldbytes
 from oldbytes.core import listening
-from oldbytes.translate import Entry, read_entries, write_entries
+from oldbytes.translate import Entry, _xlsx, read_entries, write_entries
 
 ENTRIES = [
     Entry("a1", "Good\\nmorning.", '=_= "Guten"\nMorgen', speaker="Ann", status="done", notes="one\ntwo"),
@@ -182,3 +182,13 @@ def test_the_header_may_be_the_fiftieth_row(tmp_path):
 def test_a_workbook_has_no_row_for_the_last_of_too_many_messages(tmp_path):
     with pytest.raises(oldbytes.Error, match="holds 1,048,575 messages"):
         write_entries(tmp_path / "t.xlsx", [Entry("a")] * (1 << 20))
+
+
+def test_a_workbook_that_is_just_full_is_read_back(tmp_path, monkeypatch):
+    entries = [Entry(name) for name in "abcd"]
+    write_entries(tmp_path / "over.xlsx", entries)
+    monkeypatch.setattr(_xlsx, "_MOST_ROWS", 4)
+    write_entries(tmp_path / "full.xlsx", entries[:3])
+    assert read_entries(tmp_path / "full.xlsx") == entries[:3]
+    with pytest.raises(oldbytes.Error, match="more than 4 rows"):
+        read_entries(tmp_path / "over.xlsx")

@@ -85,3 +85,14 @@ def test_each_games_fields_are_those_of_its_nodes(cli, tmp_path):
     ):
         with oldbytes.open(tmp_path / name) as workspace:
             assert by_show(cli("show", tmp_path / name, "--json").json) == by_nodes(workspace.document())
+
+
+@pytest.mark.parametrize(("size", "has_value"), [(64, True), (65, False)])
+def test_json_has_the_value_of_up_to_64_bytes(cli, tmp_path, size, has_value):
+    rows = f"class Rows(Record):\n    rows: Annotated[list[Annotated[bytes, Bytes({size})]], Count(20)]\n"
+    (tmp_path / "rows.py").write_text(DECLARATION + rows)
+    (tmp_path / "rows.bin").write_bytes(bytes(20 * size))
+    shown = cli("show", tmp_path / "rows.bin", "--layout", f"{tmp_path / 'rows.py'}:Rows", "--json").json
+    assert [each["value"] is not None for each in shown["fields"] if each["kind"] == "bytes"] == [
+        has_value
+    ] * 20

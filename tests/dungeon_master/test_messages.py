@@ -115,3 +115,11 @@ def test_english_that_could_be_shift_jis_is_not():
 def test_the_parts_of_an_ending_keep_their_order_letter():
     document = opened(from_text(ROOM + 'at 1,0\n text\n  "BTHE END"\n text\n  "AWELL DONE"\n').build())
     assert [it.code for it in document.check_translations({"texts[0]": "FIN"})] == ["ending-order"]
+
+
+def test_the_shortest_scroll_and_the_longest_names_of_a_champion():
+    def codes(index, text):
+        return [it.code for it in opened(small_bytes()).check_translations({f"texts[{index}]": text})]
+
+    assert codes(3, "A\nB") == codes(1, f"{'N' * 7}\n{'T' * 19}") == []
+    assert codes(1, f"{'N' * 8}\nT") == codes(1, f"N\n{'T' * 20}") == ["line-too-long"]

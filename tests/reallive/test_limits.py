@@ -3,7 +3,7 @@
 import pytest
 
 import oldbytes
-from oldbytes.games.reallive import assemble, build_archive, disassemble
+from oldbytes.games.reallive import _assembly, assemble, build_archive, disassemble
 from oldbytes.games.reallive._gameexe import Gameexe
 from oldbytes.games.reallive._scenario import Scenario
 
@@ -17,6 +17,7 @@ LIMITS = {
     "opcode": (65_535, "op<1:33:{},0>".format, "at most op<255:255:65535,255>"),
     "parameters": (65_535, lambda count: f"op<1:33:999,0>({','.join('1' * count)})", "room for 65,535"),
     "jump table": (65_535, lambda count: f"a: goto_on(1) {{{','.join('a' * count)}}}", "room for 65,535"),
+    "options": (65_535, lambda count: "select {\n" + 'option "a"\n' * count + "}", "65,535"),
     "brackets": (100, lambda depth: f"store = {'(' * depth}1{')' * depth}", "--limit nesting=101"),
     "indices": (100, lambda depth: f"store = {'intA[' * depth}1{']' * depth}", "--limit nesting=101"),
 }
@@ -54,3 +55,8 @@ def test_a_scenarios_code_counts_as_a_member():
 def test_an_endless_number_in_the_settings_is_not_read_as_two():
     assert Gameexe(b"#A=%d\n" % (10**18 - 1)).numbers("A") == [10**18 - 1]
     assert Gameexe(b"#A=%d\n" % 10**18).numbers("A") == []
+
+
+def test_line_markers_stop_at_65535():
+    marked = _assembly.assemble("\n" * 65_533 + "pause\n" * 3, line_markers=True).scenario.to_body()
+    assert marked == assemble("line 65534\npause\n" + "line 65535\npause\n" * 2)

@@ -92,3 +92,19 @@ def test_a_cell_fills_its_column(column, most, more):
     with pytest.raises(Error):
         table.set(f"rows[0].{column}", more)
     assert str(plain.table(table.data)[0][column]) == str(most)
+
+
+@pytest.mark.parametrize(("count", "is_reported"), [(32_767, False), (32_768, True)])
+def test_check_reports_an_archive_of_too_many_entries(count, is_reported):
+    archive = opened("MANY.RES", plain.make_archive([(str(number), b"") for number in range(count)]))
+    assert ("too-many-entries" in [each.code for each in archive._index_faults()]) == is_reported
+
+
+def test_the_first_44_units_cannot_move():
+    rows = [b" " + b"%-3d%-3d" % (number, number) for number in range(1, 47)]
+    table = plain.make_table([("NAME", "C", 3), ("SPRITE", "C", 3)], rows)
+    units = opened("STD.SET", plain.make_archive([("UNIT", table)])).member("UNIT")
+    with pytest.raises(Error, match="row 44 of UNIT"):
+        units.add_row({"NAME": "new"}, position=43)
+    units.add_row({"NAME": "new"}, position=44)
+    assert [row["NAME"] for row in plain.table(units.data)[43:]] == ["44", "new", "45", "46"]

@@ -1,5 +1,7 @@
 """No work is lost to an overwrite, or a name that leads elsewhere. tests/faults has kills and full disks."""
 
+import os
+
 import pytest
 
 from oldbytes import ConflictError, Error, InvalidValueError
@@ -98,3 +100,30 @@ def test_member_names_become_safe_and_distinct():
     assert len({fold_name(name) for name in taken}) == len(names)
     assert max(map(len, taken)) < 200
     assert pool.take("INDEX", ".json") == "INDEX~2.json"
+
+
+def test_a_file_made_again_in_another_letter_case_survives_where_case_is_ignored(tmp_path, monkeypatch):
+    (tmp_path / "seen.txt").write_bytes(b"same")
+    # A link that no listing shows is how a second spelling behaves on Windows.
+    (tmp_path / "SEEN.TXT").symlink_to("seen.txt")
+    listdir = os.listdir
+    monkeypatch.setattr(os, "listdir", lambda path: [name for name in listdir(path) if name != "SEEN.TXT"])
+    with Workspace(tmp_path, []) as workspace:
+        workspace.delete("seen.txt")
+        workspace.create("SEEN.TXT", b"same")
+        workspace.save()
+    assert (tmp_path / "SEEN.TXT").read_bytes() == b"same"
+
+
+def test_a_change_of_letter_case_is_saved_or_undone(workspace, game, tree):
+    def rename():
+        with workspace.edit("Rename"):
+            workspace.delete("party.xml")
+            workspace.create("PARTY.XML", FILES["party.xml"])
+
+    rename()
+    workspace.undo()
+    assert workspace.save() == []
+    rename()
+    workspace.save()
+    assert tree(game) == {name.replace("party.xml", "PARTY.XML"): data for name, data in FILES.items()}

@@ -174,7 +174,14 @@ class Files:
         self._edited[name] = Source.of(b"") if presence.exists else None
 
     def changes(self) -> dict[str, Source | None]:
-        return {name: source for name, source in self._edited.items() if self._differs(name, source)}
+        changed = {name: source for name, source in self._edited.items() if self._differs(name, source)}
+        # Where letter case is ignored, a deleted file that is made again in another case looks unchanged.
+        deleted = {fold_name(name) for name, source in changed.items() if source is None}
+        return changed | {
+            name: source
+            for name, source in self._edited.items()
+            if source is not None and fold_name(name) in deleted
+        }
 
     def _differs(self, name: str, edited: Source | None) -> bool:
         saved = self._saved[name]

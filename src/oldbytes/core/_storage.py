@@ -6,6 +6,7 @@ change to an existing folder is a `Pending` one. docs/stored-files.md describes 
 
 import os
 import re
+from collections.abc import Iterable
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from types import TracebackType
@@ -194,19 +195,22 @@ class FolderWriter:
             self._pending.stage.rename(self._folder)
             sync_folder(self._folder.parent)
             return
+        self._plan.delete[:] = self._unwritten(self._plan.delete)
         if self._prune:
-            self._delete_the_rest()
+            for name in self._unwritten(name for name in walk_folder(self._folder) if not name.endswith("/")):
+                self.delete(name)
         if any(self._plan):
             self._pending.commit(self._plan)
 
-    def _delete_the_rest(self) -> None:
+    def _unwritten(self, names: Iterable[str]) -> list[str]:
+        """Where letter case is ignored, a name may be that of a written file under its old spelling."""
         written = {fold_name(name): self._folder / name for name in self._names}
-        for name in walk_folder(self._folder):
-            if name not in self._names and not name.endswith("/"):
-                # Where letter case is ignored, this may be a written file under its old spelling.
-                twin = written.get(fold_name(name))
-                if not (twin and twin.exists() and twin.samefile(self._folder / name)):
-                    self.delete(name)
+
+        def is_written(name: str) -> bool:
+            twin = written.get(fold_name(name))
+            return name in self._names or bool(twin and twin.exists() and twin.samefile(self._folder / name))
+
+        return [name for name in names if not is_written(name)]
 
 
 def _holds(file: Path, source: Source) -> bool:

@@ -3,12 +3,12 @@
 import os
 import shutil
 import sys
-from contextlib import closing
+from contextlib import closing, suppress
 from itertools import count
 
 import pytest
 
-from oldbytes import Workspace
+from oldbytes import ConflictError, Workspace
 from oldbytes.studio._session import Session
 
 _STEPS = {"open", "os.link", "os.mkdir", "os.remove", "os.rename", "os.rmdir", "os.truncate"}
@@ -85,3 +85,22 @@ def test_no_edit_is_lost_or_made_twice(tmp_path, monkeypatch):
         assert b"abc".startswith(one), step
         assert one.startswith(b"a" + answers.read_bytes()), step
     assert step > 30
+
+
+def test_an_outdated_journal_does_not_stand_in_for_a_later_one(tmp_path):
+    def put(session, offset, letter):
+        session.document("one").splice(offset, 1, letter)
+        session.notice_edits()
+
+    (tmp_path / "one").write_bytes(b"..")
+    with start(tmp_path) as session:
+        put(session, 0, b"a")
+        put(session, 1, b"b")
+    (tmp_path / "one").write_bytes(b"x. and more")
+    with start(tmp_path) as session:
+        put(session, 1, b"b")
+    with start(tmp_path) as session:
+        for offer in session.state()["leftovers"]:
+            with suppress(ConflictError):
+                session.settle_leftover(offer["name"], restore=True)
+        assert session.document("one").data == b"xb and more"

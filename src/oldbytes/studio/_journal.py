@@ -181,6 +181,8 @@ def leftovers(root: Path) -> list[Leftover]:
 def _is_within(part: Leftover, whole: Leftover) -> bool:
     if whole.damage or whole.is_saved or len(part.edits) > len(whole.edits):
         return False
+    if whole.changed_since - part.changed_since:  # It may not fit the files, and `part` does.
+        return False
     ours, theirs = ("".join(json.dumps(edit.to_json()) for edit in each.edits) for each in (part, whole))
     return ours in theirs
 

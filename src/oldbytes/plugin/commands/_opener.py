@@ -50,14 +50,15 @@ class Opener:
 
     def document(self, path: str | os.PathLike[str], kind: type[D], expected: str) -> D:
         """A file whose document is a ``kind``. ``expected`` says that in words, such as "a level"."""
-        document = self(path).document()
+        document = self(path, any_format=True).document()
+        _require_known(document, lead=f"expected {expected}, but ")
         if not isinstance(document, kind):
             found = f"{document.format.title} ({document.format.name})"
             raise UnsupportedError(f"expected {expected}, found: {found}", file=document.name)
         return document
 
 
-def _require_known(document: Document) -> None:
+def _require_known(document: Document, lead: str = "") -> None:
     if document.format is not UNKNOWN:
         return
     start = document.source.read(0, 8).hex(" ")
@@ -65,7 +66,7 @@ def _require_known(document: Document) -> None:
     takes_layout = any("--layout" in each.opts for each in click.get_current_context().command.params)
     advice = "; to describe one, use --layout FILE.py:Record" * takes_layout
     raise UnsupportedError(
-        f"{found} no format that oldbytes knows{advice}", file=document.file, code="unknown-format"
+        f"{lead}{found} no format that oldbytes knows{advice}", file=document.file, code="unknown-format"
     )
 
 

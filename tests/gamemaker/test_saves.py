@@ -219,7 +219,9 @@ def test_json_is_edited_in_place(cli, file, names, wrap):
 
 def test_bad_json(cli, file):
     assert "at 0x12: error: this is not JSON" in cli("check", file(b'{"gold": 5, "hp": }\0'), status=1).stdout
-    assert "nested too deeply" in cli("get", file(b"[" * 5000 + b"]" * 5000 + b"\0"), status=2).stderr
+    # Whether Python's stack or our own limit gives out first depends on the Python.
+    deep = cli("get", file(b"[" * 5000 + b"]" * 5000 + b"\0"), "--json", status=2)
+    assert [problem["code"] for problem in deep.json["problems"]] == ["limit"]
     assert "JSON can hold" in cli("set", file(JSON + b"\0"), "gold", "nan", status=2).stderr
 
 

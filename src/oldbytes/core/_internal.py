@@ -26,7 +26,7 @@ from ._text import (
 )
 from ._transactions import common_prefix, common_suffix
 from ._types import to_json
-from ._versions import require_version
+from ._versions import require_version, versioned
 from ._watching import changed_on_disk, confine, reload, undone
 from ._wording import abridged, brief, closest, did_you_mean, plural, suggestion
 from ._workspace import relative_name
@@ -85,6 +85,7 @@ __all__ = [
     "unguarded",
     "unix_lines",
     "unpack",
+    "versioned",
     "write_csv",
     "write_palette",
 ]

@@ -17,7 +17,7 @@ from ._reporting import track, warn
 from ._sources import FileSource, Source
 from ._storage import FolderWriter, write_file
 from ._text import decode_text, dump_json, load_json, unix_lines
-from ._versions import require_version
+from ._versions import versioned
 from ._wording import brief
 from ._workspace import Workspace, relative_name
 
@@ -225,8 +225,8 @@ def pack(
 
 
 def _read_manifest(folder: UnpackedFolder) -> tuple[bool, dict[str, str], list[str]]:
-    stored = folder.read_json(MANIFEST)
-    values = stored if isinstance(stored, dict) else {}
+    with located(file=MANIFEST):
+        values = versioned(folder.read_json(MANIFEST), _VERSION)
     kind, files, empty = (values.get(key) for key in ("packs_to", "files", "empty_folders"))
 
     def wrong(key: str, expected: str) -> FormatError:
@@ -234,7 +234,6 @@ def _read_manifest(folder: UnpackedFolder) -> tuple[bool, dict[str, str], list[s
         return FormatError(f"expected {expected}, found {found}; restore this file", where=key)
 
     with located(file=MANIFEST):
-        require_version(values.get("version"), _VERSION)
         if kind not in ("file", "folder"):
             raise wrong("packs_to", '"file" or "folder"')
         if not isinstance(files, dict) or not all(isinstance(format, str) for format in files.values()):

@@ -22,7 +22,7 @@ from ._problems import Problem
 from ._reporting import warn
 from ._sources import FileSource, Source
 from ._text import load_json
-from ._versions import require_version
+from ._versions import versioned
 
 
 class Plan(NamedTuple):
@@ -171,9 +171,7 @@ class Pending:
     def _read_plan(self) -> Plan:
         with located(file=str(self._plan)):
             with suppress(FormatError):
-                stored = load_json(bytes(FileSource(self._plan)))
-                require_version(stored.get("version") if isinstance(stored, dict) else None)
-                match stored:
+                match versioned(load_json(bytes(FileSource(self._plan)))):
                     case {"write": list(write), "delete": list(delete), "folders": list(folders)}:
                         return Plan(_names(write), _names(delete), _names(folders))
             raise FormatError(

@@ -7,7 +7,7 @@ from typing import AnyStr, Self, TypeAlias
 
 from ._errors import FormatError
 from ._sources import Source
-from ._versions import require_version
+from ._versions import versioned
 
 _BLOCK_BYTES = 4096
 
@@ -82,8 +82,7 @@ class Transaction:
 
     @classmethod
     def from_json(cls, stored: object) -> Self:
-        require_version(stored.get("version") if isinstance(stored, dict) else None)
-        match stored:
+        match versioned(stored):
             case {"label": str(label), "changes": list(changes)}:
                 transaction = cls(label)
                 transaction._changes = [_decode(change) for change in changes]

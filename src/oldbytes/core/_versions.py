@@ -13,3 +13,10 @@ def require_version(found: object, newest: int = 1) -> int:
             f"it has version {found}, from a newer oldbytes; upgrade to open it", code="newer-version"
         )
     return found
+
+
+def versioned(stored: object, newest: int = 1) -> dict[str, object]:
+    """``stored``, if it is a JSON object whose ``version`` passes `require_version`."""
+    values = stored if isinstance(stored, dict) else {}
+    require_version(values.get("version"), newest)
+    return values

@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 
 from oldbytes.core import ConflictError, FormatError, located, read_file
-from oldbytes.core._internal import STATE_FOLDER, require_version, storage_errors
+from oldbytes.core._internal import STATE_FOLDER, storage_errors, versioned
 
 _HEADER = {"version": 1}
 
@@ -68,4 +68,4 @@ def _parse(line: bytes, path: Path, number: int) -> object:
 
 def _require_header(header: object, path: Path) -> None:
     with located(file=str(path)):
-        require_version(header.get("version") if isinstance(header, dict) else None)
+        versioned(header)

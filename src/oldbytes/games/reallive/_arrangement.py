@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Self
 
 from oldbytes.core import Error, FormatError, Source, UnpackedFolder, Unpacker, located
-from oldbytes.core._internal import require_version
+from oldbytes.core._internal import versioned
 
 from ._archive import INDEX_BYTES, body_in, read_index, scenario_name
 
@@ -101,9 +101,7 @@ class Arrangement:
         if not folder.find(file):
             return cls()
         with located(file=file):
-            stored = folder.read_json(file)
-            require_version(stored.get("version") if isinstance(stored, dict) else None, _VERSION)
-            match stored:
+            match versioned(folder.read_json(file), _VERSION):
                 case {"order": list(order), "aliases": dict(aliases), "odd_slots": dict(odd)}:
                     names = dict.fromkeys(map(str, order))
                     return cls(

@@ -3,10 +3,10 @@
 import zlib
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, fields
-from typing import Self, get_args, get_origin
+from typing import Any, Self, get_args, get_origin
 
 from oldbytes.core import FormatError
-from oldbytes.core._internal import require_version
+from oldbytes.core._internal import versioned
 
 from .._checks import Fault
 from .._things import Square, Thing
@@ -62,10 +62,9 @@ class Ledger:
 
     @classmethod
     def from_json(cls, value: object) -> Self:
-        if not isinstance(value, dict):
-            raise FormatError(DAMAGED)
-        require_version(value.get("version"), VERSION)
-        given = {name: item for name, item in value.items() if name != "version"}
+        given: dict[str, Any] = {
+            name: item for name, item in versioned(value, VERSION).items() if name != "version"
+        }
         shapes = {known.name: known.type for known in fields(cls)}
         for name, item in given.items():
             if not _has_shape(item, shapes.get(name)):

@@ -12,7 +12,7 @@ from oldbytes.core import (
     decode_text,
     located,
 )
-from oldbytes.core._internal import brief, refuse_merge_conflict, require_version, to_json, unix_lines
+from oldbytes.core._internal import brief, refuse_merge_conflict, to_json, unix_lines, versioned
 
 from ._documents import WrappedSave
 from ._json_parts import JsonTree
@@ -77,8 +77,7 @@ def _holds(original: bytes, content: bytes, layers: Sequence[Layer]) -> bool:
 
 
 def _read_facts(facts: object) -> tuple[str, list[Layer]]:
-    require_version(facts.get("version") if isinstance(facts, dict) else None, _VERSION)
-    match facts:
+    match versioned(facts, _VERSION):
         case {"content": "json" | "bin" as suffix, "wrappings": list(layers)}:
             return suffix, [_read_layer(layer) for layer in layers]
     raise FormatError("expected version, content and wrappings, as unpack wrote them")

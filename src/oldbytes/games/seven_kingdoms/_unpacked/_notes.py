@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Self, TypeAlias, TypeVar
 
 from oldbytes.core import FormatError, UnpackedFolder, Unpacker, located
-from oldbytes.core._internal import brief, require_version
+from oldbytes.core._internal import brief, versioned
 
 T = TypeVar("T")
 Facts: TypeAlias = dict[str, object]
@@ -39,10 +39,8 @@ class Notes:
         """Empty if there is no such file."""
         if folder.find(name) is None:
             return cls({}, name)
-        notes = cls(folder.read_json(name), name)
         with located(file=name):
-            require_version(notes._values.get("version"), _VERSION)
-        return notes
+            return cls(versioned(folder.read_json(name), _VERSION), name)
 
     def __contains__(self, key: str) -> bool:
         return key in self._values

@@ -12,7 +12,23 @@ from typing import Annotated
 import pytest
 from PIL import Image
 
-from oldbytes.layout import Bytes, Count, CText, Record, Rest, Transform, Zlib, f32, make_record, u8
+from oldbytes.layout import (
+    AsMember,
+    AsTable,
+    Bytes,
+    Count,
+    CText,
+    Record,
+    Rest,
+    Text,
+    Transform,
+    Zlib,
+    derived,
+    f32,
+    make_record,
+    this,
+    u8,
+)
 from tests.layout.formats import Archive, Game, Wad, archive_bytes, sample_game, wad_bytes
 
 MEMBERS = [(b"A\0junk", b"first"), (b"../x", b"second"), (b"A", b"third" * 100)]
@@ -295,3 +311,23 @@ def test_raw_bytes_are_a_member_from_65_on(unpacked):
     folder, pack = unpacked(Raw, data := b"v" * 64 + b"m" * 65)
     assert [path.read_bytes() for path in folder.rglob("*.bin")] == [b"m" * 65]
     assert pack() == data
+
+
+class Listed(Record):
+    name: Annotated[str, Text(4, "ascii")]
+    size: u8
+
+
+class Listing(Record):
+    count: u8 = derived()
+    index: Annotated[list[Listed], Count(this.count), AsTable()]
+    blobs: Annotated[list[Annotated[bytes, Bytes(this.index.each.size)]], Count(this.count), AsMember()]
+
+
+def test_a_sheets_line_is_right_after_members_were_removed_and_added(unpacked):
+    folder, pack = unpacked(Listing, b"\2A\0\0\0\1B\0\0\0\1ab")
+    (folder / "blobs/LENGTHY.bin").write_bytes(b"c")
+    assert "index.csv: index[2].name: 'LENGTHY' takes 7 bytes" in pack(status=2)
+    (folder / "blobs/A.bin").unlink()
+    (sheet := folder / "index.csv").write_bytes(sheet.read_bytes().replace(b"B", b"BULKY"))
+    assert "index.csv:3: index[0].name: 'BULKY' takes 5 bytes" in pack(status=2)

@@ -84,7 +84,8 @@ class Packing:
         self._used: set[str] = set()
         self._missing: dict[tuple[int, str | int], tuple[Slot, str]] = {}
         self._lists: list[tuple[Slot, Items, str | None]] = []
-        self._sheets: dict[str, tuple[str, list[int]]] = {}
+        self._sheets: dict[str, tuple[str, list[Any], list[tuple[object, int]]]] = {}
+        """Each table's file, its items as members come and go, and the items as read, with their lines."""
         self._conversions: list[Callable[[], None]] = []
 
     def whole(self, layout: Layout, values: object, notes: Notes) -> Any:
@@ -106,9 +107,11 @@ class Packing:
     def blame(self, error: BuildError) -> BuildError:
         """A value that came from a table is named by that file and its line there."""
         where = error.where or ""
-        for table, (name, lines) in self._sheets.items():
+        for table, (name, items, read) in self._sheets.items():
             if row := re.match(rf"{re.escape(table)}(?:\[(\d+)\]|$)", where):
-                return error.locate(file=self.files.shown(name), line=lines[int(row[1])] if row[1] else None)
+                item = items[int(row[1])] if row[1] and int(row[1]) < len(items) else None
+                line = next((line for each, line in read if each is item), None)
+                return error.locate(file=self.files.shown(name), line=line)
         return error
 
     def read(self, name: str) -> bytes:
@@ -203,7 +206,6 @@ class Packing:
         if isinstance(rows, dict) and isinstance(item, Nested) and isinstance(rows.get("file"), str):
             name = rows["file"]
             rows, lines = self._sheet(name, item.layout)
-            self._sheets[slot.where] = name, lines
         if not isinstance(rows, list):
             raise InvalidValueError(f"expected a list, found {brief(rows)}")
         origins = origins_of(rows, notes.get("rows", ""))
@@ -215,6 +217,8 @@ class Packing:
             own = Slot(items, index, slot.field, slot.scope.at(index), join_path(slot.where, index))
             with located(file=name and self.files.shown(name), line=lines[index] if lines else None):
                 self._value(kind.item, row, notes.get("inside", {}).get(str(origins[index]), {}), own)
+        if name:
+            self._sheets[slot.where] = name, items, list(zip(items, lines, strict=True))
         return origins
 
     def _sheet(self, name: str, row: Layout) -> tuple[list[dict[str, str]], list[int]]:

@@ -5,10 +5,12 @@ import struct
 import sys
 import tracemalloc
 import zlib
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, nullcontext
 from types import SimpleNamespace
 
 import pytest
+from PIL import Image
 
 import oldbytes
 from oldbytes import LimitError, Workspace, limits
@@ -107,6 +109,13 @@ def test_pillows_own_limit_does_not_stand_in_the_way():
         open_image(data)
     with as_advised(raised):
         assert open_image(data).size == (13_400, 13_400)
+
+
+def test_pillows_own_limit_is_back_after_threads_have_opened_pictures(monkeypatch):
+    monkeypatch.setattr(Image, "MAX_IMAGE_PIXELS", 12_345)
+    with ThreadPoolExecutor(8) as pool:
+        sizes = set(pool.map(lambda data: open_image(data).size, [black_png(1000, 1000)] * 200))
+    assert (sizes, Image.MAX_IMAGE_PIXELS) == ({(1000, 1000)}, 12_345)
 
 
 def test_frames_that_lie_far_apart_are_refused_before_the_canvas_is_made():

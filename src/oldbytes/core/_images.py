@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import io
 import struct
+import threading
 import warnings
 import zlib
 from collections.abc import Collection, Iterator, Sequence
@@ -26,6 +27,8 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
     from PIL import Image
 
+# Pillow's limit and the warning filters belong to the process: two threads would restore each other's values.
+_PROCESS_SETTINGS = threading.Lock()
 _READABLE = ("PNG", "BMP", "GIF", "PCX", "TIFF", "WEBP", "JPEG", "TGA")
 _SIZE = struct.Struct("<II")
 
@@ -138,7 +141,7 @@ def open_image(data: bytes) -> Image.Image:
     from PIL import Image, UnidentifiedImageError
 
     try:
-        with warnings.catch_warnings(), _without_pillows_limit():
+        with _PROCESS_SETTINGS, warnings.catch_warnings(), _without_pillows_limit():
             warnings.simplefilter("ignore")
             image = Image.open(io.BytesIO(data), formats=("PNG",) if data[:4] == b"\x89PNG" else _READABLE)
             limits.require("member_bytes", image.width * image.height * 4, "the picture's size in bytes")

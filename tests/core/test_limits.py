@@ -163,6 +163,15 @@ def test_folders_nest_100_deep_and_deeper_on_request(tmp_path):
         assert oldbytes.open(tmp_path).files() == ["d/" * 100 + "file"]
 
 
+def test_nothing_is_written_deeper_than_it_could_be_read(tmp_path):
+    with oldbytes.open(tmp_path) as folder:
+        folder.create("d/" * 100 + "file", b"deep")
+        folder.save()
+        with pytest.raises(LimitError, match="folders is 101, over the limit of 100"):
+            folder.create("d/" * 101 + "file", b"deeper")
+    assert tmp_path.joinpath(*"d" * 100, "file").read_bytes() == b"deep"
+
+
 def test_a_changed_limit_comes_back_and_an_unknown_one_is_refused():
     with pytest.raises(KeyError), limits.changed(nesting=5):
         raise KeyError

@@ -17,9 +17,9 @@ _PATIENCE_SECONDS = 30
 _POLL_SECONDS = 0.02
 
 
-def inside(folder: Path, name: str) -> Path:
-    """The path of ``name`` in ``folder``, refused if it would lie anywhere else."""
-    target = folder / check_relative(name)
+def inside(folder: Path, *names: str) -> Path:
+    """The path of ``names``, joined, in ``folder``; refused if it would lie anywhere else."""
+    target = folder.joinpath(*map(check_relative, names))
     if not target.parent.resolve().is_relative_to(folder.resolve()):
         raise ConflictError(
             "a link leads out of the folder; write to the real place instead", file=str(target)

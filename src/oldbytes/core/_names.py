@@ -62,6 +62,7 @@ class NamePool:
 def check_relative(name: str) -> str:
     """Return ``name``, a path with ``/`` between its parts, or refuse it if it could leave its folder."""
     parts = name.split("/")
+    limits.require("nesting", len(parts) - 1, "the depth of folders inside folders")
     windows_trap = os.name == "nt" and any(re.search(r"[\\:]", p) or _DEVICES.fullmatch(p) for p in parts)
     if (
         windows_trap

@@ -77,7 +77,7 @@ class Pending:
             shutil.rmtree(self._pending, ignore_errors=True)
 
     def _staged(self, name: str) -> Path:
-        return inside(self._state, f"pending/files/{name}")
+        return inside(self._state, "pending/files", name)
 
     def _is_staged(self, name: str) -> bool:
         return self._staged(name).exists()

@@ -10,6 +10,7 @@ from fuzz.targets import TARGETS, samples
 from fuzz.targets.examining import opened, write_files
 from oldbytes import Error, FormatError, InvalidValueError, LimitError, limits
 from oldbytes.core._internal import write_csv
+from oldbytes.games.reallive._gameexe import Gameexe
 from oldbytes.layout import Record, Text, layout_format, this, u64
 from oldbytes.translate import Catalog, apply_patch, export_messages, make_patch, read_entries
 
@@ -61,3 +62,11 @@ def test_the_files_of_a_patch_are_limited_together(tmp_path):
     make_patch(base, write_files(tmp_path / "new", {"a": bytes(3000), "b": bytes(3001)}), tmp_path / "mod")
     with limits.changed(file_bytes=6000), pytest.raises(LimitError, match="6,001"):
         apply_patch(tmp_path / "mod", base)
+
+
+@pytest.mark.parametrize(("line", "value"), [(b"#A=--1", 7), (b"#A=X1-1", "N"), (b'#A="a",1', b"\x81")])
+def test_a_setting_that_would_not_read_back_is_refused(line, value):
+    settings = Gameexe(b"#FIRST=1\n" + line)
+    with pytest.raises(InvalidValueError, match="run into what stands beside it") as raised:
+        settings.with_fields([(settings.get("A").fields[0], value)])
+    assert raised.value.line == 2

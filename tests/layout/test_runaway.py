@@ -216,6 +216,14 @@ def test_fields_computed_from_each_other_are_a_mistake():
         record(("a", int, computed(this.b)), ("b", int, computed(this.a + 1)))
 
 
+def test_a_circle_through_the_root_is_a_sentence():
+    top = record(("a", u8), ("b", int, computed(root.b)))
+    with pytest.raises(ParseError, match=r"root\.b"):
+        top.parse(b"\1")
+    with pytest.raises(ParseError, match="computed from itself"):
+        _ = top.view(bytearray(1)).b
+
+
 def test_a_damaged_memo_gives_no_python_warning(recwarn):
     top = record(("name", Annotated[str, Text(2, "ascii")]), ("flag", bool))
     for memo in (["A", 7], ["A"], {"items": {"99999999999": 1}}, 0, "", []):

@@ -104,7 +104,10 @@ class Spot:
     def lazy_value(self) -> Any:
         """The value as expressions see it: lists and records are read only as far as they look."""
         if self.field and self.field.formula is not None:
-            return self.reader.evaluate(self.field.formula, self.scope)
+            try:
+                return self.reader.evaluate(self.field.formula, self.scope)
+            except RecursionError:  # A circle through root or parent cannot be seen in one declaration.
+                raise self.reader.error("it is computed from itself, or through too many others") from None
         return self.body.lazy_value()
 
     def holes_after(self) -> list[Hole]:

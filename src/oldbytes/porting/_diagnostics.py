@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cache
 
 from oldbytes.core import FormatError, Problem
 
@@ -62,7 +63,8 @@ def judge(unit: Unit, shown: Callable[[str], str]) -> Verdict:
             message = f"{text}; it is in a function's declaration, which does not change the layout"
         else:
             is_fatal = True
-            if text.startswith("expected ';'") and location.file:
+            # A hint reads its whole line, which may hold thousands of errors.
+            if text.startswith("expected ';'") and location.file and len(verdict.errors) <= _SHOWN_ERRORS:
                 message += _stray_word_hint(unit, location)
         problem = Problem(
             code,
@@ -104,6 +106,7 @@ class _Bystanders:
         found = [cursor for kind, cursor in declarations(unit.cursor) if kind in kinds] if kinds else []
         self._cursors = sorted(found, key=lambda cursor: place_of(cursor.extent.start))
         self._starts = [place_of(cursor.extent.start) for cursor in self._cursors]
+        self._is_virtual = cache(lambda index: _is_virtual(self._cursors[index]))
 
     def is_old_assertion(self, diagnostic: Diagnostic) -> bool:
         """Before C11 people wrote ``typedef char check[sizeof(X) == 13 ? 1 : -1];``."""
@@ -120,7 +123,7 @@ class _Bystanders:
         index = bisect_right(self._starts, place) - 1
         if index < 0 or place > place_of(self._cursors[index].extent.end):
             return False
-        return kind_of(self._cursors[index]) in FUNCTIONS and not _is_virtual(self._cursors[index])
+        return kind_of(self._cursors[index]) in FUNCTIONS and not self._is_virtual(index)
 
 
 def _is_virtual(function: Cursor) -> bool:

@@ -132,7 +132,13 @@ class Gameexe:
             if value != field.value:
                 pieces += [self.data[done : field.start], self._spell(field, value)]
                 done = field.stop
-        return Gameexe(b"".join([*pieces, self.data[done:]]))
+        edited, wanted = Gameexe(b"".join([*pieces, self.data[done:]])), dict(values)
+        for old, new in zip(self.settings, edited.settings, strict=True):
+            if [wanted.get(each, each.value) for each in old.fields] != [each.value for each in new.fields]:
+                raise InvalidValueError(
+                    "it would run into what stands beside it; edit the line itself", line=old.line
+                )
+        return edited
 
     def _spell(self, field: Field, value: int | bytes | str) -> bytes:
         if isinstance(value, bytes):

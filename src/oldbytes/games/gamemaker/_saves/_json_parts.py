@@ -55,6 +55,8 @@ class JsonTree:
 
     def root(self) -> Part:
         """Raises if any of it is not JSON."""
+        if 0 in self._data:
+            raise FormatError("this is not JSON: a zero byte ends a text", offset=self._data.index(0))
         start = len(self._data) - len(self._data.removeprefix(BOM).lstrip())
         try:
             span = self._span_at(start)

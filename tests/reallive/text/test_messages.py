@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import oldbytes
+from oldbytes.games.reallive._text import _commands, _plain
 from tests.reallive.text.scripts import Game, logic
 
 # As the official compiler has it: unquoted, and a marker before every piece.
@@ -86,6 +87,17 @@ def test_neighbours_do_not_run_together():
     game = Game('goto_if(intA[0]) b\nmarker\n"a"\nbr\nb:\nFontSize(9)\n"b"\nFontSize\npause')
     game.translate({"0001": "A", "0001.2": "B"})
     assert game.texts() == {"0001": "A", "0001.2": "B"}
+
+
+def test_a_message_of_many_added_pages_is_read_a_page_at_a_time(monkeypatch):
+    sizes = []
+    monkeypatch.setattr(_plain, "resumed", lambda some: sizes.append(len(some)) or _commands.resumed(some))
+    game = Game('marker\n"【Ann】x"\npause')
+    text = "\\c{1}" + "\\n".join(["line"] * 400)
+    game.translate({"0001": text})
+    assert game.texts()["0001"] == text
+    assert len(sizes) >= 200
+    assert max(sizes) < 12
 
 
 def test_wrapping_breaks_between_words_and_repeats_the_speaker_and_colour():

@@ -98,11 +98,13 @@ def read_passage(code: Code, transform: Transform, start: int, stop: int) -> Pas
                 pages.append([])
         elif isinstance(element, Command):
             pages[-1].append(control_of(element, transform) or "")
-    tokens = joined(pages[0])
-    for page in map(joined, pages[1:]):
-        again = resumed(tokens)
-        tokens = joined([*tokens, *(page[len(again) :] if page[: len(again)] == again else page)])
-    return Passage(start, stop, balanced(tokens), wrapped=wrapped)
+    tokens: list[Token] = []
+    again: list[Token] = []
+    for page in map(joined, pages):
+        added = page[len(again) :] if page[: len(again)] == again else page
+        tokens += added
+        again = resumed([*again, *added])
+    return Passage(start, stop, balanced(joined(tokens)), wrapped=wrapped)
 
 
 def text_tokens(string: String, transform: Transform) -> Iterator[Token]:

@@ -58,13 +58,13 @@ def main(path: Path) -> None:
         times["debug"] / times["plain"],
         at_most=2,
     )
-    _, megabytes = run_measured([sys.executable, __file__, str(path), str(times["plain"] / SHORT_STEPS)])
+    command = [sys.executable, __file__, str(path), str(times["plain"] / SHORT_STEPS)]
+    _, megabytes = run_measured(command, quiet=False)
     report("Peak memory after 10 million instructions", megabytes, at_most=300, unit="MB")
 
 
 def travel(path: Path, seconds_per_step: float) -> None:
     """In a process of its own, so that its memory can be measured."""
-    sys.stdout = sys.stderr
     debugger = debug(path, LONG_STEPS)
     moves: dict[str, Callable[[], object]] = {
         "A step back by instruction": partial(debugger.step_back, "in", "instruction"),

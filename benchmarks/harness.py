@@ -28,11 +28,11 @@ def race(contenders: Mapping[str, Callable[[], object]], rounds: int = 5) -> dic
     return best
 
 
-def run_measured(command: Sequence[str | os.PathLike[str]]) -> tuple[float, float]:
+def run_measured(command: Sequence[str | os.PathLike[str]], *, quiet: bool = True) -> tuple[float, float]:
     """Run a program; return its CPU seconds and peak megabytes. On Windows: wall seconds and NaN."""
     start = time.perf_counter()
     with tempfile.TemporaryFile() as messages:
-        process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=messages)
+        process = subprocess.Popen(command, stdout=subprocess.DEVNULL if quiet else None, stderr=messages)
         measured = _wait(process, start)
         if process.returncode:
             messages.seek(0)

@@ -138,7 +138,7 @@ def make_app(session: Session, token: str) -> Starlette:
         hub.start()
         yield
 
-    return Starlette(
+    app = Starlette(
         routes=[
             Route("/", routes.index),
             Route(f"{base}/page/{{name:path}}", routes.page),
@@ -150,3 +150,5 @@ def make_app(session: Session, token: str) -> Starlette:
         exception_handlers={Error: _refuse},
         lifespan=lifespan,
     )
+    app.router.redirect_slashes = False  # It would echo a request's path, which may not be valid text.
+    return app

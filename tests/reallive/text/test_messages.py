@@ -93,7 +93,7 @@ def test_a_message_of_many_added_pages_is_read_a_page_at_a_time(monkeypatch):
     sizes = []
     monkeypatch.setattr(_plain, "resumed", lambda some: sizes.append(len(some)) or _commands.resumed(some))
     game = Game('marker\n"【Ann】x"\npause')
-    text = "\\c{1}" + "\\n".join(["line"] * 400)
+    text = "\\c{1}" + "\\n".join(["line"] * 400) + "\\c{}"
     game.translate({"0001": text})
     assert game.texts()["0001"] == text
     assert len(sizes) >= 200

@@ -183,3 +183,12 @@ def test_without_libclang(layout, cli, monkeypatch):
     _clang.cindex.cache_clear()
     assert "pip install libclang" in layout(HEADER_ENTRY, status=2).stderr
     assert "door_get_button" in cli("c", "accessors", "oldbytes.games.dungeon_master:Door").stdout
+
+
+def test_a_line_full_of_errors_is_searched_for_hints_only_a_few_times(layout, monkeypatch):
+    asked = []
+    monkeypatch.setattr("oldbytes.porting._diagnostics._stray_word_hint", lambda *args: asked.append(1) or "")
+    members = "".join(f"char far *p{number};" for number in range(300))
+    ran = layout(f"struct S {{ {members} }};", "--abi", "sysv-x64", status=2)
+    assert "expected ';'" in ran.stderr
+    assert 0 < len(asked) < 50

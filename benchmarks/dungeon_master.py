@@ -31,7 +31,7 @@ ORIGINAL = {
 
 TIMED = "import time; {}; start = time.process_time(); {}; print(time.process_time() - start)"
 LOAD = (
-    "import sys, oldbytes; from oldbytes.plugin._internal import installed_formats; installed_formats(); "
+    "import sys, oldbytes; from oldbytes.plugin._registry import installed_formats; installed_formats(); "
     "from oldbytes.games.dungeon_master import DungeonDocument"
 )
 

@@ -15,7 +15,7 @@ import oldbytes
 from oldbytes.debug import open_machine, run
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
-from tests.reallive.machine.scripts import FOR_RLVM, babel_source, dejavu, run_rlvm, write_game
+from tests.games.reallive.machine.scripts import FOR_RLVM, babel_source, dejavu, run_rlvm, write_game
 
 SENTENCE = "The quick brown fox jumps over the lazy dog, and then it does so once more."
 ROUTINES = "add:;;intA[1] += intL[0];;ret;;twice:;;ret_with(intL[0] * 2)"

@@ -14,10 +14,11 @@ from pathlib import Path
 from harness import race, report, run_measured
 
 import oldbytes
-from oldbytes.games.reallive import _lz, build_archive
+from oldbytes.games.reallive import build_archive
+from oldbytes.games.reallive._archive import lzss
+from oldbytes.games.reallive._archive.scenario import Scenario
 from oldbytes.games.reallive._assembly import assemble
-from oldbytes.games.reallive._novel import Novel
-from oldbytes.games.reallive._scenario import Scenario
+from oldbytes.games.reallive._game import Novel
 
 SCENARIOS = 100
 ELEMENTS_EACH = 5_000
@@ -109,13 +110,13 @@ def write_game(scenarios: dict[int, Scenario], folder: Path) -> Path:
 
 def measure_codec(codes: list[bytes]) -> float:
     """Returns the time of zlib.compress, which the other targets are multiples of."""
-    ours, theirs = [_lz.compress(code) for code in codes], [zlib.compress(code, 6) for code in codes]
+    ours, theirs = [lzss.compress(code) for code in codes], [zlib.compress(code, 6) for code in codes]
     seconds = race(
         {
             "deflate": lambda: [zlib.compress(code, 6) for code in codes],
-            "encode": lambda: [_lz.compress(code) for code in codes],
+            "encode": lambda: [lzss.compress(code) for code in codes],
             "inflate": lambda: [zlib.decompress(packed) for packed in theirs],
-            "decode": lambda: [_lz.decompress(packed) for packed in ours],
+            "decode": lambda: [lzss.decompress(packed) for packed in ours],
             "scan": lambda: [Scenario(code).code for code in codes],
         }
     )
@@ -166,7 +167,7 @@ def main() -> None:
     scenarios = big_game()
     codes = [scenario.data for scenario in scenarios.values()]
     elements = sum(len(scenario.code) for scenario in scenarios.values())
-    build = "plain Python" if _lz.__file__.endswith(".py") else "compiled"
+    build = "plain Python" if lzss.__file__.endswith(".py") else "compiled"
     print(
         f"{elements:,} elements, {SCENARIOS * MESSAGES_EACH:,} messages, "
         f"{sum(map(len, codes)):,} bytes; {build}"

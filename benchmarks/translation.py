@@ -12,7 +12,7 @@ from pathlib import Path
 
 from harness import race, report, run_measured
 
-from oldbytes.games.reallive._archive import build_archive
+from oldbytes.games.reallive._archive.seen_txt import build_archive
 from oldbytes.games.reallive._assembly import assemble
 from oldbytes.translate import read_entries, write_entries
 

@@ -8,8 +8,8 @@ from logging.handlers import BufferingHandler
 
 from fuzz.harness import Target
 from oldbytes.debug._dap import Host
-from oldbytes.debug._dap._adapter import Adapter
-from oldbytes.debug._dap._wire import Sender, read_requests
+from oldbytes.debug._dap.adapter import Adapter
+from oldbytes.debug._dap.wire import Sender, read_requests
 
 from .debugging import COMMAND_LINES, small_game, writing_into
 

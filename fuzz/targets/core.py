@@ -4,23 +4,28 @@ import io
 import json
 
 from fuzz.harness import Target, must_succeed, refusable
-from oldbytes.core import NamePool, Picture, Transaction, Workspace, decode_text, to_png
-from oldbytes.core._internal import (
+from oldbytes.core import (
+    NamePool,
+    Picture,
+    Transaction,
+    Workspace,
     cell_integer,
     check_relative,
+    decode_text,
     dump_json,
     encode_like,
     fold_name,
     inflate,
     join_path,
     load_json,
-    pack,
     read_csv,
     restore_image,
+    to_png,
     twin_indices,
     write_csv,
 )
-from oldbytes.core._paths import parse_path
+from oldbytes.core._model.packing import pack
+from oldbytes.core._model.paths import parse_path
 
 from .examining import files_in, write_files
 

@@ -12,11 +12,11 @@ import click
 
 from fuzz.harness import Target, refusable
 from oldbytes import debug
-from oldbytes.cli._run_options import answer_options, setup_options
-from oldbytes.core._internal import load_json
+from oldbytes.cli._scripts.options import answer_options, setup_options
+from oldbytes.core import load_json
 from oldbytes.debug import Debugger, Prompt
-from oldbytes.debug._debugger._expressions import parse, parse_template
-from oldbytes.debug._terminal._commands import Session
+from oldbytes.debug._symbols.watch_expressions import parse, parse_template
+from oldbytes.debug._terminal.commands import Session
 from oldbytes.games.reallive._assembly import assemble
 
 from .examining import files_in, opened, write_files

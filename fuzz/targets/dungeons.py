@@ -5,10 +5,13 @@ from random import Random
 
 from fuzz.harness import Target, must_succeed, refusable
 from oldbytes.core import Source
-from oldbytes.games.dungeon_master import Compression, Dungeon, _compression, _detect, _text, check, repair
-from oldbytes.games.dungeon_master._form import assemble
-from oldbytes.games.dungeon_master._form._write import write_form
-from tests.dungeon_master import dungeons
+from oldbytes.games.dungeon_master import Compression, Dungeon, check, repair
+from oldbytes.games.dungeon_master._format import detect
+from oldbytes.games.dungeon_master._format import prefix_code as compression
+from oldbytes.games.dungeon_master._format import text_codes as _text
+from oldbytes.games.dungeon_master._textform import assemble
+from oldbytes.games.dungeon_master._textform.write import write_form
+from tests.games.dungeon_master import dungeons
 
 from . import samples
 from .examining import examine
@@ -17,7 +20,7 @@ _PARTY = Random(1).randbytes(96)
 
 
 def parsing(name, data, scratch):
-    for recognise in (_detect.recognise_dungeon, _detect.recognise_sequel, _detect.recognise_extended):
+    for recognise in (detect.recognise_dungeon, detect.recognise_sequel, detect.recognise_extended):
         recognise(Source.of(data), name)
     dungeon = Dungeon.parse(data)
     with must_succeed("building an untouched dungeon"):
@@ -45,16 +48,16 @@ def _compressed():
 
 
 def prefix_code(name, content, scratch):
-    table, stream = content[: _compression.TABLE_BYTES], content[_compression.TABLE_BYTES :]
-    table = table.ljust(_compression.TABLE_BYTES, b"\0")
-    plain = _compression.decode(stream, table, 3 * len(stream))
-    assert _compression.decode(stream, table, len(plain) // 2) == plain[: len(plain) // 2]
+    table, stream = content[: compression.TABLE_BYTES], content[compression.TABLE_BYTES :]
+    table = table.ljust(compression.TABLE_BYTES, b"\0")
+    plain = compression.decode(stream, table, 3 * len(stream))
+    assert compression.decode(stream, table, len(plain) // 2) == plain[: len(plain) // 2]
     for data in (plain, stream):
-        assert _compression.decode(_compression.encode(data, table), table, len(data)) == data
+        assert compression.decode(compression.encode(data, table), table, len(data)) == data
 
 
 def _streams():
-    start = _compression.HEADER_BYTES - _compression.TABLE_BYTES
+    start = compression.HEADER_BYTES - compression.TABLE_BYTES
     return {name: data[start:][:120] for name, data in _compressed().items()}
 
 

@@ -6,11 +6,12 @@ from pathlib import Path
 
 from fuzz.harness import Target, refusable
 from oldbytes import core
-from oldbytes.core._internal import pack, read_palette, unpack, write_palette
+from oldbytes.core import read_palette, write_palette
+from oldbytes.core._model.packing import pack, unpack
+from oldbytes.games.reallive._archive.scenario import Scenario
 from oldbytes.games.reallive._assembly import assemble, disassemble
-from oldbytes.games.reallive._scenario import Scenario
 from oldbytes.layout import layout_format
-from oldbytes.plugin._internal import installed_formats
+from oldbytes.plugin._registry import installed_formats
 
 from . import samples
 from .examining import files_in, opened, write_files

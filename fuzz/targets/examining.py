@@ -7,9 +7,11 @@ from pathlib import Path
 
 from fuzz.harness import must_succeed, refusable
 from oldbytes import core, translate
-from oldbytes.core import Workspace
-from oldbytes.core._internal import diff, pack, relative_name, to_json, unpack
-from oldbytes.plugin._internal import installed_formats
+from oldbytes.core import Workspace, to_json
+from oldbytes.core._model.diff import diff
+from oldbytes.core._model.packing import pack, unpack
+from oldbytes.core._model.workspace import relative_name
+from oldbytes.plugin._registry import installed_formats
 
 _NODES = 400
 _FEW = 4

@@ -1,10 +1,10 @@
 """Seven Kingdoms' parsers, each on its own and in memory, so that they run quickly."""
 
 from fuzz.harness import Target, must_succeed
-from oldbytes.core._internal import to_wav
-from oldbytes.games.seven_kingdoms._bitmaps import Bitmap
-from oldbytes.games.seven_kingdoms._sounds import playable_sound
-from oldbytes.games.seven_kingdoms._tables._cells import Column
+from oldbytes.core import to_wav
+from oldbytes.games.seven_kingdoms._format.bitmaps import Bitmap
+from oldbytes.games.seven_kingdoms._format.sounds import playable_sound
+from oldbytes.games.seven_kingdoms._tables.cells import Column
 
 _COLUMNS = {
     "text": Column("NAME", "C", 12),

@@ -6,11 +6,11 @@ from functools import cache
 from random import Random
 
 from fuzz.harness import Target, must_succeed, refusable
-from oldbytes.core import Workspace
-from oldbytes.core._internal import load_json
-from oldbytes.layout import DeclarationError, _packer, layout_format
-from oldbytes.layout._stored_declaration import dump_declaration, load_declaration
-from oldbytes.layout._whole import build, parse
+from oldbytes.core import Workspace, load_json
+from oldbytes.layout import DeclarationError, layout_format
+from oldbytes.layout._engine.parse_and_build import build, parse
+from oldbytes.layout._folder import packer
+from oldbytes.layout._schema.as_json import dump_declaration, load_declaration
 from tests.layout import declarations, every_kind
 from tests.layout.samples import damaged, outcome, random_record, tree
 from tests.layout.wild import Wild
@@ -19,7 +19,7 @@ SAMPLES = {record.__name__: (record, data) for record, data in every_kind.SAMPLE
 
 
 def _unpacked(record, data):
-    return _packer.unpack(Workspace.in_memory({"file": data}, [layout_format(record)]).document("file"))
+    return packer.unpack(Workspace.in_memory({"file": data}, [layout_format(record)]).document("file"))
 
 
 def agree(record, data):
@@ -90,7 +90,7 @@ def declared(name, content, scratch):
         _pack({**files, "kept.json": json.dumps(kept).encode()})
     try:
         record = load_declaration(stored)
-    except _packer.DAMAGE:
+    except packer.DAMAGE:
         raise DeclarationError("this is no declaration") from None
     _use(record, SAMPLES[name][1])
 
@@ -103,10 +103,10 @@ def _folder(name):
 def _pack(files):
     with warnings.catch_warnings():
         warnings.simplefilter("error")
-        return _packer.pack(_Files(files), None, rebuild=False)[1]
+        return packer.pack(_Files(files), None, rebuild=False)[1]
 
 
-class _Files(_packer.Memory):
+class _Files(packer.Memory):
     def __missing__(self, name):
         raise DeclarationError(f"there is no file {name!a}")
 

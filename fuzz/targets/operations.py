@@ -5,7 +5,7 @@ from functools import cache
 
 from fuzz.harness import Target
 from oldbytes import core
-from oldbytes.core._internal import load_json
+from oldbytes.core import load_json
 
 from . import samples
 from .examining import opened

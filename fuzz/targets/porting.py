@@ -7,8 +7,11 @@ from random import Random
 from fuzz.harness import Target, must_succeed, refusable
 from fuzz.targets.layouts import choices, picker
 from oldbytes.layout import Record, describe
-from oldbytes.porting import ABIS, _source_files, accessor_header, compare_layouts, declaration_source
-from oldbytes.porting._internal import STYLES, Readings, Report
+from oldbytes.porting import ABIS, accessor_header, compare_layouts, declaration_source
+from oldbytes.porting._accessors import STYLES
+from oldbytes.porting._parsing import source_files
+from oldbytes.porting._reports.misreadings import Readings
+from oldbytes.porting._reports.report import Report
 from tests.layout import declarations
 from tests.layout.wild import Wild
 
@@ -44,7 +47,7 @@ _OUTSIDE = re.compile(rb"""["<]\s*[\\/]|\.\.""")
 
 def header(name, content, scratch):
     file, abi = name.split(":")
-    if _OUTSIDE.search(_source_files.normalise(content)):
+    if _OUTSIDE.search(source_files.normalise(content)):
         return  # An include must not lead out of the scratch folder.
     (scratch / "sub").mkdir()
     (scratch / "sub/types.h").write_bytes(b"typedef short Id; // \x95\x5c\r\n\x1a")
@@ -75,7 +78,7 @@ def accessors(name, content, scratch):
 
 
 def source_file(name, content, scratch):
-    _source_files.normalise(content).decode()
+    source_files.normalise(content).decode()
 
 
 def _headers():

@@ -7,19 +7,26 @@ from pathlib import Path
 
 from fuzz.harness import Target, must_succeed
 from oldbytes.core import Error, Source
-from oldbytes.games.reallive import _lz
-from oldbytes.games.reallive._archive import INDEX_BYTES, body_in, read_index, rewrite_archive, sound_slots
-from oldbytes.games.reallive._arrangement import Arrangement
-from oldbytes.games.reallive._bytecode import Code, _scanner
-from oldbytes.games.reallive._bytecode._opcodes import SHAPE_TABLE
+from oldbytes.games.reallive._archive import lzss
+from oldbytes.games.reallive._archive.arrangement import Arrangement
+from oldbytes.games.reallive._archive.key_search import NO_KEY, find_key, fits
+from oldbytes.games.reallive._archive.keys import Key
+from oldbytes.games.reallive._archive.scenario import Scenario
+from oldbytes.games.reallive._archive.seen_txt import (
+    INDEX_BYTES,
+    body_in,
+    read_index,
+    rewrite_archive,
+    sound_slots,
+)
+from oldbytes.games.reallive._bytecode import Code
+from oldbytes.games.reallive._bytecode import scanner as _scanner
+from oldbytes.games.reallive._bytecode.opcodes import SHAPE_TABLE
 from oldbytes.games.reallive._gameexe import Gameexe
-from oldbytes.games.reallive._key_search import NO_KEY, find_key, fits
-from oldbytes.games.reallive._keys import Key
-from oldbytes.games.reallive._scenario import Scenario
-from oldbytes.games.reallive._text import _markup
-from oldbytes.games.reallive._text._options import chosen_window
-from oldbytes.games.reallive._text._resource_syntax import read_resources
-from oldbytes.games.reallive._text._wrapping import lay_out
+from oldbytes.games.reallive._text import markup as _markup
+from oldbytes.games.reallive._text.options import chosen_window
+from oldbytes.games.reallive._text.rldev.syntax import read_resources
+from oldbytes.games.reallive._text.word_wrap import lay_out
 from oldbytes.games.reallive._transforms import Transform
 
 from . import samples
@@ -51,19 +58,19 @@ def _codes():
 
 def _blocks():
     """Without the mask and the packed size, which would stop nearly every mutation at the door."""
-    return {name: _lz.masked(_lz.compress(code))[4:] for name, code in _codes().items()}
+    return {name: lzss.masked(lzss.compress(code))[4:] for name, code in _codes().items()}
 
 
 def decoding(name, block, scratch):
-    packed = _lz.masked((len(block) + 4).to_bytes(4, "little") + block)
-    assert _outcome(_lz.decompress, packed) == _outcome(_pure(_lz).decompress, packed), "the forms disagree"
+    packed = lzss.masked((len(block) + 4).to_bytes(4, "little") + block)
+    assert _outcome(lzss.decompress, packed) == _outcome(_pure(lzss).decompress, packed), "the forms disagree"
 
 
 def encoding(name, code, scratch):
-    packed = _lz.compress(code)
-    assert packed == _pure(_lz).compress(code), "the forms disagree"
+    packed = lzss.compress(code)
+    assert packed == _pure(lzss).compress(code), "the forms disagree"
     with must_succeed("unpacking what was just packed"):
-        assert _lz.decompress(packed) == code
+        assert lzss.decompress(packed) == code
 
 
 def scanning(name, data, scratch):

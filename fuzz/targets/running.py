@@ -9,11 +9,11 @@ from pathlib import Path
 from fuzz.harness import Target, refusable
 from oldbytes import debug
 from oldbytes.core import Workspace, decode_text
-from oldbytes.core._internal import STATE_FOLDER
+from oldbytes.core._storage.file_names import STATE_FOLDER
 from oldbytes.games.reallive._assembly import assemble
 from oldbytes.games.reallive._bytecode import FUNCTIONS
-from oldbytes.plugin._internal import installed_formats
-from oldbytes.studio._session import Session
+from oldbytes.plugin._registry import installed_formats
+from oldbytes.studio._session.session import Session
 
 from . import samples
 from .examining import opened, write_files

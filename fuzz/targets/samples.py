@@ -7,11 +7,11 @@ from typing import Annotated
 from oldbytes import layout
 from oldbytes.games.dungeon_master import Compression, Dungeon
 from oldbytes.games.gamemaker.layout import BufferRecord, buffer_string, buffer_u8, buffer_u32
+from oldbytes.games.reallive._archive.scenario import Scenario
 from oldbytes.games.reallive._assembly import assemble
-from oldbytes.games.reallive._scenario import Scenario
 from oldbytes.layout import Count, Record, this, u8, u16
-from oldbytes.plugin._internal import installed_games
-from tests.dungeon_master import dungeons
+from oldbytes.plugin._registry import installed_games
+from tests.games.dungeon_master import dungeons
 from tests.layout import formats
 
 from .examining import opened

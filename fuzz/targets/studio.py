@@ -13,11 +13,12 @@ from urllib.parse import quote, unquote
 
 from fuzz.harness import Target
 from oldbytes.core import Error, Picture, Workspace, to_png
-from oldbytes.plugin._internal import installed_formats
-from oldbytes.studio import _checker, _hub
-from oldbytes.studio._guard import Guard
-from oldbytes.studio._routes import make_app
-from oldbytes.studio._session import Session
+from oldbytes.plugin._registry import installed_formats
+from oldbytes.studio._server import hub
+from oldbytes.studio._server.guard import Guard
+from oldbytes.studio._server.routes import make_app
+from oldbytes.studio._session import checker
+from oldbytes.studio._session.session import Session
 from oldbytes.translate import Catalog
 
 from . import samples
@@ -279,8 +280,8 @@ def _application(game, scratch):
     log, heard = logging.getLogger("oldbytes.studio"), BufferingHandler(1000)
     with (
         mock.patch.object(log, "handlers", [heard]),
-        mock.patch.object(_hub, "Worker", _Worker),
-        mock.patch.multiple(_checker, threading=SimpleNamespace(Thread=_thread), _QUIET_SECONDS=0),
+        mock.patch.object(hub, "Worker", _Worker),
+        mock.patch.multiple(checker, threading=SimpleNamespace(Thread=_thread), _QUIET_SECONDS=0),
         mock.patch("os.fsync"),
         closing(Session(lambda: Workspace(scratch, installed_formats()))) as session,
     ):

@@ -10,9 +10,9 @@ from pathlib import Path
 from fuzz.harness import Target, must_succeed, refusable
 from oldbytes import translate
 from oldbytes.core import HasMessages
-from oldbytes.translate import _po, _sheets, _xlsx
-from oldbytes.translate._deltas import apply_delta
-from oldbytes.translate._patch_file import Patch
+from oldbytes.translate._exchange import csv, po, xlsx
+from oldbytes.translate._patches.deltas import apply_delta
+from oldbytes.translate._patches.patch_file import Patch
 
 from . import samples
 from .examining import files_in, opened, write_files
@@ -176,12 +176,12 @@ def patch_file(name, content, scratch):
 
 
 TARGETS = {
-    "read-csv": Target(lambda: _short(".csv"), reading(_sheets)),
-    "read-po": Target(lambda: _short(".po"), reading(_po)),
+    "read-csv": Target(lambda: _short(".csv"), reading(csv)),
+    "read-po": Target(lambda: _short(".po"), reading(po)),
     "read-xlsx": zipped(
         cache(lambda: _short(".xlsx")["short.xlsx"]),
         "short.xlsx",
-        lambda name, data, scratch: _xlsx.read(data),
+        lambda name, data, scratch: xlsx.read(data),
     ),
     "read-patch": zipped(_patch, "mod.obpatch", patch_file),
     "text-csv": Target(lambda: exported(".csv"), importing),

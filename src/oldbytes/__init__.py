@@ -3,8 +3,8 @@
 Start at `open`. Declare a format with `oldbytes.layout`; add a game with `oldbytes.plugin`.
 """
 
-from ._jobs import diff, unpack
-from .core import (
+from oldbytes._jobs import diff, unpack
+from oldbytes.core import (
     ConflictError,
     Difference,
     Document,
@@ -21,8 +21,8 @@ from .core import (
     Workspace,
     limits,
 )
-from .plugin._internal import open_workspace as open
-from .plugin._internal import pack_folder as pack
+from oldbytes.plugin._opening import open_workspace as open
+from oldbytes.plugin._opening import pack_folder as pack
 
 __all__ = [
     "ConflictError",

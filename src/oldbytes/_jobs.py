@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from typing import TypeAlias
 
 from oldbytes.core import Difference, Workspace
-from oldbytes.core._internal import diff as diff_workspaces
-from oldbytes.core._internal import unpack as unpack_workspace
-from oldbytes.plugin._internal import open_workspace
+from oldbytes.core._model.diff import diff as diff_workspaces
+from oldbytes.core._model.packing import unpack as unpack_workspace
+from oldbytes.plugin._opening import open_workspace
 
 Opened: TypeAlias = Workspace | str | os.PathLike[str]
 

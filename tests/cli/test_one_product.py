@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 import pytest
 
-from oldbytes.core._internal import FolderWriter
+from oldbytes.core import FolderWriter
 from tests.cli.commands import COMMANDS, DUNGEON, LEVEL, LINES, NOVEL, SET, TREE, flags, options, rows, words
 
 PROBLEM_KEYS = {"code", "severity", "message", "file", "where", "offset", "line", "column"}

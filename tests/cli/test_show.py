@@ -5,8 +5,8 @@ import random
 import pytest
 
 import oldbytes
-from oldbytes.cli import _fields
-from oldbytes.core._internal import to_json
+from oldbytes.cli._files import leaves
+from oldbytes.core import to_json
 
 DECLARATION = """\
 from enum import IntEnum
@@ -66,8 +66,8 @@ def test_even_lists_are_shown_from_their_first_item(cli, tmp_path, monkeypatch, 
     monkeypatch.chdir(tmp_path)
     (tmp_path / "table.py").write_text(DECLARATION)
     (tmp_path / "table.bin").write_bytes(b"\x07" + random.Random(1).randbytes(size))
-    repeated, lists = _fields._repeated, []
-    monkeypatch.setattr(_fields, "_repeated", lambda *given: lists.append(given[1]) or repeated(*given))
+    repeated, lists = leaves._repeated, []
+    monkeypatch.setattr(leaves, "_repeated", lambda *given: lists.append(given[1]) or repeated(*given))
     result = cli("show", "table.bin", "--layout", "table.py:Table", "--json", status=status).json
     assert lists == even
     with oldbytes.open("table.bin", layout="table.py:Table") as workspace:

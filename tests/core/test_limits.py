@@ -14,9 +14,9 @@ from PIL import Image
 
 import oldbytes
 from oldbytes import LimitError, Workspace, limits
-from oldbytes.core import Frame, Picture, _disk, read_file, write_file
-from oldbytes.core._images import open_image
-from oldbytes.core._internal import inflate, to_gif
+from oldbytes.core import Frame, Picture, inflate, read_file, to_gif, write_file
+from oldbytes.core._media.images import open_image
+from oldbytes.core._storage import disk
 from tests.core.formats import FORMATS, PARTY
 from tests.stated import assert_stated
 
@@ -190,9 +190,9 @@ def test_members_nest_a_ninth_of_the_recursion_limit(monkeypatch):
 
 @pytest.mark.parametrize(("seconds", "content"), [(29.9, b"new"), (30.1, b"old")])
 def test_a_writer_waits_30_seconds_for_its_turn(seconds, content, tmp_path, monkeypatch):
-    assert_stated("stored-files.md", "ends within {} seconds", _disk._PATIENCE_SECONDS)
+    assert_stated("stored-files.md", "ends within {} seconds", disk._PATIENCE_SECONDS)
     (tmp_path / "file").write_bytes(b"old")
-    with _disk._wait_for(tmp_path / ".oldbytes" / "lock") as other_writer:
+    with disk._wait_for(tmp_path / ".oldbytes" / "lock") as other_writer:
         slept = []
 
         def sleep(time):
@@ -200,7 +200,7 @@ def test_a_writer_waits_30_seconds_for_its_turn(seconds, content, tmp_path, monk
             if sum(slept) >= seconds:
                 other_writer.close()
 
-        monkeypatch.setattr(_disk, "time", SimpleNamespace(sleep=sleep))
+        monkeypatch.setattr(disk, "time", SimpleNamespace(sleep=sleep))
         with (
             pytest.raises(oldbytes.ConflictError, match="another oldbytes") if seconds > 30 else nullcontext()
         ):

@@ -16,7 +16,7 @@ import oldbytes
 from oldbytes.cli import main
 from oldbytes.core import write_file
 from oldbytes.games import gamemaker
-from oldbytes.studio._session import Session
+from oldbytes.studio._session.session import Session
 from tests.conftest import run_cli
 from tests.debug.dap.editor import frame
 

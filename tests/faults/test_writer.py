@@ -11,8 +11,7 @@ from pathlib import Path
 import pytest
 
 import oldbytes
-from oldbytes.core import Workspace, listening, write_file
-from oldbytes.core._internal import FolderWriter
+from oldbytes.core import FolderWriter, Workspace, listening, write_file
 from tests.faults.injection import KILLED, full_disk, interrupt, kill, run_in_child
 from tests.faults.jobs import Job
 from tests.faults.trials import Trial, files_in, litter, visible

@@ -9,7 +9,7 @@ import pytest
 from fuzz.targets import TARGETS, samples
 from fuzz.targets.examining import opened, write_files
 from oldbytes import Error, FormatError, InvalidValueError, LimitError, limits
-from oldbytes.core._internal import write_csv
+from oldbytes.core import write_csv
 from oldbytes.games.reallive._gameexe import Gameexe
 from oldbytes.layout import Record, Text, layout_format, this, u64
 from oldbytes.translate import Catalog, apply_patch, export_messages, make_patch, read_entries

@@ -15,7 +15,7 @@ import click
 import oldbytes
 from oldbytes.cli._main import oldbytes as command_line
 from oldbytes.core import Lazy
-from oldbytes.plugin._internal import installed_formats
+from oldbytes.plugin._registry import installed_formats
 from tests.interface.codes import codes
 
 PINNED = Path(__file__).with_name("offered.txt")

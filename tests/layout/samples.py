@@ -2,14 +2,14 @@
 
 from oldbytes import Error
 from oldbytes.layout import Record
-from oldbytes.layout._choices import Choice
-from oldbytes.layout._custom import Custom
-from oldbytes.layout._lists import Array, Items
-from oldbytes.layout._model import Nested
-from oldbytes.layout._numbers import Integer, Real
-from oldbytes.layout._runs import Blob, Chars
-from oldbytes.layout._views import ListView
-from oldbytes.layout._wrappers import Sized, Wrapper
+from oldbytes.layout._kinds.choices import Choice
+from oldbytes.layout._kinds.custom import Custom
+from oldbytes.layout._kinds.lists import Array, Items
+from oldbytes.layout._kinds.numbers import Integer, Real
+from oldbytes.layout._kinds.sized import Sized, Wrapper
+from oldbytes.layout._kinds.strings import Blob, Chars
+from oldbytes.layout._schema.record_layout import Nested
+from oldbytes.layout._tree.views import ListView
 
 
 def random_record(record, rng):

@@ -9,7 +9,7 @@ import pytest
 from oldbytes.games import dungeon_master, seven_kingdoms
 from oldbytes.layout import Bytes, Count, Doc, Endian, Record, Rest, f16, make_record, this, u8, u16, u32
 from oldbytes.porting import accessor_header
-from oldbytes.porting._internal import STYLES
+from oldbytes.porting._accessors import STYLES
 from tests.docs.test_examples import examples
 from tests.porting.accessor_program import checking_program
 from tests.porting.random_records import integer, random_records

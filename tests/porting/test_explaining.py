@@ -8,7 +8,8 @@ import pytest
 from oldbytes.layout import describe
 from oldbytes.plugin import load_record
 from oldbytes.porting import ABIS, compare_layouts, declaration_source
-from oldbytes.porting._internal import Readings, Report
+from oldbytes.porting._reports.misreadings import Readings
+from oldbytes.porting._reports.report import Report
 from tests.porting.conftest import HEADER_ENTRY
 from tests.porting.random_structs import random_classes, random_structs
 

@@ -6,7 +6,8 @@ import pytest
 
 from oldbytes import LimitError
 from oldbytes.layout import describe
-from oldbytes.porting import _clang, _parser, _reader, compare_layouts
+from oldbytes.porting import compare_layouts
+from oldbytes.porting._parsing import libclang, parser, type_reader
 from tests.porting.conftest import HEADER_ENTRY
 from tests.stated import lower
 
@@ -143,7 +144,7 @@ def test_nesting_is_limited(layout):
 
 
 def test_the_number_of_members_is_limited(monkeypatch):
-    lower(monkeypatch, _reader, "_MOST_MEMBERS", 6, "porting-reference.md", "at most {} members")
+    lower(monkeypatch, type_reader, "_MOST_MEMBERS", 6, "porting-reference.md", "at most {} members")
     pair = b"struct P { char a, b; }; struct S { struct P a, b; }; struct T { struct P a, b; char c; };"
     assert compare_layouts("a.h", ["S"], source=pair, abis=["m68k"])[0].to_json()["abis"]["m68k"]["size"] == 4
     with pytest.raises(LimitError, match="over 6 members"):
@@ -171,8 +172,8 @@ def test_standard_input(cli):
 
 def test_many_structs_take_one_parse_for_each_abi(monkeypatch):
     runs = []
-    run = _parser.Parser._run
-    monkeypatch.setattr(_parser.Parser, "_run", lambda *arguments: runs.append(1) or run(*arguments))
+    run = parser.Parser._run
+    monkeypatch.setattr(parser.Parser, "_run", lambda *arguments: runs.append(1) or run(*arguments))
     source = "".join(f"struct S{n} {{ char a; long b; }};\n" for n in range(200))
     assert len(compare_layouts("many.h", source=source.encode(), abis=["msvc-x86", "m68k"])) == 200
     assert len(runs) == 2
@@ -180,14 +181,16 @@ def test_many_structs_take_one_parse_for_each_abi(monkeypatch):
 
 def test_without_libclang(layout, cli, monkeypatch):
     monkeypatch.setitem(sys.modules, "clang.cindex", None)
-    _clang.cindex.cache_clear()
+    libclang.cindex.cache_clear()
     assert "pip install libclang" in layout(HEADER_ENTRY, status=2).stderr
     assert "door_get_button" in cli("c", "accessors", "oldbytes.games.dungeon_master:Door").stdout
 
 
 def test_a_line_full_of_errors_is_searched_for_hints_only_a_few_times(layout, monkeypatch):
     asked = []
-    monkeypatch.setattr("oldbytes.porting._diagnostics._stray_word_hint", lambda *args: asked.append(1) or "")
+    monkeypatch.setattr(
+        "oldbytes.porting._parsing.diagnostics._stray_word_hint", lambda *args: asked.append(1) or ""
+    )
     members = "".join(f"char far *p{number};" for number in range(300))
     ran = layout(f"struct S {{ {members} }};", "--abi", "sysv-x64", status=2)
     assert "expected ';'" in ran.stderr

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from tests.seven_kingdoms import plain
+from tests.games.seven_kingdoms import plain
 
 SAMPLES = Path(__file__).parent / "samples"
 KINGDOMS, SPRITE, TABLE = "seven-kingdoms-1", "seven-kingdoms-sprite-1", "seven-kingdoms-table-1"

@@ -8,8 +8,8 @@ import pytest
 
 import oldbytes
 from oldbytes.core import listening
-from oldbytes.studio._session import Session
-from oldbytes.studio._views._translation import TranslationBackend
+from oldbytes.studio._session.session import Session
+from oldbytes.studio._views.translation import TranslationBackend
 
 JOURNAL = ".oldbytes/journals/20260101-120000-0123abcd.jsonl"
 SOURCES = ".oldbytes/sources.jsonl"

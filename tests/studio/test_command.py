@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from oldbytes.studio import _server
+from oldbytes.studio._server import lifecycle
 
 
 def test_with_no_path_it_opens_a_copy_of_the_sample_and_keeps_it(
@@ -41,5 +41,5 @@ def test_what_stops_it_from_starting_gets_a_sentence(cli, built_page, game, monk
     with socket.create_server(("127.0.0.1", 0)) as taken:
         ran = cli("studio", game, "--no-browser", "--port", taken.getsockname()[1], status=2)
     assert "choose another with --port" in ran.stderr
-    monkeypatch.setattr(_server, "PAGE_FOLDER", game)
+    monkeypatch.setattr(lifecycle, "PAGE_FOLDER", game)
     assert "built without the studio; install it again" in cli("studio", game, status=2).stderr

@@ -9,7 +9,7 @@ from itertools import count
 import pytest
 
 from oldbytes import ConflictError, Workspace
-from oldbytes.studio._session import Session
+from oldbytes.studio._session.session import Session
 
 _STEPS = {"open", "os.link", "os.mkdir", "os.remove", "os.rename", "os.rmdir", "os.truncate"}
 _DIED = 9

@@ -6,10 +6,10 @@ import pytest
 
 import oldbytes
 from oldbytes.games.actors._editor import LevelBackend
-from oldbytes.games.actors._editor._play import Play
-from oldbytes.studio._assets import Assets
+from oldbytes.games.actors._editor.play import Play
 from oldbytes.studio._backends import Backends
-from oldbytes.studio._session import Session
+from oldbytes.studio._panes.assets import Assets
+from oldbytes.studio._session.session import Session
 
 LEVEL = "Assets/World/Courtyard.xml"
 

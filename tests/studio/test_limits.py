@@ -8,8 +8,8 @@ import pytest
 
 from oldbytes import ConflictError, Workspace
 from oldbytes.studio._api import Api
-from oldbytes.studio._checker import Checker
-from oldbytes.studio._session import Session
+from oldbytes.studio._session.checker import Checker
+from oldbytes.studio._session.session import Session
 
 
 def write_zeros(path, size):

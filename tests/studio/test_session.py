@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from oldbytes import ConflictError, Error, Workspace
 from oldbytes.studio._api import Api
-from oldbytes.studio._session import Session
+from oldbytes.studio._session.session import Session
 from tests.core.formats import FILES, FORMATS, PARTY
 
 

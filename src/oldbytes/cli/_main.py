@@ -13,56 +13,57 @@ from pathlib import Path
 import click
 from click.shell_completion import CompletionItem
 
-from oldbytes.core import Error, Lazy, Problem
-from oldbytes.core._internal import did_you_mean
+from oldbytes.core import Error, Lazy, Problem, did_you_mean
 from oldbytes.plugin import Command
-from oldbytes.plugin._internal import explain_failure, installed_games, report_clash
+from oldbytes.plugin._registry import explain_failure, installed_games, report_clash
 from oldbytes.plugin.commands import Output
-from oldbytes.plugin.commands._internal import loading_games, report_failure
+from oldbytes.plugin.commands._decorators import loading_games, report_failure
 
 _AS_JSON = "oldbytes.as_json"
 
 
-def _general(name: str, module: str, help: str) -> Command:
-    return Command(name, help, Lazy(f"oldbytes.cli._{module}:{name}_command"))
+def _general(module: str, help: str) -> Command:
+    """The command that a module is named after."""
+    name = module.rpartition(".")[2].lstrip("_")
+    return Command(name, help, Lazy(f"oldbytes.cli.{module}:{name}_command"))
 
 
 _SECTIONS = {
     "Look": [
-        _general("info", "inspect", "Name a file's format, or a folder's, and sum it up."),
-        _general("get", "inspect", "Print a value."),
-        _general("show", "show", "Print a hex dump, labelled by field."),
-        _general("check", "inspect", "Find faults."),
-        _general("diff", "inspect", "List the differences between two files or folders, by field."),
+        _general("_files.info", "Name a file's format, or a folder's, and sum it up."),
+        _general("_files.get", "Print a value."),
+        _general("_files.show", "Print a hex dump, labelled by field."),
+        _general("_files.check", "Find faults."),
+        _general("_files.diff", "List the differences between two files or folders, by field."),
     ],
     "Change": [
-        _general("set", "edit", "Change a value."),
-        _general("do", "edit", "Run one of a file's named operations, or list them."),
-        _general("unpack", "packing", "Turn a file or a whole game into editable files."),
-        _general("pack", "packing", "Build the game's files from an unpacked folder."),
+        _general("_files.set", "Change a value."),
+        _general("_files.do", "Run one of a file's named operations, or list them."),
+        _general("_mods.unpack", "Turn a file or a whole game into editable files."),
+        _general("_mods.pack", "Build the game's files from an unpacked folder."),
     ],
     "Translate and share": [
-        _general("text", "text", "Export a game's messages to PO, CSV or XLSX, and import them again."),
-        _general("patch", "patch", "Make and apply mods that hold only the changes."),
+        _general("_mods.text", "Export a game's messages to PO, CSV or XLSX, and import them again."),
+        _general("_mods.patch", "Make and apply mods that hold only the changes."),
     ],
     "Run and debug": [
-        _general("run", "running", "Play a game's script without the game."),
-        _general("compare", "running", "Run two builds to their first difference in behaviour."),
-        _general("explore", "running", "Try a script's choices; report coverage, faults and overflow."),
-        _general("debug", "debugging", "Debug a script, a recording or a dump, forwards and backwards."),
-        _general("dap", "dap", "Be a debug adapter for an editor."),
-        _general("soak", "hunting", "Play random routes unattended, and group their dumps by cause."),
-        _general("bisect", "hunting", "Find the opcode module that a fault needs."),
-        _general("profile", "profiling", "Count a run's instructions by routine and opcode."),
-        _general("symbols", "symbols", "Save, store and look up a build's names and source lines."),
+        _general("_scripts.run", "Play a game's script without the game."),
+        _general("_scripts.compare", "Run two builds to their first difference in behaviour."),
+        _general("_scripts.explore", "Try a script's choices; report coverage, faults and overflow."),
+        _general("_scripts.debug", "Debug a script, a recording or a dump, forwards and backwards."),
+        _general("_scripts.dap", "Be a debug adapter for an editor."),
+        _general("_scripts.soak", "Play random routes unattended, and group their dumps by cause."),
+        _general("_scripts.bisect", "Find the opcode module that a fault needs."),
+        _general("_scripts.profile", "Count a run's instructions by routine and opcode."),
+        _general("_scripts.symbols", "Save, store and look up a build's names and source lines."),
     ],
     "Port": [
-        _general("c", "porting", "Explain C struct layouts, and generate portable accessors."),
+        _general("_c", "Explain C struct layouts, and generate portable accessors."),
     ],
     "Start": [
-        _general("studio", "studio", "Open a game in the browser."),
-        _general("demo", "packing", "Write the built-in sample game."),
-        _general("completion", "completion", "Print the script that makes Tab work in a shell."),
+        _general("_studio", "Open a game in the browser."),
+        _general("_mods.demo", "Write the built-in sample game."),
+        _general("_completion", "Print the script that makes Tab work in a shell."),
     ],
 }
 

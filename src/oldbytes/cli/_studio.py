@@ -7,12 +7,12 @@ from pathlib import Path
 
 import click
 
-from oldbytes.core._internal import plural
-from oldbytes.plugin._internal import open_workspace
+from oldbytes.core import plural
+from oldbytes.plugin._opening import open_workspace
 from oldbytes.plugin.commands import PATH, Opener, command, opens_files
-from oldbytes.studio._internal import require_page, serve
+from oldbytes.studio._server.lifecycle import require_page, serve
 
-from ._packing import write_sample
+from ._mods.demo import write_sample
 
 _SAMPLE_FOLDER = Path("oldbytes-demo")
 

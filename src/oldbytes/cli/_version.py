@@ -5,7 +5,7 @@ from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
 
-from oldbytes.plugin._internal import installed_games
+from oldbytes.plugin._registry import installed_games
 
 _PACKAGE = Path(__file__).parent.parent
 

@@ -1,6 +1,22 @@
 """What every format and every tool shares: workspaces, documents, nodes, transactions and safe writes."""
 
-from ._abilities import (
+from ._errors import (
+    ConflictError,
+    Error,
+    FormatError,
+    InvalidValueError,
+    LimitError,
+    NotFoundError,
+    StorageError,
+    UnsupportedError,
+    located,
+    storage_errors,
+)
+from ._limits import limits
+from ._media.images import from_image, palette_mark, restore_image, to_gif, to_png, twin_indices
+from ._media.palettes import read_palette, write_palette
+from ._media.sounds import to_wav
+from ._model.abilities import (
     Frame,
     HasAnimations,
     HasFont,
@@ -13,36 +29,38 @@ from ._abilities import (
     Picture,
     Repairable,
 )
-from ._diff import Difference
-from ._documents import Document, cached
-from ._errors import (
-    ConflictError,
-    Error,
-    FormatError,
-    InvalidValueError,
-    LimitError,
-    NotFoundError,
-    StorageError,
-    UnsupportedError,
-    located,
-)
-from ._formats import Format, Lazy, Match
-from ._images import from_image, to_png
-from ._limits import limits
-from ._messages import HasMessages, Message
-from ._names import NamePool
-from ._nodes import Node
-from ._operations import Operation, operation
-from ._packing import Packer, UnpackedFolder, Unpacker
-from ._parts import BYTES, GAP, LIST, RECORD, Branch, LazyList, Leaf, Location, Part, Stream
+from ._model.diff import Difference
+from ._model.documents import Document, Origin, cached
+from ._model.formats import Format, Lazy, Match
+from ._model.messages import HasMessages, Message
+from ._model.nodes import Node
+from ._model.operations import Operation, operation
+from ._model.packing import Packer, UnpackedFolder, Unpacker
+from ._model.parts import BYTES, GAP, LIST, RECORD, Branch, LazyList, Leaf, Location, Part, Stream, uncovered
+from ._model.paths import chain_paths, join_path
+from ._model.transactions import Transaction, common_prefix, common_suffix
+from ._model.types import Type, Value, to_json
+from ._model.workspace import Workspace
 from ._problems import Problem, Severity
 from ._reporting import listening, track, warn
-from ._sources import Source
-from ._storage import read_file, write_file
-from ._text import decode_text
-from ._transactions import Transaction
-from ._types import Type, Value
-from ._workspace import Workspace
+from ._storage.file_names import NamePool, check_relative, fold_name, natural_order
+from ._storage.inflate import inflate
+from ._storage.safe_writes import FolderWriter, file_source, read_file, write_file
+from ._storage.sources import Source
+from ._text.csv_tables import Sheet, cell_integer, read_csv, write_csv
+from ._text.text_files import (
+    decode_text,
+    dump_json,
+    encode_like,
+    load_json,
+    merge_conflict,
+    parse_integer,
+    printable,
+    refuse_merge_conflict,
+    unix_lines,
+)
+from ._versions import require_version, versioned
+from ._wording import abridged, brief, closest, did_you_mean, plural, suggestion
 
 __all__ = [
     "BYTES",
@@ -54,6 +72,7 @@ __all__ = [
     "Difference",
     "Document",
     "Error",
+    "FolderWriter",
     "Format",
     "FormatError",
     "Frame",
@@ -78,12 +97,14 @@ __all__ = [
     "Node",
     "NotFoundError",
     "Operation",
+    "Origin",
     "Packer",
     "Part",
     "Picture",
     "Problem",
     "Repairable",
     "Severity",
+    "Sheet",
     "Source",
     "StorageError",
     "Stream",
@@ -94,16 +115,54 @@ __all__ = [
     "UnsupportedError",
     "Value",
     "Workspace",
+    "abridged",
+    "brief",
     "cached",
+    "cell_integer",
+    "chain_paths",
+    "check_relative",
+    "closest",
+    "common_prefix",
+    "common_suffix",
     "decode_text",
+    "did_you_mean",
+    "dump_json",
+    "encode_like",
+    "file_source",
+    "fold_name",
     "from_image",
+    "inflate",
+    "join_path",
     "limits",
     "listening",
+    "load_json",
     "located",
+    "merge_conflict",
+    "natural_order",
     "operation",
+    "palette_mark",
+    "parse_integer",
+    "plural",
+    "printable",
+    "read_csv",
     "read_file",
+    "read_palette",
+    "refuse_merge_conflict",
+    "require_version",
+    "restore_image",
+    "storage_errors",
+    "suggestion",
+    "to_gif",
+    "to_json",
     "to_png",
+    "to_wav",
     "track",
+    "twin_indices",
+    "uncovered",
+    "unix_lines",
+    "versioned",
     "warn",
+    "write_csv",
     "write_file",
+    "write_palette",
 ]

@@ -1,9 +1,9 @@
 """Running and debugging any game's scripts. See docs/running.md."""
 
-from ._comparing import Comparison, compare
-from ._debugger import Debugger, Stop, bisect, soak
-from ._events import (
+from ._debugger import Debugger, Stop, Symbols, UnitSymbols, bisect, soak, symbol_store
+from ._machine.events import (
     Answered,
+    Argument,
     Asked,
     Break,
     Drawn,
@@ -16,12 +16,13 @@ from ._events import (
     Said,
     Skipped,
 )
-from ._exploring import Exploration, explore
-from ._machine import Machine, Setup
-from ._opening import Runnable, open_machine
-from ._program import Address, Fault, Frame, Instruction, Operand, ScriptError, Unit, Value
-from ._running import Run, Scripted, run
-from ._screen import Answer, Area, Choice, Click, Screen, Span, Wait, Window
+from ._machine.opening import Runnable, open_machine
+from ._machine.program import Address, Fault, Frame, Instruction, Operand, ScriptError, Unit, Value
+from ._machine.protocol import Machine, Setup
+from ._machine.screen import Answer, Area, Choice, Click, Screen, Span, Wait, Window
+from ._runs.compare import Comparison, compare
+from ._runs.explore import Exploration, explore
+from ._runs.scripted import Run, Scripted, run
 from ._terminal import Prompt
 
 __all__ = [
@@ -29,6 +30,7 @@ __all__ = [
     "Answer",
     "Answered",
     "Area",
+    "Argument",
     "Asked",
     "Break",
     "Choice",
@@ -59,7 +61,9 @@ __all__ = [
     "Skipped",
     "Span",
     "Stop",
+    "Symbols",
     "Unit",
+    "UnitSymbols",
     "Value",
     "Wait",
     "Window",
@@ -69,4 +73,5 @@ __all__ = [
     "open_machine",
     "run",
     "soak",
+    "symbol_store",
 ]

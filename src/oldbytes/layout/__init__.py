@@ -1,10 +1,7 @@
 """Declare a record once, then parse, build, view and annotate it. See docs/layouts.md."""
 
-from ._custom import Codec, Cursor, FieldType, Xor, Zlib
-from ._describe import FieldInfo, RecordInfo, describe
-from ._documents import LayoutDocument, LayoutPacker, layout_format, record_part
 from ._errors import BuildError, DeclarationError, ParseError
-from ._expr import (
+from ._expr.operators import (
     Expr,
     end_of,
     item,
@@ -18,9 +15,11 @@ from ._expr import (
     sum_of,
     this,
 )
-from ._marks import AsMember, AsMessage, AsPicture, AsSound, AsTable
+from ._kinds.custom import Codec, Cursor, FieldType, Xor, Zlib
 from ._record import Record, make_record, read
-from ._specs import (
+from ._schema.describe import FieldInfo, RecordInfo, describe
+from ._schema.marks import AsMember, AsMessage, AsPicture, AsSound, AsTable
+from ._schema.specs import (
     BYTES,
     WORDS,
     Align,
@@ -63,7 +62,8 @@ from ._specs import (
     u32,
     u64,
 )
-from ._tables import table
+from ._tree.documents import LayoutDocument, LayoutPacker, layout_format, record_part
+from ._tree.numpy_tables import table
 
 __all__ = [
     "BYTES",

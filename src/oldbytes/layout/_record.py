@@ -14,18 +14,19 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import fields, replace
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeAlias, TypeVar, dataclass_transform
 
-from . import _specs, _whole
-from ._arrange import define
-from ._choices import Conditional
-from ._declare import whole_number
+from ._codegen.fixed_views import make_view
+from ._engine import parse_and_build
 from ._errors import DeclarationError, ParseError
-from ._model import NO_DEFAULT, Field, Layout, Options
-from ._pointers import Later
-from ._quick_views import make_view
-from ._scope import Scope, Stream
-from ._shapes import resolve_names
-from ._specs import ByteOrder, Const, Role
-from ._terms import EvaluationError
+from ._expr.scope import Scope, Stream
+from ._expr.terms import EvaluationError
+from ._kinds.choices import Conditional
+from ._kinds.pointers import Later
+from ._schema import specs
+from ._schema.annotations import resolve_names
+from ._schema.field_kinds import whole_number
+from ._schema.field_order import define
+from ._schema.record_layout import NO_DEFAULT, Field, Layout, Options
+from ._schema.specs import ByteOrder, Const, Role
 
 if TYPE_CHECKING:
     from mmap import mmap
@@ -35,7 +36,7 @@ if TYPE_CHECKING:
     Buffer: TypeAlias = bytes | bytearray | memoryview | mmap
 
 R = TypeVar("R", bound="Record")
-_NUMBER_TYPES = [value for value in vars(_specs).values() if typing.get_origin(value) is typing.Annotated]
+_NUMBER_TYPES = [value for value in vars(specs).values() if typing.get_origin(value) is typing.Annotated]
 RESERVED = ("parse", "build", "view", "annotate")
 
 
@@ -238,12 +239,12 @@ class Record(metaclass=RecordType):
     @classmethod
     def parse(cls, data: Buffer | Source, *, at: int | None = None, endian: ByteOrder | None = None) -> Self:
         """Read all of ``data``, or with ``at`` one record inside it."""
-        record: Self = _whole.parse(cls._layout_, data, at, endian)[0]
+        record: Self = parse_and_build.parse(cls._layout_, data, at, endian)[0]
         return record
 
     def build(self, *, endian: ByteOrder | None = None) -> bytes:
         """The bytes, with counts, sizes, offsets and checksums brought up to date, here as well."""
-        return _whole.build(self, endian)
+        return parse_and_build.build(self, endian)
 
     @classmethod
     def view(cls, buffer: Buffer, at: int = 0, *, endian: ByteOrder | None = None) -> Self:
@@ -254,7 +255,7 @@ class Record(metaclass=RecordType):
     @classmethod
     def annotate(cls, data: Buffer | Source, *, at: int = 0, endian: ByteOrder | None = None) -> Node:
         """A tree that says what each byte is. Where the data is broken, a node has an ``error``."""
-        from ._documents import annotate
+        from ._tree.documents import annotate
 
         return annotate(cls, data, at, endian)
 
@@ -278,7 +279,7 @@ def read(
     record: type[R], data: Buffer | Source, at: int = 0, *, endian: ByteOrder | None = None
 ) -> tuple[R, int]:
     """One record at offset ``at``, and the offset just after it."""
-    return _whole.parse(record._layout_, data, at, endian)
+    return parse_and_build.parse(record._layout_, data, at, endian)
 
 
 def make_record(

@@ -1,6 +1,7 @@
 """What a game plugs into. `oldbytes.plugin.commands` has the helpers for its sub-commands."""
 
 from ._declarations import load_record
+from ._exports import lazy_exports
 from ._manifest import Command, Game, Option, View
 
 __all__ = [
@@ -8,5 +9,6 @@ __all__ = [
     "Game",
     "Option",
     "View",
+    "lazy_exports",
     "load_record",
 ]

@@ -22,11 +22,12 @@ from oldbytes.core import (
     FormatError,
     InvalidValueError,
     NotFoundError,
+    abridged,
     decode_text,
+    did_you_mean,
     located,
     read_file,
 )
-from oldbytes.core._internal import abridged, did_you_mean
 
 if TYPE_CHECKING:
     from oldbytes.layout import Record

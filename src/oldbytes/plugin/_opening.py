@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Literal
 
 from oldbytes.core import Format, InvalidValueError, Workspace, located
-from oldbytes.core._internal import pack
+from oldbytes.core._model.packing import pack
 
 from ._declarations import load_record
 from ._registry import installed_formats, installed_games

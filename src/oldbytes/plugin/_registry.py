@@ -11,8 +11,8 @@ from pathlib import Path
 from types import FrameType, NoneType
 from typing import Any, TypeVar
 
-from oldbytes.core import Document, Error, Format, Lazy, Match, Problem, StorageError, Type, warn
-from oldbytes.core._internal import as_error, brief
+from oldbytes.core import Document, Error, Format, Lazy, Match, Problem, StorageError, Type, brief, warn
+from oldbytes.core._errors import as_error
 
 from ._declarations import MODULE_PREFIX
 from ._manifest import Command, Game, Option, View

@@ -13,17 +13,19 @@ from oldbytes.core import (
     Node,
     NotFoundError,
     Transaction,
+    fold_name,
+    to_json,
 )
-from oldbytes.core._internal import fold_name, to_json
 from oldbytes.plugin import Game, Option
-from oldbytes.plugin._internal import installed_games
+from oldbytes.plugin._registry import installed_games
 
-from . import _fields, _hex
-from ._assets import Assets, kind_of
 from ._backends import Backends, describe_view, views_of
-from ._checker import Checker
-from ._names import members_of
-from ._session import Session
+from ._panes import fields
+from ._panes import hex as hex_view
+from ._panes.asset_names import members_of
+from ._panes.assets import Assets, kind_of
+from ._session.checker import Checker
+from ._session.session import Session
 from ._wire import Json, exact
 
 _MOST_ITEMS = 1000
@@ -108,7 +110,7 @@ class Api:
                     "name": operation.name,
                     "help": operation.help,
                     "parameters": [
-                        {"name": p.name, "required": p.required, "type": _fields.describe_type(p.type)}
+                        {"name": p.name, "required": p.required, "type": fields.describe_type(p.type)}
                         for p in operation.parameters
                     ],
                 }
@@ -124,41 +126,41 @@ class Api:
     def nearest(self, asset: Asset, path: str) -> Json:
         """The selection: the node at ``path`` or, if that is gone or in a member, the last on the way."""
         document = self._document(asset)
-        node = _fields.nearest(document, path)
+        node = fields.nearest(document, path)
         while node.document is not document and node.document.holder:
             node = node.document.holder
-        described = {**_fields.describe_node(node), "trail": _fields.trail(node)}
+        described = {**fields.describe_node(node), "trail": fields.trail(node)}
         if node.locations and node.locations[0].stream:
-            described["streamOwner"] = _hex.stream_of(document, node.path)[0].path
+            described["streamOwner"] = hex_view.stream_of(document, node.path)[0].path
         return described
 
     def children(self, asset: Asset, path: str, start: int, count: int, brief: bool = False) -> Json:
         start, count = _window(start, count)
         children = self._node(asset, path).children
-        items = [_fields.describe_node(child, brief=brief) for child in children[start : start + count]]
+        items = [fields.describe_node(child, brief=brief) for child in children[start : start + count]]
         return {"total": len(children), "items": items}
 
     def form(self, asset: Asset, path: str, start: int, count: int) -> Json:
-        return _fields.describe_form(self._node(asset, path), *_window(start, count))
+        return fields.describe_form(self._node(asset, path), *_window(start, count))
 
     def get(self, asset: Asset, path: str) -> object:
         return exact(to_json(self._node(asset, path).value))
 
     def referred(self, asset: Asset, path: str) -> list[Json]:
-        return _fields.referred_items(self._document(asset), path, _MOST_ITEMS)
+        return fields.referred_items(self._document(asset), path, _MOST_ITEMS)
 
     def follow(self, asset: Asset, path: str, value: int | str) -> str:
-        return _fields.referred_item(self._node(asset, path), value).path
+        return fields.referred_item(self._node(asset, path), value).path
 
     def hex(self, asset: Asset, anchor: str | None, offset: int, size: int) -> Json:
-        return _hex.hex_page(self._document(asset), anchor, *_window(offset, size, _MOST_BYTES))
+        return hex_view.hex_page(self._document(asset), anchor, *_window(offset, size, _MOST_BYTES))
 
     def find(
         self, asset: Asset, anchor: str | None, data: bytes, start: int
     ) -> Generator[None, None, int | None]:
         document = self._document(asset)
-        _, stream = _hex.stream_of(document, anchor)
-        for found in _hex.find_bytes(stream.source if stream else document.source, data, max(start, 0)):
+        _, stream = hex_view.stream_of(document, anchor)
+        for found in hex_view.find_bytes(stream.source if stream else document.source, data, max(start, 0)):
             if found is not None:
                 return found
             yield None
@@ -169,11 +171,11 @@ class Api:
     ) -> Json:
         """The asset, field and byte that a problem's place names, or the nearest that exist."""
         document = self._by_name(file)
-        node = _fields.nearest(document, where or "")
+        node = fields.nearest(document, where or "")
         if node.document.ability(HasMembers) and node.path in (m.path for m in members_of(node.document)):
             node = node.open().root
         if offset is None and line and node.parent is None:
-            offset = _hex.offset_of_line(node.document.source, line, column or 1)
+            offset = hex_view.offset_of_line(node.document.source, line, column or 1)
         found = {"asset": _asset(node.document), "path": node.path, "offset": None if node.parent else offset}
         if where and node is document.root and offset is None and document.ability(HasMessages):
             return {**found, "view": "translation", "params": {"message": where}}
@@ -251,7 +253,7 @@ class Api:
                 "game": game.title,
                 "name": option.name,
                 "help": option.help,
-                "type": _fields.describe_type(option.type),
+                "type": fields.describe_type(option.type),
                 "value": given.get(option.name),
             }
             for game, option in _options()

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from oldbytes.core import Document, Error, NotFoundError
 from oldbytes.plugin import View
-from oldbytes.plugin._internal import installed_games
+from oldbytes.plugin._registry import installed_games
 
 from ._arguments import bind
 from ._views import BY_ABILITY

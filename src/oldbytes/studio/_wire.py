@@ -8,9 +8,8 @@ import math
 from collections.abc import Iterable, Mapping
 from typing import TypeAlias
 
-from oldbytes.core import Error, InvalidValueError, Problem
-from oldbytes.core._internal import to_json
-from oldbytes.plugin._internal import explain_failure
+from oldbytes.core import Error, InvalidValueError, Problem, to_json
+from oldbytes.plugin._registry import explain_failure
 
 Json: TypeAlias = dict[str, object]
 

@@ -3,10 +3,10 @@
 from ._catalog import Catalog
 from ._contracts import HasPreview, Preview
 from ._entries import Entry
+from ._exchange.files import read_entries, write_entries
 from ._exporting import Progress, export_messages
-from ._files import read_entries, write_entries
 from ._importing import ImportResult, import_messages
-from ._patching import FileChange, apply_patch, make_patch, patch_changes, undo_patch
+from ._patches.patching import FileChange, apply_patch, make_patch, patch_changes, undo_patch
 
 __all__ = [
     "Catalog",

@@ -16,11 +16,12 @@ from oldbytes.core import (
     Transaction,
     UnsupportedError,
     Workspace,
+    fold_name,
     located,
     track,
     warn,
 )
-from oldbytes.core._internal import fold_name, relative_name
+from oldbytes.core._model.workspace import relative_name
 
 from ._contracts import HasMessageFiles, HasMessageGroups, HasPreview, Preview
 from ._entries import Entry

@@ -8,20 +8,22 @@ from pathlib import Path
 
 from oldbytes.core import (
     ConflictError,
+    FolderWriter,
     InvalidValueError,
     Message,
     NamePool,
     NotFoundError,
     UnsupportedError,
+    abridged,
+    fold_name,
     located,
     warn,
     write_file,
 )
-from oldbytes.core._internal import FolderWriter, abridged, fold_name
 
 from ._catalog import Catalog
 from ._entries import OBSOLETE, Entry, problem_at, with_repeats
-from ._files import encode_entries, expanded, files_in, read_entries, require_suffix, suffixes
+from ._exchange.files import encode_entries, expanded, files_in, read_entries, require_suffix, suffixes
 from ._merging import merge
 
 

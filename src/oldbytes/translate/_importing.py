@@ -8,10 +8,10 @@ from typing import Literal
 from oldbytes.core import Message, Problem, Transaction
 
 from ._catalog import Catalog
-from ._damage import damage_in
 from ._entries import OBSOLETE, Entry, entry_of, place_of, problem_at, same_text, shortened, with_repeats
+from ._exchange.files import expanded, read_entries
+from ._exchange.mojibake import damage_in
 from ._exporting import Progress, progress_of
-from ._files import expanded, read_entries
 
 Preference = Literal["first", "last"]
 

@@ -9,7 +9,7 @@ from queue import Queue
 from jsonschema import Draft4Validator
 
 from oldbytes.debug._dap import Host, serve_streams
-from oldbytes.plugin._internal import open_workspace
+from oldbytes.plugin._opening import open_workspace
 
 PATIENCE_SECONDS = 30
 

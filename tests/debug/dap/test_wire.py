@@ -13,8 +13,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from oldbytes.debug._dap import Host, _serving
-from oldbytes.debug._dap._wire import read_requests
+from oldbytes.debug._dap import Host, serving
+from oldbytes.debug._dap.wire import read_requests
 from tests.debug.dap.editor import PATIENCE_SECONDS, Editor, frame
 
 COMMAND = [sys.executable, "-m", "oldbytes", "dap"]
@@ -143,10 +143,10 @@ def test_attaching_needs_the_same_build_and_finds_the_run_as_it_was_left(cli, ga
     ("pieces", "is_served"), [([], False), ([b"Con"], False), ([b"Con", frame(THREADS)[3:]], True)]
 )
 def test_a_connection_must_begin_as_the_protocol_does_and_soon(monkeypatch, pieces, is_served):
-    monkeypatch.setattr(_serving, "_GREETING_SECONDS", PATIENCE_SECONDS if is_served else 0.01)
+    monkeypatch.setattr(serving, "_GREETING_SECONDS", PATIENCE_SECONDS if is_served else 0.01)
     with socket.create_server(("127.0.0.1", 0)) as server:
         with socket.create_connection(server.getsockname(), PATIENCE_SECONDS) as client:
-            thread = Thread(target=_serving._serve_connection, args=(Host(None), server.accept()[0]))
+            thread = Thread(target=serving._serve_connection, args=(Host(None), server.accept()[0]))
             thread.start()
             for piece in pieces:
                 client.sendall(piece)

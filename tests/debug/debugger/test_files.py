@@ -5,9 +5,9 @@ import pickle
 import pytest
 
 import oldbytes
-from oldbytes.debug import Debugger
-from oldbytes.debug._debugger import _dumps
-from oldbytes.debug._internal import Dump, Recording, Symbols, read_run
+from oldbytes.debug import Debugger, Symbols
+from oldbytes.debug._debugger import Dump, Recording, read_run
+from oldbytes.debug._history import dumps
 from tests.debug.debugger.scripts import ENDLESS, FORK, LOOP, alternate, launch, write
 
 
@@ -47,7 +47,7 @@ def test_another_build_is_refused_or_given_the_same_answers(tmp_path):
 
 @pytest.mark.parametrize(("most_inputs", "first"), [(20_000, 0), (100, 10_000)])
 def test_a_dump_opens_at_its_moment_and_has_a_past(tmp_path, monkeypatch, most_inputs, first):
-    monkeypatch.setattr(_dumps, "_MOST_INPUTS", most_inputs)
+    monkeypatch.setattr(dumps, "_MOST_INPUTS", most_inputs)
     debugger = launch(tmp_path, ENDLESS, player=alternate())
     debugger.tweak("again", 2)
     debugger.resume(12_000)

@@ -172,6 +172,6 @@ def test_an_opcode_is_sought_in_other_units_but_not_for_ever(cli, tmp_path, monk
     cli("demo", tmp_path)
     with oldbytes.open(tmp_path / "reallive") as workspace:
         Debugger.launch(workspace).breakpoints.on_opcode("goto_case")
-        monkeypatch.setattr("oldbytes.debug._debugger._breakpoints._MOST_SEARCHED", 1)
+        monkeypatch.setattr("oldbytes.debug._debugger.breakpoints._MOST_SEARCHED", 1)
         Debugger.launch(workspace).breakpoints.on_opcode("strcyp")
     assert "1 of 3 units that were searched; did you mean 'strcpy'?" in caplog.text

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 import oldbytes
 from oldbytes.debug import Debugger, Setup
-from oldbytes.debug._debugger import _timeline
+from oldbytes.debug._history import timeline
 from tests.debug.debugger.scripts import ENDLESS, LOOP, alternate, launch, line, write
 
 
@@ -12,9 +12,9 @@ from tests.debug.debugger.scripts import ENDLESS, LOOP, alternate, launch, line,
 def endless(tmp_path_factory):
     """With checkpoints so close and so few that short runs cross them and thin them out."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(_timeline, "CHECKPOINT_STEPS", 16)
-        patch.setattr(_timeline, "_MOST_CHECKPOINTS", 6)
-        patch.setattr(_timeline, "_KEPT_NEAR", 1)
+        patch.setattr(timeline, "CHECKPOINT_STEPS", 16)
+        patch.setattr(timeline, "_MOST_CHECKPOINTS", 6)
+        patch.setattr(timeline, "_KEPT_NEAR", 1)
         yield oldbytes.open(write(tmp_path_factory.mktemp("endless"), ENDLESS))
 
 

@@ -1,18 +1,18 @@
 """The time-travelling debugger. It knows a game only as a `Machine`. See docs/debugging.md."""
 
-from ._bisecting import Bisection, bisect
-from ._breakpoints import Breakpoint, Breakpoints
-from ._channels import CHANNELS
-from ._checks import Checks
-from ._code import Code, Source
-from ._dumps import Dump, game_of, is_saved_run, read_run
-from ._expressions import show_value
-from ._profiles import Profile, RoutineCost
-from ._recordings import Recording
-from ._session import Debugger, engine_call, skip_pauses, variable_of
-from ._soak import SOAK_STEPS, Soak, Trouble, play_through, soak
-from ._stops import Failure, Logged, Moment, Stop, Thread, Variable, Write
-from ._symbols import Symbols, UnitSymbols, sidecar_of, symbol_store
+from .._history.dumps import Dump, game_of, is_saved_run, read_run
+from .._history.recordings import Recording
+from .._symbols.sidecars import Symbols, UnitSymbols, sidecar_of, symbol_store
+from .._symbols.source_map import Code, Source
+from .._symbols.watch_expressions import show_value
+from .bisecting import Bisection, bisect
+from .breakpoints import Breakpoint, Breakpoints
+from .channels import CHANNELS
+from .checks import Checks
+from .profiles import Profile, RoutineCost
+from .session import Debugger, engine_call, skip_pauses, variable_of
+from .soaking import SOAK_STEPS, Soak, Trouble, play_through, soak
+from .stops import Failure, Logged, Moment, Stop, Thread, Variable, Write
 
 __all__ = [
     "CHANNELS",

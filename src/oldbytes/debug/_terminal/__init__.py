@@ -1,5 +1,5 @@
 """The debugger's prompt."""
 
-from ._prompt import Prompt
+from .prompt import Prompt
 
 __all__ = ["Prompt"]

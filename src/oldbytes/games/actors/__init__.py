@@ -2,14 +2,14 @@
 
 from typing import TYPE_CHECKING
 
-from oldbytes.plugin._internal import lazy_exports
+from oldbytes.plugin import lazy_exports
 
 if TYPE_CHECKING:
-    from ._actor import Actor
     from ._build import Build, build
-    from ._files import Archetype
-    from ._level import Level
+    from ._documents.definitions import Archetype
+    from ._documents.level import Level
+    from ._model.actor import Actor
 
 __all__ = ["Actor", "Archetype", "Build", "Level", "build"]
 
-__getattr__ = lazy_exports(__name__, "_actor", "_files", "_level", "_build")
+__getattr__ = lazy_exports(__name__, "_model.actor", "_documents.definitions", "_documents.level", "_build")

@@ -20,21 +20,21 @@ from oldbytes.core import (
     Source,
     UnsupportedError,
     Workspace,
+    fold_name,
     located,
     track,
     write_file,
 )
-from oldbytes.core._internal import fold_name
 
-from ._actor import Actor
-from ._checks import Reporter
+from ._checks.actors import Reporter
+from ._checks.levels import read_whole
 from ._detect import assets_prefix
-from ._files import Archetype
-from ._level import Level
-from ._level_checks import read_whole
-from ._project import SCHEMA_FILE, Project, XmlFile, files_of, sky_faces
-from ._references import references
-from ._specs import RESOURCE, Slot
+from ._documents.definitions import Archetype
+from ._documents.level import Level
+from ._model.actor import Actor
+from ._model.element_types import RESOURCE, Slot
+from ._model.project import SCHEMA_FILE, Project, XmlFile, files_of, sky_faces
+from ._model.references import references
 from ._xml import Coding, Markup, read_document
 
 _LONGEST_NAME = 259

@@ -4,14 +4,12 @@ from pathlib import Path
 
 import click
 
-from oldbytes.core import Problem, warn
-from oldbytes.core._internal import plural
-from oldbytes.plugin.commands import PATH, Opener, Output, command, opens_files, output_option
-from oldbytes.plugin.commands._internal import save_edits
+from oldbytes.core import Problem, plural, warn
+from oldbytes.plugin.commands import PATH, Opener, Output, command, opens_files, output_option, save_edits
 
-from ._actor import Actor, Vector
 from ._build import build
-from ._level import Level
+from ._documents.level import Level
+from ._model.actor import Actor, Vector
 
 _FIELDS = (
     *("id", "index", "name", "type", "resource", "position", "yaw_pitch_roll"),

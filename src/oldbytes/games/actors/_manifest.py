@@ -15,11 +15,16 @@ def _xml(kind: str, title: str, recognise: Callable[[Source, str], Match], docum
 
 
 _FORMATS = [
-    _xml("level", "level of actors", _detect.recognise_level, "_level:Level"),
-    _xml("archetype", "actor archetype", _detect.recognise_archetype, "_files:Archetype"),
-    _xml("components", "component schema", _detect.recognise_schema, "_files:SchemaFile"),
-    _xml("physics", "table of materials and densities", _detect.recognise_physics, "_files:PhysicsFile"),
-    _xml("strings", "table of strings", _detect.recognise_strings, "_strings:StringsFile"),
+    _xml("level", "level of actors", _detect.recognise_level, "_documents.level:Level"),
+    _xml("archetype", "actor archetype", _detect.recognise_archetype, "_documents.definitions:Archetype"),
+    _xml("components", "component schema", _detect.recognise_schema, "_documents.definitions:SchemaFile"),
+    _xml(
+        "physics",
+        "table of materials and densities",
+        _detect.recognise_physics,
+        "_documents.definitions:PhysicsFile",
+    ),
+    _xml("strings", "table of strings", _detect.recognise_strings, "_documents.strings:StringsFile"),
     Format("actors/asset", "picture, sound or script of an actor project", _detect.recognise_asset, Document),
 ]
 

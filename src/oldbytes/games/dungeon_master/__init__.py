@@ -5,16 +5,15 @@ See docs/dungeon-master.md. The names are imported on first use, so that start-u
 
 from typing import TYPE_CHECKING
 
-from oldbytes.plugin._internal import lazy_exports
+from oldbytes.plugin import lazy_exports
 
 if TYPE_CHECKING:
     from ._checks import check
-    from ._database import ThingDatabase
-    from ._document import DungeonDocument
-    from ._dungeon import Dungeon
-    from ._editor import Editor
-    from ._pools import Pool
-    from ._records import (
+    from ._documents.dungeon import DungeonDocument
+    from ._edit.editor import Editor
+    from ._edit.repair import repair
+    from ._format.containers import Compression
+    from ._format.records import (
         DISK_RECORDS,
         Armour,
         Container,
@@ -32,9 +31,10 @@ if TYPE_CHECKING:
         Text,
         Weapon,
     )
-    from ._repair import repair
-    from ._things import END, NONE, Element, Square, Thing, ThingType
-    from ._wrapping import Compression
+    from ._format.things import END, NONE, Element, Square, Thing, ThingType
+    from ._model.database import ThingDatabase
+    from ._model.dungeon import Dungeon
+    from ._model.pools import Pool
 
 __all__ = [
     "DISK_RECORDS",
@@ -71,5 +71,13 @@ __all__ = [
 
 if not TYPE_CHECKING:
     __getattr__ = lazy_exports(
-        __name__, "_things", "_records", "_pools", "_dungeon", "_checks", "_editor", "_repair", "_document"
+        __name__,
+        "_format.things",
+        "_format.records",
+        "_model.pools",
+        "_model.dungeon",
+        "_checks",
+        "_edit.editor",
+        "_edit.repair",
+        "_documents.dungeon",
     )

@@ -5,13 +5,10 @@ from dataclasses import dataclass
 
 from oldbytes.core import Problem, Severity
 
-from . import _names, _text
-from ._dungeon import Dungeon
-from ._records import Door, Sensor, Teleporter, ThingRecord, kind_of
-from ._sensors import SensorReading
-from ._structure import PitSquare, StairsSquare
-from ._survey import Chain, Survey
-from ._things import (
+from ._format import text_codes
+from ._format.records import Door, Sensor, Teleporter, ThingRecord, kind_of
+from ._format.structure import PitSquare, StairsSquare
+from ._format.things import (
     CHEST_SLOTS,
     END,
     FIRST_SPELL,
@@ -25,6 +22,10 @@ from ._things import (
     Thing,
     ThingType,
 )
+from ._model import vocabulary as names
+from ._model.dungeon import Dungeon
+from ._model.list_walk import Chain, Survey
+from ._model.sensors import SensorReading
 
 _FIX = "check --fix"
 _WARNINGS = frozenset(
@@ -202,11 +203,7 @@ def _slot_faults(chain: Chain, owner: Thing) -> Iterator[Fault]:
             f"{CHEST_SLOTS} when it is opened; take some out"
         )
         yield Fault("chest-overfull", f"{owner.path}.slot", text, chain.square, owner)
-    if (
-        chain.is_single
-        and FIRST_SPELL <= chain.end < END
-        and chain.end - FIRST_SPELL not in _names.EXPLOSIONS
-    ):
+    if chain.is_single and FIRST_SPELL <= chain.end < END and chain.end - FIRST_SPELL not in names.EXPLOSIONS:
         text = f"{owner} is {chain.end}, which the game does not have; choose another"
         yield Fault("kind-range", f"{owner.path}.slot", text, chain.square, owner)
 
@@ -252,7 +249,7 @@ def record_faults(
     map = dungeon.maps[square.map]
     if (kind := kind_of(record)) is not None:
         allowed = map.creatures if type is ThingType.GROUP else None
-        yield from _kind_faults("kind", kind, _names.KINDS[type], allowed)
+        yield from _kind_faults("kind", kind, names.KINDS[type], allowed)
     elif isinstance(record, Door):
         yield from _ornament_faults(record.ornament, map.door_ornaments)
     elif isinstance(record, Teleporter):
@@ -261,7 +258,7 @@ def record_faults(
         reading = SensorReading(record, dungeon.element(square) is Element.WALL)
         yield from _ornament_faults(record.ornament, map.ornaments_at(square.x, square.y))
         if reading.role == "generator":
-            yield from _kind_faults("data", record.data, _names.CREATURES, map.creatures)
+            yield from _kind_faults("data", record.data, names.CREATURES, map.creatures)
         if (target := reading.target) and not map.contains(target.x, target.y):
             text = (
                 f"aims at x {target.x}, y {target.y}, but the map is {map.width} by {map.height}; rewire it"
@@ -270,7 +267,7 @@ def record_faults(
 
 
 def _kind_faults(
-    field: str, kind: int, kinds: _names.Names, allowed: list[int] | None
+    field: str, kind: int, kinds: names.Names, allowed: list[int] | None
 ) -> Iterator[tuple[str, str, str]]:
     if kind not in kinds:
         text = f"has kind {kind}, which the game does not have (the last is {max(kinds)}); choose another"
@@ -301,7 +298,7 @@ def _teleporter_faults(dungeon: Dungeon, target: Square) -> Iterator[tuple[str, 
 def _square_faults(survey: Survey) -> Iterator[Fault]:
     for number, map in enumerate(survey.dungeon.maps):
         for position, kind in enumerate(map.creatures):
-            if kind not in _names.CREATURES:
+            if kind not in names.CREATURES:
                 text = f"map {number} lists creature {kind}, which the game does not have; take it out"
                 yield Fault("kind-range", f"maps[{number}].creatures[{position}]", text)
         for x, y, element in map.features():
@@ -342,7 +339,7 @@ def _text_faults(survey: Survey) -> Iterator[Fault]:
     dungeon = survey.dungeon
     texts, size = dungeon.things.text, len(dungeon.text_words)
     for index, record in enumerate(texts[:MAX_RECORDS]):
-        if record.next != NONE and not _text.decode(dungeon.text_words, record.offset).complete:
+        if record.next != NONE and not text_codes.decode(dungeon.text_words, record.offset).complete:
             thing = Thing.of(ThingType.TEXT, index)
             text = f"{thing} starts at word {record.offset} of {size} and has no end; set it anew"
             yield _placed(survey, "text-range", thing, "offset", text)

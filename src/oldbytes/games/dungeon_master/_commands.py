@@ -4,15 +4,14 @@ from pathlib import Path
 
 import click
 
-from oldbytes.core import Problem, UnsupportedError, located, warn, write_file
-from oldbytes.core._internal import FolderWriter, plural
+from oldbytes.core import FolderWriter, Problem, UnsupportedError, located, plural, warn, write_file
 from oldbytes.layout import ByteOrder
 from oldbytes.plugin.commands import PATH, Opener, Output, command, force_option, opens_files, output_option
 
-from ._document import DungeonDocument
-from ._dungeon import Dungeon
-from ._svg import draw
-from ._wrapping import Compression
+from ._documents.dungeon import DungeonDocument
+from ._drawing.svg import draw
+from ._format.containers import Compression
+from ._model.dungeon import Dungeon
 
 
 def _open(opener: Opener, file: Path) -> DungeonDocument:

@@ -3,10 +3,10 @@
 from oldbytes.core import Format, Lazy
 from oldbytes.plugin import Command, Game, View
 
-from ._detect import recognise_dungeon, recognise_extended, recognise_sequel
+from ._format.detect import recognise_dungeon, recognise_extended, recognise_sequel
 
-_PACKER = Lazy(f"{__package__}._form:DungeonPacker")
-_RELATIVE = Lazy(f"{__package__}._document:RelativeDocument")
+_PACKER = Lazy(f"{__package__}._textform:DungeonPacker")
+_RELATIVE = Lazy(f"{__package__}._documents.dungeon:RelativeDocument")
 
 GAME = Game(
     "dungeon-master",
@@ -16,7 +16,7 @@ GAME = Game(
             "dungeon-master/dungeon",
             "Dungeon Master dungeon",
             recognise_dungeon,
-            Lazy(f"{__package__}._document:DungeonDocument"),
+            Lazy(f"{__package__}._documents.dungeon:DungeonDocument"),
             packer=_PACKER,
         ),
         Format("dungeon-master/dm2", "Dungeon Master II file", recognise_sequel, _RELATIVE, packer=_PACKER),
@@ -41,7 +41,7 @@ GAME = Game(
             "Map",
             f"{__package__}:_static/view.js",
             ("dungeon-master/dungeon",),
-            backend=Lazy(f"{__package__}._map_view:MapBackend"),
+            backend=Lazy(f"{__package__}._documents.map_backend:MapBackend"),
         )
     ],
     sample=Lazy(f"{__package__}._sample:sample"),

@@ -1,6 +1,6 @@
 """The sample dungeon, a cellar under a toll house, written in the text form."""
 
-from ._form import assemble
+from ._textform import assemble
 
 _SETTINGS = """
 version 1

@@ -5,12 +5,14 @@ Every command imports this package for its manifest, so its names are loaded on 
 
 from typing import TYPE_CHECKING
 
-from oldbytes.plugin._internal import lazy_exports
+from oldbytes.plugin import lazy_exports
 
 if TYPE_CHECKING:
-    from ._buffer import Buffer
-    from ._dialects import Dialect
-    from ._enums import DataType, Kind, OutOfRangeError, OutOfSpaceError, Seek, WrongTypeError
+    from ._buffers.buffer import Buffer
+    from ._buffers.dialects import Dialect
+    from ._buffers.enums import DataType, Kind, OutOfRangeError, OutOfSpaceError, Seek, WrongTypeError
+    from ._buffers.values import decode, encode
+    from ._buffers.vertices import Attribute, VertexBuffer, VertexFormat
     from ._network import (
         ClientConnection,
         PacketDecoder,
@@ -20,20 +22,18 @@ if TYPE_CHECKING:
         encode_packet,
     )
     from ._runtime import AsyncEvent, Runtime
-    from ._saves._wrappings import unwrap
-    from ._values import decode, encode
-    from ._vertices import Attribute, VertexBuffer, VertexFormat
+    from ._saves.envelopes import unwrap
 else:
     __getattr__ = lazy_exports(
         __name__,
-        "_enums",
-        "_dialects",
-        "_values",
-        "_buffer",
+        "_buffers.enums",
+        "_buffers.dialects",
+        "_buffers.values",
+        "_buffers.buffer",
         "_network",
-        "_vertices",
+        "_buffers.vertices",
         "_runtime",
-        "_saves._wrappings",
+        "_saves.envelopes",
     )
 
 __all__ = [

@@ -8,7 +8,7 @@ from oldbytes.core import located, read_file, write_file
 from oldbytes.plugin import load_record
 from oldbytes.plugin.commands import PATH, Output, command
 
-from ._dialects import DIALECTS, Dialect
+from ._buffers.dialects import DIALECTS, Dialect
 from .layout import convert
 
 

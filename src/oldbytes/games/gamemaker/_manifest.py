@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from oldbytes.core import Format, Lazy
 from oldbytes.plugin import Command, Game
 
-from ._saves._signs import recognise
+from ._saves.detect import recognise
 
 if TYPE_CHECKING:
     from oldbytes.layout import Record
@@ -20,8 +20,8 @@ WRAPPED_SAVE = Format(
     "gamemaker/wrapped-save",
     "buffer wrapped as GameMaker games save it",
     recognise,
-    Lazy(f"{_HERE}._saves._documents:WrappedSave"),
-    packer=Lazy(f"{_HERE}._saves._packer:SavePacker"),
+    Lazy(f"{_HERE}._saves.documents:WrappedSave"),
+    packer=Lazy(f"{_HERE}._saves.packer:SavePacker"),
 )
 
 
@@ -30,7 +30,7 @@ def _around_layout(record: type[Record], bare: Format) -> Sequence[Format]:
     types = sys.modules.get(f"{_HERE}.layout")
     if types is None or not issubclass(record, types.BufferRecord):
         return ()
-    from ._saves._declared import formats_around
+    from ._saves.declared import formats_around
 
     return formats_around(bare, WRAPPED_SAVE)
 

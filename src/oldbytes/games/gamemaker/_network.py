@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 
 from oldbytes.core import FormatError, InvalidValueError
 
-from ._values import Bytes
+from ._buffers.values import Bytes
 
 LARGEST_PAYLOAD = 16 << 20
 

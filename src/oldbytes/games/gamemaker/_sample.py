@@ -2,8 +2,8 @@
 
 import json
 
-from ._buffer import Buffer
-from ._enums import DataType, Kind
+from ._buffers.buffer import Buffer
+from ._buffers.enums import DataType, Kind
 
 _PROGRESS = {
     "room": "rm_lighthouse",

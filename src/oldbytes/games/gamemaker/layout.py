@@ -23,10 +23,10 @@ from oldbytes.layout import (
     u64,
 )
 
-from ._dialects import BY_BYTE_ORDER
-from ._enums import DataType
-from ._saves._declared import convert
-from ._values import decode, encode
+from ._buffers.dialects import BY_BYTE_ORDER
+from ._buffers.enums import DataType
+from ._buffers.values import decode, encode
+from ._saves.declared import convert
 
 __all__ = [
     "BufferRecord",

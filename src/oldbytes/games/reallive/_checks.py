@@ -6,11 +6,11 @@ from dataclasses import fields, is_dataclass
 
 from oldbytes.core import Problem, Severity
 
-from ._archive import scenario_name
+from ._archive.headers import ENTRYPOINT_COUNT
+from ._archive.scenario import ENTRYPOINT_BASE, Scenario
+from ._archive.seen_txt import scenario_name
 from ._assembly import format_expression
 from ._bytecode import BANKS, FUNCTIONS, Call, Code, Kind, Variable, constant_value
-from ._headers import ENTRYPOINT_COUNT
-from ._scenario import ENTRYPOINT_BASE, Scenario
 
 EntrypointsOf = Callable[[int], Container[int] | None]
 """Given a scenario's number, the entrypoints that it has; None if the game has no such scenario."""

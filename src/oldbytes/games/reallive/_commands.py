@@ -5,16 +5,24 @@ from pathlib import Path
 
 import click
 
-from oldbytes.core import InvalidValueError, UnsupportedError, decode_text, located, read_file, write_file
-from oldbytes.core._internal import plural, storage_errors
+from oldbytes.core import (
+    InvalidValueError,
+    UnsupportedError,
+    decode_text,
+    located,
+    plural,
+    read_file,
+    storage_errors,
+    write_file,
+)
 from oldbytes.plugin.commands import PATH, Opener, Output, command, opens_files, output_option
 
-from ._archive import build_archive, loose_number
+from ._archive.seen_txt import build_archive, loose_number
 from ._assembly import SUFFIX, disassemble
 from ._bytecode import FUNCTIONS
 from ._converting import assemble
 from ._documents import ArchiveDocument, ScenarioDocument
-from ._novel import Novel
+from ._game import Novel
 
 
 @command("assemble")

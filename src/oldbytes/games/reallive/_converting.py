@@ -5,10 +5,10 @@ from dataclasses import replace
 from oldbytes.core import InvalidValueError
 
 from . import _assembly
-from ._key_search import NO_KEY, fits
-from ._keys import Key
-from ._scenario import Scenario, needs_key, read_header
-from ._stripping import strip_debug_data
+from ._archive.key_search import NO_KEY, fits
+from ._archive.keys import Key
+from ._archive.scenario import Scenario, needs_key, read_header
+from ._archive.stripping import strip_debug_data
 
 
 def assemble(text: str, *, line_markers: bool = False, strip: bool = False, key: str | None = None) -> bytes:

@@ -7,7 +7,7 @@ from itertools import islice
 from oldbytes.core import Format, Lazy, Match, Source, Type
 from oldbytes.plugin import Command, Game, Option
 
-from ._archive import AVG32_MAGIC, INDEX_BYTES, loose_number
+from ._archive.seen_txt import AVG32_MAGIC, INDEX_BYTES, loose_number
 
 _HERE = "oldbytes.games.reallive"
 _VERSIONS = {struct.pack("<I", version) for version in (10002, 110002, 1110002)}

@@ -16,16 +16,16 @@ from oldbytes.core import (
     warn,
 )
 
-from ._archive import scenario_name
-from ._arrangement import Arrangement
+from ._archive.arrangement import Arrangement
+from ._archive.keys import Key
+from ._archive.lzss import compress
+from ._archive.scenario import KEYED_COMPILERS, Scenario
+from ._archive.seen_txt import scenario_name
+from ._archive.stripping import strip_debug_data
 from ._assembly import SUFFIX, assemble, disassemble
 from ._documents import KEY_PROBLEMS, ArchiveDocument, ScenarioDocument
 from ._gameexe import Gameexe
-from ._keys import Key
-from ._lz import compress
 from ._manifest import ARCHIVE
-from ._scenario import KEYED_COMPILERS, Scenario
-from ._stripping import strip_debug_data
 
 _PACKED_SUFFIX = ".lz"
 _RAW_SUFFIX = ".bin"

@@ -5,11 +5,11 @@ import re
 from bisect import bisect_left
 
 from oldbytes.core import Error, Problem, UnpackedFolder, warn
-from oldbytes.debug._internal import Symbols, UnitSymbols, symbol_store
+from oldbytes.debug import Symbols, UnitSymbols, symbol_store
 
+from ._archive.scenario import Scenario
 from ._assembly import Assembled
 from ._bytecode import END_TEXT, FUNCTIONS, Code, Kind
-from ._scenario import Scenario
 
 
 def _kept(code: Code) -> list[int]:

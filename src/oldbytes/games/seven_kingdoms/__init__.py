@@ -5,11 +5,11 @@ The records here are the archive's layout, for ``--layout`` and ``c accessors``.
 
 from typing import TYPE_CHECKING
 
-from oldbytes.plugin._internal import lazy_exports
+from oldbytes.plugin import lazy_exports
 
 if TYPE_CHECKING:
-    from ._layouts import IndexEntry, NamedArchive
+    from ._format.layouts import IndexEntry, NamedArchive
 else:
-    __getattr__ = lazy_exports(__name__, "_layouts")
+    __getattr__ = lazy_exports(__name__, "_format.layouts")
 
 __all__ = ["IndexEntry", "NamedArchive"]

@@ -3,15 +3,14 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from oldbytes.core import Document, Error, HasMembers, Problem, Workspace
-from oldbytes.core._internal import abridged
+from oldbytes.core import Document, Error, HasMembers, Problem, Workspace, abridged
 
 from . import _manifest as formats
-from ._documents._table import TableDocument
-from ._places import RESOURCE, base_name, locate, stem
-from ._tables._dbase import Table
-from ._tables._faults import cell_problem
-from ._tables._pointers import picture_folder
+from ._documents.table import TableDocument
+from ._format.game_folder import RESOURCE, base_name, locate, stem
+from ._tables.dbase import Table
+from ._tables.faults import cell_problem
+from ._tables.pointers import picture_folder
 
 _FONTS = ("STD", "SAN", "MID", "SMAL", "NEWS", "CASA")
 _SOUND_ARCHIVES = ("A_WAVE1.RES", "A_WAVE2.RES")

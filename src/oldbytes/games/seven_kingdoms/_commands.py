@@ -4,13 +4,21 @@ from pathlib import Path
 
 import click
 
-from oldbytes.core import NamePool, NotFoundError, UnsupportedError, track, write_file
-from oldbytes.core._internal import FolderWriter, plural, to_gif
+from oldbytes.core import (
+    FolderWriter,
+    NamePool,
+    NotFoundError,
+    UnsupportedError,
+    plural,
+    to_gif,
+    track,
+    write_file,
+)
 from oldbytes.plugin.commands import PATH, Opener, Output, command, force_option, opens_files, output_option
 
-from ._bitmaps import TEAMS
-from ._documents._records import RecordFileDocument
-from ._places import base_name, stem
+from ._documents.records import RecordFileDocument
+from ._format.bitmaps import TEAMS
+from ._format.game_folder import base_name, stem
 from ._sprites import ACTIONS, Animation
 
 

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from oldbytes.core import Format, Lazy, Match, Source
 from oldbytes.plugin import Command, Game
 
-from . import _recognise
-from ._places import home
+from ._format import recognise
+from ._format.game_folder import home
 
 PREFIX = "seven-kingdoms/"
 
@@ -15,11 +15,11 @@ def _lazy(reference: str) -> Lazy:
     return Lazy(f"{__package__}.{reference}")
 
 
-def _family(name: str, title: str, recognise: Callable[[Source, str], Match], document: str) -> Format:
+def _family(name: str, title: str, recogniser: Callable[[Source, str], Match], document: str) -> Format:
     return Format(
         PREFIX + name,
         f"Seven Kingdoms {title}",
-        recognise,
+        recogniser,
         _lazy(f"_documents.{document}"),
         packer=_lazy("_unpacked:GamePacker"),
         check_folder=_lazy("_checks:check_game"),
@@ -27,25 +27,25 @@ def _family(name: str, title: str, recognise: Callable[[Source, str], Match], do
     )
 
 
-WAVE = _family("wave", "sound", _recognise.wave, "_simple:WaveDocument")
-BMP = _family("bmp", "window icon", _recognise.bmp, "_simple:IconDocument")
-SAVEGAME = _family("savegame", "saved game", _recognise.savegame, "_simple:SavedGameDocument")
-PALETTE = _family("palette", "palette", _recognise.palette, "_palette:PaletteDocument")
-SET = _family("set", "set of tables", _recognise.table_set, "_archives:NamedArchiveDocument")
-NAMED_INDEX = _family("named-index", "archive", _recognise.named_index, "_archives:NamedArchiveDocument")
+WAVE = _family("wave", "sound", recognise.wave, "simple:WaveDocument")
+BMP = _family("bmp", "window icon", recognise.bmp, "simple:IconDocument")
+SAVEGAME = _family("savegame", "saved game", recognise.savegame, "simple:SavedGameDocument")
+PALETTE = _family("palette", "palette", recognise.palette, "palette:PaletteDocument")
+SET = _family("set", "set of tables", recognise.table_set, "archives:NamedArchiveDocument")
+NAMED_INDEX = _family("named-index", "archive", recognise.named_index, "archives:NamedArchiveDocument")
 UNNAMED_INDEX = _family(
-    "unnamed-index", "archive without names", _recognise.unnamed_index, "_archives:UnnamedArchiveDocument"
+    "unnamed-index", "archive without names", recognise.unnamed_index, "archives:UnnamedArchiveDocument"
 )
-DBF = _family("dbf", "table", _recognise.dbf, "_table:TableDocument")
-FONT = _family("font", "font", _recognise.font, "_font:FontDocument")
-BITMAP = _family("bitmap", "picture", _recognise.bitmap, "_bitmap:BitmapDocument")
-RECORDS = _family("records", "picture file", _recognise.records, "_records:RecordFileDocument")
-TEXT = _family("text", "text", _recognise.text, "_simple:TextDocument")
-RAW = _family("raw", "fog-of-war mask", _recognise.raw, "_simple:RawDocument")
+DBF = _family("dbf", "table", recognise.dbf, "table:TableDocument")
+FONT = _family("font", "font", recognise.font, "font:FontDocument")
+BITMAP = _family("bitmap", "picture", recognise.bitmap, "bitmap:BitmapDocument")
+RECORDS = _family("records", "picture file", recognise.records, "records:RecordFileDocument")
+TEXT = _family("text", "text", recognise.text, "simple:TextDocument")
+RAW = _family("raw", "fog-of-war mask", recognise.raw, "simple:RawDocument")
 _FAMILIES = [WAVE, BMP, SAVEGAME, PALETTE, SET, NAMED_INDEX, UNNAMED_INDEX, DBF, FONT, BITMAP, RECORDS, TEXT]
 _COMMON = [
-    Format("common/wave", "WAV sound", _recognise.any_wave, _lazy("_documents._simple:WaveDocument")),
-    Format("common/bmp", "BMP picture", _recognise.any_bmp, _lazy("_documents._simple:IconDocument")),
+    Format("common/wave", "WAV sound", recognise.any_wave, _lazy("_documents.simple:WaveDocument")),
+    Format("common/bmp", "BMP picture", recognise.any_bmp, _lazy("_documents.simple:IconDocument")),
 ]
 """The same files where they are not the game's. They come last, so that the game's own win a tie."""
 

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from oldbytes.core import FormatError
 
-from ._bitmaps import Bitmap
-from ._tables._cells import number
-from ._tables._dbase import Table
-from ._tables._links import COMPASS
+from ._format.bitmaps import Bitmap
+from ._tables.cells import number
+from ._tables.dbase import Table
+from ._tables.links import COMPASS
 
 ACTIONS = {
     "M": "move",

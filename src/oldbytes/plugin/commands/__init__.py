@@ -4,6 +4,7 @@ from ._arguments import NUMBER, PATH, force_option, output_option
 from ._decorators import command
 from ._opener import Opener, opens_files
 from ._output import Output
+from ._saving import save_edits
 
 __all__ = [
     "NUMBER",
@@ -14,4 +15,5 @@ __all__ = [
     "force_option",
     "opens_files",
     "output_option",
+    "save_edits",
 ]

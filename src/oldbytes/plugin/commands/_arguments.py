@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import click
 
-from oldbytes.core._internal import parse_integer
+from oldbytes.core import parse_integer
 
 F = TypeVar("F", bound=Callable[..., object])
 

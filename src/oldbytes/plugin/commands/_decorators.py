@@ -12,8 +12,7 @@ from typing import Any
 
 import click
 
-from oldbytes.core import Error, Problem, limits, listening
-from oldbytes.core._internal import printable
+from oldbytes.core import Error, Problem, limits, listening, printable
 
 from .._registry import explain_failure, report_clash
 from ._opener import Callback, GameOption

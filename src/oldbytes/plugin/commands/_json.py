@@ -6,7 +6,7 @@ from itertools import chain, islice
 
 import click
 
-from oldbytes.core._internal import printable, to_json
+from oldbytes.core import printable, to_json
 
 _LONG = 100
 """The items of a longer list take a line each. Python's quick encoder cannot indent."""

@@ -10,7 +10,7 @@ import click
 from click.shell_completion import CompletionItem
 
 from oldbytes.core import Document, UnsupportedError, Workspace
-from oldbytes.core._internal import UNKNOWN
+from oldbytes.core._model.documents import UNKNOWN
 
 from .._manifest import Game, Option
 from .._opening import open_workspace

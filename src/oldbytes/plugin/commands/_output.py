@@ -8,8 +8,7 @@ from typing import cast
 
 import click
 
-from oldbytes.core import Problem
-from oldbytes.core._internal import plural, printable
+from oldbytes.core import Problem, plural, printable
 
 from ._json import print_json
 

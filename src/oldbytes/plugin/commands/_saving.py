@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from oldbytes.core import Workspace
-from oldbytes.core._internal import STATE_FOLDER
+from oldbytes.core._storage.file_names import STATE_FOLDER
 
 
 def save_edits(

@@ -1,5 +1,5 @@
 """C headers that read and write records byte by byte."""
 
-from ._header import STYLES, Style, accessor_header
+from .header import STYLES, Style, accessor_header
 
 __all__ = ["STYLES", "Style", "accessor_header"]

@@ -11,14 +11,14 @@ def _view(ability: str, name: str, title: str, backend: str | None = None) -> tu
 
 
 BY_ABILITY = (
-    _view("oldbytes.core:HasFont", "font", "Font", "_media:FontBackend"),
-    _view("oldbytes.core:HasAnimations", "animation", "Animations", "_media:AnimationBackend"),
-    _view("oldbytes.core:HasPicture", "picture", "Picture", "_media:PictureBackend"),
-    _view("oldbytes.core:HasPalette", "palette", "Palette", "_media:PaletteBackend"),
-    _view("oldbytes.core:HasSound", "sound", "Sound", "_media:SoundBackend"),
-    _view("oldbytes.core:HasTable", "table", "Table", "_table:TableBackend"),
-    _view("oldbytes.core:HasMessages", "translation", "Translation", "_translation:TranslationBackend"),
-    _view("oldbytes.debug:Runnable", "play", "Play", "_play:PlayBackend"),
-    _view("oldbytes.core:HasMembers", "members", "Members", "_media:MembersBackend"),
+    _view("oldbytes.core:HasFont", "font", "Font", "media:FontBackend"),
+    _view("oldbytes.core:HasAnimations", "animation", "Animations", "media:AnimationBackend"),
+    _view("oldbytes.core:HasPicture", "picture", "Picture", "media:PictureBackend"),
+    _view("oldbytes.core:HasPalette", "palette", "Palette", "media:PaletteBackend"),
+    _view("oldbytes.core:HasSound", "sound", "Sound", "media:SoundBackend"),
+    _view("oldbytes.core:HasTable", "table", "Table", "table:TableBackend"),
+    _view("oldbytes.core:HasMessages", "translation", "Translation", "translation:TranslationBackend"),
+    _view("oldbytes.debug:Runnable", "play", "Play", "play.backend:PlayBackend"),
+    _view("oldbytes.core:HasMembers", "members", "Members", "media:MembersBackend"),
 )
 """In the order of their tabs."""

@@ -1,6 +1,6 @@
 """The Python behind the studio's views."""
 
-from ._backend import LevelBackend
-from ._preview import PreviewBackend
+from .backend import LevelBackend
+from .preview import PreviewBackend
 
 __all__ = ["LevelBackend", "PreviewBackend"]

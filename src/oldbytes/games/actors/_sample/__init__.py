@@ -1,7 +1,7 @@
 """A small project of our own: a courtyard, and a level that shows at a glance whether a view is mirrored."""
 
-from ._art import music, sky, textures
-from ._markup import FILES
+from .art import music, sky, textures
+from .markup import FILES
 
 
 def sample() -> dict[str, bytes]:

@@ -1,8 +1,8 @@
 """`Runtime`: the functions and constants of GML, under their own names."""
 
-from ._drawing import DrawingFunctions
-from ._files import FileFunctions
-from ._requests import AsyncEvent
+from .drawing import DrawingFunctions
+from .files import FileFunctions
+from .requests import AsyncEvent
 
 __all__ = ["AsyncEvent", "Runtime"]
 

@@ -1,9 +1,9 @@
 """The assembly language, which docs/reallive-assembly.md describes."""
 
-from ._assembler import Assembled, assemble
-from ._disassembler import default_labels, disassemble, format_marker
-from ._printer import format_element, format_expression
-from ._statements import parse_element, parse_expression
+from .assembler import Assembled, assemble
+from .disassembler import default_labels, disassemble, format_marker
+from .printer import format_element, format_expression
+from .statements import parse_element, parse_expression
 
 SUFFIX = ".rlasm"
 

@@ -1,7 +1,7 @@
 """RealLive's bytecode: a quick scan for the elements, typed trees on demand, and the opcodes' names."""
 
-from ._code import Code
-from ._elements import (
+from .code import Code
+from .elements import (
     EFFECTS,
     END_TEXT,
     Assignment,
@@ -17,7 +17,7 @@ from ._elements import (
     Select,
     Text,
 )
-from ._expressions import (
+from .expressions import (
     ASSIGNMENTS,
     BANKS,
     OPERATORS,
@@ -43,9 +43,9 @@ from ._expressions import (
     encode_line,
     needs_comma,
 )
-from ._opcodes import FUNCTIONS, Function, Opcode, Shape, function_of, shape_of
-from ._parser import by_precedence
-from ._scanner import is_lead, starts_string
+from .opcodes import FUNCTIONS, Function, Opcode, Shape, function_of, shape_of
+from .parser import by_precedence
+from .scanner import is_lead, starts_string
 
 __all__ = [
     "ASSIGNMENTS",

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from oldbytes.core import Document
 from oldbytes.debug import Runnable, Setup
 
-from .._archive import loose_number
+from .._archive.seen_txt import loose_number
 from .._assembly import SUFFIX
 from .._manifest import ARCHIVE, SCENARIO
-from ._machine import RealLiveMachine
-from ._program import Program, assembly_root, is_numbered_source
+from .machine import RealLiveMachine
+from .program import Program, assembly_root, is_numbered_source
 
 __all__ = ["RealLiveMachine", "runnable"]
 

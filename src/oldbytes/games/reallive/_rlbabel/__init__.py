@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 from oldbytes.core import Error, InvalidValueError, Problem
 
+from .._archive.relocation import Replacement, relocate
+from .._archive.scenario import Scenario
 from .._assembly import assemble, format_expression
 from .._bytecode import END_TEXT, Command, Halt, Kind, Store, Variable, constant_value
+from .._game import Novel
 from .._gameexe import Gameexe
-from .._novel import Novel
-from .._relocation import Replacement, relocate
-from .._scenario import Scenario
-from ._spare import Usage, Use
+from .spare import Usage, Use
 
 __all__ = ["Installation", "is_babel", "keeps_a_result", "slots_in"]
 

@@ -2,7 +2,7 @@
 
 from importlib.resources import files as package_files
 
-from .._archive import build_archive
+from .._archive.seen_txt import build_archive
 from .._assembly import SUFFIX, assemble
 
 

@@ -3,11 +3,11 @@
 from oldbytes.core import Document, HasMessages
 
 from .._documents import GameexeDocument
-from ._game_text import game_text
-from ._markup import spell
-from ._places import Passage
-from ._script import script_of
-from ._settings_text import SettingsText
+from .game_text import game_text
+from .markup import spell
+from .passages.places import Passage
+from .passages.script import script_of
+from .settings_text import SettingsText
 
 __all__ = ["Passage", "messages_of", "script_of", "spell"]
 

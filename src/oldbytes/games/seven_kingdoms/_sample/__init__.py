@@ -3,20 +3,20 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
-from .._archives import build_archive
-from .._bitmaps import Bitmap, Form
-from .._layouts import IndexEntry, RecordFile, UnnamedArchive
-from .._palettes import STANDARD_HEADER, join_palette
-from .._tables._dbase import Table
-from .._tables._links import COMPASS
-from .._tables._numbering import names_to_numbers
-from .._tables._pointers import Catalogue, names_to_pointers, spots_of
-from .._tables._schema import is_standalone
-from ._data import ROWS, make_sounds, make_table
-from ._figures import Drawing, Stance, arrow, icon, soldier, spark
-from ._lettering import make_font
-from ._menu import main_menu, plaque
-from ._paint import make_palette
+from .._format.archives import build_archive
+from .._format.bitmaps import Bitmap, Form
+from .._format.layouts import IndexEntry, RecordFile, UnnamedArchive
+from .._format.palettes import STANDARD_HEADER, join_palette
+from .._tables.dbase import Table
+from .._tables.links import COMPASS
+from .._tables.numbering import names_to_numbers
+from .._tables.pointers import Catalogue, names_to_pointers, spots_of
+from .._tables.schema import is_standalone
+from .data import ROWS, make_sounds, make_table
+from .figures import Drawing, Stance, arrow, icon, soldier, spark
+from .lettering import make_font
+from .menu import main_menu, plaque
+from .paint import make_palette
 
 _EAST_SIDE = range(5)
 _HELP = "CROWN\r\nYour King\r\nKeep him alive.\r\n~\r\nCOINS\r\nTreasury\r\nSpend it wisely.\r\n~\r\n"

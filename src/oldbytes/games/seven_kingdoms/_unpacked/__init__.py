@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from oldbytes.core import Document, UnpackedFolder, Unpacker
 
-from ._pack import Packing
-from ._unpack import Unpacking
+from .pack import Packing
+from .unpack import Unpacking
 
 
 class GamePacker:

@@ -1,0 +1,48 @@
+"""``oldbytes diff``: the differences between two files or folders."""
+
+import json
+from pathlib import Path
+
+import click
+
+from oldbytes.core import (
+    Difference,
+    UnsupportedError,
+    plural,
+    to_json,
+)
+from oldbytes.core._model.diff import diff
+from oldbytes.plugin.commands import (
+    PATH,
+    Opener,
+    Output,
+    command,
+    opens_files,
+)
+
+
+@command("diff")
+@click.argument("a", type=PATH)
+@click.argument("b", type=PATH)
+@opens_files("diff")
+def diff_command(a: Path, b: Path, opener: Opener, out: Output) -> int:
+    """List what differs between two files or two folders, by field. The exit status is 1 if anything does."""
+    old, new = opener(a, any_format=True), opener(b, any_format=True)
+    if old.is_folder != new.is_folder:
+        raise UnsupportedError(f"one of {a} and {b} is a folder and the other a file; give two of a kind")
+    differences = list(diff(old, new))
+    out.json({"differences": [difference.to_json() for difference in differences]})
+    for difference in differences:
+        place = [difference.file if new.is_folder else "", difference.where]
+        out.line(": ".join(filter(None, [*place, _describe_difference(difference)])))
+    if not out.as_json:
+        out.say(f"{plural(len(differences), 'difference')}." if differences else "No differences.")
+    return 1 if differences else 0
+
+
+def _describe_difference(difference: Difference) -> str:
+    old, new = (json.dumps(to_json(value), ensure_ascii=False) for value in (difference.old, difference.new))
+    if difference.kind == "changed":
+        return difference.detail or f"{old} -> {new}"
+    value = new if difference.kind == "added" else old
+    return difference.kind if value == "null" else f"{difference.kind} {value}"

@@ -1,0 +1,1 @@
+"""The commands that turn a game into editable work, and that work into a game or a patch."""

@@ -1,0 +1,1 @@
+"""Pictures, palettes and sounds, as files that other programs open."""

@@ -1,0 +1,98 @@
+"""What a document may be able to do. A tool asks ``document.ability(HasPicture)``, never for a game.
+
+One document is one asset. An archive of pictures has members, and each member has a picture.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from typing import NamedTuple, Protocol, runtime_checkable
+
+from .transactions import Transaction
+
+
+class Member(NamedTuple):
+    """A file inside a file: its name, and the path of the ``bytes`` node that holds it."""
+
+    name: str
+    path: str
+
+
+@dataclass(frozen=True, slots=True)
+class Picture:
+    """Indexed pixels, top row first, with a ``palette`` of R, G, B bytes."""
+
+    width: int
+    height: int
+    pixels: bytes
+    palette: bytes
+    _: KW_ONLY
+    transparent: int | None = None
+    """The index that is not drawn."""
+    variants: Mapping[str, bytes] = field(default_factory=dict, hash=False)
+    """Other looks, such as team colours: tables for ``pixels.translate``."""
+
+
+class Frame(NamedTuple):
+    """A picture of an animation, with the position of its top left corner."""
+
+    picture: Picture
+    x: int
+    y: int
+    milliseconds: int
+
+
+@runtime_checkable
+class HasMembers(Protocol):
+    def members(self) -> Sequence[Member]:
+        """In the file's order. Names need not be unique."""
+
+
+@runtime_checkable
+class HasPicture(Protocol):
+    def picture(self) -> Picture: ...
+
+    def replace_picture(self, image: bytes) -> Transaction:
+        """Take the content of a picture file, as a paint program saved it."""
+
+
+@runtime_checkable
+class HasPalette(Protocol):
+    def palette(self) -> bytes:
+        """R, G and B bytes for each colour."""
+
+    def replace_palette(self, file: bytes) -> Transaction:
+        """Take the content of a palette file, as a paint program saved it."""
+
+
+@runtime_checkable
+class HasFont(Protocol):
+    def render_text(self, text: str) -> Picture:
+        """One line, spaced as the game would."""
+
+
+@runtime_checkable
+class HasAnimations(Protocol):
+    def animations(self) -> Sequence[str]: ...
+
+    def frames(self, animation: str) -> Sequence[Frame]:
+        """As the game draws them, mirrored where it mirrors."""
+
+
+@runtime_checkable
+class HasSound(Protocol):
+    def sound(self) -> bytes:
+        """The content of a WAV file."""
+
+    def replace_sound(self, wav: bytes) -> Transaction: ...
+
+
+@runtime_checkable
+class HasTable(Protocol):
+    def table_path(self) -> str:
+        """The path of a list whose items are the rows: records that have the same fields."""
+
+
+@runtime_checkable
+class Repairable(Protocol):
+    def repair(self) -> Sequence[str]:
+        """Mend the faults that have one safe cure, and say in a sentence each what changed."""

@@ -1,0 +1,209 @@
+"""The differences between two games or files, by field."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from itertools import zip_longest
+from typing import Literal
+
+from .._errors import Error, NotFoundError
+from .._reporting import track
+from .._storage.sources import Source, same_bytes
+from .documents import UNKNOWN, Document
+from .nodes import Node
+from .parts import Part
+from .paths import chain_paths, join_path
+from .transactions import common_prefix
+from .types import Value, to_json
+from .workspace import Workspace, relative_name
+
+_SHOWN_BYTES = 32
+_LONGEST_ALIGNMENT = 20_000
+"""Lining up longer runs of changed items can take quadratic time; they are compared by position."""
+
+
+@dataclass(frozen=True, slots=True)
+class Difference:
+    """``old`` and ``new`` are None for the side that lacks the thing, and for long bytes: see ``detail``."""
+
+    file: str
+    where: str
+    kind: Literal["changed", "added", "removed"]
+    old: Value = None
+    new: Value = None
+    detail: str = ""
+
+    def to_json(self) -> object:
+        return to_json({name: getattr(self, name) for name in self.__dataclass_fields__})
+
+
+def diff(old: Workspace, new: Workspace) -> Iterator[Difference]:
+    """Every difference, going into archives. Yields nothing only if all the bytes are the same."""
+    if not old.is_folder and not new.is_folder:
+        yield from _Comparison(new.document().file).documents(old.document(), new.document(), "")
+        return
+    old_names = {relative_name(old, name): name for name in old.files()}
+    new_names = {relative_name(new, name): name for name in new.files()}
+    for name in track(sorted(old_names.keys() | new_names.keys()), "Comparing"):
+        if name not in new_names:
+            yield Difference(name, "", "removed")
+        elif name not in old_names:
+            yield Difference(name, "", "added")
+        elif not same_bytes(old._source(old_names[name]), new._source(new_names[name])):
+            before, after = old.document(old_names[name]), new.document(new_names[name])
+            yield from _Comparison(name).documents(before, after, "")
+
+
+@dataclass(frozen=True)
+class _Comparison:
+    file: str
+
+    def documents(self, old: Document, new: Document, path: str) -> Iterator[Difference]:
+        if same_bytes(old.source, new.source):
+            return
+        found = False
+        reason = ""
+        if old.format.name != new.format.name:
+            reason = f" (a {old.format.title}, then a {new.format.title})"
+        try:
+            if _comparable(old, new):
+                for difference in self._nodes(old.root, new.root, path):
+                    found = True
+                    yield difference
+        except Error as error:
+            found, reason = False, f" ({error})"
+        if not found:
+            yield Difference(
+                self.file, path, "changed", detail=_describe_bytes(old.source, new.source) + reason
+            )
+
+    def _nodes(self, old: Node, new: Node, base: str) -> Iterator[Difference]:
+        if old._part.placement and new._part.placement:
+            return
+        if old.type.is_container and new.type.is_container:
+            yield from self._containers(old, new, base)
+        elif {old.type.kind, new.type.kind} <= {"bytes", "gap"}:
+            yield from self._bytes(old, new, base)
+        elif _fingerprint(old._part) != _fingerprint(new._part):
+            yield Difference(self.file, chain_paths(base, new.path), "changed", old.value, new.value)
+
+    def _containers(self, old: Node, new: Node, base: str) -> Iterator[Difference]:
+        before, after = old._part.children, new._part.children
+        if error := old.error or new.error:
+            raise error
+        align = _align_items if new.type.kind == "list" else _align_fields
+        for was, now in align(before, after):
+            if (was is None or before[was].inherited) and (now is None or after[now].inherited):
+                continue
+            if was is not None and now is not None:
+                yield from self._nodes(old.children[was], new.children[now], base)
+            elif was is not None:
+                node = old.children[was]
+                yield Difference(self.file, _place(base, node), "removed", old=_brief(node))
+            elif now is not None:
+                node = new.children[now]
+                yield Difference(self.file, _place(base, node), "added", new=_brief(node))
+
+    def _bytes(self, old: Node, new: Node, base: str) -> Iterator[Difference]:
+        if same_bytes(old.content, new.content):
+            return
+        if new.document._name_of_member(new) is not None:
+            yield from self.documents(old.open(), new.open(), _place(base, new))
+        elif max(len(old.content), len(new.content)) <= _SHOWN_BYTES:
+            yield Difference(self.file, _place(base, new), "changed", old.value, new.value)
+        else:
+            detail = _describe_bytes(old.content, new.content)
+            yield Difference(self.file, _place(base, new), "changed", detail=detail)
+
+
+def _comparable(old: Document, new: Document) -> bool:
+    """Whether the two have the same fields, as one content in two wrappings has."""
+    if UNKNOWN in (old.format, new.format):
+        return False
+    if old.format.name == new.format.name:
+        return True
+    before, after = ({node.name for node in side.root if node.type.kind != "gap"} for side in (old, new))
+    return before == after
+
+
+def _place(base: str, node: Node) -> str:
+    """The node's path; for a member, by its name if that leads to it."""
+    name = node.document._name_of_member(node) if node.type.kind == "bytes" else None
+    with suppress(NotFoundError):
+        if name and node.document[join_path("", name)] is node:
+            return join_path(base, name)
+    return chain_paths(base, node.path)
+
+
+def _brief(node: Node) -> Value:
+    """The value, unless it is too long to be read in a list of differences."""
+    if node.type.kind in ("bytes", "gap") and len(node.content) > _SHOWN_BYTES:
+        return None
+    value = node.value
+    return value if len(repr(value)) <= 2000 else None
+
+
+def _fingerprint(part: Part) -> int:
+    if part.placement:
+        return 0
+    if part.type.is_container:
+        if (whole := part._value_at_once()) is not None:
+            return hash(repr(whole))
+        found = hash(
+            tuple((child.name, _fingerprint(child)) for child in part.children if not child.inherited)
+        )
+        if part.error:
+            raise part.error
+        return found
+    if part.type.kind in ("bytes", "gap"):
+        return hash(tuple(map(hash, part.content().chunks())))
+    # By spelling, because hash(-1) == hash(-2), 0.0 == -0.0, and NaN equals nothing.
+    return hash(repr(part.value))
+
+
+_Pairs = Iterator[tuple[int | None, int | None]]
+
+
+def _align_fields(before: Sequence[Part], after: Sequence[Part]) -> _Pairs:
+    positions: dict[str, tuple[list[int], list[int]]] = {}
+    for side, parts in enumerate((before, after)):
+        for position, part in enumerate(parts):
+            positions.setdefault(part.name, ([], []))[side].append(position)
+    for was, now in positions.values():
+        yield from zip_longest(was, now)
+
+
+def _align_items(before: Sequence[Part], after: Sequence[Part]) -> _Pairs:
+    """Pair up the items that differ, so that one insert is one difference."""
+    old, new = [_fingerprint(part) for part in before], [_fingerprint(part) for part in after]
+    start, old_stop, new_stop = 0, len(old), len(new)
+    while start < min(old_stop, new_stop) and old[start] == new[start]:
+        start += 1
+    while start < min(old_stop, new_stop) and old[old_stop - 1] == new[new_stop - 1]:
+        old_stop, new_stop = old_stop - 1, new_stop - 1
+    pairs = [
+        (was, now)
+        for was, now in zip_longest(range(start, old_stop), range(start, new_stop))
+        if was is None or now is None or old[was] != new[now]
+    ]
+    if len(pairs) > 1 and max(old_stop, new_stop) - start <= _LONGEST_ALIGNMENT:
+        runs = SequenceMatcher(None, old[start:old_stop], new[start:new_stop]).get_opcodes()
+        aligned = [
+            pair
+            for tag, a, b, c, d in runs
+            if tag != "equal"
+            for pair in zip_longest(range(start + a, start + b), range(start + c, start + d))
+        ]
+        pairs = min(pairs, aligned, key=len)
+    return iter(pairs)
+
+
+def _describe_bytes(old: Source, new: Source) -> str:
+    first = 0
+    for ours, theirs in zip(old.chunks(), new.chunks(), strict=False):
+        first += common_prefix(ours, theirs)
+        if ours != theirs:
+            break
+    sizes = f"{len(old):,} bytes" if len(old) == len(new) else f"{len(old):,} bytes became {len(new):,}"
+    return f"{sizes}; the first difference is at 0x{first:X}"

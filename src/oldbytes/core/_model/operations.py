@@ -1,0 +1,131 @@
+"""Named edits with typed arguments, which the command line and the studio offer without knowing them."""
+
+from __future__ import annotations
+
+import functools
+import inspect
+import typing
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from enum import Enum
+from types import NoneType, UnionType
+from typing import TYPE_CHECKING, Annotated, Concatenate, Literal, ParamSpec, TypeVar
+
+from .._errors import InvalidValueError, located
+from .transactions import Transaction
+from .types import Kind, Type
+
+if TYPE_CHECKING:
+    from .documents import Document
+
+P = ParamSpec("P")
+D = TypeVar("D", bound="Document")
+
+_KINDS: dict[object, Kind] = {int: "integer", float: "float", bool: "bool", str: "text", bytes: "bytes"}
+_MARK = "_oldbytes_operation"
+
+
+def operation(method: Callable[Concatenate[D, P], None]) -> Callable[Concatenate[D, P], Transaction]:
+    """Make a document's method one transaction, which it then returns, and list it in `operations`.
+
+    Annotate its arguments with ``int``, ``float``, ``bool``, ``str``, ``bytes``, an enum, a ``Literal``,
+    a sequence or mapping of these, any of them ``| None``, or ``Annotated[..., Type(...)]``.
+    """
+    label = method.__name__.replace("_", " ").capitalize()
+
+    @functools.wraps(method)
+    def run(document: D, /, *arguments: P.args, **keywords: P.kwargs) -> Transaction:
+        with located(file=document.name), document.workspace.edit(f"{label}: {document.name}") as transaction:
+            method(document, *arguments, **keywords)
+        return transaction
+
+    setattr(run, _MARK, True)
+    return run
+
+
+@dataclass(frozen=True, slots=True)
+class Parameter:
+    name: str
+    type: Type
+    required: bool
+
+
+class Operation:
+    """An operation of one document, callable with values as JSON or a command line gives them."""
+
+    def __init__(self, method: Callable[..., Transaction]) -> None:
+        self.name = method.__name__
+        self.help = inspect.getdoc(method) or ""
+        self._method = method
+        self._hints = typing.get_type_hints(method, include_extras=True)
+        self.parameters = [
+            Parameter(name, _describe(self._hints[name]), parameter.default is parameter.empty)
+            for name, parameter in inspect.signature(method).parameters.items()
+        ]
+
+    def __call__(self, arguments: Mapping[str, object]) -> Transaction:
+        known = [parameter.name for parameter in self.parameters]
+        for name in arguments.keys() - known:
+            takes = ", ".join(known) or "none"
+            raise InvalidValueError(f"{self.name} has no argument {name!r}; it takes {takes}")
+        converted = {}
+        for parameter in self.parameters:
+            name = parameter.name
+            with located(where=name):
+                if name in arguments:
+                    converted[name] = _convert(self._hints[name], arguments[name])
+                elif parameter.required:
+                    raise InvalidValueError(f"{self.name} needs this: {parameter.type.expectation}")
+        return self._method(**converted)
+
+
+def operations_of(document: Document) -> dict[str, Operation]:
+    names = [name for name in dir(type(document)) if hasattr(getattr(type(document), name), _MARK)]
+    return {name: Operation(getattr(document, name)) for name in names}
+
+
+def _without_none(hint: object) -> object:
+    if typing.get_origin(hint) in (UnionType, typing.Union):
+        others = [option for option in typing.get_args(hint) if option is not NoneType]
+        if len(others) == 1:
+            return others[0]
+    return hint
+
+
+def _describe(hint: object) -> Type:
+    hint = _without_none(hint)
+    origin, arguments = typing.get_origin(hint), typing.get_args(hint)
+    if origin is Annotated:
+        return next((extra for extra in arguments if isinstance(extra, Type)), _describe(arguments[0]))
+    if origin is Literal:
+        return Type("enum", choices={str(choice): choice for choice in arguments})
+    if isinstance(hint, type) and issubclass(hint, Enum):
+        return Type("enum", hint.__name__, choices={choice.name.lower(): choice.value for choice in hint})
+    if origin in (list, tuple, Sequence):
+        return Type("list")
+    if origin in (dict, Mapping):
+        return Type("record")
+    return Type(_KINDS.get(hint, "text"))
+
+
+def _convert(hint: object, value: object) -> object:
+    bare = _without_none(hint)
+    if value is None and bare is not hint:
+        return None
+    origin, arguments = typing.get_origin(bare), typing.get_args(bare)
+    if bare is object or origin in (UnionType, typing.Union):
+        return value
+    accepted = _describe(bare).accept(value)
+    if origin is Annotated:
+        return _convert(arguments[0], accepted)
+    if isinstance(bare, type) and issubclass(bare, Enum):
+        return bare(accepted)
+    if isinstance(accepted, Mapping):
+        return {_convert(arguments[0], key): _convert(arguments[1], item) for key, item in accepted.items()}
+    if isinstance(accepted, list | tuple):
+        if origin is tuple and arguments[-1] is not Ellipsis and len(accepted) != len(arguments):
+            raise InvalidValueError(f"expected {len(arguments)} items, found {len(accepted)}")
+        hints = arguments if origin is tuple and Ellipsis not in arguments else arguments[:1] * len(accepted)
+        items = [_convert(item_hint, item) for item_hint, item in zip(hints, accepted, strict=True)]
+        return tuple(items) if origin is tuple else items
+    return accepted

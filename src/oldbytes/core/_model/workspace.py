@@ -1,0 +1,301 @@
+"""The workspace: the open documents of a folder or a single file, their history, and saving."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Self
+
+from .._errors import ConflictError, Error, NotFoundError, UnsupportedError, located
+from .._problems import Problem
+from .._reporting import track
+from .._storage.atomic_commit import recover
+from .._storage.safe_writes import FolderWriter, write_file
+from .._storage.sources import Source
+from .documents import UNKNOWN, Document, Origin
+from .file_table import Files
+from .formats import Format, detect
+from .nodes import Node
+from .transactions import Change, Presence, Shift, Splice, Transaction
+from .types import Value
+
+
+class Workspace:
+    """A game's folder or one of its files. Edits stay in memory until `save`.
+
+    Files are named relative to `root`, with ``/``. If what was opened lies inside a game, `root` is that
+    game's folder, so that references to its other files resolve; `files` lists only what was opened.
+    """
+
+    def __init__(
+        self,
+        path: str | os.PathLike[str],
+        formats: Sequence[Format],
+        options: Mapping[str, object] | None = None,
+    ) -> None:
+        opened = Path(os.path.realpath(path))
+        recover(opened)
+        if not os.path.exists(opened):
+            raise NotFoundError("there is no such file or folder", file=os.fspath(path))
+        if not (opened.is_dir() or opened.is_file()):
+            raise UnsupportedError("it is neither a plain file nor a folder", file=os.fspath(path))
+        homes = (home(opened) for home in dict.fromkeys(format.home for format in formats) if home)
+        root = next((home for home in homes if home), opened if opened.is_dir() else opened.parent)
+        self._start(Files(root, opened), formats, options)
+
+    @classmethod
+    def in_memory(
+        cls,
+        files: Mapping[str, bytes | Source],
+        formats: Sequence[Format],
+        options: Mapping[str, object] | None = None,
+    ) -> Self:
+        """A workspace of files that are not on disk. It can be saved only to a place that is named."""
+        workspace = cls.__new__(cls)
+        workspace._start(Files.in_memory(files), formats, options)
+        return workspace
+
+    def _start(self, files: Files, formats: Sequence[Format], options: Mapping[str, object] | None) -> None:
+        self.formats = formats
+        self.options: dict[str, object] = dict(options or {})
+        """Settings that games declare, such as a key."""
+        self.revision = 0
+        """Rises whenever any byte changes."""
+        self._files = files
+        self._documents: dict[str, Document] = {}
+        self._open_edits: list[Transaction] = []
+        self._done: list[Transaction] = []
+        self._undone: list[Transaction] = []
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Stop reading the files. Unsaved edits are not written."""
+        self._files.close()
+
+    @property
+    def root(self) -> Path:
+        return self._files.disk_root()
+
+    @property
+    def path(self) -> Path:
+        """The file or folder that was opened."""
+        return self.root / self._files.scope
+
+    @property
+    def is_folder(self) -> bool:
+        return self._files.is_folder
+
+    def files(self) -> list[str]:
+        """The names of the opened file, or of all the files in the opened folder."""
+        return self._files.listed()
+
+    def find(self, name: str) -> str | None:
+        """The real name of a file anywhere under `root`, in any letter case and with either slash."""
+        return self._files.find(name)
+
+    def beside(self, name: str) -> list[str]:
+        """The files in the same folder as ``name``, whether they were opened or not."""
+        return self._files.beside(name)
+
+    def under(self, folder: str) -> list[str]:
+        """All the files below a folder of `root`, whether they were opened or not."""
+        return self._files.under(folder)
+
+    def document(self, name: str | None = None) -> Document:
+        """The file ``name``, in the format that its content has; with no name, the opened file."""
+        if name is None:
+            if self.is_folder:
+                raise UnsupportedError("this is a folder; name one file in it", file=str(self.path))
+            name = self._files.scope
+        real = self.find(name)
+        if real is None:
+            raise NotFoundError("there is no such file", file=name)
+        if real not in self._documents:
+            with located(file=real):
+                found = detect(self.formats, self._source(real), real) or UNKNOWN
+                self._documents[real] = found.document(Origin(self, found, real))
+        return self._documents[real]
+
+    def documents(self) -> Iterator[Document]:
+        return (self.document(name) for name in self.files())
+
+    def _source(self, name: str) -> Source:
+        return self._files.source(name)
+
+    def __getitem__(self, path: str) -> Node:
+        """The node at ``path`` in the opened file."""
+        return self.document()[path]
+
+    def get(self, path: str = "") -> Value:
+        return self[path].value
+
+    def set(self, path: str, value: object) -> Transaction:
+        return self[path].set(value)
+
+    def check(self) -> list[Problem]:
+        """The faults of every opened file and, in a folder, those between files."""
+        problems: list[Problem] = []
+        formats: list[Format] = []
+        for name in track(self.files(), "Checking"):
+            with _reported(problems, name):
+                document = self.document(name)
+                formats.append(document.format)
+                problems.extend(document.problems())
+        for check_folder in dict.fromkeys(format.check_folder for format in formats):
+            if check_folder and self.is_folder:
+                with _reported(problems, None):
+                    problems.extend(check_folder(self))
+        return list(dict.fromkeys(problems))
+
+    @contextmanager
+    def edit(self, label: str) -> Iterator[Transaction]:
+        """Make the edits inside the block one transaction. If the block raises, they are taken back."""
+        transaction = Transaction(label)
+        self._open_edits.append(transaction)
+        try:
+            yield transaction
+        except BaseException:
+            for change in transaction.inverse()._changes:
+                self._perform(change)
+            raise
+        finally:
+            self._open_edits.pop()
+        if self._open_edits:
+            self._open_edits[-1]._changes += transaction._changes
+        elif transaction:
+            self._done.append(transaction)
+            self._undone.clear()
+
+    def _record(self, change: Change) -> None:
+        with self.edit(f"Edit {change.file}") as transaction:
+            self._perform(change)
+            transaction._changes.append(change)
+
+    def _perform(self, change: Change) -> None:
+        match change:
+            case Splice():
+                self._files.splice(change)
+            case Presence():
+                self._files.set_presence(change)
+                self._documents.pop(change.file, None)
+            case Shift() if change.file in self._documents:
+                # If the list cannot be found, no node below it can be either, so none has to move.
+                with suppress(Error):
+                    self._documents[change.file][change.path]._shift(change)
+        self.revision += 1
+        if isinstance(change, Splice) and change.file in self._documents:
+            self._documents[change.file]._after_splice(change.offset, len(change.old), len(change.new))
+
+    def create(self, name: str, data: bytes) -> Transaction:
+        """Add a file."""
+        with self.edit(f"Create {name}") as transaction:
+            self._record(Presence(name, True))
+            self._record(Splice(name, 0, b"", data))
+        return transaction
+
+    def delete(self, name: str) -> Transaction:
+        document = self.document(name)
+        with self.edit(f"Delete {document.file}") as transaction:
+            self._record(Splice(document.file, 0, document.data, b""))
+            self._record(Presence(document.file, False))
+        return transaction
+
+    def apply(self, transaction: Transaction) -> Transaction:
+        """Replay a transaction, or apply its inverse. Refused if the bytes are not those it was made on."""
+        with self.edit(transaction.label) as replayed:
+            for change in transaction._changes:
+                self._record(change)
+        return replayed
+
+    @property
+    def history(self) -> Sequence[Transaction]:
+        """What `undo` can take back, oldest first."""
+        return tuple(self._done)
+
+    def undo(self) -> Transaction | None:
+        """Take back the latest transaction, and return it."""
+        return self._travel(self._done, self._undone, backwards=True)
+
+    def redo(self) -> Transaction | None:
+        return self._travel(self._undone, self._done, backwards=False)
+
+    def _travel(
+        self, here: list[Transaction], there: list[Transaction], *, backwards: bool
+    ) -> Transaction | None:
+        if self._open_edits:
+            raise UnsupportedError("undo and redo cannot be used inside an edit")
+        if not here:
+            return None
+        # An outer edit that is thrown away keeps the replay out of the history.
+        self._open_edits.append(Transaction(""))
+        try:
+            self.apply(here[-1].inverse() if backwards else here[-1])
+        finally:
+            self._open_edits.pop()
+        there.append(here.pop())
+        return there[-1]
+
+    def changed_files(self) -> list[str]:
+        """The files that `save` would write or delete."""
+        return list(self._files.changes())
+
+    def save(self, to: str | os.PathLike[str] | None = None, *, force: bool = False) -> list[str]:
+        """Write the changed files, all or none, keeping backups; return their names.
+
+        With ``to``, write a copy of what was opened there instead, and leave the original alone.
+        ``force`` writes over a file that changed on disk, or into a folder that has content.
+        """
+        changes = self._files.changes()
+        if to is not None and not self._files.is_opened_path(to):
+            self._save_copy(to, changes, force)
+        elif changes:
+            for name in self._files.changed_on_disk():
+                if name in changes and not force:
+                    raise ConflictError("another program changed it after it was opened here", file=name)
+            with FolderWriter(self.root, replace=True) as folder:
+                for name, source in changes.items():
+                    if source is None:
+                        folder.delete(name)
+                    else:
+                        folder.write(name, source)
+            self._files.forget(changes)
+            self.revision += 1
+        return list(changes)
+
+    def _save_copy(self, to: str | os.PathLike[str], changes: Iterable[str], force: bool) -> None:
+        if outside := [name for name in changes if not self._files.in_scope(name)]:
+            raise UnsupportedError(
+                f"the edit also changes {', '.join(outside)}, which a copy of this alone would leave behind; "
+                "copy the whole game and edit that in place",
+                file=self._files.scope,
+            )
+        if not self.is_folder:
+            write_file(to, self._source(self._files.scope))
+            return
+        with FolderWriter(to, replace=force) as folder:
+            for name in track(self.files(), "Writing"):
+                folder.write(relative_name(self, name), self._source(name))
+            for name in self._files.empty_folders():
+                folder.make_folder(relative_name(self, name))
+
+
+def relative_name(workspace: Workspace, name: str) -> str:
+    """``name`` from the opened folder rather than from the root; for an opened file, without folders."""
+    if not workspace.is_folder:
+        return name.rpartition("/")[2]
+    return name.removeprefix(f"{workspace._files.scope}/")
+
+
+@contextmanager
+def _reported(problems: list[Problem], file: str | None) -> Iterator[None]:
+    try:
+        yield
+    except Error as error:
+        problems.append(Problem.from_error(error.locate(file=file)))

@@ -1,0 +1,1 @@
+"""The text files that people edit: plain text, JSON and CSV tables."""

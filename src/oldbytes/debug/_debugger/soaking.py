@@ -1,0 +1,105 @@
+"""Playing random routes unattended, and grouping what goes wrong by its cause."""
+
+import random
+from collections import Counter
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+
+from oldbytes.core import Error
+
+from .._history.dumps import Dump
+from .._machine.program import Address
+from .._machine.screen import Answer, Click, Wait
+from .._runs.scripted import Player
+from .session import Debugger
+
+SOAK_STEPS = 1_000_000
+_LIMIT = "limit"
+
+
+@dataclass
+class Trouble:
+    """The runs that failed for one cause at one instruction."""
+
+    cause: str
+    address: Address
+    dump: Dump
+    """Of the shortest of them."""
+    seeds: list[int] = field(default_factory=list)
+
+    @property
+    def is_limit(self) -> bool:
+        return self.cause == _LIMIT
+
+
+@dataclass
+class Soak:
+    endings: Counter[str] = field(default_factory=Counter)
+    """How many runs ``halted``, met a ``fault``, a ``check`` or the ``limit``, or were left ``waiting``."""
+    steps: int = 0
+    troubles: list[Trouble] = field(default_factory=list)
+    """The commonest first."""
+    is_interrupted: bool = False
+
+
+def random_player(debugger: Debugger, seed: int) -> Player:
+    # Only random() is promised to give the same numbers in every version of Python.
+    fraction = random.Random(f"route {seed}").random
+
+    def answer(wait: Wait) -> Answer | None:
+        if wait.kind == "choice":
+            numbers = [each.number for each in wait.choices if each.enabled] if wait.choices else [0, 1, 2, 3]
+            return numbers[int(fraction() * len(numbers))] if numbers else None
+        if wait.kind == "pause":
+            return Click()
+        screen = debugger.machine.screen()
+        areas = [*(each.area for each in screen.hot_areas if each.area), (0, 0, screen.width, screen.height)]
+        x, y, width, height = areas[int(fraction() * len(areas))]
+        return Click(int(x + fraction() * width), int(y + fraction() * height))
+
+    return answer
+
+
+def play_through(debugger: Debugger, max_steps: int) -> str:
+    """Run past breaks in the script, to an ending, a failed check or the limit."""
+    while (stop := debugger.resume(max_steps - debugger.machine.steps)).reason == "break":
+        pass
+    return stop.reason
+
+
+def soak(launch: Callable[[int], Debugger], seeds: Iterable[int], *, max_steps: int = SOAK_STEPS) -> Soak:
+    """Play a route for each seed. ``launch`` starts a debugger with that seed and any checks.
+
+    Ctrl+C ends the soak early, with what it has found.
+    """
+    result, troubles = Soak(), dict[tuple[str, Address], Trouble]()
+    try:
+        for seed in seeds:
+            debugger = launch(seed)
+            debugger.player = random_player(debugger, seed)
+            try:
+                ending = play_through(debugger, max_steps)
+            except Error as error:
+                error.message += f" (on the route of seed {seed})"
+                raise
+            result.endings[ending] += 1
+            result.steps += debugger.machine.steps
+            if ending in ("fault", "check", "limit"):
+                _file(debugger, seed, troubles)
+    except KeyboardInterrupt:
+        result.is_interrupted = True
+    result.troubles = sorted(troubles.values(), key=lambda each: -len(each.seeds))
+    return result
+
+
+def _file(debugger: Debugger, seed: int, troubles: dict[tuple[str, Address], Trouble]) -> None:
+    machine, failure = debugger.machine, debugger.stop.failure
+    cause = machine.fault.code if machine.fault else failure.label if failure else _LIMIT
+    # A limit falls anywhere in an endless loop, so those go by routine.
+    address = machine.address if machine.fault or failure else debugger.code._routine_of(machine.address)
+    known = troubles.get((cause, address))
+    if known is None or machine.steps < known.dump.recording.steps:
+        dump = debugger.dump()
+        dump.cause, dump.message = cause, dump.message or f"still running after {machine.steps:,} steps"
+        known = troubles[cause, address] = Trouble(cause, address, dump, known.seeds if known else [])
+    known.seeds.append(seed)

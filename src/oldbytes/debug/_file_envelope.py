@@ -1,0 +1,67 @@
+"""The envelope of dumps, recordings and symbol files, which docs/debug-files.md describes."""
+
+import gzip
+import json
+import os
+from typing import Literal, TypeAlias, TypeVar
+
+import msgspec
+
+from oldbytes.core import (
+    Error,
+    FormatError,
+    dump_json,
+    inflate,
+    load_json,
+    located,
+    read_file,
+    require_version,
+    write_file,
+)
+
+T = TypeVar("T")
+Kind: TypeAlias = Literal["dump", "recording", "symbols"]
+AnyPath: TypeAlias = str | os.PathLike[str]
+
+VERSION = 1
+SUFFIXES: dict[Kind, str] = {"dump": ".obdump", "recording": ".obrec", "symbols": ".obsym"}
+_TITLES: dict[Kind, str] = {"dump": "a dump", "recording": "a recording", "symbols": "a symbol file"}
+GZIP_MAGIC = b"\x1f\x8b"
+
+
+def store(path: AnyPath, kind: Kind, content: object) -> None:
+    """Symbols are plain JSON, since people edit them. The others are gzipped, which also detects damage."""
+    fields = {"format": f"oldbytes-{kind}", "version": VERSION, **msgspec.to_builtins(content, str_keys=True)}
+    if kind == "symbols":
+        data = dump_json(fields).encode("utf-8", "backslashreplace")
+    else:
+        data = gzip.compress(json.dumps(fields, separators=(",", ":")).encode("ascii"), 6, mtime=0)
+    write_file(path, data)
+
+
+def read_envelope(path: AnyPath, *kinds: Kind) -> tuple[Kind, dict[str, object]]:
+    wanted = " or ".join(_TITLES[kind] for kind in kinds)
+    with located(file=os.fspath(path)):
+        if (data := read_file(path)).startswith(GZIP_MAGIC):
+            data = inflate(data, gzip=True)[0]
+        try:
+            fields = load_json(data)
+        except Error:
+            if b'"oldbytes-' in data[:200]:
+                raise
+            fields = None
+        stated = fields.get("format") if isinstance(fields, dict) else None
+        kind = next((kind for kind in _TITLES if stated == f"oldbytes-{kind}"), None)
+        if not isinstance(fields, dict) or kind is None or kind not in kinds:
+            found = _TITLES[kind] if kind else "some other kind of file" if data else "an empty file"
+            raise FormatError(f"expected {wanted} that oldbytes wrote, found {found}")
+        require_version(fields.get("version"), VERSION)
+        return kind, fields
+
+
+def convert(path: AnyPath, fields: dict[str, object], content_type: type[T]) -> T:
+    try:
+        return msgspec.convert(fields, content_type, str_keys=True)
+    except (msgspec.ValidationError, UnicodeError) as error:
+        reason = str(error).replace("`", "").replace(" - at $.", " in ")
+        raise FormatError(f"it is damaged: {reason[:1].lower()}{reason[1:]}", file=os.fspath(path)) from None

@@ -1,0 +1,3 @@
+"""Running a machine without a debugger: with `scripted` answers, to `compare` two, or to `explore` its
+choices.
+"""

@@ -1,0 +1,3 @@
+"""Names for code and data: symbol `sidecars`, the `source_map` from addresses to lines, and
+`watch_expressions`.
+"""

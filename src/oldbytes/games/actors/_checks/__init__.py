@@ -1,0 +1,1 @@
+"""The faults of single actors, and of whole levels."""

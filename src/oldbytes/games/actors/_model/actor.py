@@ -1,0 +1,98 @@
+"""An actor after the merge."""
+
+from collections.abc import Mapping
+from typing import TypeAlias
+
+from oldbytes.core import Error
+
+from .._xml import Element
+from .element_types import number
+from .merge import Field, Values, components
+from .project import Project
+
+Vector: TypeAlias = tuple[float, float, float]
+
+
+def vector(field: Field) -> Vector:
+    x, y, z = (number(field.attribute(name)) for name in "xyz")
+    return x, y, z
+
+
+class Actor:
+    """An actor of a level, with its archetype merged in, as it was when it was asked for."""
+
+    def __init__(
+        self, actor_id: int, index: int, element: Element, project: Project, *, derived: bool, inherits: bool
+    ) -> None:
+        self.id = actor_id
+        """Counts from 1 when the level is opened, and stays the same through edits and undo."""
+        self.index = index
+        """The position in the level, as in the path ``actors[3]``."""
+        self.name: str | None = element.attributes.get("name")
+        self.resource: str | None = element.attributes.get("resource")
+        """The archetype's path, as it is written."""
+        found = project.archetype(self.resource) if inherits and self.resource else None
+        self.error: Error | None = found if isinstance(found, Error) else None
+        """Why the archetype could not be merged in. The actor then has only its own values."""
+        self._base = found if isinstance(found, Element) else None
+        self._element = element
+        self._derived = derived
+        self._fields = components(element, self._base, project, derived=derived)
+
+    @property
+    def type(self) -> str | None:
+        return (self._base or self._element).attributes.get("type")
+
+    @property
+    def components(self) -> list[str]:
+        """In the archetype's order, then those that the level adds."""
+        return [field.name for field in self._fields.values() if "#" not in field.name]
+
+    @property
+    def overridden_components(self) -> list[str]:
+        """Those that the level's own element mentions, in its order."""
+        own = [(field.own.start, field.name) for field in self._fields.values() if field.own]
+        return [name for _, name in sorted(own) if "#" not in name]
+
+    @property
+    def values(self) -> Mapping[str, Values]:
+        """By component, element and attribute: spelled as in the files, without the engine's defaults."""
+        return {field.name: field.values() for field in self._fields.values()}
+
+    def _component(self, name: str) -> Field | None:
+        return self._fields.get(name.lower())
+
+    def _position_field(self) -> Field | None:
+        transform = self._component("TransformComponent")
+        if transform is None:
+            return None
+        position, other = transform.child("Position"), transform.child("Translation")
+        return other if other.exists and not position.exists else position
+
+    @property
+    def _turns(self) -> bool:
+        """False where a derived engine has a ``Rotation``, whose meaning differs from engine to engine."""
+        transform = self._component("TransformComponent")
+        return (
+            transform is None
+            or transform.child("YawPitchRoll").exists
+            or not (self._derived or transform.child("Rotation").exists)
+        )
+
+    @property
+    def position(self) -> Vector | None:
+        """None without a TransformComponent."""
+        field = self._position_field()
+        return vector(field) if field else None
+
+    @property
+    def yaw_pitch_roll(self) -> Vector | None:
+        """In degrees. None without a TransformComponent."""
+        transform = self._component("TransformComponent")
+        return vector(transform.child("YawPitchRoll")) if transform else None
+
+    def _title(self) -> str:
+        return self.name or self.type or self.resource or "actor"
+
+    def __repr__(self) -> str:
+        return f"<Actor {self.id} {self._title()}>"

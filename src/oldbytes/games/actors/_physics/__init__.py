@@ -1,0 +1,1 @@
+"""Colliders, their simulation, and settling actors on the ground."""

@@ -1,0 +1,1 @@
+"""A map as a `plan` of plain data, and that plan as `svg`."""

@@ -1,0 +1,1 @@
+"""Changing a dungeon: the `editor`, `repair`, and its texts."""

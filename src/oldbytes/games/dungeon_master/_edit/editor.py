@@ -1,0 +1,343 @@
+"""Changing a dungeon as an author does."""
+
+import copy
+
+from oldbytes.core import InvalidValueError, NotFoundError
+
+from .._checks import record_faults, severity_of
+from .._format import text_codes
+from .._format.records import (
+    Container,
+    Door,
+    Group,
+    Projectile,
+    Scroll,
+    Sensor,
+    Teleporter,
+    Text,
+    ThingRecord,
+    type_of,
+)
+from .._format.structure import usual_square
+from .._format.things import (
+    CHEST_SLOTS,
+    END,
+    FIRST_SPELL,
+    HOLDERS,
+    ITEMS,
+    NONE,
+    OWN_RECORD,
+    Element,
+    Square,
+    Thing,
+    ThingType,
+)
+from .._model.database import ThingDatabase
+from .._model.dungeon import MAX_MAPS, Dungeon, Script
+from .._model.list_walk import Chain, Owner, Survey, in_order
+from .._model.maps import LISTS, MAX_LISTED, Map, listed_as
+from .._model.sensors import SensorReading, Target
+from .text_data import replace_texts
+
+
+def make_room(dungeon: Dungeon, type: ThingType) -> int:
+    """The index of a free record, for which the pool grows if it must."""
+    pool = dungeon.things.pool(type)
+    most = type.cap - (0 if dungeon.saved_game else type.extra)
+    free = [index for index in pool._free_indices() if index < type.cap]
+    if not free and len(pool) >= most:
+        raise InvalidValueError(
+            f"the dungeon has {len(pool)} {type} records, and can have {most}; remove one first",
+            code="pool-overflow",
+        )
+    if not free:
+        pool.grow(1)
+    return free[0] if free else len(pool) - 1
+
+
+class _GrowingDatabase(ThingDatabase):
+    """Grows the table, keeps lists in order, and does not trust the column index."""
+
+    def link(self, thing: Thing, owner: Owner) -> None:
+        things = [*self._list_without(thing, owner), thing]
+        self._relink(
+            owner, in_order(things, self.dungeon.element(owner)) if isinstance(owner, Square) else things
+        )
+
+    def _slot(self, square: Square) -> int:
+        map = self.dungeon.map(square.map)
+        before = sum(earlier.flags().count(1) for earlier in self.dungeon.maps[: square.map])
+        return before + map.flags().count(1, 0, map.position(square.x, square.y))
+
+    def _shift_columns(self, square: Square, change: int) -> None:
+        self.dungeon.column_index = self.dungeon._computed_column_index()
+
+    def _table_is_full(self, square: Square) -> None:
+        self.dungeon.first_things.append(NONE)
+
+
+class Editor:
+    """Edits that grow pools and tables, keep lists in order, and refuse what `check` would call an error.
+
+    An *owner* is a `Square`, or the container or group that holds a thing.
+    """
+
+    def __init__(self, dungeon: Dungeon) -> None:
+        self.dungeon = dungeon
+        self._lists = _GrowingDatabase(dungeon)
+
+    def add(self, record: ThingRecord, owner: Owner, *, cell: int = 0, text: str | None = None) -> Thing:
+        """Put a copy of ``record`` in the dungeon. A text or a scroll needs ``text``."""
+        type, record = type_of(record), copy.copy(record)
+        if (text is None) == isinstance(record, Text | Scroll):
+            raise InvalidValueError(f"a {type} {'needs a' if text is None else 'has no'} text")
+        stored = None if text is None else Script(self.dungeon).spell(text)
+        # Whatever can be refused is tried before anything changes.
+        text_codes.encode(stored or "")
+        record.build()
+        square = self._accepting(Survey(self.dungeon), owner, type, record)
+        placed = Thing.of(type, 0, cell)
+        record.next = END
+        if isinstance(record, Group | Container | Projectile) and not FIRST_SPELL <= record.slot < END:
+            record.slot = END
+        self._list_creature(record, square)
+        placed = Thing.of(type, make_room(self.dungeon, type), placed.cell)
+        if stored is not None and isinstance(record, Scroll):
+            record.text = self._add_text(Text(visible=True), stored)
+        if stored is not None and isinstance(record, Text):
+            self._add_text(record, stored)
+        else:
+            self.dungeon.things.pool(type)[placed.index] = record
+        self._lists.link(placed, owner)
+        return placed
+
+    def _add_text(self, record: Text, stored: str) -> int:
+        index = make_room(self.dungeon, ThingType.TEXT)
+        replace_texts(self.dungeon, {index: stored}, new=[index])
+        record.offset = self.dungeon.things.text[index].offset
+        self.dungeon.things.text[index] = record
+        return index
+
+    def move(self, thing: Thing, owner: Owner, *, cell: int | None = None) -> Thing:
+        """Move a thing with all that it holds. It keeps its cell on a square unless another is given."""
+        survey = Survey(self.dungeon)
+        home, record = self._movable(survey, thing), self.dungeon.things[thing]
+        if isinstance(owner, Thing) and owner.identity in (
+            it.identity for it in (thing, *survey.below(thing))
+        ):
+            raise InvalidValueError(f"{thing} cannot go inside itself")
+        listed = next(it for it in home.things if it.identity == thing.identity)
+        moved = listed.in_cell(cell if cell is not None else listed.cell if isinstance(owner, Square) else 0)
+        trial = copy.copy(record)
+        if isinstance(trial, Sensor) and isinstance(owner, Square):
+            self._require_same_reading(thing, home.square, self.dungeon.element(owner))
+            trial.ornament = 0
+        square = self._accepting(survey, owner, thing.type, trial, moving=thing)
+        self._list_creature(record, square)
+        if isinstance(record, Sensor) and record.ornament:
+            ornaments = self.dungeon.maps[home.square.map].ornaments_at(*home.square[1:])
+            for ornament in ornaments[record.ornament - 1 : record.ornament]:
+                there = self.dungeon.maps[square.map].ornaments_at(square.x, square.y)
+                record.ornament = listed_as(there, ornament, "ornaments")
+        self._lists.unlink(thing, home.owner)
+        self._lists.link(moved, owner)
+        return moved
+
+    def remove(self, thing: Thing) -> None:
+        """Unlink and free a thing, with all that it holds and its text."""
+        survey = Survey(self.dungeon)
+        self._remove(survey, thing, self._movable(survey, thing).owner)
+
+    def _remove(self, survey: Survey, thing: Thing, owner: Owner) -> None:
+        things = self.dungeon.things
+        going = [thing, *survey.below(thing)]
+        texts = {it.index for it in going if it.type is ThingType.TEXT}
+        owned = {things.scroll[it.index].text for it in going if it.type is ThingType.SCROLL}
+        texts |= {index for index in owned if not survey.home(Thing.of(ThingType.TEXT, index))}
+        self._lists.unlink(thing, owner)
+        for gone in going:
+            if gone.type is not ThingType.TEXT:
+                self._lists.free(gone)
+        texts -= survey.scroll_texts().keys()
+        texts = {index for index in texts if index < len(things.text) and things.text[index].next != NONE}
+        if texts:
+            replace_texts(self.dungeon, dict.fromkeys(texts))
+        for index in texts:
+            things.text[index].next = NONE
+
+    def paint(self, square: Square, element: Element) -> None:
+        """Change what a square is. A door or a teleporter gets its record, and a former one loses it.
+
+        A new door is shut, a pit open, stairs lead down, and a teleporter leads to itself until it is wired.
+        """
+        map, old = self.dungeon.map(square.map), self.dungeon.element(square)
+        if element is old:
+            return
+        things = self._lists.walk(square)
+        self._require_paintable(square, element, things)
+        if element in OWN_RECORD:
+            make_room(self.dungeon, OWN_RECORD[element])
+        for thing in things:
+            if thing.type is OWN_RECORD.get(old):
+                self._remove(Survey(self.dungeon), thing, square)
+        painted = usual_square(element, north_south=map.runs_north_south(square.x, square.y))
+        painted.has_things = map.square(square.x, square.y).has_things
+        map.squares[map.position(square.x, square.y)] = painted.build()[0]
+        if element is Element.DOOR:
+            self.add(Door(), square)
+        elif element is Element.TELEPORTER:
+            self.add(Teleporter(map=square.map, x=square.x, y=square.y, scope=3), square)
+
+    def _require_paintable(self, square: Square, element: Element, things: list[Thing]) -> None:
+        start = self.dungeon.party_start
+        if element is Element.INVALID:
+            raise InvalidValueError("element 7 is no kind of square")
+        if element is Element.WALL and square == (0, start.x, start.y):
+            raise InvalidValueError(f"the party starts at {square}, so it cannot be a wall; move the start")
+        for thing in things:
+            if thing.type is ThingType.SENSOR:
+                self._require_same_reading(thing, square, element)
+            if thing.type is ThingType.GROUP and element is Element.WALL:
+                raise InvalidValueError(f"{thing} stands at {square}, so it cannot be a wall; move it first")
+
+    def _require_same_reading(self, sensor: Thing, square: Square, element: Element) -> None:
+        if (self.dungeon.element(square) is Element.WALL) != (element is Element.WALL):
+            raise InvalidValueError(
+                f"{sensor} at {square} would become another kind of sensor, since walls and floors have "
+                "kinds of their own; remove it and add a new one"
+            )
+
+    def wire(self, thing: Thing, target: Square, *, cell: int = 0) -> None:
+        """Aim a teleporter at a square, or a sensor at a cell of a square on its own map."""
+        record, square = self.dungeon.things[thing], self._home(Survey(self.dungeon), thing).square
+        self.dungeon.element(target)
+        if isinstance(record, Teleporter):
+            record.map, record.x, record.y = target
+            return
+        if not isinstance(record, Sensor):
+            raise InvalidValueError(f"{thing} has no target; a sensor or a teleporter has")
+        reading = SensorReading(record, self.dungeon.element(square) is Element.WALL)
+        if reading.role not in ("remote", "local"):
+            raise InvalidValueError(f"{thing} ({reading.label}) is of a kind that has no target")
+        if target.map != square.map:
+            raise InvalidValueError(f"{thing} can reach only its own map, {square.map}")
+        record.action = Target(target.x, target.y, thing.in_cell(cell).cell).action
+        record.local = False
+
+    def set_text(self, index: int, text: str) -> None:
+        """Change what a text record says."""
+        if not 0 <= index < len(self.dungeon.things.text) or self.dungeon.things.text[index].next == NONE:
+            raise NotFoundError(f"there is no text {index} in use")
+        stored = Script(self.dungeon).spell(text, index)
+        old = self.dungeon._stored_text(index)
+        if old.text != stored or not old.complete:
+            replace_texts(self.dungeon, {index: stored})
+
+    def add_map(self, width: int, height: int, *, level: int = 0) -> int:
+        """Add a map of solid rock, and return its number."""
+        if len(self.dungeon.maps) >= MAX_MAPS:
+            raise InvalidValueError(f"a dungeon has at most {MAX_MAPS} maps")
+        map = Map.solid(width, height)
+        map.descriptor.level = level
+        map.descriptor.build()
+        self.dungeon.maps.append(map)
+        self.dungeon.column_index = self.dungeon._computed_column_index()
+        return len(self.dungeon.maps) - 1
+
+    def resize_map(self, number: int, width: int, height: int) -> None:
+        """Add rock to the east and south of a map, or cut off squares there that have no things."""
+        map, resized = self.dungeon.map(number), Map.solid(width, height)
+        for square in self.dungeon._flagged_squares():
+            if square.map == number and not resized.contains(square.x, square.y):
+                raise InvalidValueError(
+                    f"that would cut off the things at {square}; move or remove them first"
+                )
+        for x, y, _ in map.elements():
+            if resized.contains(x, y):
+                resized.squares[resized.position(x, y)] = map.squares[map.position(x, y)]
+        map.squares, map.descriptor.width, map.descriptor.height = resized.squares, width, height
+        self.dungeon.column_index = self.dungeon._computed_column_index()
+
+    def _relist(self, number: int, name: str, listed: list[int]) -> None:
+        """Replace one of a map's lists, such as ``wall_ornaments``. Doors and sensors keep their looks."""
+        map = self.dungeon.map(number)
+        if name not in LISTS or len(listed) > MAX_LISTED:
+            raise InvalidValueError(f"a map has up to {MAX_LISTED} each of {', '.join(LISTS)}")
+        old, ordinals = getattr(map, name), []
+        for chain in Survey(self.dungeon).chains.values():
+            for thing in chain.things if chain.square.map == number else ():
+                record = self.dungeon.things[thing]
+                if isinstance(record, Door | Sensor) and 0 < record.ornament <= len(old):
+                    uses = (
+                        map.door_ornaments
+                        if isinstance(record, Door)
+                        else map.ornaments_at(*chain.square[1:])
+                    )
+                    if uses is old and old[record.ornament - 1] not in listed:
+                        raise InvalidValueError(
+                            f"{thing} at {chain.square} shows that ornament; change it first"
+                        )
+                    ordinals += [(record, listed.index(old[record.ornament - 1]) + 1)] if uses is old else []
+        for record, ordinal in ordinals:
+            record.ornament = ordinal
+        setattr(map, name, listed)
+
+    def _home(self, survey: Survey, thing: Thing) -> Chain:
+        home = survey.home(thing)
+        if home is None:
+            raise NotFoundError(f"{thing} is on no square and inside nothing")
+        return home
+
+    def _movable(self, survey: Survey, thing: Thing) -> Chain:
+        home = self._home(survey, thing)
+        self._require_sound(survey, home.owner)
+        own = OWN_RECORD.get(self.dungeon.element(home.square))
+        if not home.depth and thing.type is own and [it.type for it in home.things].count(thing.type) == 1:
+            raise InvalidValueError(f"{thing} is part of the square at {home.square}; paint that instead")
+        return home
+
+    def _require_sound(self, survey: Survey, owner: Owner) -> None:
+        chain = survey.chains.get(owner.identity if isinstance(owner, Thing) else owner)
+        if chain and chain.fault:
+            raise InvalidValueError(
+                f"the list at {chain.place} is broken: {chain.spelled()}; mend it first with check --fix",
+                code=chain.fault,
+            )
+
+    def _accepting(
+        self, survey: Survey, owner: Owner, type: ThingType, record: ThingRecord, moving: Thing | None = None
+    ) -> Square:
+        """The square of ``owner``, if such a record may go there."""
+        square = owner if isinstance(owner, Square) else self._home(survey, owner).square
+        element = self.dungeon.element(square)
+        self._require_sound(survey, owner)
+        others = [it.type for it in survey.on(owner) if moving is None or it.identity != moving.identity]
+        if isinstance(owner, Thing):
+            if owner.type not in HOLDERS or type not in ITEMS:
+                raise InvalidValueError(
+                    f"a {type} cannot go inside {owner}; items go in containers and groups"
+                )
+            if owner.type is ThingType.PROJECTILE and self.dungeon.things.holder(owner).slot != END:
+                raise InvalidValueError(f"{owner} carries something already, and can carry only one thing")
+            if owner.type is ThingType.CONTAINER and len(others) >= CHEST_SLOTS:
+                raise InvalidValueError(
+                    f"{owner} holds {len(others)} items, which fill a chest; take one out first",
+                    code="chest-overfull",
+                )
+        elif type in OWN_RECORD.values() and (OWN_RECORD.get(element) is not type or type in others):
+            raise InvalidValueError(f"a {type} comes with its square; paint {square} as a {type} instead")
+        elif type is ThingType.GROUP and (element is Element.WALL or type in others):
+            raise InvalidValueError(f"creatures need a square of their own that is no wall, unlike {square}")
+        for code, _, text in record_faults(self.dungeon, type, record, square):
+            if severity_of(code) == "error":
+                raise InvalidValueError(f"at {square}, the {type} {text}", code=code)
+        return square
+
+    def _list_creature(self, record: ThingRecord, square: Square) -> None:
+        creatures = self.dungeon.maps[square.map].creatures
+        if isinstance(record, Group):
+            listed_as(creatures, record.kind, "creatures")
+        elif isinstance(record, Sensor):
+            reading = SensorReading(record, self.dungeon.element(square) is Element.WALL)
+            if reading.role == "generator":
+                listed_as(creatures, record.data, "creatures")

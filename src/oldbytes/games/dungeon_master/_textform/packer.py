@@ -1,0 +1,55 @@
+"""A dungeon's file becomes a folder of the same name."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from oldbytes.core import Document, Error, UnpackedFolder, Unpacker, UnsupportedError, listening
+
+from .._format import prefix_code as compression
+from .._model.dungeon import Dungeon
+from . import kept
+from .assemble import assemble
+from .write import write_form
+
+
+class DungeonPacker:
+    def unpack(self, documents: Sequence[Document], out: Unpacker) -> None:
+        for document in documents:
+            with out.decoding(document) as name:
+                files = write_form(Dungeon.parse(document.data))
+                _require_faithful(files, document.data)
+                for inner, data in files.items():
+                    out.write(f"{name}/{inner}", data)
+
+    def pack(self, files: Mapping[str, str], folder: UnpackedFolder) -> Iterator[tuple[str, bytes]]:
+        for name in files:
+            dungeon = assemble(dict(_read_files(folder, name)), f"{name}/")
+            packed = dungeon.compression
+            if packed and packed._stored and folder.rebuild:
+                plain = dungeon._build_plain()
+                table = packed._wrap(plain)[: compression.HEADER_BYTES][-compression.TABLE_BYTES :]
+                packed._stored = b""
+                yield name, packed._wrap(plain, table)
+            else:
+                yield name, dungeon.build()
+
+
+def _require_faithful(files: Mapping[str, bytes], original: bytes) -> None:
+    """A dungeon can be damaged in ways that nobody foresaw. Better to say so now than to lose bytes later."""
+    try:
+        with listening(lambda problem: None):
+            reason = "" if assemble(files).build() == original else "it would come back different"
+    except Error as error:
+        reason = str(error)
+    if reason:
+        raise UnsupportedError(f"the text form cannot hold this dungeon ({reason}); try check --fix first")
+
+
+def _read_files(folder: UnpackedFolder, name: str) -> Iterator[tuple[str, bytes]]:
+    yield kept.SETTINGS, folder.read(f"{name}/{kept.SETTINGS}")
+    for inner in (kept.LEDGER, kept.SAVED_GAME, kept.COMPRESSED):
+        if folder.find(f"{name}/{inner}"):
+            yield inner, folder.read(f"{name}/{inner}")
+    for entry in folder.entries(f"{name}/{kept.MAPS}"):
+        stem, _, suffix = entry.rpartition("/")[2].rpartition(".")
+        if suffix.lower() == "txt" and folder.find(entry):
+            yield f"{kept.MAPS}/{stem}.txt", folder.read(entry)

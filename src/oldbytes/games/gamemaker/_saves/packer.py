@@ -1,0 +1,108 @@
+"""Unpacking a wrapped save ``X`` to ``X.json`` or ``X.bin``. docs/gamemaker-saves.md describes the files."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import asdict
+
+from oldbytes.core import (
+    Document,
+    FormatError,
+    UnpackedFolder,
+    Unpacker,
+    brief,
+    decode_text,
+    located,
+    refuse_merge_conflict,
+    to_json,
+    unix_lines,
+    versioned,
+)
+
+from .detect import starts_json
+from .documents import WrappedSave
+from .envelopes import Base64Layer, Layer, NulLayer, ZlibLayer, unwrap, wrap
+from .json_parts import JsonTree
+
+_VERSION = 1
+
+
+class SavePacker:
+    def unpack(self, documents: Sequence[Document], out: Unpacker) -> None:
+        for document in documents:
+            assert isinstance(document, WrappedSave)
+            with out.decoding(document) as name:
+                save = document.unwrapped
+                is_json = starts_json(save.content) and _is_json(save.content)
+                layers = [to_json({"kind": layer.name, **asdict(layer)}) for layer in save._layers]
+                facts = {"version": _VERSION, "content": "json" if is_json else "bin", "wrappings": layers}
+                out.write(f"{name}.{facts['content']}", save.content)
+                out.write_json(f"{name}.wrappings", facts)
+                if wrap(save._layers, save.content) != document.data:
+                    out.write(f"{name}.original", document.data)
+
+    def pack(self, files: Mapping[str, str], folder: UnpackedFolder) -> Iterator[tuple[str, bytes]]:
+        for name in files:
+            with located(file=f"{name}.wrappings"):
+                suffix, layers = _read_facts(folder.read_json(f"{name}.wrappings"))
+            with located(file=f"{name}.{suffix}"):
+                content = folder.read(f"{name}.{suffix}")
+                if suffix == "json":
+                    content = _checked_json(content)
+            original = folder.read(f"{name}.original") if folder.find(f"{name}.original") else b""
+            unchanged = original and not folder.rebuild and _holds(original, content, layers)
+            yield name, original if unchanged else wrap(layers, content)
+
+
+def _is_json(content: bytes) -> bool:
+    try:
+        return _checked_json(content) == content
+    except FormatError:
+        return False
+
+
+def _checked_json(content: bytes) -> bytes:
+    """As UTF-8 without a mark, which is all that GameMaker parses, however an editor saved it."""
+    text = decode_text(content)
+    content = text.encode()
+    try:
+        JsonTree(content, None, lambda offset, size, data: None).root()
+    except FormatError as error:
+        refuse_merge_conflict(text)
+        lines = unix_lines(content[: error.offset].decode(errors="replace")).split("\n")
+        raise FormatError(error.message, line=len(lines), column=len(lines[-1]) + 1) from None
+    return content
+
+
+def _holds(original: bytes, content: bytes, layers: Sequence[Layer]) -> bool:
+    with suppress(FormatError):
+        before, after = unwrap(original), unwrap(wrap(layers, content))
+        return before.content == after.content and before._layers == after._layers
+    return False
+
+
+def _read_facts(facts: object) -> tuple[str, list[Layer]]:
+    match versioned(facts, _VERSION):
+        case {"content": "json" | "bin" as suffix, "wrappings": list(layers)}:
+            return suffix, [_read_layer(layer) for layer in layers]
+    raise FormatError("expected version, content and wrappings, as unpack wrote them")
+
+
+def _read_layer(layer: object) -> Layer:
+    with suppress(ValueError):
+        match layer:
+            case {"kind": "zlib", "level": int(level), "tail": str(tail)} if 0 <= level <= 9:
+                return ZlibLayer(level, bytes.fromhex(tail))
+            case {"kind": "nul", "tail": str(tail)}:
+                return NulLayer(bytes.fromhex(tail))
+            case {
+                "kind": "base64",
+                "head": str(head),
+                "width": int(width),
+                "line_end": str(line_end),
+                "padded": bool(padded),
+                "tail": str(tail),
+            } if width >= 0 and bytes.fromhex(line_end) in (b"", b"\n", b"\r\n"):
+                return Base64Layer(
+                    bytes.fromhex(head), width, bytes.fromhex(line_end), padded, bytes.fromhex(tail)
+                )
+    raise FormatError(f"expected a wrapping as unpack wrote it, found {brief(layer)}")

@@ -1,0 +1,235 @@
+"""A scenario as a document: a loose file, or a member of an archive."""
+
+import struct
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property, partial
+
+from oldbytes.core import (
+    BYTES,
+    GAP,
+    LIST,
+    RECORD,
+    Branch,
+    Error,
+    InvalidValueError,
+    LazyList,
+    Leaf,
+    Location,
+    Part,
+    Problem,
+    Source,
+    Stream,
+    Transaction,
+    Type,
+    Value,
+    cached,
+    decode_text,
+    located,
+    operation,
+)
+from oldbytes.layout import record_part
+
+from .._archive.headers import HEADER_BYTES, Header, Metadata
+from .._archive.key_search import NO_KEY
+from .._archive.relocation import Replacement, relocate
+from .._archive.scenario import Scenario, is_rldev_metadata, needs_key, read_header, read_names, transform_in
+from .._archive.seen_txt import loose_number
+from .._archive.stripping import strip_debug_data
+from .._assembly import assemble, format_element, format_marker, parse_element
+from .._bytecode import Kind, Marker
+from .._checks import check_scenario
+from .._game import Novel
+from .base import RealLiveDocument
+
+KEY_PROBLEMS = ("missing-key", "wrong-key", "bad-key")
+"""The codes of the errors that are about the whole game, not about one scenario."""
+
+_KIDOKU = Type("integer", "u32", minimum=0, maximum=0xFFFFFFFF)
+_NAME = Type("text")
+_ELEMENTS = [Type("text", kind.name.lower(), help="One statement of assembly") for kind in Kind]
+
+
+class ScenarioDocument(RealLiveDocument):
+    @property
+    def number(self) -> int | None:
+        """None for a file that is not called ``SEENnnnn.TXT``."""
+        return loose_number(f"{self.holder.name}.TXT" if self.holder else self.file)
+
+    def read(self) -> Scenario:
+        """The same as `scenario`, but not kept, for a pass over a whole game."""
+        with located(file=self.name):
+            body = self.data
+            if "key" not in self.workspace.options or not needs_key(read_header(body)):
+                return Scenario.from_body(body)
+            stored = Scenario.from_body(body, NO_KEY)
+            key = Novel.of(self).key_for(stored)
+            return replace(stored, data=key.apply(stored.data), key=key)
+
+    @cached
+    def scenario(self) -> Scenario:
+        scenario = self.read()
+        if scenario.readable_code.error:
+            scenario.readable_code.error.locate(file=self.name)
+        return scenario
+
+    def store(self, scenario: Scenario) -> Transaction:
+        with located(file=self.name):
+            return self.replace(Novel.of(self).keyed(scenario).to_body())
+
+    @operation
+    def assemble(self, source: bytes, line_markers: bool = False) -> None:
+        """Replace the whole scenario by what an assembly file says."""
+        self.store(assemble(decode_text(source), file="source", line_markers=line_markers).scenario)
+
+    @operation
+    def strip_debug_data(self) -> None:
+        """Remove line markers, the name table and debug messages."""
+        self.store(strip_debug_data(self.scenario))
+
+    def summary(self) -> Mapping[str, object]:
+        scenario = self.scenario
+        code = scenario.code
+        return {
+            "compiler_version": scenario.compiler_version,
+            **({"key": str(scenario.key)} if scenario.key else {}),
+            "transform": scenario.transform.name.lower(),
+            "debug_data": Kind.LINE in code.kinds,
+            "code_bytes": len(code.data),
+            "elements": len(code),
+            "markers": len(code.markers),
+            "entrypoints": sorted(scenario.entrypoints),
+            "names": [scenario.transform.decode(name) for name in scenario.names],
+        }
+
+    def check(self) -> Iterator[Problem]:
+        novel = Novel.of(self)
+        return check_scenario(self.read(), novel.entrypoints_of if novel.archive else None)
+
+    def describe(self) -> Part:
+        source = self.source
+        parts = []
+        if len(source) >= HEADER_BYTES:
+            parts.append(record_part(Header, source, name="header", write=self.splice))
+        everything = [Location.of_bytes(0, len(source))]
+        try:
+            parts += self._after_header(source, read_header(source))
+        except Error as error:
+            return Branch("", RECORD, parts, everything, error=error)
+        return Branch("", RECORD, parts, everything)
+
+    def _after_header(self, source: Source, header: Header) -> Iterator[Part]:
+        start = header.names.offset + header.names.size_bytes
+        metadata = source[start : header.code_offset]
+        kidoku = LazyList(header.kidoku.count, self._kidoku_value)
+        yield Branch("kidoku", LIST, kidoku, [Location.of_bytes(HEADER_BYTES, header.kidoku.size_bytes)])
+        place = [Location.of_bytes(header.names.offset, header.names.size_bytes)]
+        yield Branch("names", LIST, lambda: list(self._names(header, metadata)), place)
+        if is_rldev_metadata(metadata):
+            yield record_part(Metadata, source, start, name="metadata", write=self.splice)
+        elif metadata:
+            yield Leaf("metadata", BYTES, metadata, [Location.of_bytes(start, len(metadata))])
+        yield _CodePart(self, Location.of_bytes(header.code_offset, header.packed_size))
+        if (end := header.code_offset + header.packed_size) < len(source):
+            yield Leaf(
+                "tail", GAP, source.window(end, len(source)), [Location.of_bytes(end, len(source) - end)]
+            )
+
+    def _kidoku_value(self, index: int) -> Part:
+        at = HEADER_BYTES + 4 * index
+        (value,) = struct.unpack("<I", self.source.read(at, 4))
+        return Leaf(
+            "",
+            _KIDOKU,
+            value,
+            [Location.of_bytes(at, 4)],
+            store=lambda new: self.splice(at, 4, struct.pack("<I", new)),
+            label=format_marker(value),
+        )
+
+    def _names(self, header: Header, metadata: bytes) -> Iterator[Part]:
+        names, transform = read_names(self.source, header), transform_in(metadata)
+
+        def store(index: int, text: Value) -> None:
+            changed = (*names[:index], transform.encode(str(text)), *names[index + 1 :])
+            self.store(replace(self.scenario, names=changed))
+
+        at = header.names.offset
+        for index, name in enumerate(names):
+            place = [Location.of_bytes(at, len(name) + 5)]
+            yield Leaf("", _NAME, transform.decode(name), place, store=partial(store, index))
+            at += len(name) + 5
+
+
+class _CodePart(Part):
+    """The elements, each as a statement of assembly. Changing one moves whatever points past it."""
+
+    name = "code"
+    type = LIST
+
+    def __init__(self, document: ScenarioDocument, packed: Location) -> None:
+        self._document = document
+        self._packed = packed
+
+    @cached_property
+    def _read(self) -> tuple[Sequence[Part], Error | None]:
+        try:
+            scenario = self._document.scenario
+        except Error as error:
+            return (), error
+        code = scenario.readable_code
+        stream = Stream("code", Source.of(scenario.data))
+        return LazyList(len(code), partial(self._element, scenario, stream)), code.error
+
+    def _element(self, scenario: Scenario, stream: Stream, index: int) -> Part:
+        code = scenario.readable_code
+        element = code[index]
+        is_listed = isinstance(element, Marker) and element.index < len(scenario.kidoku)
+        return Leaf(
+            "",
+            _ELEMENTS[code.kinds[index]],
+            format_element(element, scenario.transform),
+            [Location.of_bytes(code.offsets[index], code.offsets[index + 1] - code.offsets[index], stream)],
+            store=lambda text: self._change(index, index + 1, text),
+            label=format_marker(scenario.kidoku[element.index])
+            if isinstance(element, Marker) and is_listed
+            else None,
+        )
+
+    @property
+    def locations(self) -> Sequence[Location]:
+        return [self._packed]
+
+    @property
+    def children(self) -> Sequence[Part]:
+        return self._read[0]
+
+    @property
+    def error(self) -> Error | None:
+        return self._read[1]
+
+    @property
+    def resizable(self) -> bool:
+        return True
+
+    def insert(self, index: int, value: Value) -> None:
+        if not isinstance(value, str):
+            raise InvalidValueError("expected a statement of assembly, such as pause")
+        self._change(index, index, value)
+
+    def remove(self, index: int) -> None:
+        self._change(index, index + 1, None)
+
+    def _change(self, start: int, stop: int, statement: Value) -> None:
+        scenario = self._document.scenario
+        try:
+            data = b"" if statement is None else parse_element(str(statement), scenario.transform).encode()
+        except Error as error:
+            column = f" (column {error.column} of the statement)" if error.column else ""
+            raise InvalidValueError(error.message + column) from None
+        changed = relocate(scenario, [Replacement(start, stop, data)])
+        if len(changed.code) != len(scenario.code) - (stop - start) + bool(data):
+            raise InvalidValueError(
+                "the engine would not read this as one element; put its text in double quotes"
+            )
+        self._document.store(changed)

@@ -1,0 +1,167 @@
+"""The plain stepper's half of an element: a closure that does its work and returns its effect."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias, TypeVar
+
+from oldbytes.debug import ScriptError
+
+from .._bytecode import (
+    EFFECTS,
+    END_TEXT,
+    Assignment,
+    Call,
+    Choice,
+    Constant,
+    Element,
+    Halt,
+    Jump,
+    Marker,
+    Parameter,
+    Select,
+    Text,
+    function_of,
+)
+from .effects import Effect, Stop
+from .numbers import OPERATIONS
+from .opcodes import (
+    DECLARED,
+    Declaration,
+    Offer,
+    Targets,
+    media_kind,
+    module_of,
+    perform_outside,
+    select,
+    skip,
+)
+from .operands import Operands, is_string, words_for
+from .program import Script
+
+if TYPE_CHECKING:
+    from .machine import RealLiveMachine
+
+T = TypeVar("T")
+Action: TypeAlias = Callable[[], Effect]
+
+_IN_TEXT_WINDOW = 1
+"""The number of the selection that has no window of its own."""
+
+
+class Bound(NamedTuple):
+    """A command's declaration, with the word of its signature for each of its parameters."""
+
+    declaration: Declaration
+    words: Sequence[str]
+
+
+def opcode_name(call: Call) -> str:
+    function = function_of(call.opcode, call.overload)
+    return function.name if function else f"op<{call.opcode},{call.overload}>"
+
+
+def bind(call: Call) -> Bound | None:
+    """None if the opcode, or this overload of it, is not known."""
+    name = opcode_name(call)
+    if (declaration := DECLARED.get(name)) is None:
+        return None
+    for signature in declaration.signatures:
+        if (words := words_for(signature, call.arguments)) is not None:
+            return Bound(declaration, words)
+    if call.overload >= len(declaration.signatures):
+        return None
+    raise ScriptError(f"{name} does not take these arguments", code="bad-arguments")
+
+
+def _nothing() -> None:
+    pass
+
+
+class Actions:
+    def __init__(self, machine: RealLiveMachine) -> None:
+        self._machine, self._memory = machine, machine.memory
+        self._operands = Operands(machine.memory)
+
+    def of(self, element: Element, script: Script) -> Action:
+        match element:
+            case Assignment():
+                return self._assignment(element)
+            case Call():
+                return self._call(element, script)
+            case Text(string) if not string.text.startswith(END_TEXT[:14]):
+                text = self._operands.string(string)
+                return lambda: self._machine.console.show(text())
+            case Text() | Halt():
+                return Stop
+            case Marker(index) if not script.is_entrypoint(index):
+                return partial(self._machine.mark_as_read, script.number, index)
+        return _nothing
+
+    def _assignment(self, assignment: Assignment) -> Action:
+        memory, target = self._memory, self._operands.reference(assignment.target)
+        if is_string(assignment.target):
+            raise ScriptError("a string variable cannot be assigned to; use strcpy", code="bad-arguments")
+        value, operation = self._operands.integer(assignment.value), OPERATIONS.get(assignment.operator[:-1])
+
+        def assign() -> None:
+            bank, index = target()
+            result = operation(memory.read_int(bank, index), value()) if operation else value()
+            memory.write_int(bank, index, result)
+
+        return assign
+
+    def _call(self, call: Call, script: Script) -> Action:
+        machine, name = self._machine, opcode_name(call)
+        if module_of(call.opcode) in machine.switched_off:
+            return partial(skip, machine, name)
+        if isinstance(call, Select):
+            offers, in_window = list(map(self._offer, call.choices)), call.opcode.number == _IN_TEXT_WINDOW
+            return lambda: select(machine, [offer() for offer in offers], in_window=in_window)
+        if media_kind(call.opcode):
+            data = list(map(self._operands.datum, call.arguments))
+            return lambda: perform_outside(machine, call.opcode, name, [datum() for datum in data])
+        if (bound := bind(call)) is None:
+            return partial(skip, machine, name)
+        if bound.declaration.is_pure:
+            return self._pure(bound, call.arguments)
+        function = partial(bound.declaration.function, machine)
+        if isinstance(call, Jump):
+            cases = [self._operands.integer(case) if case else None for case in call.cases]
+            function = partial(function, Targets([script.start + at for at in call.targets], cases))
+        return _applied(function, list(map(self._operands.of, bound.words, call.arguments)), call.arguments)
+
+    def _pure(self, bound: Bound, parameters: Sequence[Parameter]) -> Action:
+        pairs = list(zip(bound.words, parameters, strict=True))
+        passed = [parameter for word, parameter in pairs if word != "O"]
+        compute = _applied(bound.declaration.function, list(map(self._operands.datum, passed)), passed)
+        for word, parameter in pairs:
+            if word in "OU":
+                target, write = self._operands.reference(parameter), self._memory.write_string
+                return lambda: write(*target(), compute())
+        return compute
+
+    def _offer(self, choice: Choice) -> Callable[[], Offer]:
+        integer, text = self._operands.integer, self._operands.string(choice.string)
+        effects = [
+            (
+                EFFECTS[each.digit],
+                integer(each.condition or Constant(1)),
+                integer(each.argument or Constant(0)),
+            )
+            for each in choice.effects
+            if each.digit < len(EFFECTS)
+        ]
+        return lambda: Offer(text(), {name: argument() for name, applies, argument in effects if applies()})
+
+
+def _applied(
+    function: Callable[..., T], operands: Sequence[Callable[[], object]], parameters: Sequence[Parameter]
+) -> Callable[[], T]:
+    if all(isinstance(parameter, Constant) for parameter in parameters):
+        return partial(function, *[operand() for operand in operands])
+    if len(operands) == 1:
+        only = operands[0]
+        return lambda: function(only())
+    return lambda: function(*[operand() for operand in operands])

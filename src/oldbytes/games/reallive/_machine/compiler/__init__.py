@@ -1,0 +1,1 @@
+"""Turning code that runs often into Python functions."""

@@ -1,0 +1,154 @@
+"""Elements as the protocol's instructions, and changing the constants in them."""
+
+from collections.abc import Iterator
+from dataclasses import fields, is_dataclass, replace
+from typing import TypeAlias, TypeVar, cast
+
+from oldbytes.debug import Address, Instruction, Operand, Said
+
+from .._assembly import format_element, format_expression, format_marker
+from .._bytecode import (
+    BANKS,
+    END_TEXT,
+    Assignment,
+    Call,
+    Constant,
+    Jump,
+    Kind,
+    Marker,
+    Opcode,
+    Print,
+    Store,
+    String,
+    Text,
+    Variable,
+)
+from .._transforms import Transform
+from .actions import opcode_name
+from .opcodes import module_of
+from .program import Script
+
+T = TypeVar("T")
+Leaf: TypeAlias = Constant | String | Variable | Store
+
+_KIND_NAMES = {Kind.ASSIGNMENT: "assign"}
+_LOOKAHEAD = 12
+
+
+def _children(node: object) -> list[object]:
+    if isinstance(node, tuple):
+        return list(node)
+    return [getattr(node, each.name) for each in fields(node)] if is_dataclass(node) else []
+
+
+def _is_leaf(node: object) -> bool:
+    if isinstance(node, Variable):
+        return isinstance(node.index, Constant) and node.bank in BANKS
+    if isinstance(node, String):
+        return Print not in map(type, node.pieces)
+    return isinstance(node, Constant | Store)
+
+
+def leaves(node: object) -> Iterator[Leaf]:
+    """An element's constants, and the variables that have constant indices, in the order of its bytes."""
+    if _is_leaf(node):
+        yield cast("Leaf", node)
+    else:
+        for child in _children(node):
+            yield from leaves(child)
+
+
+def with_leaf(node: T, old: Leaf, new: Leaf) -> T:
+    """The tree with ``new`` in the place of the very object ``old``."""
+    if node is old:
+        return cast("T", new)
+    if isinstance(node, tuple) and not isinstance(node, Opcode):
+        return cast("T", tuple([with_leaf(child, old, new) for child in node]))
+    if is_dataclass(node) and not isinstance(node, type):
+        return replace(
+            node, **{each.name: with_leaf(getattr(node, each.name), old, new) for each in fields(node)}
+        )
+    return node
+
+
+def _operand(leaf: Leaf, transform: Transform) -> Operand:
+    if isinstance(leaf, String):
+        return Operand(f'"{transform.decode(leaf.text)}"', transform.decode(leaf.text))
+    return Operand(format_expression(leaf), leaf.value if isinstance(leaf, Constant) else None)
+
+
+def instruction_at(script: Script, index: int) -> Instruction:
+    code, transform, line = script.code, script.scenario.transform, script.line_of(index)
+    address = Address(script.number, code.offsets[index])
+    if index == len(code):
+        return Instruction(address, "(the end of the code)", opcode="halt", line=line, is_marker=True)
+    element, kind = script.element(index), Kind(code.kinds[index])
+    if isinstance(element, Marker) and element.index < len(script.scenario.kidoku):
+        text = format_marker(script.scenario.kidoku[element.index])
+    else:
+        text = format_element(element, transform, lambda at: script.labels.get(at, f"0x{at:X}"))
+    is_end = code.raw(index).startswith(END_TEXT[:14])
+    operands = () if is_end else tuple(_operand(leaf, transform) for leaf in leaves(element))
+    name = opcode_name(element) if isinstance(element, Call) else _KIND_NAMES.get(kind, kind.name.lower())
+    has_words = isinstance(element, Text) or kind is Kind.SELECT or name in ("strcpy", "strcat", "strout")
+    words = [each.constant for each in operands if has_words and isinstance(each.constant, str)]
+    return Instruction(
+        address,
+        " ".join(part.strip() for part in text.splitlines()),
+        opcode="halt" if is_end else name,
+        module=module_of(element.opcode) if isinstance(element, Call) else "",
+        data=code.raw(index),
+        line=line,
+        operands=operands,
+        message="\n".join(words) or None,
+        is_marker=kind in (Kind.LINE, Kind.COMMA),
+    )
+
+
+def reads_store_after(script: Script, index: int) -> bool:
+    """Whether ``store`` is read before the next command, assignment to it, text or jump is over."""
+    code = script.code
+    for later in range(index + 1, min(index + _LOOKAHEAD, len(code))):
+        if code.kinds[later] in (Kind.LINE, Kind.COMMA):
+            continue
+        element = code[later]
+        if isinstance(element, Assignment) and element.target == Store() and element.operator == "=":
+            return Store() in leaves(element.value)
+        if Store() in leaves(element):
+            return True
+        if not isinstance(element, Assignment):
+            break
+    return False
+
+
+def messages_in(script: Script) -> Iterator[Said]:
+    """The messages as translators see them, each at its first element that is not a marker."""
+    from .._text import Passage, script_of, spell
+
+    code = script.code
+    for passage in script_of(script.scenario).places.values():
+        if isinstance(passage, Passage):
+            first = next(at for at in range(passage.start, passage.stop) if code.kinds[at] > Kind.MARKER)
+            yield Said(
+                Address(script.number, code.offsets[first]), spell(passage.speaker), spell(passage.body)
+            )
+
+
+def start_of_message(script: Script, id: str) -> Address | None:
+    """``id`` is the translators', without the scenario's name."""
+    from .._text import Passage, script_of
+
+    place = script_of(script.scenario).places.get(id)
+    if place is None:
+        return None
+    index = place.start if isinstance(place, Passage) else min([place.index, *place.writers])
+    return Address(script.number, script.code.offsets[index])
+
+
+def routines_in(script: Script) -> list[int]:
+    code = script.code
+    jumps = (code[index] for index in set(map(code.index_at, code.jump_operands)))
+    calls = (jump for jump in jumps if isinstance(jump, Jump) and "gosub" in opcode_name(jump))
+    return sorted(
+        {*script.scenario.entrypoints.values(), *(target for call in calls for target in call.targets)}
+    )

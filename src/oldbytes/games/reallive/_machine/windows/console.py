@@ -1,0 +1,267 @@
+"""Showing text: laying it out in the windows as the engine does, and gathering it into whole messages."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from copy import copy
+from dataclasses import dataclass, field, replace
+from functools import cache
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from oldbytes.debug import Address, Area, Drawn, Overflowed, Said, Span, Window
+
+from ..._transforms import Transform, characters
+from ..memory import LOCAL_NAMES, NAMES
+from .metrics import Pane, Style, colour_of
+
+if TYPE_CHECKING:
+    from ..machine import RealLiveMachine
+
+_OPEN_NAME, _CLOSE_NAME = b"\x81\x79", b"\x81\x7a"
+_NAME_VARIABLE = re.compile(
+    rb"\x81([\x93\x96])((?:\x82[\x60-\x79]){1,2})(?:\x82([\x4f-\x58]))?|[\x81-\x9f\xe0-\xfc].", re.DOTALL
+)
+_OPENING_BRACKETS = "「『（"
+_OVERHANGING = "、。，．」』）！？ー"
+"""These may not start a line, so one of them may stand past the margin."""
+_MOST_SPANS = 1000
+"""A script can draw over one spot for ever; a window remembers only this much."""
+_LONGEST_MESSAGE = 20_000
+
+
+class Hint(NamedTuple):
+    """rlBabel's word on the next character or break, which the script is about to make for it."""
+
+    width: float
+    says: str | None
+    """What it stands for in the message, if not for itself."""
+
+
+@dataclass(slots=True)
+class TextState:
+    window: int = 0
+    panes: dict[int, Pane] = field(default_factory=dict)
+    messages: int = 0
+    """How many have been completed."""
+    speaker: str = ""
+    words: str = ""
+    """The message so far."""
+    start: Address | None = None
+    spans: list[Span] = field(default_factory=list)
+    is_naming: bool = False
+    is_after_name: bool = False
+    hint: Hint | None = None
+
+    def copy(self) -> TextState:
+        panes = {number: copy(pane) for number, pane in self.panes.items()}
+        return replace(self, panes=panes, spans=self.spans.copy())
+
+
+@cache
+def glyph_of(unit: bytes, transform: Transform) -> tuple[str, bool]:
+    """A character, and whether it takes a whole cell."""
+    character = transform.decode(unit)[:1]
+    is_wide = len(unit) == 2 and (transform is not Transform.WESTERN or unit[0] in b"\x81\x82")
+    return character, is_wide or unicodedata.east_asian_width(character) == "W"
+
+
+class Console:
+    def __init__(self, machine: RealLiveMachine) -> None:
+        self._machine = machine
+        self._gameexe = machine.program.gameexe
+        self._styles: dict[int, Style] = {}
+        self.state = TextState()
+
+    def style_of(self, window: int) -> Style:
+        if window not in self._styles:
+            self._styles[window] = Style.of(self._gameexe, window)
+        return self._styles[window]
+
+    def pane_of(self, window: int) -> Pane:
+        if window not in self.state.panes:
+            style, colour = self.style_of(window), colour_of(self._gameexe, 0)
+            self.state.panes[window] = Pane(style.size, style.name_mode, colour, colour)
+        return self.state.panes[window]
+
+    @property
+    def style(self) -> Style:
+        return self.style_of(self.state.window)
+
+    @property
+    def pane(self) -> Pane:
+        return self.pane_of(self.state.window)
+
+    def windows(self) -> list[Window]:
+        return [
+            Window(self.style_of(number).area, pane.spans, pane.speaker if pane.name_mode == 1 else "")
+            for number, pane in self.state.panes.items()
+            if pane.spans or pane.speaker
+        ]
+
+    def with_names(self, raw: bytes) -> bytes:
+        """The text with each name variable's value in its place."""
+        return _NAME_VARIABLE.sub(self._name_for, raw) if b"\x81" in raw else raw
+
+    def _name_for(self, found: re.Match[bytes]) -> bytes:
+        if not found[1]:
+            return found[0]
+        letters = [letter - 0x60 for letter in found[2][1::2]]
+        index = letters[0] if len(letters) == 1 else 26 * (letters[0] + 1) + letters[1]
+        name = self._machine.memory.read_string(NAMES if found[1] == b"\x96" else LOCAL_NAMES, index)
+        return b"".join(characters(name)[found[3][0] - 0x4F :][:1]) if found[3] else name
+
+    def show(self, raw: bytes) -> None:
+        state, transform = self.state, self._machine.transform
+        if (hint := state.hint) and raw:
+            state.hint = None
+            self._show_typeset(raw, hint, transform)
+            return
+        units = characters(self.with_names(raw))
+        # Under the Chinese transform the brackets' codes are hanzi too.
+        has_names = transform is not Transform.CHINESE or state.is_naming or units[:1] == [_OPEN_NAME]
+        start = 0
+        for at, unit in enumerate(units if has_names and b"\x81" in raw else ()):
+            if unit == (_CLOSE_NAME if state.is_naming else _OPEN_NAME):
+                self._show_plain([glyph_of(each, transform) for each in units[start:at]])
+                self._toggle_naming()
+                start = at + 1
+        self._show_plain([glyph_of(each, transform) for each in units[start:]])
+
+    def _toggle_naming(self) -> None:
+        state, pane = self.state, self.pane
+        if not state.is_naming:
+            self.set_speaker("")
+        elif pane.name_mode == 0 and state.speaker:
+            self._lay_out(
+                [(each, unicodedata.east_asian_width(each) in "WF") for each in f"{state.speaker} "]
+            )
+            pane.indent = pane.x if self.style.indents else pane.indent
+        pane.speaker = state.speaker
+        state.is_naming, state.is_after_name = not state.is_naming, state.is_naming
+
+    def _show_plain(self, glyphs: list[tuple[str, bool]]) -> None:
+        state, pane = self.state, self.pane
+        text = "".join([character for character, _ in glyphs])
+        if state.is_naming:
+            state.speaker = (state.speaker + text)[:_LONGEST_MESSAGE]
+        elif text:
+            self._record(text)
+            if state.is_after_name and text[0] in _OPENING_BRACKETS and self.style.indents:
+                pane.indent = pane.x + pane.size + self.style.x_spacing
+            state.is_after_name = False
+            self._lay_out(glyphs)
+
+    def _show_typeset(self, raw: bytes, hint: Hint, transform: Transform) -> None:
+        character, pane = glyph_of(raw[:2], transform)[0], self.pane
+        self._record(character if hint.says is None else hint.says)
+        is_italic = len(raw) == 2 and character.isascii()
+        self._draw(character, (pane.x, pane.x + hint.width), "italic" if is_italic else "plain")
+        pane.x += hint.width
+
+    def _lay_out(self, glyphs: list[tuple[str, bool]]) -> None:
+        """The engine breaks a line between any two characters."""
+        pane, room = self.pane, self.style.area.width
+        cell = max(1, pane.size + self.style.x_spacing)
+        line, edges = "", [pane.x]
+        for character, is_wide in glyphs:
+            width = cell if is_wide else cell / 2
+            if pane.x + width > room + cell * (character in _OVERHANGING) and pane.x > pane.indent:
+                self._draw(line, tuple(edges))
+                self._next_line()
+                line, edges = "", [pane.x]
+            line += character
+            pane.x += width
+            edges.append(pane.x)
+        self._draw(line, tuple(edges))
+
+    def _draw(self, text: str, edges: tuple[float, ...], style: Literal["plain", "italic"] = "plain") -> None:
+        if not text:
+            return
+        pane, window, address = self.pane, self.style, self._machine.address
+        if pane.y >= window.area.height:
+            # The engine waits for a click here, and goes on at the top of an empty window.
+            if window.is_stated:
+                self._machine.emit(Overflowed(address, self.state.words))
+            pane.y, pane.spans = 0, ()
+        left, top, _, _ = window.area
+        edges = tuple([left + edge for edge in edges])
+        self._add(Span(address, text, edges, top + pane.y + window.ruby_size, pane.size, pane.colour, style))
+
+    def _add(self, span: Span) -> None:
+        pane = self.pane
+        pane.spans = (*pane.spans[1 - _MOST_SPANS :], span)
+        self.state.spans.append(span)
+        self._machine.emit(Drawn(span.address, span))
+        if len(self.state.spans) > _LONGEST_MESSAGE:
+            self.end_message()
+
+    def add_ruby(self, reading: bytes) -> None:
+        """Spread a reading over what was written since ``ruby_start``, or over its part on this line."""
+        pane, window = self.pane, self.style
+        (x, y), pane.ruby_start = pane.ruby_start or (pane.x, pane.y), None
+        if text := self._machine.transform.decode(self.with_names(reading)):
+            size, start = window.ruby_size or pane.size // 2, x if y == pane.y else pane.indent
+            pitch = max(size, (pane.x - start) / len(text))
+            left = window.area.x + (start + pane.x - pitch * len(text)) / 2
+            edges = tuple(left + pitch * at for at in range(len(text) + 1))
+            top = window.area.y + pane.y + window.ruby_size - size
+            self._add(Span(self._machine.address, text, edges, top, size, pane.colour, "ruby"))
+
+    def _next_line(self) -> None:
+        pane = self.pane
+        pane.x, pane.y = pane.indent, pane.y + self.style.line_height
+
+    def new_line(self) -> None:
+        hint, self.state.hint = self.state.hint, None
+        if self.state.words:
+            self._record("\n" if hint is None or hint.says is None else hint.says)
+        self._next_line()
+
+    def clear(self, window: int) -> None:
+        pane = self.pane_of(window)
+        pane.x = pane.y = pane.indent = 0
+        pane.spans, pane.speaker, pane.colour, pane.ruby_start = (), "", pane.usual_colour, None
+
+    def turn_page(self) -> None:
+        """Clear the window. A page that rlBabel asked for is inside a message, which keeps its speaker."""
+        hint, self.state.hint = self.state.hint, None
+        self.clear(self.state.window)
+        if hint:
+            self._record(hint.says or "")
+            self.pane.speaker = self.state.speaker
+
+    def set_speaker(self, name: str) -> None:
+        self.end_message()
+        self.state.speaker = self.pane.speaker = name
+
+    def _record(self, text: str) -> None:
+        state = self.state
+        if len(state.words) > _LONGEST_MESSAGE:
+            self.end_message()
+        state.start = state.start or self._machine.address
+        state.words += text
+
+    def message(self) -> Said | None:
+        state = self.state
+        if state.start is None or not state.words.strip():
+            return None
+        return Said(state.start, state.speaker, state.words.rstrip("\n"), tuple(state.spans))
+
+    def end_message(self) -> None:
+        message, state = self.message(), self.state
+        state.speaker, state.words, state.start, state.spans = "", "", None, []
+        state.is_naming = state.is_after_name = False
+        if message:
+            state.messages += 1
+            self._machine.emit(message)
+
+    def option_areas(self, count: int, *, in_window: bool) -> list[Area]:
+        """Where a selection's options stand: under the text, or in the middle above the window."""
+        (left, top, width, _), height = self.style.area, self.style.line_height
+        if in_window:
+            first = top + self.pane.y + height * (self.pane.x > self.pane.indent)
+            return [Area(left, first + row * height, width, height) for row in range(count)]
+        pitch = height * 3 // 2
+        first = max(0, (top - count * pitch) // 2)
+        return [Area(left, first + row * pitch, width, height) for row in range(count)]

@@ -1,0 +1,1 @@
+"""rldev's resource files, as one more kind of translation file."""

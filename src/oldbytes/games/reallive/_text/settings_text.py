@@ -1,0 +1,111 @@
+"""The text in Gameexe.ini that players read: the caption, names, menu labels and prompts."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+
+from oldbytes.core import InvalidValueError, Message, Problem, Transaction, warn
+
+from .._assembly import SUFFIX
+from .._documents import GameexeDocument
+from .._game import Novel
+from .._gameexe import Field, Gameexe, plain_key
+from .._rlbabel import Installation
+from .._transforms import Transform
+from .checks import needs_rlbabel
+from .options import chosen_transform, has_rlbabel, settings_transform
+from .strings import encode
+
+GROUP = "Gameexe"
+_READ_BY_PLAYERS = re.compile(
+    r"CAPTION|(?:LOCAL)?NAME\.[A-Z0-9]+|(?:SYSCOM|KOEONOFF)\..+|SAVE_(?:TITLE|NODATA)|[A-Z0-9_]+_STR"
+)
+
+
+class SettingsText:
+    def __init__(self, document: GameexeDocument) -> None:
+        self._document = document
+
+    def _fields(self) -> dict[str, tuple[Field, bytes]]:
+        fields = {}
+        uses: Counter[str] = Counter()
+        for setting in self._document.gameexe.settings:
+            key = plain_key(setting.key)
+            for field in setting.fields if _READ_BY_PLAYERS.fullmatch(key) else ():
+                if isinstance(field.value, bytes):
+                    uses[key] += 1
+                    if field.value.strip():
+                        fields[f"{GROUP}.{key}" + f"~{uses[key]}" * (uses[key] > 1)] = field, field.value
+        return fields
+
+    def _warn_if_unpacked(self) -> None:
+        """An export would otherwise seem whole, with these labels alone."""
+        workspace, folder = self._document.workspace, self._document.file.rpartition("/")[0]
+        has_sources = any(
+            name.startswith(folder) and name.lower().endswith(SUFFIX) for name in workspace.files()
+        )
+        if has_sources and not Novel.of(self._document).numbers():
+            message = "the scenarios beside this are unpacked, so their text is left out; use the packed game"
+            warn(Problem("text-not-read", "warning", message, file=self._document.name))
+
+    def messages(self) -> Iterator[Message]:
+        self._warn_if_unpacked()
+        for problem in self._document.gameexe.encoding_problems(self._document.name):
+            warn(problem)
+        transform = settings_transform(self._document.gameexe)
+        for id, (_, raw) in self._fields().items():
+            yield Message(
+                id, transform.decode(raw), group=GROUP, note="a setting: one line, no control codes"
+            )
+
+    def _transform(self, texts: Mapping[str, str]) -> Transform:
+        """ASCII is the same in all of them, so it is no reason to change how the other labels are read."""
+        chosen = chosen_transform(self._document.workspace.options)
+        if chosen is None or all(text.isascii() for text in texts.values()):
+            return settings_transform(self._document.gameexe)
+        return chosen
+
+    def check_translations(self, texts: Mapping[str, str]) -> Sequence[Problem]:
+        problems = []
+        transform = self._transform(texts)
+        for id, text in texts.items():
+            try:
+                _encoded(text, transform)
+            except InvalidValueError as error:
+                problems.append(Problem.from_error(error.locate(where=id)))
+        if transform is not settings_transform(self._document.gameexe):
+            problems += [
+                Problem(
+                    "garbled",
+                    "warning",
+                    f"untranslated, it cannot be shown in {transform.name.lower()}",
+                    where=m.id,
+                )
+                for m in self.messages()
+                if m.id not in texts and transform.unencodable(m.text)
+            ]
+        return problems
+
+    def translate(self, texts: Mapping[str, str]) -> Transaction:
+        gameexe, fields, transform = self._document.gameexe, self._fields(), self._transform(texts)
+        switches = transform is not settings_transform(gameexe)
+        kept = {m.id: m.text for m in self.messages() if switches and not transform.unencodable(m.text)}
+        values = [(fields[id][0], transform.encode(text)) for id, text in kept.items() if id not in texts]
+        values += [(fields[id][0], _encoded(text, transform)) for id, text in texts.items()]
+        edited: Gameexe = gameexe.with_fields(values)
+        if switches:
+            edited = edited.with_setting("NAME_ENC", b"%d" % transform)
+        if switches and transform:
+            if self._document.workspace.options.get("rlbabel") and not has_rlbabel(gameexe):
+                slot = Installation(Novel.of(self._document)).slot
+                edited = edited.with_setting(f"DLL.{slot:03}", b'"rlBabel"')
+            warn(needs_rlbabel(transform, loaded=has_rlbabel(edited)))
+        return self._document.store(edited)
+
+
+def _encoded(text: str, transform: Transform) -> bytes:
+    if '"' in text or "\n" in text:
+        raise InvalidValueError(
+            "Gameexe.ini cannot hold a line break or a straight double quote; use “ and ”", code="unencodable"
+        )
+    return encode(text, transform)

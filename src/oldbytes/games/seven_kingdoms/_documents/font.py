@@ -1,0 +1,98 @@
+"""A font as a document, whose members are its glyphs."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Annotated
+
+from oldbytes.core import (
+    Format,
+    InvalidValueError,
+    Member,
+    Node,
+    NotFoundError,
+    Picture,
+    Problem,
+    Transaction,
+    Type,
+    operation,
+)
+
+from .. import _manifest as formats
+from .._format.bitmaps import Bitmap, Form
+from .._format.fonts import CODES, Y_OFFSETS, Font, font_encoding, glyph_name
+from .._format.layouts import FontFile
+from .base import Decoded, colouring_of
+
+Code = Annotated[int, Type("integer", minimum=CODES[0], maximum=CODES[-1])]
+YOffset = Annotated[int, Type("integer", minimum=Y_OFFSETS[0], maximum=Y_OFFSETS[-1])]
+
+
+class FontDocument(Decoded[Font]):
+    record = FontFile
+
+    def decode(self, data: bytes) -> Font:
+        return Font.decode(data)
+
+    def summary(self) -> Mapping[str, object]:
+        font = self.content
+        return {
+            "glyphs": len(font.glyphs),
+            "first_code": font.codes[0],
+            "last_code": font.codes[-1],
+            "line_height": font.line_height,
+            "code_page": font_encoding(self.file),
+        }
+
+    def check(self) -> Iterator[Problem]:
+        for name, needed in zip(("max_width", "max_height"), self.content.largest, strict=True):
+            if isinstance(stated := self.get(name), int) and stated < needed:
+                message = f"expected at least {needed}, which the glyphs need, found {stated}; set it"
+                yield Problem("wrong-font-size", "warning", message, where=name)
+
+    def members(self) -> Sequence[Member]:
+        font = self.content
+        return [Member(glyph_name(code), f"pictures[{code - font.codes[0]}]") for code in font.glyphs]
+
+    def member_format(self, holder: Node) -> Format | None:
+        return formats.BITMAP
+
+    def render_text(self, text: str) -> Picture:
+        line = self.content.render(text.encode(font_encoding(self.file), "replace"), self.file)
+        return colouring_of(self).picture(line)
+
+    def store_picture(self, path: str, bitmap: Bitmap) -> Transaction:
+        paths = [member.path for member in self.members()]
+        return self._place(list(self.content.glyphs)[paths.index(path)], bitmap, None)
+
+    def _place(self, code: int, bitmap: Bitmap, y_offset: int | None) -> Transaction:
+        font = replace(self.content, glyphs=dict(self.content.glyphs))
+        font.place(code, bitmap, y_offset)
+        return self._store(font)
+
+    def _store(self, font: Font) -> Transaction:
+        before, stated = self.content, FontFile.parse(self.data)
+        with self.workspace.edit(f"Edit {self.name}") as transaction:
+            if font != before:
+                unchanged = font.largest == before.largest
+                self.replace(font.encode((stated.max_width, stated.max_height) if unchanged else None))
+            for _ in range(self.content.codes[0], before.codes[0]):
+                self.shifted("glyphs", 0, inserted=True)
+                self.shifted("pictures", 0, inserted=True)
+        return transaction
+
+    @operation
+    def set_glyph(self, code: Code, image: bytes, y_offset: YOffset | None = None) -> None:
+        """Add or replace the glyph of a character code. A new one stands on the baseline unless told."""
+        if code not in CODES:
+            raise InvalidValueError(f"expected a character code from 0 to 255, found {code}")
+        colouring, old = colouring_of(self), self.content.glyphs.get(code)
+        original = colouring.picture(old.bitmap) if old else None
+        self._place(code, colouring.bitmap(image, Form.PLAIN, original=original), y_offset)
+
+    @operation
+    def remove_glyph(self, code: Code) -> None:
+        """Take out the glyph of a character code."""
+        if code not in self.content.glyphs:
+            raise NotFoundError(f"there is no glyph for code {code}")
+        glyphs = {other: glyph for other, glyph in self.content.glyphs.items() if other != code}
+        self._store(replace(self.content, glyphs=glyphs))

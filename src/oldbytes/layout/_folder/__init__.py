@@ -1,0 +1,1 @@
+"""``unpack`` and ``pack`` for any declared format."""

@@ -1,0 +1,366 @@
+"""A record from its editable files: the reverse of `_unpacking`."""
+
+from __future__ import annotations
+
+import copy
+import re
+import struct
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, Protocol
+from urllib.parse import unquote
+
+from oldbytes.core import (
+    InvalidValueError,
+    NamePool,
+    NotFoundError,
+    Problem,
+    brief,
+    cell_integer,
+    check_relative,
+    fold_name,
+    join_path,
+    limits,
+    located,
+    read_csv,
+    restore_image,
+    warn,
+)
+
+from .._engine.default_sizes import blank_bytes
+from .._engine.writer import store
+from .._errors import BuildError
+from .._expr.scope import Scope
+from .._expr.terms import EvaluationError, Path
+from .._kinds.base import Kind
+from .._kinds.choices import Conditional
+from .._kinds.custom import Custom
+from .._kinds.lists import Array, Items
+from .._kinds.numbers import Integer, Real
+from .._kinds.strings import Blob, is_raw
+from .._schema.marks import AsMember, AsPicture, AsSound
+from .._schema.record_layout import NO_DEFAULT, Field, Layout, Nested
+from .._schema.references import value_kind
+from .._schema.specs import Const
+from .._tree import assets
+from .._tree.edits import companions
+from .._tree.values import OPAQUE, to_python, type_of
+from .kept_bytes import load_memo, origins_of
+from .write_folder import EXTENSION, Notes, memo_key, new_scope
+
+
+class Files(Protocol):
+    """One unpacked file's folder."""
+
+    def shown(self, name: str) -> str: ...
+    def has(self, name: str) -> bool: ...
+    def read(self, name: str) -> bytes: ...
+    def entries(self, folder: str) -> list[str]: ...
+
+
+@dataclass(frozen=True)
+class Slot:
+    """Where a value goes, and how it is named in errors."""
+
+    holder: Any
+    key: str | int
+    field: Field
+    scope: Scope
+    where: str
+
+    def put(self, value: object) -> None:
+        store(self.holder, self.key, value)
+
+
+class Packing:
+    def __init__(self, files: Files, omitted: Collection[Field]) -> None:
+        self.files = files
+        self.omitted = omitted
+        self._read_bytes = self._blank_bytes = 0
+        self._used: set[str] = set()
+        self._missing: dict[tuple[int, str | int], tuple[Slot, str]] = {}
+        self._lists: list[tuple[Slot, Items, str | None]] = []
+        self._sheets: dict[str, tuple[str, list[Any], list[tuple[object, int]]]] = {}
+        """Each table's file, its items as members come and go, and the items as read, with their lines."""
+        self._conversions: list[Callable[[], None]] = []
+
+    def whole(self, layout: Layout, values: object, notes: Notes) -> Any:
+        record = self._record(layout, values, notes, None, "")
+        self._convert()
+        for slot, kind, folder in reversed(self._lists):
+            extensions = _extensions(slot)
+            self._drop_missing(slot, kind)
+            if folder:
+                self._add_new(slot, kind, folder, extensions)
+        self._convert()
+        for slot, name in self._missing.values():
+            if isinstance(slot.key, str) and slot.field.kind.accepts(None):
+                slot.put(None)
+                continue
+            raise NotFoundError(f"it names {self.files.shown(name)}, which is missing", where=slot.where)
+        return record
+
+    def blame(self, error: BuildError) -> BuildError:
+        """A value that came from a table is named by that file and its line there."""
+        where = error.where or ""
+        for table, (name, items, read) in self._sheets.items():
+            if row := re.match(rf"{re.escape(table)}(?:\[(\d+)\]|$)", where):
+                item = items[int(row[1])] if row[1] and int(row[1]) < len(items) else None
+                line = next((line for each, line in read if each is item), None)
+                return error.locate(file=self.files.shown(name), line=line)
+        return error
+
+    def read(self, name: str) -> bytes:
+        self._used.add(fold_name(check_relative(name)))
+        return self._counted(self.files.read(name))
+
+    def _counted(self, data: bytes) -> bytes:
+        """A small folder could name one file over and over."""
+        self._read_bytes += len(data)
+        limits.require("file_bytes", self._read_bytes, "the size in bytes of the files that it names")
+        return data
+
+    def _blank(self, kind: Kind) -> Any:
+        self._blank_bytes += blank_bytes(kind)
+        limits.require(
+            "member_bytes", self._blank_bytes, "the size in bytes of the values that it leaves out"
+        )
+        return kind.blank()
+
+    def _convert(self) -> None:
+        """Pictures wait until every value is there, since a palette may come after them."""
+        while self._conversions:
+            self._conversions.pop()()
+
+    def _record(self, layout: Layout, values: object, notes: Notes, outer: Scope | None, where: str) -> Any:
+        if not isinstance(values, dict):
+            raise InvalidValueError(
+                f"expected the fields of {layout.name}, found {brief(values)}", where=where
+            )
+        for name in values.keys() - layout.fields.keys():
+            known = ", ".join(layout.fields)
+            raise InvalidValueError(f"{layout.name} has no field {name!r}; it has {known}", where=where)
+        record = layout.record.__new__(layout.record)
+        scope, inside = new_scope(record, outer), notes.get("inside", {})
+        origins = {}
+        # In the order in which they lie, since a tag comes before its union.
+        for field in (field for step in layout.steps for field in step.fields if not field.live):
+            slot = Slot(record, field.name, field, scope, join_path(where, field.name))
+            if field.stored and field.name in values:
+                origins[field.name] = self._value(
+                    field.kind, values[field.name], inside.get(field.name, {}), slot
+                )
+            else:
+                slot.put(self._unstated(field, scope, where))
+        self._restore_memos(record, notes, origins)
+        return record
+
+    def _unstated(self, field: Field, scope: Scope, where: str) -> object:
+        if field.formula is not None:
+            with suppress(EvaluationError):
+                return field.formula.evaluate(scope)
+        if isinstance(field.role, Const):
+            return field.role.value
+        if field.default is not NO_DEFAULT and not field.role:
+            return copy.deepcopy(field.default)
+        if field.role or field in self.omitted or isinstance(field.kind, Conditional):
+            return self._blank(field.kind)
+        raise InvalidValueError(f"the field {field.name} is missing", where=where)
+
+    def _restore_memos(self, record: Any, notes: Notes, origins: dict[str, list[int | None] | None]) -> None:
+        layout, memos = record._layout_, notes.get("memos", {})
+        kept: list[Any] = list(layout.nothing_kept)
+        for number, step in enumerate(layout.steps):
+            if step.slot and (stored := memos.get(memo_key(step, number))) is not None:
+                moved = origins.get(step.name) if step.fields else None
+                items = None if moved is None else getattr(record, step.name)
+                kept[step.slot] = load_memo(stored, self.read, items, moved or ())
+        for field in layout.derived_fields:
+            kept[field.derivation_slot] = load_memo(memos.get(f"{field.name} as read"), self.read)
+        record._kept_, record._rest_ = tuple(kept), (0, load_memo(notes.get("rest"), self.read))
+
+    def _value(self, declared: Kind, value: Any, notes: Notes, slot: Slot) -> list[int | None] | None:
+        """Fill ``slot``. For a list, gives the position that each item had when it was unpacked."""
+        if value is None and declared.accepts(None):
+            slot.put(None)
+            return None
+        with located(where=slot.where):
+            kind = assets.chosen(declared, slot.scope)
+            if isinstance(kind, Items):
+                return self._list(kind, value, notes, slot)
+            if isinstance(kind, Nested):
+                slot.put(self._record(kind.layout, value, notes, slot.scope, slot.where))
+            elif is_raw(kind) and isinstance(value, dict):
+                self._member(value, notes, slot)
+            else:
+                slot.put(_single(kind, value))
+        return None
+
+    def _list(self, kind: Items, rows: Any, notes: Notes, slot: Slot) -> list[int | None]:
+        name, lines = None, list[int]()
+        item = value_kind(kind.item)
+        if isinstance(rows, dict) and isinstance(item, Nested) and isinstance(rows.get("file"), str):
+            name = rows["file"]
+            rows, lines = self._sheet(name, item.layout)
+        if not isinstance(rows, list):
+            raise InvalidValueError(f"expected a list, found {brief(rows)}")
+        origins = origins_of(rows, notes.get("rows", ""))
+        items: list[Any] = [None] * len(rows)
+        slot.put(items)
+        if isinstance(slot.key, str) and name is None and assets.holds_members(slot.field):
+            self._lists.append((slot, kind, _folder(slot, kind, rows)))
+        for index, row in enumerate(rows):
+            own = Slot(items, index, slot.field, slot.scope.at(index), join_path(slot.where, index))
+            with located(file=name and self.files.shown(name), line=lines[index] if lines else None):
+                self._value(kind.item, row, notes.get("inside", {}).get(str(origins[index]), {}), own)
+        if name:
+            self._sheets[slot.where] = name, items, list(zip(items, lines, strict=True))
+        return origins
+
+    def _sheet(self, name: str, row: Layout) -> tuple[list[dict[str, str]], list[int]]:
+        columns = [field.name for field in row.fields.values() if field.stored and field not in self.omitted]
+        with located(file=self.files.shown(name)):
+            rows = read_csv(self.read(name), columns).rows
+        return [{column: row.cells[column] for column in columns} for row in rows], [row.line for row in rows]
+
+    def _member(self, value: dict[str, object], notes: Notes, slot: Slot) -> None:
+        mark = assets.member_mark(slot.field)
+        form, name = next(iter(value.items()), ("", ""))
+        if len(value) != 1 or not isinstance(name, str) or form not in ("file", _form_of(mark)):
+            raise InvalidValueError(f'expected {{"file": "NAME"}}, found {brief(value)}')
+        slot.put(object())  # Until it is read: something that tells this item from the others.
+        if not self.files.has(check_relative(name)):
+            self._missing[id(slot.holder), slot.key] = slot, name
+        elif form == "file":
+            slot.put(self.read(name))
+        else:
+            self._used.add(fold_name(name))
+            self._conversions.append(partial(self._converted, mark, name, notes, slot))
+
+    def _converted(self, mark: AsMember | None, name: str, notes: Notes, slot: Slot) -> None:
+        with located(file=self.files.shown(name)):
+            if isinstance(mark, AsPicture):
+                twins = load_memo(notes.get("twins"), self.read) or b""
+                palette = assets.palette_of(mark, slot.scope)
+                picture = restore_image(
+                    self.read(name),
+                    palette,
+                    transparent=mark.transparent,
+                    twins=twins,
+                    former_palette=notes.get("palette"),
+                )
+                data, settings = picture.pixels, assets.picture_settings(mark, picture)
+            else:
+                assert isinstance(mark, AsSound)
+                data, settings = assets.from_wav(mark, self.read(name))
+            assets.update(settings, slot.scope)
+        slot.put(self._counted(data))
+
+    def _drop_missing(self, slot: Slot, kind: Items) -> None:
+        """An item whose file was deleted goes, with its entries in the lists that run in step."""
+        items, inner = getattr(slot.holder, str(slot.key)), _member_field(kind)
+        for index in reversed(range(len(items)) if self._missing and _can_resize(kind) else ()):
+            missing = self._missing.pop((id(items[index]), inner.name) if inner else (id(items), index), None)
+            if missing:
+                message = f"{self.files.shown(missing[1])} is gone, so {missing[0].where} is left out"
+                warn(Problem("member-removed", "note", message))
+                for name, _ in [(slot.field.name, kind), *companions(slot.holder._layout_, slot.field.name)]:
+                    del (getattr(slot.holder, name) or [])[index : index + 1]
+
+    def _add_new(self, slot: Slot, kind: Items, folder: str, extensions: set[str]) -> None:
+        """A file that nothing refers to becomes the list's last item, named after the file."""
+        layout, inner = slot.holder._layout_, _member_field(kind)
+        if not _can_resize(kind) or not (inner or is_raw(value_kind(kind.item))):
+            return
+        items, naming = getattr(slot.holder, slot.field.name), assets.item_name(layout, slot.field)
+        for name in self.files.entries(folder):
+            if fold_name(name) in self._used or not self.files.has(name):
+                continue
+            index = len(items)
+            for other, item in [(slot.field.name, kind.item), *companions(layout, slot.field.name)]:
+                entries = getattr(slot.holder, other)
+                if len(entries) >= index:  # A derived table of offsets is still empty.
+                    entries.insert(index, self._blank(item))
+            scope, where = slot.scope.at(index), join_path(slot.where, index)
+            own = (
+                Slot(items[index], inner.name, inner, new_scope(items[index], scope), where)
+                if inner
+                else Slot(items, index, slot.field, scope, where)
+            )
+            self._member({_form_of(assets.member_mark(own.field)): name}, {}, own)
+            if isinstance(naming, Path) and isinstance(naming.evaluate(scope), str):
+                store(*naming.slot(scope), _entry_name(name, extensions))
+
+
+def _single(kind: Kind, value: object) -> object:
+    if isinstance(kind, Custom) and type_of(kind).name == OPAQUE:
+        return kind.value_of(to_python(Blob(), value), "little")
+    if (
+        isinstance(kind, Integer)
+        and kind.meaning is int
+        and isinstance(value, str)
+        and "x" not in value.lower()
+    ):
+        value = cell_integer(value)
+    value = to_python(kind, value)
+    if isinstance(kind, Real) and isinstance(value, float):
+        with suppress(OverflowError):  # Expressions must see the number that is stored, not its short form.
+            (value,) = struct.unpack(f"={kind.letter}", struct.pack(f"={kind.letter}", value))
+    return value
+
+
+def _form_of(mark: AsMember | None) -> str:
+    return (
+        "picture"
+        if isinstance(mark, AsPicture)
+        else "sound"
+        if isinstance(mark, AsSound) and mark.rate is not None
+        else "file"
+    )
+
+
+def _can_resize(kind: Items) -> bool:
+    return not (isinstance(kind, Array) and kind.count and kind.count.constant is not None)
+
+
+def _member_field(kind: Items) -> Field | None:
+    """For a list of records that hold one member each, the field that holds it."""
+    item = value_kind(kind.item)
+    holders = (
+        [field for field in item.layout.fields.values() if assets.holds_members(field)]
+        if isinstance(item, Nested)
+        else []
+    )
+    return holders[0] if len(holders) == 1 and is_raw(value_kind(holders[0].kind)) else None
+
+
+def _folder(slot: Slot, kind: Items, rows: list[Any]) -> str | None:
+    """Where a list's members lie. Inside another list that follows from names, so its members tell."""
+    if "[" not in slot.where:
+        return NamePool().take(slot.where)
+    first, inner = next(iter(rows), None), _member_field(kind)
+    if inner and isinstance(first, dict):
+        first = first.get(inner.name)
+    name = next(iter(first.values()), None) if isinstance(first, dict) else None
+    return name.rpartition("/")[0] if isinstance(name, str) else None
+
+
+def _extensions(slot: Slot) -> set[str]:
+    """Those of the names of a list's items, in lower case; "" for a name that has none."""
+    naming = assets.item_name(slot.holder._layout_, slot.field)
+    names = (
+        assets.label(naming, slot.scope.at(at)) for at in range(len(getattr(slot.holder, slot.field.name)))
+    )
+    return {found[0].lower() if (found := EXTENSION.search(name)) else "" for name in names}
+
+
+def _entry_name(file: str, extensions: set[str]) -> str:
+    """The name for a file's entry. It has an extension only if other entries do."""
+    name = file.rpartition("/")[2]
+    extension = EXTENSION.search(name)
+    stem, suffix = (name[: extension.start()], extension[0]) if extension else (name, "")
+    # Unpacking gives .bin to the names that have no extension.
+    supplied = suffix == ".bin" and "" in extensions and ".bin" not in extensions
+    return unquote(re.sub(r"~[0-9]+\Z", "", stem)) + suffix * (any(extensions) and not supplied)

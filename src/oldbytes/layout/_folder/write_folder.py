@@ -1,0 +1,242 @@
+"""A parsed record as editable files, and the notes that make packing exact."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from typing import Any
+
+from oldbytes.core import FormatError, NamePool, palette_mark, to_json, to_png, twin_indices, write_csv
+
+from .._expr.scope import Scope, Stream
+from .._expr.terms import Term
+from .._kinds.base import Kind
+from .._kinds.custom import Custom
+from .._kinds.lists import Items
+from .._kinds.numbers import Integer, Real
+from .._kinds.strings import Blob, is_raw
+from .._schema.marks import AsMember, AsPicture, AsSound, AsTable
+from .._schema.record_layout import Field, Layout, Nested, Step
+from .._schema.references import value_kind
+from .._schema.specs import ByteOrder
+from .._tree import assets
+from .._tree.values import OPAQUE, plain, type_of
+from .kept_bytes import dump_memo, fingerprints, is_needed
+
+FIELDS, KEPT, KEPT_BYTES = "fields.json", "kept.json", "kept-bytes"
+_SURROGATE = re.compile("[\ud800-\udfff]")
+EXTENSION = re.compile(r"\.[A-Za-z0-9]{1,4}\Z")
+Notes = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where a value's files go. ``stem`` is the name so far, and ``folder`` ends in a slash."""
+
+    folder: str = ""
+    stem: str = ""
+    in_list: bool = False
+
+    def of_field(self, name: str, *, only_member: bool) -> Place:
+        if self.in_list and only_member:
+            return self
+        return replace(self, stem=f"{self.stem}.{name}" if self.stem else name)
+
+
+def new_scope(record: Any, outer: Scope | None, order: ByteOrder | None = None) -> Scope:
+    layout: Layout = record._layout_
+    return layout.scope(record, outer, (Stream(0, None), 0, 0), order)
+
+
+def is_flat(layout: Layout) -> bool:
+    """Whether each field of a record fits in one cell."""
+    return all(
+        isinstance(field.kind, Integer | Real | Blob) for field in layout.fields.values() if field.stored
+    )
+
+
+class Unpacking:
+    """Building has to work out the ``omitted`` fields. Only ``convert`` makes PNG, WAV and CSV."""
+
+    def __init__(self, omitted: Collection[Field], *, convert: bool) -> None:
+        self.omitted = omitted
+        self.convert = convert
+        self.files: dict[str, bytes] = {}
+        self._pools: dict[str, NamePool] = defaultdict(NamePool, {"": NamePool(FIELDS, KEPT, KEPT_BYTES)})
+        self._holders: dict[Layout, list[Field]] = {}
+
+    def save_kept(self, data: bytes) -> str:
+        return self._save(Place(f"{KEPT_BYTES}/", "bytes"), ".bin", data)
+
+    def _save(self, place: Place, suffix: str, data: bytes) -> str:
+        name = place.folder + self._pools[place.folder].take(place.stem, suffix)
+        self.files[name] = data
+        return name
+
+    def record(
+        self, record: Any, outer: Scope | None, place: Place, *, as_row: bool = False
+    ) -> tuple[Notes, Notes]:
+        """The record's values, and what has to be kept beside them."""
+        layout: Layout = record._layout_
+        if layout not in self._holders:
+            self._holders[layout] = [field for field in layout.fields.values() if assets.holds_members(field)]
+        scope, values, inside = new_scope(record, outer, record._kept_[0]), {}, {}
+        memos = self._memos(layout, scope)
+        for field in layout.fields.values():
+            if not field.stored or field in self.omitted:
+                continue
+            own = place.of_field(field.name, only_member=self._holders[layout] == [field])
+            mark = assets.member_mark(field) if field in self._holders[layout] and not as_row else None
+            context = Context(
+                field,
+                mark,
+                assets.item_name(layout, field) if field in self._holders[layout] else None,
+                field.name in memos,
+            )
+            values[field.name], inside[field.name] = self._value(
+                field.kind, getattr(record, field.name), scope, own, context
+            )
+        rest = dump_memo(getattr(record, "_rest_", (0, None))[1], self.save_kept)
+        return values, _without_empty({"memos": memos, "inside": _without_empty(inside), "rest": rest})
+
+    def _memos(self, layout: Layout, scope: Scope) -> Notes:
+        kept, memos = scope.record._kept_, {}
+        for number, step in enumerate(layout.steps):
+            if step.slot:
+                memos[memo_key(step, number)] = dump_memo(_needed_memo(step, scope), self.save_kept)
+        for field in layout.derived_fields:
+            if field not in self.omitted:
+                memos[f"{field.name} as read"] = dump_memo(kept[field.derivation_slot], self.save_kept)
+        return {key: memo for key, memo in memos.items() if memo is not None}
+
+    def _value(
+        self, kind: Kind, value: Any, scope: Scope, place: Place, context: Context
+    ) -> tuple[object, Notes]:
+        if value is None:
+            return None, {}
+        kind = assets.chosen(kind, scope)
+        if isinstance(kind, Nested):
+            return self.record(value, scope, place)
+        if isinstance(kind, Items):
+            return self._list(kind, value, scope, place, context)
+        if context.mark and is_raw(kind):
+            return self._member(
+                context.mark,
+                value,
+                scope,
+                replace(place, stem=assets.label(context.naming, scope) or place.stem),
+            )
+        if isinstance(kind, Custom) and type_of(kind).name == OPAQUE:
+            return kind.encode(value, None, "little").hex(), {}
+        if isinstance(kind, Real):
+            return to_json(kind.shortest(value)), {}
+        name = type_of(kind).label(value) if isinstance(kind, Integer) and kind.enum else None
+        return name if name and type_of(kind).accept(name) == value else to_json(plain(value)), {}
+
+    def _list(
+        self, kind: Items, values: list[Any], scope: Scope, place: Place, context: Context
+    ) -> tuple[object, Notes]:
+        item = value_kind(kind.item)
+        as_table = (
+            self.convert
+            and assets.mark_of(context.field, AsTable)
+            and isinstance(item, Nested)
+            and is_flat(item.layout)
+            and not any(map(_has_undecodable_text, values))
+        )
+        folder = place.folder
+        if not as_table and assets.holds_members(context.field):
+            folder += self._pools[folder].take(place.stem) + "/"
+        rows: list[Any] = []
+        inside, digits, inner = {}, len(str(len(values))), replace(context, naming=None)
+        for index, value in enumerate(values):
+            own = scope.at(index)
+            where = Place(folder, assets.label(context.naming, own) or f"{index:0{digits}}", True)
+            row, inside[str(index)] = (
+                self.record(value, own, where, as_row=True)
+                if as_table
+                else self._value(kind.item, value, own, where, inner)
+            )
+            rows.append(
+                {name: _cell(cell) for name, cell in row.items()}
+                if as_table and isinstance(row, dict)
+                else row
+            )
+        notes = _without_empty({"inside": _without_empty(inside)})
+        if notes or context.has_memo:
+            notes["rows"] = " ".join(fingerprints(rows))
+        if not as_table or not isinstance(item, Nested):
+            return rows, notes
+        columns = [
+            field.name for field in item.layout.fields.values() if field.stored and field not in self.omitted
+        ]
+        return {
+            "file": self._save(place, ".csv", write_csv(columns, [list(row.values()) for row in rows]))
+        }, notes
+
+    def _member(self, mark: AsMember, data: bytes, scope: Scope, place: Place) -> tuple[object, Notes]:
+        try:
+            if self.convert and isinstance(mark, AsPicture):
+                picture = assets.picture_of(mark, scope, data)
+                twins = dump_memo(twin_indices(picture) or None, self.save_kept)
+                notes = {"palette": palette_mark(picture.palette, picture.transparent), "twins": twins}
+                return {"picture": self._save(place, ".png", to_png(picture))}, _without_empty(notes)
+            if self.convert and isinstance(mark, AsSound) and mark.rate is not None:
+                return {"sound": self._save(place, ".wav", assets.wav_of(mark, scope, data))}, {}
+        except FormatError:
+            pass  # It is not what its mark says, an empty picture perhaps, so it stays as bytes.
+        if (
+            place.in_list
+            and (own := EXTENSION.search(place.stem))
+            and own.start()
+            and not _is_field(own[0], scope)
+        ):
+            return {"file": self._save(replace(place, stem=place.stem[: own.start()]), own[0], data)}, {}
+        suffix = ".wav" if assets.is_wav(data) else ".png" if data.startswith(b"\x89PNG") else ".bin"
+        return {"file": self._save(place, suffix, data)}, {}
+
+
+@dataclass(frozen=True)
+class Context:
+    """What a field says about each value inside it."""
+
+    field: Field
+    mark: AsMember | None
+    naming: Term | None
+    has_memo: bool = False
+
+
+def _has_undecodable_text(row: Any) -> bool:
+    """Bytes that are no characters are read as lone surrogates, which JSON can hold and CSV cannot."""
+    cells = (getattr(row, name) for name in row._layout_.fields) if row is not None else ()
+    return any(isinstance(cell, str) and _SURROGATE.search(cell) for cell in cells)
+
+
+def _is_field(extension: str, scope: Scope) -> bool:
+    return extension[1:] in scope.record._layout_.fields
+
+
+def memo_key(step: Step, number: int) -> str:
+    return step.name if step.fields else f"gap {number}"
+
+
+def _needed_memo(step: Step, scope: Scope) -> object:
+    memo = scope.record._kept_[step.slot]
+    if not step.is_word:
+        value = getattr(scope.record, step.name) if step.fields else None
+        return memo if is_needed(step.kind, scope, value, memo) else None
+    word = 0
+    for field in step.fields:
+        assert isinstance(field.kind, Integer)
+        word = field.kind.into_word(getattr(scope.record, field.name), word)
+    return None if word == memo else memo
+
+
+def _cell(value: object) -> str:
+    return ("yes" if value else "no") if isinstance(value, bool) else str(value)
+
+
+def _without_empty(notes: Notes) -> Notes:
+    return {key: value for key, value in notes.items() if value is not None and value != {}}

@@ -1,0 +1,187 @@
+"""Which fields are members, what they are called, and their forms as PNG and WAV files."""
+
+from __future__ import annotations
+
+import io
+from typing import Any, TypeVar
+
+from oldbytes.core import FormatError, InvalidValueError, Picture, to_wav
+
+from .._engine.writer import store
+from .._expr.operators import Expr, term_of
+from .._expr.scope import Scope
+from .._expr.terms import EvaluationError, Path, Position, Term
+from .._kinds.base import Kind
+from .._kinds.choices import Choice
+from .._kinds.lists import Items
+from .._kinds.strings import Chars, is_raw
+from .._schema.marks import AsMember, AsPicture, AsSound, Mark
+from .._schema.record_layout import Field, Layout, Nested
+from .._schema.references import innermost, value_kind
+from .edits import companions
+
+M = TypeVar("M", bound=Mark)
+_LARGEST_VALUE_BYTES = 64  # Raw bytes of a fixed size up to this are a value, not a member.
+_GREYS = bytes(level for level in range(256) for _ in "rgb")
+_UNMARKED = AsMember()
+
+
+def mark_of(field: Field, sort: type[M]) -> M | None:
+    return next((mark for mark in field.marks if isinstance(mark, sort)), None)
+
+
+def member_mark(field: Field) -> AsMember | None:
+    """The field's own mark; without one, any sizeable raw bytes count as a member."""
+    if mark := mark_of(field, AsMember):
+        return mark
+    sizeable = (
+        kind for kind in innermost(field.kind) if kind.size is None or kind.size > _LARGEST_VALUE_BYTES
+    )
+    return _UNMARKED if field.role is None and any(map(is_raw, sizeable)) else None
+
+
+def holds_members(field: Field) -> bool:
+    inside = (
+        inner for kind in innermost(field.kind) if isinstance(kind, Nested) for inner in kind.layout.reachable
+    )
+    return member_mark(field) is not None or any(
+        member_mark(own) for inner in inside for own in inner.fields.values()
+    )
+
+
+def name_field(layout: Layout) -> str | None:
+    """The text field that evidently names a record."""
+    texts = [
+        field.name
+        for field in layout.fields.values()
+        if isinstance(value_kind(field.kind), Chars) and not field.role
+    ]
+    return min(texts, key=lambda name: "name" not in name.lower(), default=None)
+
+
+def item_name(layout: Layout, field: Field) -> Term | None:
+    """What the items of a list are called: as marked, or by their own text, or by their index entries'."""
+    mark, kind = mark_of(field, AsMember), value_kind(field.kind)
+    if mark and mark.name is not None:
+        return term_of(mark.name)
+    if not isinstance(kind, Items):
+        return None
+    for name, item in [(field.name, kind.item), *companions(layout, field.name)]:
+        entry = value_kind(item)
+        if isinstance(entry, Chars) and name != field.name:
+            return Path("this", 0, (name, Position()))
+        if isinstance(entry, Nested) and (text := name_field(entry.layout)):
+            return Path("this", 0, (name, Position(), text))
+    return None
+
+
+def label(term: Term | None, scope: Scope) -> str:
+    try:
+        value = term.evaluate(scope) if term else None
+    except EvaluationError:
+        return ""
+    return (
+        ""
+        if value is None
+        else value.partition(b"\0")[0].decode("latin-1")
+        if isinstance(value, bytes)
+        else str(value)
+    )
+
+
+def chosen(kind: Kind, scope: Scope) -> Kind:
+    """The kind of a value, inside whatever frames it and whichever case it is."""
+    kind = value_kind(kind)
+    while isinstance(kind, Choice):
+        case = kind.case_for(tag := _evaluate(kind.tag, scope))
+        if case is None:
+            raise InvalidValueError(f"{kind.tag} is {tag!r}, for which there is no case")
+        kind = value_kind(case)
+    return kind
+
+
+def _evaluate(term: Term, scope: Scope) -> Any:
+    try:
+        return term.evaluate(scope)
+    except EvaluationError as error:
+        raise FormatError(str(error)) from None
+
+
+def setting(value: object, scope: Scope) -> Any:
+    return _evaluate(term_of(value), scope) if isinstance(value, Expr) else value
+
+
+def _number(value: object, scope: Scope) -> int:
+    number = setting(value, scope)
+    if not isinstance(number, int):
+        raise FormatError(f"{value!r} is not a whole number here, so it cannot describe a picture or a sound")
+    return number
+
+
+def update(settings: list[tuple[str, object, int]], scope: Scope) -> None:
+    """Give the fields that a mark names the values of a new picture or sound."""
+    for what, declared, value in settings:
+        if (old := setting(declared, scope)) == value:
+            continue
+        term = term_of(declared)
+        if not isinstance(term, Path) or term.base != "this" or term.up:
+            raise InvalidValueError(f"its {what} is {value}, and has to stay {old}")
+        store(*term.slot(scope), value)
+
+
+def palette_of(mark: AsPicture, scope: Scope) -> bytes:
+    palette = setting(mark.palette, scope)
+    try:
+        colours = _GREYS if palette is None else bytes(list(palette))
+    except (TypeError, ValueError):
+        raise FormatError(f"the palette {mark.palette!r} is not bytes") from None
+    return colours[: min(len(colours), 768) // 3 * 3]
+
+
+def picture_of(mark: AsPicture, scope: Scope, pixels: bytes) -> Picture:
+    width, height = _number(mark.width, scope), _number(mark.height, scope)
+    if min(width, height) < 0 or width * height != len(pixels):
+        raise FormatError(f"a picture of {width}x{height} pixels cannot be in {len(pixels)} bytes")
+    return Picture(width, height, pixels, palette_of(mark, scope), transparent=mark.transparent)
+
+
+def picture_settings(mark: AsPicture, picture: Picture) -> list[tuple[str, object, int]]:
+    return [("width", mark.width, picture.width), ("height", mark.height, picture.height)]
+
+
+def wav_of(mark: AsSound, scope: Scope, data: bytes) -> bytes:
+    if mark.rate is None:
+        return data
+    rate, channels, bits = (_number(value, scope) for value in (mark.rate, mark.channels, mark.bits))
+    if not (0 < rate < 1 << 24 and 0 < channels < 64 and bits in (8, 16, 24, 32)) or len(data) % (
+        channels * bits // 8
+    ):
+        raise FormatError(
+            f"{len(data)} bytes are not a sound of {channels} channels and {bits} bits at {rate} Hz"
+        )
+    return to_wav(data, rate=rate, bits=bits, channels=channels)
+
+
+def from_wav(mark: AsSound, file: bytes) -> tuple[bytes, list[tuple[str, object, int]]]:
+    """The bytes to store, and the settings that go with them."""
+    if mark.rate is None:
+        if not is_wav(file):
+            raise FormatError("this is not a WAV file")
+        return file, []
+    import wave
+
+    try:
+        with wave.open(io.BytesIO(file)) as sound:
+            return sound.readframes(sound.getnframes()), [
+                ("rate in Hz", mark.rate, sound.getframerate()),
+                ("number of channels", mark.channels, sound.getnchannels()),
+                ("sample size in bits", mark.bits, 8 * sound.getsampwidth()),
+            ]
+    except (wave.Error, EOFError, RuntimeError) as error:
+        raise FormatError(
+            f"this is not a WAV file of plain PCM samples ({error or 'it is cut short'})"
+        ) from None
+
+
+def is_wav(data: bytes) -> bool:
+    return data[:4] == b"RIFF" and data[8:12] == b"WAVE"

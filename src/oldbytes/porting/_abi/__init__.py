@@ -1,0 +1,1 @@
+"""The platforms, their layout rules, and C types as they lay them out."""

@@ -1,0 +1,1 @@
+"""Reading C and C++ headers with libclang."""

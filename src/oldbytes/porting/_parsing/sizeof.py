@@ -1,0 +1,88 @@
+"""Correcting ``sizeof``, ``alignof`` and ``offsetof`` where clang's layouts are not the ABI's.
+
+A macro numbers each use and leaves a marker that holds the operand's type. Once the true values are
+known, the header is parsed again with them in place, so clang still does all the arithmetic.
+"""
+
+import re
+from collections.abc import Iterator
+
+from oldbytes.core import UnsupportedError
+
+from .._abi.c_types import CType
+from .._abi.platforms import M68K, Abi
+from .libclang import ClangType, Unit, kind_of
+from .parser import Parser
+from .type_reader import Reader
+
+_OPERATORS = re.compile(rb"sizeof|align(?:of|as)|offsetof", re.IGNORECASE)
+# The marker's own `sizeof` has no bracket after it, so that it is not taken for a use.
+_MACROS = """
+#define __oldbytes_second(first, second, ...) second
+#define __oldbytes_pick(...) __oldbytes_second(__VA_ARGS__, ~)
+#define __oldbytes_marked(n, what, guess, ...) \
+    (0 * sizeof !(__typeof__(__VA_ARGS__) *)("oldbytes " #n " " what) \
+     + __oldbytes_pick(__oldbytes_##n, guess))
+#define __oldbytes_use(...) __oldbytes_marked(__VA_ARGS__)
+#define sizeof(...) __oldbytes_use(__COUNTER__, "size", (sizeof(__VA_ARGS__)), __VA_ARGS__)
+#define __builtin_offsetof(type, member) \
+    __oldbytes_use(__COUNTER__, "." #member, (__builtin_offsetof(type, member)), type)
+"""
+_ALIGN_MACRO = '#define {0}(...) __oldbytes_use(__COUNTER__, "align", ({0}(__VA_ARGS__)), __VA_ARGS__)\n'
+
+
+def is_used(parser: Parser, unit: Unit) -> bool:
+    paths = {parser.path, *(included.include.name for included in unit.get_includes())}
+    texts = [*map(parser.text_of, paths), *(define.encode() for define in parser.defines)]
+    return any(map(_OPERATORS.search, texts))
+
+
+def macros(parser: Parser, values: dict[int, int]) -> str:
+    """What to put before the header."""
+    words = ["_Alignof", "__alignof__", "__alignof", *(["alignof"] if parser.language == "c++" else [])]
+    known = (f"#define __oldbytes_{number} ~, {value}u\n" for number, value in values.items())
+    return "".join([_MACROS, *map(_ALIGN_MACRO.format, words), *known])
+
+
+def true_values(unit: Unit, reader: Reader, abi: Abi) -> dict[int, int]:
+    """The value of each use by its number, leaving out those in templates and of unsupported types."""
+    values = {}
+    for number, what, operand in _uses(unit):
+        try:
+            measured = reader.type(operand) if operand.get_size() >= 0 else None
+        except UnsupportedError:
+            continue
+        if measured is None or (abi is not M68K and measured.element.struct is None):
+            continue
+        if (value := _measure(measured, what)) is not None:
+            values[number] = value
+    return values
+
+
+def _uses(unit: Unit) -> Iterator[tuple[int, str, ClangType]]:
+    pending = [(unit.cursor, None)]
+    while pending:
+        cursor, cast = pending.pop()
+        kind = kind_of(cursor)
+        if kind == "STRING_LITERAL" and cast is not None:
+            if marker := re.fullmatch(r'"oldbytes (\d+) (.+)"', cursor.spelling):
+                yield int(marker[1]), marker[2], cast.type.get_pointee()
+        else:
+            pending += [
+                (child, cursor if kind == "CSTYLE_CAST_EXPR" else cast) for child in cursor.get_children()
+            ]
+
+
+def _measure(measured: CType, what: str) -> int | None:
+    if what in ("size", "align"):
+        return measured.size_bytes if what == "size" else measured.align_bytes
+    offset = 0
+    for name, index in re.findall(r"\.\s*(\w+)|\[([^\[\]]*)\]?", what):
+        members = {member.name: member for member in measured.struct.fields()} if measured.struct else {}
+        if name in members:
+            offset, measured = offset + members[name].bit_offset // 8, members[name].type
+        elif re.fullmatch("0|[1-9][0-9]{0,17}", index) and measured.item:
+            offset, measured = offset + int(index) * measured.item.size_bytes, measured.item
+        else:
+            return None
+    return offset

@@ -1,0 +1,1 @@
+"""What a comparison tells a porter: tables, hazards, misread values, and a layout declaration."""

@@ -1,0 +1,145 @@
+"""A page of the hex view: some bytes, and the fields that they belong to, found without reading the rest."""
+
+import time
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+
+from oldbytes.core import Document, Error, Location, Node, NotFoundError, Source, Stream
+
+from .._wire import Json
+
+_FEW_CHILDREN = 32
+_QUICK_SECONDS = 1.0
+_THOROUGH_SECONDS = 0.06
+_SEARCH_BYTES = 4 << 20
+
+
+def stream_of(document: Document, anchor: str | None) -> tuple[Node, Stream | None]:
+    """The decoded stream that the node ``anchor`` lies in, and the node below which all its fields are."""
+    if anchor is None:
+        return document.root, None
+    node = document[anchor]
+    stream = next((at.stream for at in node.locations if at.stream), None)
+    if stream is None:
+        raise NotFoundError("it is not in a decoded stream", file=document.name, where=anchor)
+    while node.parent and all(_same(at.stream, stream) for at in node.locations):
+        node = node.parent
+    return node, stream
+
+
+def _same(ours: Stream | None, theirs: Stream | None) -> bool:
+    if ours is None or theirs is None:
+        return ours is theirs
+    return ours.name == theirs.name and len(ours.source) == len(theirs.source)
+
+
+def hex_page(document: Document, anchor: str | None, offset: int, size: int) -> Json:
+    top, stream = stream_of(document, anchor)
+    source = stream.source if stream else document.source
+    data = source.read(offset, size)
+    finder = _Finder(stream, offset, offset + len(data))
+    complete = finder.search(top, _QUICK_SECONDS, thorough=False)
+    if len(finder.covered) < len(data):
+        # A pointer can lead outside its record, and a list can be out of order.
+        complete = finder.search(top, _THOROUGH_SECONDS, thorough=True)
+    if complete:
+        finder.add_list_overheads()
+    return {
+        "size": len(source),
+        "bytes": data,
+        "spans": list(finder.spans.values()),
+        "complete": complete,
+    }
+
+
+class _Finder:
+    def __init__(self, stream: Stream | None, start: int, stop: int) -> None:
+        self._stream = stream
+        self._start = start
+        self._stop = stop
+        self.spans: dict[tuple[str, int], Json] = {}
+        self.covered: set[int] = set()
+        self._containers: list[tuple[Node, int, list[Location]]] = []
+
+    def search(self, top: Node, seconds: float, *, thorough: bool) -> bool:
+        """Add the fields below ``top``; return whether there was time to finish."""
+        deadline = time.thread_time() + seconds
+        self._containers.clear()
+        pending: list[Iterator[tuple[int, Node]]] = [iter([(0, top)])]
+        while pending and time.thread_time() < deadline:
+            try:
+                position, node = next(pending[-1])
+            except (StopIteration, Error):
+                pending.pop()
+                continue
+            with suppress(Error):
+                places = self._places(node)
+                inside = [at for at in places if at.start < self._stop and at.stop > self._start]
+                if not node.type.is_container:
+                    self._add(node, position, inside)
+                elif inside:
+                    self._containers.append((node, position, inside))
+                if thorough or inside or not node.locations or node is top:
+                    pending.append(self._candidates(node.children, thorough))
+        return not pending
+
+    def add_list_overheads(self) -> None:
+        """Give a list the bytes that it holds beside its items, such as a count or an end mark."""
+        for node, position, places in reversed(self._containers):
+            held = {
+                byte for at in places for byte in range(max(at.start, self._start), min(at.stop, self._stop))
+            }
+            if node.type.kind == "list":
+                self._add(
+                    node, position, (Location.of_bytes(byte, 1) for byte in sorted(held - self.covered))
+                )
+            self.covered |= held
+
+    def _places(self, node: Node) -> list[Location]:
+        return [at for at in node.locations if _same(at.stream, self._stream)]
+
+    def _add(self, node: Node, position: int, places: Iterable[Location]) -> None:
+        for at in places:
+            path, gap = node.path, node.type.kind == "gap"
+            self.spans[path, at.start] = {
+                "start": at.start,
+                "stop": at.stop,
+                "path": path,
+                "gap": gap,
+                "position": position,
+            }
+            self.covered.update(range(max(at.start, self._start), min(at.stop, self._stop)))
+
+    def _candidates(self, children: Sequence[Node], thorough: bool) -> Iterator[tuple[int, Node]]:
+        """Of a long list, only the items that would be in range if it is in order."""
+        positions = range(len(children))
+        if not thorough and len(children) > _FEW_CHILDREN:
+
+            def start_of(position: int) -> int:
+                return min((at.start for at in self._places(children[position])), default=-1)
+
+            first = max(bisect_right(positions, self._start, key=start_of) - 1, 0)
+            while first and start_of(first - 1) == start_of(first) >= 0:  # Bit fields of one word.
+                first -= 1
+            positions = positions[first : bisect_right(positions, self._stop - 1, first, key=start_of)]
+        return ((position, children[position]) for position in positions)
+
+
+def find_bytes(source: Source, wanted: bytes, start: int) -> Iterator[int | None]:
+    """Look from ``start`` to the end and on from the beginning. Yields None after each piece without it."""
+    start = min(start, len(source))
+    for offset in (*range(start, len(source), _SEARCH_BYTES), *range(0, start, _SEARCH_BYTES)):
+        found = source.read(offset, _SEARCH_BYTES + len(wanted) - 1).find(wanted)
+        yield offset + found if found >= 0 else None
+
+
+def offset_of_line(source: Source, line: int, column: int) -> int:
+    """Where a place in a text file is, taking each character for one byte."""
+    offset, ends, column = 0, max(line - 1, 0), max(column, 1)
+    for chunk in source.chunks():
+        if chunk.count(b"\n") >= ends:
+            rest = chunk.split(b"\n", ends)[-1]
+            return min(offset + len(chunk) - len(rest) + column - 1, len(source) - 1)
+        offset, ends = offset + len(chunk), ends - chunk.count(b"\n")
+    return 0

@@ -1,0 +1,158 @@
+"""The windows that are connected, their requests, and the news that all of them get."""
+
+import asyncio
+from collections.abc import Callable, Coroutine, Generator, Iterator, Mapping
+from contextlib import contextmanager, nullcontext, suppress
+from functools import partial
+from typing import NamedTuple, TypeVar
+
+from oldbytes.core import Error, InvalidValueError, NotFoundError, Problem, limits, listening
+
+from .._api import Api
+from .._arguments import bind
+from .._session.session import Session
+from .._wire import Json, as_problem, decode, encode
+from .worker import Worker
+
+T = TypeVar("T")
+
+_POLL_SECONDS = 0.5
+_MOST_WAITING = 2000
+_NEVER_STOPPED = frozenset({"save", "revert", "settle", "undo", "redo", "set_option"})
+_CHANGING_STATE = frozenset({"save", "revert", "settle"})
+
+Outbox = asyncio.Queue[str | None]
+"""What is to be sent to one window. None closes it."""
+
+
+class _Finished(NamedTuple):
+    result: object
+
+
+class Hub:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._worker = Worker()
+        self._api = Api(session, lambda status: self._announce({"event": "check", "status": status}))
+        self._outboxes: set[Outbox] = set()
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._loop: asyncio.AbstractEventLoop | None = None
+        self._state = session.state()
+        self._told_revision = session.revision
+
+    def start(self) -> None:
+        self._loop = asyncio.get_running_loop()
+        self._spawn(self._watch_disk())
+
+    def _spawn(self, work: Coroutine[None, None, None]) -> None:
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+
+    async def _watch_disk(self) -> None:
+        while True:
+            await asyncio.sleep(_POLL_SECONDS)
+            if self._outboxes:
+                # A file that is half written, or a folder that is gone, is looked at again next time.
+                with suppress(Error, OSError):
+                    await self._worker.run(partial(self._step, self._session.notice_disk, "revert"))
+
+    @contextmanager
+    def window(self) -> Iterator[Outbox]:
+        outbox = Outbox()
+        outbox.put_nowait(
+            encode({"event": "hello", "state": self._state, "uploadBytes": limits.upload_bytes})
+        )
+        self._outboxes.add(outbox)
+        try:
+            yield outbox
+        finally:
+            self._outboxes.discard(outbox)
+
+    def _announce(self, news: Json) -> None:
+        """Tell every window. Any thread may call this."""
+        if self._loop:
+            with suppress(RuntimeError):  # The server is shutting down.
+                self._loop.call_soon_threadsafe(self._deliver, encode(news))
+
+    def _deliver(self, text: str) -> None:
+        for outbox in list(self._outboxes):
+            if outbox.qsize() < _MOST_WAITING:
+                outbox.put_nowait(text)
+            else:  # A window that has fallen this far behind does better to connect again.
+                self._outboxes.discard(outbox)
+                outbox.put_nowait(None)
+
+    def receive(self, text: str, outbox: Outbox) -> None:
+        """Answer a request in the background: it goes on even if its window closes."""
+        self._spawn(self._answer(text, outbox))
+
+    async def _answer(self, text: str, outbox: Outbox) -> None:
+        number: object = None
+        try:
+            match decode(text):
+                case {"id": number, "method": str(method), "arguments": dict(arguments)}:
+                    reply = encode({"id": number, "result": await self.request(method, arguments)})
+                case _:
+                    raise InvalidValueError("a request needs an id, a method and arguments")
+        except Exception as error:
+            problem = as_problem(error)
+            reply = encode({"id": number, "error": {**problem.to_json(), "place": problem.place}})
+        outbox.put_nowait(reply)
+
+    async def request(self, method: str, arguments: Mapping[str, object]) -> object:
+        if method == "stop":
+            self._worker.interrupt()
+            return None
+        work = None if method.startswith("_") else getattr(self._api, method, None)
+        if work is None:
+            raise NotFoundError(f"there is no request {method!r}")
+        self._check_sizes(arguments)
+        result = await self.run(bind(work, arguments), method)
+        if isinstance(result, Generator):
+            origin = {name: arguments.get(name) for name in ("asset", "view")}
+            while not isinstance(step := await self.run(partial(_advance, result)), _Finished):
+                if step is not None:
+                    self._announce({"event": "backend", **origin, "news": step})
+            return step.result
+        return result
+
+    def _check_sizes(self, value: object, depth: int = 0) -> None:
+        limits.require("nesting", depth, "the depth of the request")
+        if isinstance(value, bytes):
+            limits.require("upload_bytes", len(value), "the file's size in bytes")
+        for item in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
+            self._check_sizes(item, depth + 1)
+
+    async def run(self, work: Callable[[], T], method: str = "") -> T:
+        """Do something with the workspace. Edits are journalled, and announced, before this returns."""
+        return await self._worker.run(partial(self._step, work, method))
+
+    def _step(self, work: Callable[[], T], method: str) -> T:
+        try:
+            with (
+                listening(self._warn),
+                nullcontext() if method in _NEVER_STOPPED else self._worker.stoppable(),
+            ):
+                return work()
+        finally:
+            self._session.notice_edits()
+            if method in _CHANGING_STATE or self._session.revision != self._told_revision:
+                self._announce_state()
+
+    def _warn(self, problem: Problem) -> None:
+        self._announce({"event": "warning", "problem": {**problem.to_json(), "place": problem.place}})
+
+    def _announce_state(self) -> None:
+        state = self._session.state()
+        if state != self._state:
+            touched = self._session.touched_since(self._told_revision)
+            self._state, self._told_revision = state, self._session.revision
+            self._announce({"event": "state", "state": state, "files": touched})
+
+
+def _advance(job: Generator[object, None, object]) -> object:
+    try:
+        return next(job)
+    except StopIteration as end:
+        return _Finished(end.value)

@@ -1,0 +1,1 @@
+"""The open workspace: its unsaved edits, their journal, and the checks that run beside it."""

@@ -1,0 +1,325 @@
+"""The open workspace, with its unsaved edits, their journal, and the changes on disk."""
+
+import os
+import time
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from oldbytes.core import (
+    ConflictError,
+    Document,
+    Error,
+    NotFoundError,
+    Source,
+    StorageError,
+    Transaction,
+    Workspace,
+    check_relative,
+)
+from oldbytes.core._model.watching import changed_on_disk, confine, reload, undone
+
+from .._wire import Json
+from .journal import Journal, Leftover, leftovers, shared_start
+
+_LISTED_EDITS = 500
+
+
+@dataclass(frozen=True, slots=True)
+class _Step:
+    """One step away from the saved files. Undoing past a save is a step too."""
+
+    original: Transaction
+    backwards: bool
+    applied: Transaction
+
+
+class Session:
+    """``reopen`` opens the workspace afresh, which is done whenever the file ``declaration`` changes."""
+
+    def __init__(self, reopen: Callable[[], Workspace], declaration: Path | None = None) -> None:
+        self._reopen = reopen
+        self._declaration = declaration
+        self._options: dict[str, object] = {}
+        """Those that were changed from the page. None is unset."""
+        self._declared_at = _modified(declaration)
+        self.workspace = self._open()
+        self.revision = 0
+        """Rises whenever anything that the page shows may have changed."""
+        self.used_at = 0.0
+        """When the page last asked for a document, by `time.monotonic`."""
+        self._seen_revision = self.workspace.revision
+        self._touched: dict[str, int] = {}
+        self._seen_history: Sequence[Transaction] = ()
+        self._steps: list[_Step] = []
+        self._journal = Journal(self.workspace.root)
+        self._conflicts: list[str] = []
+        self._warnings: dict[str, str] = {}
+        self._restored: list[Leftover] = []
+        """Kept until the journal holds their edits, or those are saved."""
+        self._leftovers = self._find_leftovers()
+        self._list_files()
+
+    def _open(self) -> Workspace:
+        workspace = self._reopen()
+        confine(workspace)
+        options = {**workspace.options, **self._options}
+        workspace.options = {name: value for name, value in options.items() if value is not None}
+        return workspace
+
+    def close(self) -> None:
+        """End the session. The journal stays if anything is unsaved."""
+        self._journal.close()
+        self.workspace.close()
+
+    def _list_files(self) -> None:
+        root, opened = self.workspace.root, self.workspace.path
+        names = self.workspace.files()
+        if opened != root:  # The workspace itself is confined only to the game's folder around it.
+            names = [name for name in names if Path(os.path.realpath(root / name)).is_relative_to(opened)]
+        self.files = dict.fromkeys(names)
+        """The names that the page may use, in order."""
+        inner = {name[:end] for name in names for end, letter in enumerate(name) if letter == "/"}
+        folders = [opened, *(root / name for name in inner)] if self.workspace.is_folder else []
+        self._folders = {folder: _modified(folder) for folder in folders}
+
+    def document(self, file: str, member: str = "") -> Document:
+        """The only way from a name that the page sent to some bytes."""
+        self.used_at = time.monotonic()
+        real = file if file in self.files else self.workspace.find(file)
+        if real is None or real not in self.files or not self._stays_inside(real):
+            raise NotFoundError("there is no such file in what was opened", file=file)
+        document = self.workspace.document(real)
+        return document[member].open() if member else document
+
+    def _stays_inside(self, name: str) -> bool:
+        """Asked at each use, since a file can become a link after it was listed."""
+        return Path(os.path.realpath(self.workspace.root / name)).is_relative_to(self.workspace.path)
+
+    @property
+    def unsaved(self) -> list[Transaction]:
+        """What leads from the files on disk to the bytes in the workspace."""
+        return [step.applied for step in self._steps]
+
+    def touched_since(self, revision: int) -> list[str] | None:
+        """The files that changed after ``revision``; None if any may have."""
+        names = [name for name, at in self._touched.items() if at > revision]
+        return None if "" in names else names
+
+    def _touch(self, names: Iterable[str] = ("",)) -> None:
+        self.revision += 1
+        self._touched.update(dict.fromkeys(names, self.revision))
+        self._seen_revision = self.workspace.revision
+
+    def notice_edits(self) -> None:
+        """Journal whatever was done, undone or redone since the last call, no matter by whom."""
+        if self.workspace.revision == self._seen_revision:
+            return
+        before, now = self._seen_history, self.workspace.history
+        kept = shared_start(before, now)
+        moves = [(t, True) for t in reversed(before[kept:])] + [(t, False) for t in now[kept:]]
+        self._seen_history, self._seen_revision = now, self.workspace.revision
+        if not moves:
+            return
+        for transaction, backwards in moves:
+            last = self._steps[-1] if self._steps else None
+            if last and last.original is transaction and last.backwards != backwards:
+                self._steps.pop()
+            else:
+                applied = transaction.inverse() if backwards else transaction
+                self._steps.append(_Step(transaction, backwards, applied))
+        names = {name for transaction, _ in moves for name in transaction.files}
+        if any((name in self.files) != (self.workspace.find(name) is not None) for name in names):
+            self._list_files()
+        self._touch(names)
+        self.write_journal()
+
+    @property
+    def is_at_risk(self) -> bool:
+        """Whether there are unsaved edits that the journal does not hold."""
+        return "journal" in self._warnings
+
+    def write_journal(self) -> None:
+        try:
+            self._journal.update(self.unsaved)
+        except Error as error:
+            self._warnings["journal"] = f"Unsaved edits will be lost if the studio ends. {error}"
+            return
+        self._warnings.pop("journal", None)
+        while self._restored:
+            with suppress(Error):
+                self._restored.pop().remove()
+
+    def save(self, *, force: bool = False) -> list[str]:
+        self.notice_disk()
+        if self._conflicts and not force:
+            raise ConflictError(
+                "another program changed it after it was opened here", file=self._conflicts[0]
+            )
+        edited = self._edited_files()
+        self._journal.expect_saved({name: self._content(name) for name in edited})
+        try:
+            written = self.workspace.save(force=force)
+        except StorageError as error:
+            message = f"{error.message}; your edits are still here, so save again when that is mended"
+            raise StorageError(message, file=error.file) from None
+        self._steps, self._conflicts = [], []
+        self.write_journal()
+        self._list_files()
+        self._touch(edited)
+        return written
+
+    def _content(self, name: str) -> Source | None:
+        return self.workspace.document(name).source if self.workspace.find(name) else None
+
+    def _edited_files(self) -> list[str]:
+        return list(dict.fromkeys(name for step in self._steps for name in step.applied.files))
+
+    def revert(self, names: Iterable[str]) -> list[str]:
+        """Read files from disk again, and with them those that an unsaved edit changed in step."""
+        dropped = set(names)
+        while linked := {
+            name
+            for step in self._steps
+            if dropped.intersection(step.applied.files)
+            for name in step.applied.files
+            if name not in dropped
+        }:
+            dropped |= linked
+        reload(self.workspace, dropped)
+        self._seen_history = self.workspace.history
+        self._steps = [step for step in self._steps if dropped.isdisjoint(step.applied.files)]
+        self._conflicts = [name for name in self._conflicts if name not in dropped]
+        self.write_journal()
+        listed = self.files
+        self._list_files()
+        if changed := dropped | (listed.keys() ^ self.files.keys()):
+            self._touch(changed)
+        return sorted(dropped)
+
+    def notice_disk(self) -> None:
+        """Follow what other programs did. A file with unsaved edits is left for the user to decide on."""
+        if _modified(self._declaration) != self._declared_at:
+            self._redeclare()
+        stale, edited = changed_on_disk(self.workspace), set(self._edited_files())
+        self._conflicts = [name for name in stale if name in edited]
+        untouched = [name for name in stale if name not in edited]
+        if untouched or any(_modified(folder) != at for folder, at in self._folders.items()):
+            self.revert(untouched)
+
+    def _redeclare(self) -> None:
+        self._declared_at = _modified(self._declaration)
+        try:
+            self._open_again()
+            self._warnings.pop("declaration", None)
+        except Error as error:
+            self._warnings["declaration"] = f"The declaration was not loaded again. {error}"
+
+    def set_option(self, name: str, value: object) -> None:
+        """Change a game's option. Documents keep what they made of the old one, so all are opened again."""
+        before, self._options = self._options, {**self._options, name: value}
+        try:
+            self._open_again()
+        except Error:
+            self._options = before
+            raise
+
+    def _open_again(self) -> None:
+        if stale := set(changed_on_disk(self.workspace)).intersection(self._edited_files()):
+            raise ConflictError("it changed on disk; settle that first, then try again", file=min(stale))
+        workspace = self._open()
+        replayed = [workspace.apply(transaction) for transaction in self.unsaved]
+        self.workspace.close()
+        self.workspace, self._seen_history = workspace, workspace.history
+        self._steps = [_Step(transaction, False, transaction) for transaction in replayed]
+        self._list_files()
+        self._touch()
+
+    def _find_leftovers(self) -> dict[str, Leftover]:
+        root, found = self.workspace.root, {}
+        for leftover in leftovers(root):
+            names = (name for edit in leftover.edits for name in edit.files)
+            if leftover.damage and leftover.damage.code == "newer-version":
+                self._warnings["newer"] = f"An earlier session's edits cannot be offered. {leftover.damage}"
+            elif leftover.damage or any((root / name).is_relative_to(self.workspace.path) for name in names):
+                found[leftover.path.stem] = leftover
+        return found
+
+    def settle_leftover(self, name: str, *, restore: bool) -> None:
+        """Make an earlier session's edits again, all or none, or throw them away."""
+        leftover = self._leftovers.pop(name, None)
+        if leftover is None or not leftover.path.exists():
+            raise NotFoundError("those edits were restored or discarded already")
+        if restore:
+            try:
+                self._replay(leftover)
+            except Error as error:
+                aside = leftover.set_aside()
+                message = f"the edits could not be made again ({error}); their journal is kept as {aside}"
+                raise ConflictError(message) from None
+            self._restored.append(leftover)
+            self.notice_edits()
+        else:
+            leftover.remove()
+
+    def _replay(self, leftover: Leftover) -> None:
+        if leftover.damage:
+            raise leftover.damage
+        for edit in leftover.edits:
+            for name in edit.files:
+                check_relative(name)
+        # A rehearsal on a copy, so that the edits are separate steps for undo and yet all or none.
+        with self.snapshot() as rehearsal:
+            for edit in leftover.edits:
+                rehearsal.apply(edit)
+        for edit in leftover.edits:
+            self.workspace.apply(edit)
+
+    def snapshot(self) -> Workspace:
+        """A second workspace with the same bytes, which another thread may read."""
+        copy = Workspace(self.workspace.path, self.workspace.formats, self.workspace.options)
+        confine(copy)
+        for transaction in self.unsaved:
+            # Through JSON, since a transaction holds on to nodes of the workspace that it was made in.
+            copy.apply(Transaction.from_json(transaction.to_json()))
+        return copy
+
+    def state(self) -> Json:
+        """What every window shows around the open asset."""
+        history, redoable = self._seen_history, undone(self.workspace)
+        return {
+            "revision": self.revision,
+            "name": self.workspace.path.name,
+            "path": str(self.workspace.path),
+            "onlyFile": None if self.workspace.is_folder else next(iter(self.files), None),
+            "fileCount": len(self.files),
+            "undo": history[-1].label if history else None,
+            "redo": redoable[0].label if redoable else None,
+            "unsavedCount": len(self._steps),
+            "unsaved": [
+                {"label": step.applied.label, "files": step.applied.files}
+                for step in self._steps[-_LISTED_EDITS:]
+            ],
+            "editedFiles": self._edited_files(),
+            "conflicts": self._conflicts,
+            "warnings": list(self._warnings.values()),
+            "leftovers": [_offer(name, leftover) for name, leftover in self._leftovers.items()],
+        }
+
+
+def _offer(name: str, leftover: Leftover) -> Json:
+    return {
+        "name": name,
+        "count": len(leftover.edits),
+        "files": sorted({file for edit in leftover.edits for file in edit.files}),
+        "changedSince": sorted(leftover.changed_since),
+        "damaged": leftover.damage is not None,
+    }
+
+
+def _modified(path: Path | None) -> int | None:
+    try:
+        return path.stat().st_mtime_ns if path else None
+    except OSError:
+        return None

@@ -1,0 +1,1 @@
+"""The play view: a run of a script, with the debugger attached."""

@@ -1,0 +1,1 @@
+"""The files that translators work in: PO, CSV and XLSX."""

@@ -1,0 +1,85 @@
+"""What the map's backend does beyond the document's operations."""
+
+import pytest
+
+from oldbytes import Error
+from oldbytes.core import listening
+from oldbytes.games.dungeon_master._documents.map_backend import MapBackend, Place
+from tests.games.dungeon_master.dungeons import opened, small_bytes
+
+
+@pytest.fixture
+def document():
+    return opened(small_bytes())
+
+
+@pytest.fixture
+def backend(document):
+    return MapBackend(document)
+
+
+def test_all_of_the_catalogue_can_be_added(document, backend):
+    for number, entry in enumerate(backend.catalogue()):
+        path = backend.add(number, 1, 3, 0 if entry.on_wall else 1)
+        (added,) = [thing for thing in document._plan(1).things if thing.path == path]
+        assert entry.type == "text" or added.label.partition(":")[0] == entry.name
+        assert not list(document.check()), entry
+        document.workspace.undo()
+    assert document.data == small_bytes()
+
+
+def test_a_stroke_passes_over_the_squares_that_refuse_it(document, backend):
+    with pytest.raises(Error, match="the party starts"):
+        backend.paint(0, [(1, 1)], "wall")
+    told = []
+    with listening(on_problem=told.append):
+        backend.paint(0, [(1, 1), (2, 1)], "wall")
+    assert [problem.message.partition(":")[0] for problem in told] == ["1 of 2 squares stayed as they were"]
+    assert [square.element for square in document._plan(0).rows[1][1:3]] == ["corridor", "wall"]
+
+
+@pytest.mark.parametrize(
+    ("path", "place"),
+    [
+        ("things.potion[0].power", Place(0, (2, 1), "things.potion[0]")),
+        ("texts[3]", Place(0, (2, 1), "things.scroll[0]")),
+        ("maps[1].squares[5][1]", Place(1, (5, 1))),
+        ("maps[1].creatures[0]", Place(1)),
+        ("party_start", Place(0, (1, 1))),
+        ("things.weapon[9999]", None),
+        ("maps[7]", None),
+        ("checksum", None),
+    ],
+)
+def test_paths_have_places(backend, path, place):
+    assert backend.place(path) == place
+    assert backend.shows(path) == bool(place and place.square)
+
+
+def test_a_champion_is_edited_by_name_and_number(document, backend):
+    before = backend.scene(0).words["text 1"]
+    assert (before["text"], before["health"]) == ("OSRIC\nTHE PLAIN", "77")
+    backend.set_words("text 1", "health", "255")
+    backend.set_words("text 1", "text", "Ada")
+    assert backend.scene(0).words["text 1"] == {**before, "text": "ADA", "health": "255"}
+    assert document["texts[1]"].value.startswith("ADA\n\n\nM\nAAPP")
+    with pytest.raises(Error, match="0 to 255"):
+        backend.set_words("text 1", "luck", "256")
+
+
+def test_the_party_turns_where_it_stands(document, backend):
+    backend.start_party(0, 2, 1)
+    backend.start_party(0, 2, 1)
+    assert document._plan(0).party == (2, 1, 1)
+    with pytest.raises(Error, match="no wall"):
+        backend.start_party(0, 0, 0)
+
+
+def test_the_cycle_of_the_corpus_is_shown_and_repaired(corpus):
+    document = opened((corpus / "dungeon-master/synthetic-cycle.dat").read_bytes())
+    backend = MapBackend(document)
+    scene = backend.scene(0)
+    assert [(it.code, it.square) for it in scene.damage] == [("cycle", (0, 3, 1))]
+    assert [it.chain for it in scene.plan.faults] == [["door 0", "projectile 0", "door 0"]]
+    assert "it looped" in backend.repair()[0]
+    assert document.data == (corpus / "dungeon-master/synthetic-le.dat").read_bytes()

@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import islice
-from typing import TYPE_CHECKING, Self, cast
+from typing import Self, cast
 from weakref import WeakKeyDictionary
 
 from oldbytes.core import (
@@ -27,11 +27,9 @@ from ._archive.key_search import NO_KEY, find_key, fits
 from ._archive.keys import Key
 from ._archive.scenario import ENTRYPOINT_BASE, KEYED_COMPILERS, Scenario, needs_key, read_header
 from ._archive.seen_txt import SLOT_COUNT, loose_number, scenario_name
+from ._files import ArchiveFile, GameexeFile, ScenarioFile
 from ._gameexe import Gameexe
 from ._manifest import ARCHIVE, GAMEEXE, SCENARIO
-
-if TYPE_CHECKING:
-    from ._documents import ArchiveDocument, GameexeDocument, ScenarioDocument
 
 _JURY = 9
 """How many scenarios a given key is tried on, so that opening one does not read them all."""
@@ -44,7 +42,7 @@ _listings: WeakKeyDictionary[Workspace, dict[str, tuple[int, dict[int, str]]]] =
 class Novel:
     """Scenarios by number. A loose ``SEENnnnn.TXT`` takes the place of the archive's scenario ``nnnn``."""
 
-    def __init__(self, anchor: Document, archive: ArchiveDocument | None) -> None:
+    def __init__(self, anchor: Document, archive: ArchiveFile | None) -> None:
         """Use `of` or `find`."""
         self.workspace = anchor.workspace
         self.archive = archive
@@ -60,9 +58,7 @@ class Novel:
         if document.format is not ARCHIVE:
             is_stray = document.format is SCENARIO and loose_number(document.file) is None
             archive = None if is_stray else _beside(document, "SEEN.TXT")
-        return cls(
-            document, cast("ArchiveDocument", archive) if archive and archive.format is ARCHIVE else None
-        )
+        return cls(document, cast("ArchiveFile", archive) if archive and archive.format is ARCHIVE else None)
 
     @classmethod
     def find(cls, workspace: Workspace) -> list[Self]:
@@ -73,11 +69,12 @@ class Novel:
         for document in documents:
             if document.format is not GAMEEXE or document.file.rpartition("/")[0] not in has_scenarios:
                 novel = cls.of(document)
-                novels.setdefault(novel._identity, novel)
+                novels.setdefault(novel.identity, novel)
         return list(novels.values())
 
     @property
-    def _identity(self) -> str:
+    def identity(self) -> str:
+        """The same for every `Novel` of one game in a workspace."""
         return self._anchor.file if self.archive or self._is_stray else self._folder
 
     @property
@@ -88,9 +85,9 @@ class Novel:
     def loose_files(self) -> dict[int, str]:
         """The names of the loose scenario files. A stray scenario counts as number 0."""
         listings = _listings.setdefault(self.workspace, {})
-        if listings.get(self._identity, (-1,))[0] != self.workspace.revision:
-            listings[self._identity] = (self.workspace.revision, self._list_loose_files())
-        return listings[self._identity][1]
+        if listings.get(self.identity, (-1,))[0] != self.workspace.revision:
+            listings[self.identity] = (self.workspace.revision, self._list_loose_files())
+        return listings[self.identity][1]
 
     def _list_loose_files(self) -> dict[int, str]:
         if self._is_stray:
@@ -106,12 +103,12 @@ class Novel:
     def __contains__(self, number: int) -> bool:
         return number in self.loose_files() or bool(self.archive and number in self.archive.slots)
 
-    def document(self, number: int) -> ScenarioDocument:
+    def document(self, number: int) -> ScenarioFile:
         if name := self.loose_files().get(number):
             document = self.workspace.document(name)
             if document.format is not SCENARIO:
                 raise NotFoundError(f"expected a scenario, found a {document.format.title}", file=name)
-            return cast("ScenarioDocument", document)
+            return cast("ScenarioFile", document)
         if self.archive is None:
             raise NotFoundError(
                 f"there is no scenario {number} here, and no SEEN.TXT", file=self._anchor.name
@@ -136,9 +133,9 @@ class Novel:
             if value >= ENTRYPOINT_BASE
         }
 
-    def gameexe_document(self) -> GameexeDocument | None:
+    def gameexe_document(self) -> GameexeFile | None:
         found = self._anchor if self._anchor.format is GAMEEXE else _beside(self._anchor, "Gameexe.ini")
-        return cast("GameexeDocument", found) if found and found.format is GAMEEXE else None
+        return cast("GameexeFile", found) if found and found.format is GAMEEXE else None
 
     def gameexe(self) -> Gameexe:
         """The settings; empty if the game has no Gameexe.ini."""
@@ -182,7 +179,7 @@ class Novel:
         """
         given = str(self.workspace.options["key"]).strip()
         settled = _settled_keys.setdefault(self.workspace, {})
-        case = (self._identity, given)
+        case = (self.identity, given)
         if case not in settled and given.lower() == "auto":
             settled[case] = self._search_key()
         elif case not in settled:

@@ -23,7 +23,8 @@ from ._archive.scenario import KEYED_COMPILERS, Scenario
 from ._archive.seen_txt import scenario_name
 from ._archive.stripping import strip_debug_data
 from ._assembly import SUFFIX, assemble, disassemble
-from ._documents import KEY_PROBLEMS, ArchiveDocument, ScenarioDocument
+from ._documents import ArchiveDocument, ScenarioDocument
+from ._files import KEY_PROBLEMS, ScenarioFile
 from ._gameexe import Gameexe
 from ._manifest import ARCHIVE
 
@@ -71,7 +72,7 @@ def _oversights(files: Iterable[str], folder: UnpackedFolder) -> Iterator[Proble
             yield from Gameexe(folder.read(settings)).encoding_problems(settings)
 
 
-def _unpack_scenario(document: ScenarioDocument, source_name: str, packed_name: str, out: Unpacker) -> None:
+def _unpack_scenario(document: ScenarioFile, source_name: str, packed_name: str, out: Unpacker) -> None:
     scenario = document.read()
     with located(file=document.name):
         out.write_text(source_name, disassemble(scenario))

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import oldbytes
-from oldbytes.games.reallive._text import commands
+from oldbytes.games.reallive._text import control_codes
 from oldbytes.games.reallive._text.passages import plain
 from tests.games.reallive.text.scripts import Game, logic
 
@@ -92,7 +92,7 @@ def test_neighbours_do_not_run_together():
 
 def test_a_message_of_many_added_pages_is_read_a_page_at_a_time(monkeypatch):
     sizes = []
-    monkeypatch.setattr(plain, "resumed", lambda some: sizes.append(len(some)) or commands.resumed(some))
+    monkeypatch.setattr(plain, "resumed", lambda some: sizes.append(len(some)) or control_codes.resumed(some))
     game = Game('marker\n"【Ann】x"\npause')
     text = "\\c{1}" + "\\n".join(["line"] * 400) + "\\c{}"
     game.translate({"0001": text})

@@ -1,5 +1,5 @@
 # cython: wraparound=False, annotation_typing=False, initializedcheck=False
-"""The packing of a scenario's code: LZSS under a fixed XOR mask. Compiled with the types in _lz.pxd."""
+"""The packing of a scenario's code: LZSS under a fixed XOR mask. Compiled with the types in lzss.pxd."""
 
 import struct
 from array import array

@@ -1,4 +1,9 @@
-"""The assembly language, which docs/reallive-assembly.md describes."""
+"""The assembly language, which docs/reallive-assembly.md describes.
+
+- Reading: `tokens`, then `operands` and `statements`, and the `assembler` for a whole file.
+- Writing: the `printer` for one element, and the `disassembler` for a whole scenario.
+- Both ways: `literals` (strings) and `directives` (the lines that start with a dot).
+"""
 
 from .assembler import Assembled, assemble
 from .disassembler import default_labels, disassemble, format_marker

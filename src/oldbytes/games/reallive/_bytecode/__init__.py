@@ -1,4 +1,10 @@
-"""RealLive's bytecode: a quick scan for the elements, typed trees on demand, and the opcodes' names."""
+"""RealLive's bytecode.
+
+- `elements` and `expressions` are the trees that code is made of.
+- `opcode_table` has the commands' names and signatures, and `opcodes` looks them up.
+- The `scanner` finds quickly where each element starts, and the `parser` builds the tree of one.
+- `code` is a scenario's whole code, scanned at once and parsed on demand.
+"""
 
 from .code import Code
 from .elements import (

@@ -1,7 +1,7 @@
 # cython: wraparound=False, annotation_typing=False, initializedcheck=False
 """The quick pass over code: it checks the grammar and finds the elements, and builds no trees.
 
-Compiled with the types in _scanner.pxd. Each method takes the offset where its construct starts and
+Compiled with the types in scanner.pxd. Each method takes the offset where its construct starts and
 returns the offset after it. Reading past the end raises IndexError, which `Scanner.run` explains.
 """
 

@@ -4,7 +4,6 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import cast
 
 from oldbytes.core import (
     BYTES,
@@ -18,11 +17,9 @@ from oldbytes.core import (
     Location,
     Member,
     Node,
-    NotFoundError,
     Part,
     Problem,
     Source,
-    Transaction,
     Value,
     cached,
     operation,
@@ -37,27 +34,17 @@ from .._archive.seen_txt import (
     body_in,
     gaps_in,
     overlapping,
-    read_index,
-    rewrite_archive,
     scenario_name,
     sound_slots,
 )
 from .._archive.stripping import strip_debug_data
+from .._files import KEY_PROBLEMS, ArchiveFile
 from .._game import Novel
 from .._manifest import SCENARIO
 from .base import RealLiveDocument
-from .scenario import KEY_PROBLEMS, ScenarioDocument
 
 
-class ArchiveDocument(RealLiveDocument):
-    @cached
-    def slots(self) -> dict[int, tuple[int, int]]:
-        """The offset and length of each scenario, as the index states them."""
-        return read_index(self.source)
-
-    def numbers(self) -> list[int]:
-        return list(self.slots)
-
+class ArchiveDocument(RealLiveDocument, ArchiveFile):
     @cached
     def _member_list(self) -> list[Member]:
         return [Member(name, f"scenarios.{name}") for name in map(scenario_name, self.slots)]
@@ -67,15 +54,6 @@ class ArchiveDocument(RealLiveDocument):
 
     def member_format(self, holder: Node) -> Format:
         return SCENARIO
-
-    def scenario_document(self, number: int) -> ScenarioDocument:
-        if number not in self.slots:
-            raise NotFoundError(f"it has no scenario {number}", file=self.name)
-        return cast("ScenarioDocument", self[f"scenarios.{scenario_name(number)}"].open())
-
-    def store(self, bodies: Mapping[int, bytes | None]) -> Transaction:
-        """Replace, add or (with None) remove scenarios, in one edit."""
-        return self.replace(rewrite_archive(bytes(self.source), bodies))
 
     @operation
     def put_scenario(self, number: int, file: bytes) -> None:

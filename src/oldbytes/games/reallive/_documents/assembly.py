@@ -2,17 +2,13 @@
 
 from collections.abc import Iterable, Mapping
 
-from oldbytes.core import Problem, cached, decode_text
+from oldbytes.core import Problem
 
-from .._assembly import Assembled, assemble
+from .._files import AssemblyFile
 from .base import RealLiveDocument
 
 
-class AssemblyDocument(RealLiveDocument):
-    @cached
-    def assembled(self) -> Assembled:
-        return assemble(decode_text(self.data), file=self.name)
-
+class AssemblyDocument(RealLiveDocument, AssemblyFile):
     def summary(self) -> Mapping[str, object]:
         scenario = self.assembled.scenario
         return {"elements": len(scenario.code), "entrypoints": sorted(scenario.entrypoints)}

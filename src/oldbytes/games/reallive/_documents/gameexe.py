@@ -7,21 +7,19 @@ from oldbytes.core import (
     LIST,
     RECORD,
     Branch,
-    FormatError,
     Leaf,
     Location,
     Part,
     Problem,
-    Transaction,
     Type,
     Value,
-    cached,
     join_path,
     operation,
 )
 
+from .._files import GameexeFile
 from .._game import Novel
-from .._gameexe import Field, Gameexe, Setting
+from .._gameexe import Field, Setting
 from .._transforms import Transform
 from .base import RealLiveDocument
 
@@ -30,20 +28,7 @@ _STRING = Type("text")
 _FLAG = Type("text", "flag")
 
 
-class GameexeDocument(RealLiveDocument):
-    @cached
-    def gameexe(self) -> Gameexe:
-        gameexe = Gameexe(self.data)
-        if gameexe.is_utf16:
-            raise FormatError(
-                "it was saved as UTF-16, which the engine cannot read; save it as Shift JIS (cp932)",
-                code="encoding",
-            )
-        return gameexe
-
-    def store(self, gameexe: Gameexe) -> Transaction:
-        return self.replace(gameexe.data)
-
+class GameexeDocument(RealLiveDocument, GameexeFile):
     @operation
     def set_setting(self, key: str, value: str) -> None:
         """Set or add a key. The value is spelled as in the file, so a string has its quotes."""

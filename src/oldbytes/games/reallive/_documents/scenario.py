@@ -23,7 +23,6 @@ from oldbytes.core import (
     Transaction,
     Type,
     Value,
-    cached,
     decode_text,
     located,
     operation,
@@ -34,30 +33,21 @@ from .._archive.headers import HEADER_BYTES, Header, Metadata
 from .._archive.key_search import NO_KEY
 from .._archive.relocation import Replacement, relocate
 from .._archive.scenario import Scenario, is_rldev_metadata, needs_key, read_header, read_names, transform_in
-from .._archive.seen_txt import loose_number
 from .._archive.stripping import strip_debug_data
 from .._assembly import assemble, format_element, format_marker, parse_element
 from .._bytecode import Kind, Marker
-from .._checks import check_scenario
+from .._files import ScenarioFile
 from .._game import Novel
+from .._scenario_checks import check_scenario
 from .base import RealLiveDocument
-
-KEY_PROBLEMS = ("missing-key", "wrong-key", "bad-key")
-"""The codes of the errors that are about the whole game, not about one scenario."""
 
 _KIDOKU = Type("integer", "u32", minimum=0, maximum=0xFFFFFFFF)
 _NAME = Type("text")
 _ELEMENTS = [Type("text", kind.name.lower(), help="One statement of assembly") for kind in Kind]
 
 
-class ScenarioDocument(RealLiveDocument):
-    @property
-    def number(self) -> int | None:
-        """None for a file that is not called ``SEENnnnn.TXT``."""
-        return loose_number(f"{self.holder.name}.TXT" if self.holder else self.file)
-
+class ScenarioDocument(RealLiveDocument, ScenarioFile):
     def read(self) -> Scenario:
-        """The same as `scenario`, but not kept, for a pass over a whole game."""
         with located(file=self.name):
             body = self.data
             if "key" not in self.workspace.options or not needs_key(read_header(body)):
@@ -65,13 +55,6 @@ class ScenarioDocument(RealLiveDocument):
             stored = Scenario.from_body(body, NO_KEY)
             key = Novel.of(self).key_for(stored)
             return replace(stored, data=key.apply(stored.data), key=key)
-
-    @cached
-    def scenario(self) -> Scenario:
-        scenario = self.read()
-        if scenario.readable_code.error:
-            scenario.readable_code.error.locate(file=self.name)
-        return scenario
 
     def store(self, scenario: Scenario) -> Transaction:
         with located(file=self.name):

@@ -1,4 +1,15 @@
-"""The machine that runs RealLive scripts, which docs/reallive-machine.md describes."""
+"""The machine that runs RealLive scripts, which docs/reallive-machine.md describes.
+
+From the bottom up:
+
+- `program` loads the scenarios, `leaves` finds an element's constants and variables, and `numbers` is the
+  32-bit arithmetic.
+- `engine`: what a script acts on, such as memory, the clock, the call stack and the text windows.
+- `operands` evaluates a command's parameters, and `opcodes` has what each command does to the engine.
+- `actions` makes a closure of one element, and `compiler` a Python function of code that runs often.
+- `listing` shows the code to a debugger, and `tweaks` changes the constants in it.
+- `machine`: the stepper, and the protocol of `oldbytes.debug`.
+"""
 
 from dataclasses import dataclass
 

@@ -1,10 +1,8 @@
 """The plain stepper's half of an element: a closure that does its work and returns its effect."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias, TypeVar
+from typing import NamedTuple, TypeAlias, TypeVar
 
 from oldbytes.debug import ScriptError
 
@@ -24,7 +22,8 @@ from .._bytecode import (
     Text,
     function_of,
 )
-from .effects import Effect, Stop
+from .engine import Engine
+from .engine.effects import Effect, Stop
 from .numbers import OPERATIONS
 from .opcodes import (
     DECLARED,
@@ -39,9 +38,6 @@ from .opcodes import (
 )
 from .operands import Operands, is_string, words_for
 from .program import Script
-
-if TYPE_CHECKING:
-    from .machine import RealLiveMachine
 
 T = TypeVar("T")
 Action: TypeAlias = Callable[[], Effect]
@@ -80,9 +76,9 @@ def _nothing() -> None:
 
 
 class Actions:
-    def __init__(self, machine: RealLiveMachine) -> None:
-        self._machine, self._memory = machine, machine.memory
-        self._operands = Operands(machine.memory)
+    def __init__(self, engine: Engine) -> None:
+        self._engine, self._memory = engine, engine.memory
+        self._operands = Operands(engine.memory)
 
     def of(self, element: Element, script: Script) -> Action:
         match element:
@@ -92,11 +88,11 @@ class Actions:
                 return self._call(element, script)
             case Text(string) if not string.text.startswith(END_TEXT[:14]):
                 text = self._operands.string(string)
-                return lambda: self._machine.console.show(text())
+                return lambda: self._engine.console.show(text())
             case Text() | Halt():
                 return Stop
             case Marker(index) if not script.is_entrypoint(index):
-                return partial(self._machine.mark_as_read, script.number, index)
+                return partial(self._engine.mark_as_read, script.number, index)
         return _nothing
 
     def _assignment(self, assignment: Assignment) -> Action:
@@ -113,20 +109,20 @@ class Actions:
         return assign
 
     def _call(self, call: Call, script: Script) -> Action:
-        machine, name = self._machine, opcode_name(call)
-        if module_of(call.opcode) in machine.switched_off:
-            return partial(skip, machine, name)
+        engine, name = self._engine, opcode_name(call)
+        if module_of(call.opcode) in engine.switched_off:
+            return partial(skip, engine, name)
         if isinstance(call, Select):
             offers, in_window = list(map(self._offer, call.choices)), call.opcode.number == _IN_TEXT_WINDOW
-            return lambda: select(machine, [offer() for offer in offers], in_window=in_window)
+            return lambda: select(engine, [offer() for offer in offers], in_window=in_window)
         if media_kind(call.opcode):
             data = list(map(self._operands.datum, call.arguments))
-            return lambda: perform_outside(machine, call.opcode, name, [datum() for datum in data])
+            return lambda: perform_outside(engine, call.opcode, name, [datum() for datum in data])
         if (bound := bind(call)) is None:
-            return partial(skip, machine, name)
+            return partial(skip, engine, name)
         if bound.declaration.is_pure:
             return self._pure(bound, call.arguments)
-        function = partial(bound.declaration.function, machine)
+        function = partial(bound.declaration.function, engine)
         if isinstance(call, Jump):
             cases = [self._operands.integer(case) if case else None for case in call.cases]
             function = partial(function, Targets([script.start + at for at in call.targets], cases))

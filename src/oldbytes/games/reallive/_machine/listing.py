@@ -1,74 +1,27 @@
-"""Elements as the protocol's instructions, and changing the constants in them."""
+"""The code as a debugger lists it: instructions, routines and messages."""
 
 from collections.abc import Iterator
-from dataclasses import fields, is_dataclass, replace
-from typing import TypeAlias, TypeVar, cast
 
 from oldbytes.debug import Address, Instruction, Operand, Said
 
 from .._assembly import format_element, format_expression, format_marker
 from .._bytecode import (
-    BANKS,
     END_TEXT,
-    Assignment,
     Call,
     Constant,
     Jump,
     Kind,
     Marker,
-    Opcode,
-    Print,
-    Store,
     String,
     Text,
-    Variable,
 )
 from .._transforms import Transform
 from .actions import opcode_name
+from .leaves import Leaf, leaves
 from .opcodes import module_of
 from .program import Script
 
-T = TypeVar("T")
-Leaf: TypeAlias = Constant | String | Variable | Store
-
 _KIND_NAMES = {Kind.ASSIGNMENT: "assign"}
-_LOOKAHEAD = 12
-
-
-def _children(node: object) -> list[object]:
-    if isinstance(node, tuple):
-        return list(node)
-    return [getattr(node, each.name) for each in fields(node)] if is_dataclass(node) else []
-
-
-def _is_leaf(node: object) -> bool:
-    if isinstance(node, Variable):
-        return isinstance(node.index, Constant) and node.bank in BANKS
-    if isinstance(node, String):
-        return Print not in map(type, node.pieces)
-    return isinstance(node, Constant | Store)
-
-
-def leaves(node: object) -> Iterator[Leaf]:
-    """An element's constants, and the variables that have constant indices, in the order of its bytes."""
-    if _is_leaf(node):
-        yield cast("Leaf", node)
-    else:
-        for child in _children(node):
-            yield from leaves(child)
-
-
-def with_leaf(node: T, old: Leaf, new: Leaf) -> T:
-    """The tree with ``new`` in the place of the very object ``old``."""
-    if node is old:
-        return cast("T", new)
-    if isinstance(node, tuple) and not isinstance(node, Opcode):
-        return cast("T", tuple([with_leaf(child, old, new) for child in node]))
-    if is_dataclass(node) and not isinstance(node, type):
-        return replace(
-            node, **{each.name: with_leaf(getattr(node, each.name), old, new) for each in fields(node)}
-        )
-    return node
 
 
 def _operand(leaf: Leaf, transform: Transform) -> Operand:
@@ -103,22 +56,6 @@ def instruction_at(script: Script, index: int) -> Instruction:
         message="\n".join(words) or None,
         is_marker=kind in (Kind.LINE, Kind.COMMA),
     )
-
-
-def reads_store_after(script: Script, index: int) -> bool:
-    """Whether ``store`` is read before the next command, assignment to it, text or jump is over."""
-    code = script.code
-    for later in range(index + 1, min(index + _LOOKAHEAD, len(code))):
-        if code.kinds[later] in (Kind.LINE, Kind.COMMA):
-            continue
-        element = code[later]
-        if isinstance(element, Assignment) and element.target == Store() and element.operator == "=":
-            return Store() in leaves(element.value)
-        if Store() in leaves(element):
-            return True
-        if not isinstance(element, Assignment):
-            break
-    return False
 
 
 def messages_in(script: Script) -> Iterator[Said]:

@@ -1,13 +1,10 @@
-"""The RealLive machine: the stepper, the one place that advances, and the protocol's view of its state."""
+"""The RealLive machine: the stepper, the one place that advances, and the debugger's view of the engine."""
 
 from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence, Set
-from copy import copy
-from datetime import datetime
 from itertools import islice
-from typing import cast
 
 from oldbytes.core import InvalidValueError, LimitError, NotFoundError, limits
 from oldbytes.debug import (
@@ -15,9 +12,6 @@ from oldbytes.debug import (
     Answer,
     Frame,
     Instruction,
-    Machine,
-    Media,
-    Noted,
     Said,
     Screen,
     ScriptError,
@@ -29,15 +23,12 @@ from oldbytes.debug import (
 
 from .._archive.seen_txt import loose_number
 from .._bytecode import Kind
-from .._rlbabel import slots_in
-from .._transforms import Transform
 from . import tweaks
 from .actions import Action, Actions
-from .clock import Clock
 from .compiler.hot_code import LONGEST_TRACE, Entry, Region
-from .effects import Call, Caller, Effect, FrozenCaller, Goto, Return, Savepoint, Stop
-from .listing import instruction_at, messages_in, reads_store_after, routines_in, start_of_message
-from .memory import (
+from .engine import Engine
+from .engine.effects import Call, Effect, Goto, Return, Savepoint, Stop
+from .engine.memory import (
     ALL_BANKS,
     FRESH_INTS,
     FRESH_STRINGS,
@@ -46,67 +37,35 @@ from .memory import (
     LOCAL_NAMES,
     NAMES,
     SAVED_BANKS,
-    SHARED_BANKS,
     STORE,
     STR_K,
     Cell,
-    Memory,
     in_use,
     parse_name,
 )
+from .engine.windows.metrics import screen_size
+from .listing import instruction_at, messages_in, routines_in, start_of_message
 from .numbers import wrap
 from .opcodes import MODULES
-from .program import OFFSET_MASK, UNIT_SHIFT, Program, address_of, place_of
-from .state import State, System, check_savepoint
-from .windows.babel import Babel
-from .windows.console import Console
-from .windows.fonts import Font
-from .windows.metrics import screen_size
+from .program import OFFSET_MASK, Program, address_of, place_of
 
 
-class RealLiveMachine(Machine[State]):
+class RealLiveMachine(Engine):
     registers = ("store",)
     hot_steps = 200
     """How often `run` steps over an element before it compiles from there."""
 
     def __init__(self, program: Program, setup: Setup) -> None:
-        super().__init__(setup)
-        self.program = program
-        self.place = program.entry(program.first if setup.scene is None else setup.scene, setup.entry)
-        self.stack: list[Caller] = []
-        self.reply: Answer | None = None
-        """The player's answer, while the opcode that waited for it is called again."""
-        self.started = _start_time(setup.start_time)
-        self.memory = Memory(self)
-        self.clock = Clock(setup.seed)
-        self.system = System()
-        self.console = Console(self)
-        self.babel = Babel(self, Font(str(program.workspace.options.get("font", "")) or None))
+        super().__init__(program, setup)
         self._prepare = Actions(self)
         self._actions: dict[int, Action] = {}
         self._following: dict[int, int] = {}
         """By place, for every element that has been reached: the place of the next one."""
-        self._uses_result: dict[int, bool] = {}
         self._entries: dict[int, Entry] = {}
         self._heat: dict[int, int] = {}
         self._compiled_limits = (0, 0)
-        self._apply_settings()
-
-    def _apply_settings(self) -> None:
-        gameexe = self.program.gameexe
-        self.system.babel_slots = tuple(slot for slot, is_babel in slots_in(gameexe).items() if is_babel)
-        for prefix, bank in (("NAME", NAMES), ("LOCALNAME", LOCAL_NAMES)):
-            for setting in reversed(gameexe.under(prefix)):
-                letters = [ord(letter) - ord("A") for letter in setting.key.rpartition(".")[2].upper()]
-                if setting.strings and len(letters) in (1, 2) and all(0 <= each < 26 for each in letters):
-                    index = letters[0] if len(letters) == 1 else 26 * (letters[0] + 1) + letters[1]
-                    self.memory.cells[bank][index] = setting.strings[0]
 
     # Stepping
-
-    @property
-    def address(self) -> Address:
-        return Address(self.place >> UNIT_SHIFT, self.place & OFFSET_MASK)
 
     @property
     def position(self) -> int:
@@ -130,7 +89,7 @@ class RealLiveMachine(Machine[State]):
 
     def _run_compiled(self, last_start: int, stop: int) -> None:
         if self._compiled_limits != (current := (limits.call_frames, limits.string_bytes)):
-            self._forget_code()
+            self.forget_code()
             self._compiled_limits = current
         entries, heat, hot_steps = self._entries, self._heat, self.hot_steps
         while self.status == "ready" and self.steps <= last_start:
@@ -142,7 +101,7 @@ class RealLiveMachine(Machine[State]):
             heat[place] = count = heat.get(place, 0) + 1
             self.step()
             if count == hot_steps:
-                region = Region(self, self._following)
+                region = Region(self, self._following, self.after)
                 entries |= region.compile(place)
                 # A run that starts in the middle of a trace is no reason to compile all of it again.
                 heat |= dict.fromkeys(region.places, -10 * hot_steps)
@@ -187,13 +146,9 @@ class RealLiveMachine(Machine[State]):
             self.console.end_message()
             self.console.clear(self.console.state.window)
             self.memory.overwrite(effect.banks)
-            self._go_back_to(effect)
+            self.go_back_to(effect)
         else:
             self.halt()
-
-    def halt(self) -> None:
-        self.console.end_message()
-        super().halt()
 
     def after(self, place: int) -> int:
         if following := self._following.get(place):
@@ -207,14 +162,6 @@ class RealLiveMachine(Machine[State]):
             where = "past the end of the code" if place & OFFSET_MASK > size else "inside an instruction"
             raise ScriptError(f"the jump goes to 0x{place & OFFSET_MASK:X}, {where}", code="bad-jump")
         return place
-
-    def require_frames(self, more: int) -> None:
-        if len(self.stack) + more >= limits.call_frames:
-            raise ScriptError(
-                f"the calls go deeper than the limit of {limits.call_frames:,} frames; "
-                "if that is right, raise it with --limit call-frames=N",
-                code="frame-limit",
-            )
 
     def _enter(self, call: Call) -> int:
         self.require_frames(1)
@@ -245,72 +192,6 @@ class RealLiveMachine(Machine[State]):
         if effect.value is not None:
             self.memory.write_int(STORE, 0, effect.value)
         return self.after(place)
-
-    # For the opcodes
-
-    @property
-    def transform(self) -> Transform:
-        return self.program.loaded[self.place >> UNIT_SHIFT].transform
-
-    def shown(self, cell: Cell) -> Value:
-        return cell if isinstance(cell, int) else self.transform.decode(cell)
-
-    def note(self, code: str, message: str) -> None:
-        self.emit(Noted(self.address, code, "warning", message))
-
-    def perform(self, command: Media) -> int | None:
-        self.emit(command)
-        return None if self.renderer is None else self.renderer.perform(command)
-
-    def is_result_used(self) -> bool:
-        """Whether the script reads ``store`` straight after this command."""
-        if self.place not in self._uses_result:
-            script = self.program.at(self.place)
-            self._uses_result[self.place] = reads_store_after(script, script.index_of(self.place))
-        return self._uses_result[self.place]
-
-    def mark_as_read(self, scenario: int, marker: int) -> None:
-        flags = int.from_bytes(self.system.read_flags.get(scenario, b""), "little")
-        if not flags >> marker & 1:
-            flags |= 1 << marker
-            stored = flags.to_bytes((flags.bit_length() + 7) // 8, "little")
-            self.system.read_flags = self.system.read_flags | {scenario: stored}
-
-    # Saving
-
-    def savepoint(self, banks: Sequence[int] = SAVED_BANKS) -> Savepoint:
-        stack, cells = self.stack, self.memory.cells
-        for level, (place, is_far, ints, strings, arguments) in enumerate(stack):
-            if isinstance(ints, list) or isinstance(strings, list):
-                stack[level] = place, is_far, tuple(ints), tuple(strings), arguments
-        frozen = cast("tuple[FrozenCaller, ...]", tuple(stack))
-        cells[INT_L], cells[STR_K] = tuple(cells[INT_L]), tuple(cells[STR_K])
-        return Savepoint(self.place, frozen, cells[INT_L], cells[STR_K], self.memory.save(banks))
-
-    def _go_back_to(self, point: Savepoint) -> None:
-        self.program.at(point.place)
-        self.place, self.stack[:] = point.place, point.stack
-        self.memory.cells[INT_L], self.memory.cells[STR_K] = point.ints, point.strings
-
-    def save(self) -> State:
-        core, text = self.savepoint(SHARED_BANKS), self.console.state.copy()
-        return State(core, self.system.copy(), copy(self.clock), text, copy(self.babel.state))
-
-    def load(self, state: State) -> None:
-        self._go_back_to(state.core)
-        self.memory.load(state.core.banks)
-        self.system, self.clock = state.system.copy(), copy(state.clock)
-        self.console.state, self.babel.state = state.text.copy(), copy(state.babel)
-
-    def check_state(self, state: State) -> None:
-        for point in filter(None, (state.core, state.system.selection)):
-            check_savepoint(point, self.program)
-        if (
-            not state.babel.at >= 0
-            or state.babel.word_end > len(state.babel.units)
-            or b"" in state.babel.units
-        ):
-            raise ValueError("rlBabel is outside its text")
 
     # Looking at the code
 
@@ -427,7 +308,7 @@ class RealLiveMachine(Machine[State]):
 
     def switch_off(self, modules: Collection[str]) -> None:
         super().switch_off(modules)
-        self._forget_code()
+        self.forget_code()
 
     def move_to(self, address: Address) -> None:
         self.place = place_of(address)
@@ -435,21 +316,12 @@ class RealLiveMachine(Machine[State]):
     def tweak(self, address: Address, operand: int, value: Value) -> None:
         script = self.program[self.instruction(address).address.unit]
         tweaks.tweak(script, script.code.index_at(address.offset), operand, value)
-        self._forget_code()
+        self.forget_code()
 
     def store_tweaks(self) -> Sequence[str]:
         return tweaks.store_tweaks(self.program)
 
-    def _forget_code(self) -> None:
-        for cache in (self._actions, self._entries, self._heat, self._uses_result):
+    def forget_code(self) -> None:
+        super().forget_code()
+        for cache in (self._actions, self._entries, self._heat):
             cache.clear()
-
-
-def _start_time(text: str) -> datetime:
-    try:
-        started = datetime.fromisoformat(text)
-    except ValueError:
-        started = datetime.max
-    if started.year > 9000:
-        raise InvalidValueError(f"expected a date and time such as 2000-01-01T12:00, found {text!r}")
-    return started

@@ -20,7 +20,7 @@ from .._bytecode import (
     Unary,
     Variable,
 )
-from .memory import STORE, Memory, Reference
+from .engine.memory import STORE, Memory, Reference
 from .numbers import OPERATIONS, wrap
 
 Datum: TypeAlias = "int | bytes | tuple[Datum, ...]"

@@ -26,7 +26,7 @@ from .._archive.scenario import ENTRYPOINT_BASE, Scenario
 from .._archive.seen_txt import loose_number, scenario_name
 from .._assembly import SUFFIX, default_labels
 from .._bytecode import Element, Kind
-from .._documents import AssemblyDocument
+from .._files import AssemblyFile
 from .._game import Novel
 from .._gameexe import Gameexe
 from .._manifest import SCENARIO
@@ -204,7 +204,7 @@ def is_numbered_source(file: str) -> bool:
 
 def _assembled(workspace: Workspace, name: str, number: int) -> Script:
     document = workspace.document(name)
-    if not isinstance(document, AssemblyDocument):
+    if not isinstance(document, AssemblyFile):
         raise FormatError(f"expected assembly, found a {document.format.title}", file=name)
     assembled = document.assembled
     return Script(number, assembled.scenario, document, assembled.labels, assembled.element_lines)

@@ -10,7 +10,7 @@ from .._archive.relocation import Replacement, relocate
 from .._archive.scenario import Scenario
 from .._assembly import assemble, format_element
 from .._bytecode import Bare, Constant, Quoted, String, Text
-from .listing import leaves, with_leaf
+from .leaves import leaves, with_leaf
 from .numbers import wrap
 from .program import Program, Script
 

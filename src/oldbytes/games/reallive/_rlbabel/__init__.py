@@ -1,4 +1,7 @@
-"""Installing rlBabel in a game: the line in Gameexe.ini, and the display routine for each scenario."""
+"""Installing rlBabel in a game: the line in Gameexe.ini, and the display routine for each scenario.
+
+The routine is display.rlasm, and `spare_variables` finds variables for it that the game leaves alone.
+"""
 
 from collections.abc import Collection, Iterator
 from contextlib import suppress
@@ -14,7 +17,7 @@ from .._assembly import assemble, format_expression
 from .._bytecode import END_TEXT, Command, Halt, Kind, Store, Variable, constant_value
 from .._game import Novel
 from .._gameexe import Gameexe
-from .spare import Usage, Use
+from .spare_variables import Usage, Use
 
 __all__ = ["Installation", "is_babel", "keeps_a_result", "slots_in"]
 

@@ -21,8 +21,7 @@ from oldbytes.translate import Entry, Preview
 
 from .._archive.scenario import Scenario
 from .._archive.seen_txt import scenario_name
-from .._documents import KEY_PROBLEMS
-from .checks import needs_rlbabel
+from .._files import KEY_PROBLEMS
 from .markup import Token, parse, spell
 from .options import chosen_transform, chosen_window, has_rlbabel
 from .passages.places import Label, Passage, Place
@@ -31,6 +30,7 @@ from .rewriting import Rewrite, Settings, whole_message
 from .rldev import resources
 from .scenarios import Scenarios, scenarios_of
 from .speakers import parse_name
+from .translation_checks import needs_rlbabel
 from .word_wrap import lay_out, shown_as
 
 SPEAKERS = "speakers"

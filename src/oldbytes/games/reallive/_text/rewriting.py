@@ -12,15 +12,15 @@ from .._archive.scenario import Scenario
 from .._bytecode import Assignment, Kind, Line, Store, Variable
 from .._rlbabel import Installation, keeps_a_result
 from .._transforms import Transform
-from .checks import lost_codes
-from .commands import name_of
+from .control_codes import name_of
 from .markup import DELETE, END_SPEAKER, SPEAKER, Control, Token, parse, speaker_span, spell
-from .passages import babel, plain
+from .passages import plain, rlbabel_calls
 from .passages.labels import write_labels
-from .passages.places import Label, Passage, Place, padded
+from .passages.places import Display, Label, Passage, Place, padded
 from .passages.script import script_of
 from .speakers import Names, rename_in_place, renamed
 from .strings import encode
+from .translation_checks import lost_codes
 from .word_wrap import Layout, Window, lay_out, shown_as, width_of
 
 _NO_EFFECT = Assignment(Store(), "=", Store()).encode()
@@ -123,9 +123,9 @@ class Rewrite:
         assert rlbabel is not None
         if self._display is None:
             self._base, start, loop = rlbabel.with_routine(self.scenario)
-            self._display = babel.Display(rlbabel.buffer, rlbabel.slot, [start], [loop])
+            self._display = Display(rlbabel.buffer, rlbabel.slot, [start], [loop])
         data = plain.kept_markers(self._code, passage, before_text=True) + rlbabel.message_start
-        data += babel.write_passage(tokens, self.transform, self._display)
+        data += rlbabel_calls.write_passage(tokens, self.transform, self._display)
         self._replacements.append(Replacement(passage.start, passage.stop, data))
         self.routed += 1
 
@@ -163,7 +163,7 @@ class Rewrite:
         code, (start, stop) = self._code, (passage.start, passage.stop)
         if passage.display:
             data = plain.kept_markers(code, passage, before_text=False)
-            data += babel.write_passage(tokens, self.transform, passage.display)
+            data += rlbabel_calls.write_passage(tokens, self.transform, passage.display)
         else:
             data = plain.kept_markers(code, passage, before_text=True)
             data += plain.write_passage(tokens, self.transform)

@@ -10,7 +10,7 @@ from oldbytes.core import Document, Error, InvalidValueError, Problem, Transacti
 from .._archive.scenario import Scenario
 from .._archive.seen_txt import loose_number
 from .._bytecode import BANKS, Constant, Variable
-from .._documents import ArchiveDocument, ScenarioDocument
+from .._files import ArchiveFile, ScenarioFile
 from .._game import Novel
 from .._rlbabel import Installation
 from .passages.script import Script, script_of
@@ -25,7 +25,7 @@ _STRS_USE = re.compile(rb"\$\x12\[\$\xff(..)\0\0\]|\$\xff(..)\x12\0", re.DOTALL)
 class Scenarios:
     """In a folder, a game's scenarios as the engine reads them. A file opened alone gives only its own."""
 
-    def __init__(self, document: ArchiveDocument | ScenarioDocument, *, whole_game: bool) -> None:
+    def __init__(self, document: ArchiveFile | ScenarioFile, *, whole_game: bool) -> None:
         self.workspace = document.workspace
         self.novel = Novel.of(document)
         self._document = document
@@ -33,7 +33,7 @@ class Scenarios:
         if whole_game:
             numbers = self.novel.numbers()
         else:
-            numbers = document.numbers() if isinstance(document, ArchiveDocument) else [document.number or 0]
+            numbers = document.numbers() if isinstance(document, ArchiveFile) else [document.number or 0]
         self.numbers = dict.fromkeys(numbers).keys()
         self._read: dict[int, tuple[Scenario, Script]] = {}
         self._revision = self.workspace.revision
@@ -53,16 +53,16 @@ class Scenarios:
     def script(self, number: int) -> Script:
         return self._opened(number)[1]
 
-    def _holder(self, number: int) -> ScenarioDocument:
+    def _holder(self, number: int) -> ScenarioFile:
         if self._whole_game:
             return self.novel.document(number)
-        if isinstance(self._document, ScenarioDocument):
+        if isinstance(self._document, ScenarioFile):
             return self._document
         return self._document.scenario_document(number)
 
     def warn_if_overridden(self, number: int) -> None:
         override = self.novel.loose_files().get(number)
-        if override and isinstance(self._document, ArchiveDocument) and not self._whole_game:
+        if override and isinstance(self._document, ArchiveFile) and not self._whole_game:
             message = (
                 "the game reads this in place of the archive's scenario; open their folder to include it"
             )
@@ -71,7 +71,7 @@ class Scenarios:
     def store(self, scenarios: Mapping[int, Scenario]) -> Transaction:
         if self._whole_game:
             return self.novel.store(scenarios, loose=bool(self.workspace.options.get("loose")))
-        if isinstance(self._document, ArchiveDocument):
+        if isinstance(self._document, ArchiveFile):
             return self._document.store({number: new.to_body() for number, new in scenarios.items()})
         return self._document.store(next(iter(scenarios.values()), self._document.scenario))
 
@@ -102,9 +102,9 @@ class Scenarios:
 def scenarios_of(document: Document) -> Scenarios | None:
     """In a folder one document speaks for a whole game, so that each speaker is listed once."""
     workspace = document.workspace
-    if isinstance(document, ArchiveDocument):
+    if isinstance(document, ArchiveFile):
         return Scenarios(document, whole_game=workspace.is_folder or bool(workspace.options.get("loose")))
-    if not isinstance(document, ScenarioDocument):
+    if not isinstance(document, ScenarioFile):
         return None
     if document.holder or not workspace.is_folder or loose_number(document.file) is None:
         return Scenarios(document, whole_game=False)

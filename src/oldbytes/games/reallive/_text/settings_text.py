@@ -7,14 +7,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from oldbytes.core import InvalidValueError, Message, Problem, Transaction, warn
 
 from .._assembly import SUFFIX
-from .._documents import GameexeDocument
+from .._files import GameexeFile
 from .._game import Novel
 from .._gameexe import Field, Gameexe, plain_key
 from .._rlbabel import Installation
 from .._transforms import Transform
-from .checks import needs_rlbabel
 from .options import chosen_transform, has_rlbabel, settings_transform
 from .strings import encode
+from .translation_checks import needs_rlbabel
 
 GROUP = "Gameexe"
 _READ_BY_PLAYERS = re.compile(
@@ -23,7 +23,7 @@ _READ_BY_PLAYERS = re.compile(
 
 
 class SettingsText:
-    def __init__(self, document: GameexeDocument) -> None:
+    def __init__(self, document: GameexeFile) -> None:
         self._document = document
 
     def _fields(self) -> dict[str, tuple[Field, bytes]]:

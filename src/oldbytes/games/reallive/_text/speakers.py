@@ -7,7 +7,7 @@ from .._archive.relocation import Replacement
 from .._bytecode import Bare, Code, Command, Piece, Print, Quoted, String, Text
 from .._transforms import Transform, characters
 from .markup import END_SPEAKER, SPEAKER, Control, Token, broken, joined, parse, spell
-from .passages import babel, plain
+from .passages import plain, rlbabel_calls
 from .passages.places import Passage
 from .strings import BABEL_BYTES, CLOSE_NAME, IN_BABEL, OPEN_NAME, assign, literals, tokens_in
 
@@ -85,7 +85,7 @@ def _in_babel_string(raw: bytes, names: Names, old: Transform, new: Transform) -
         if unit == BABEL_BYTES[END_SPEAKER] and start is not None:
             name = names.get(spell(joined(tokens_in(b"".join(units[start:]), old, IN_BABEL))))
             if name is not None:
-                units[start:] = [babel.string_bytes(token, new) or b"" for token in name]
+                units[start:] = [rlbabel_calls.string_bytes(token, new) or b"" for token in name]
             start = None
         units.append(unit)
         start = len(units) if unit == BABEL_BYTES[SPEAKER] else start

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from .._transforms import Transform
-from .commands import resumed, soft_break
+from .control_codes import resumed, soft_break
 from .markup import END_SPEAKER, NEW_LINE, NEW_PAGE, NEW_PARAGRAPH, RUBY, SPEAKER, Control, Token, joined
 
 _WIDE = "\u2e80-\u312f\u3190-\u9fff\uf900-\ufaff\uff01-\uff60"

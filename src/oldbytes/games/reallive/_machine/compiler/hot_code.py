@@ -11,7 +11,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import count
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from oldbytes.core import Error, limits
 from oldbytes.debug import ScriptError
@@ -32,14 +32,12 @@ from ..._bytecode import (
     constant_value,
 )
 from ..actions import bind, opcode_name
-from ..memory import FRESH_INTS, FRESH_STRINGS, INT_L, SHARED_BANKS, STR_K
+from ..engine import Engine
+from ..engine.memory import FRESH_INTS, FRESH_STRINGS, INT_L, SHARED_BANKS, STR_K
 from ..opcodes import module_of
 from ..operands import is_string
 from ..program import Script
 from .python_source import NotCompiledError, Python, bank_name
-
-if TYPE_CHECKING:
-    from ..machine import RealLiveMachine
 
 Entry: TypeAlias = Callable[[int], tuple[int, int]]
 """Given how many steps it may take, it returns the place that it came to and how many are left."""
@@ -89,8 +87,8 @@ class _Step(NamedTuple):
 
 
 class Region:
-    def __init__(self, machine: RealLiveMachine, following: Mapping[int, int]) -> None:
-        self._machine, self._following = machine, following
+    def __init__(self, engine: Engine, following: Mapping[int, int], after: Callable[[int], int]) -> None:
+        self._engine, self._following, self._after = engine, following, after
         self._python = Python()
         self._steps: dict[int, _Step | None] = {}
         self._traces: dict[int, int] = {}
@@ -113,15 +111,15 @@ class Region:
         source = (
             _FRAME.format(**numbers) + "".join(f"{line.text}\n" for line in lines) + _ENDING.format(**numbers)
         )
-        machine = self._machine
-        names = self._python.names | {bank_name(bank): machine.memory.cells[bank] for bank in SHARED_BANKS}
+        engine = self._engine
+        names = self._python.names | {bank_name(bank): engine.memory.cells[bank] for bank in SHARED_BANKS}
         names |= {
             "origins": dict(zip(count(_FRAME.count("\n") + 1), (line.origin for line in lines))),
             "starts": list(self._traces),
             "returns": self._returns,
-            "cells": machine.memory.cells,
-            "stack": machine.stack,
-            "after": machine.after,
+            "cells": engine.memory.cells,
+            "stack": engine.stack,
+            "after": self._after,
             "ScriptError": ScriptError,
         }
         functions: dict[str, Callable[[int, int], tuple[int, int]]] = {}
@@ -182,7 +180,7 @@ class Region:
     def _translate(self, place: int) -> _Step:
         if place not in self._following:
             raise NotCompiledError
-        script = self._machine.program.at(place)
+        script = self._engine.program.at(place)
         index = script.index_of(place)
         element, onward = script.element(index), [_Branch(None, (), self._following[place])]
         match element:
@@ -194,7 +192,7 @@ class Region:
                 return _Step((), onward)
             case Assignment():
                 return _Step(self._python.assignment(element), onward)
-            case Call() if module_of(element.opcode) not in self._machine.switched_off and (
+            case Call() if module_of(element.opcode) not in self._engine.switched_off and (
                 bound := bind(element)
             ):
                 if bound.declaration.is_pure:
@@ -208,7 +206,7 @@ class Region:
     def _jump(self, place: int, script: Script, name: str, jump: Jump) -> _Step:
         verb, _, manner = name.partition("_")
         targets = [script.start + offset for offset in jump.targets]
-        if not all(map(self._machine.program.holds, targets)):
+        if not all(map(self._engine.program.holds, targets)):
             raise NotCompiledError
         is_call = verb == "gosub"
         push = self._push(place, False, jump.arguments if manner == "with" else ()) if is_call else []
@@ -240,7 +238,7 @@ class Region:
             case "jump" | "farcall" | "farcall_with", (Constant(scene), *entry) if all(
                 isinstance(each, Constant) for each in entry
             ):
-                target = self._machine.program.entry(scene, constant_value(entry[0]) or 0 if entry else 0)
+                target = self._engine.program.entry(scene, constant_value(entry[0]) or 0 if entry else 0)
                 push = [] if name == "jump" else self._push(place, True, arguments[2:])
                 return _Step((), [_Branch(None, push, target)], bool(push))
         raise NotCompiledError

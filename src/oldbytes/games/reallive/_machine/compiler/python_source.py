@@ -25,7 +25,7 @@ from ..._bytecode import (
     Variable,
 )
 from ..actions import Bound
-from ..memory import INT_L, STORE, STR_K
+from ..engine.memory import INT_L, STORE, STR_K
 from ..numbers import divide, field_of, remainder, with_field
 from ..operands import bare, is_string
 

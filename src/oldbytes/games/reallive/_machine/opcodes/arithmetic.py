@@ -1,30 +1,25 @@
 """The mathematics of module Sys."""
 
-from __future__ import annotations
-
 import math
 from array import array
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from oldbytes.debug import ScriptError
 
+from ..engine import Engine
 from ..numbers import divide, wrap
+from ..operands import Datum
 from .declaring import opcode, pure
-
-if TYPE_CHECKING:
-    from ..machine import RealLiveMachine
-    from ..operands import Datum
 
 _UNIT_CIRCLE = 32640
 
 
 @opcode("rnd", "i", "i i")
-def rnd(machine: RealLiveMachine, one_end: int, other_end: int = 0) -> int:
+def rnd(engine: Engine, one_end: int, other_end: int = 0) -> int:
     """Both ends can come up, as the manual says."""
     low, high = sorted((one_end, other_end))
-    return wrap(machine.input("random", low + machine.clock.random_below(high - low + 1)))
+    return wrap(engine.input("random", low + engine.clock.random_below(high - low + 1)))
 
 
 @pure("pcnt", "i i")
@@ -80,7 +75,7 @@ def constrain(low: int, value: int, high: int) -> int:
 
 
 @opcode("index_series", "i i i v*")
-def index_series(machine: RealLiveMachine, index: int, offset: int, start_value: int, *terms: Datum) -> int:
+def index_series(engine: Engine, index: int, offset: int, start_value: int, *terms: Datum) -> int:
     """A term is a value to jump to, or a stretch of indices over which the value moves to a new one."""
     value, is_between_terms = start_value, False
     for term in terms:

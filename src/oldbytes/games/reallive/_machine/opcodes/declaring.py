@@ -36,7 +36,7 @@ def _declare(name: str, signatures: Sequence[str], *, is_pure: bool) -> Callable
 
 
 def opcode(name: str, *signatures: str) -> Callable[[F], F]:
-    """Declare a function that takes the machine and the arguments, and returns an effect.
+    """Declare a function that takes the `Engine` and the arguments, and returns an effect.
 
     A jump takes its `Targets` before the arguments.
     """

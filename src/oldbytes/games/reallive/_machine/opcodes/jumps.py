@@ -1,20 +1,16 @@
 """Module Jmp, and the opcodes of Sys that work on the call stack."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from oldbytes.core import Error
 from oldbytes.debug import ScriptError
 
-from ..effects import Call, Effect, Goto, Return
-from ..memory import INT_L, STR_K, Cell
+from ..engine import Engine
+from ..engine.effects import Call, Effect, Goto, Return
+from ..engine.memory import INT_L, STR_K, Cell
+from ..operands import Datum
 from .declaring import opcode
-
-if TYPE_CHECKING:
-    from ..machine import RealLiveMachine
-    from ..operands import Datum
 
 
 class Targets(NamedTuple):
@@ -25,23 +21,23 @@ class Targets(NamedTuple):
 
 def _declare_branches(verb: str, go: Callable[[int], Effect]) -> None:
     @opcode(verb)
-    def always(machine: RealLiveMachine, targets: Targets) -> Effect:
+    def always(engine: Engine, targets: Targets) -> Effect:
         return go(targets.places[0])
 
     @opcode(f"{verb}_if", "i")
-    def when(machine: RealLiveMachine, targets: Targets, condition: int) -> Effect:
+    def when(engine: Engine, targets: Targets, condition: int) -> Effect:
         return go(targets.places[0]) if condition else None
 
     @opcode(f"{verb}_unless", "i")
-    def unless(machine: RealLiveMachine, targets: Targets, condition: int) -> Effect:
+    def unless(engine: Engine, targets: Targets, condition: int) -> Effect:
         return None if condition else go(targets.places[0])
 
     @opcode(f"{verb}_on", "i")
-    def on(machine: RealLiveMachine, targets: Targets, index: int) -> Effect:
+    def on(engine: Engine, targets: Targets, index: int) -> Effect:
         return go(targets.places[index]) if 0 <= index < len(targets.places) else None
 
     @opcode(f"{verb}_case", "i")
-    def case(machine: RealLiveMachine, targets: Targets, value: int) -> Effect:
+    def case(engine: Engine, targets: Targets, value: int) -> Effect:
         for place, case_value in zip(*targets, strict=True):
             if case_value is None or case_value() == value:
                 return go(place)
@@ -60,69 +56,69 @@ def _passed(specials: Sequence[Datum]) -> tuple[Cell, ...]:
     return tuple(values)
 
 
-def _entry(machine: RealLiveMachine, scene: int, entrypoint: int) -> int:
+def _entry(engine: Engine, scene: int, entrypoint: int) -> int:
     try:
-        return machine.program.entry(scene, entrypoint)
+        return engine.program.entry(scene, entrypoint)
     except Error as error:
         raise ScriptError(str(error), code="bad-jump") from None
 
 
 @opcode("gosub_with", "v*")
-def gosub_with(machine: RealLiveMachine, targets: Targets, *specials: Datum) -> Effect:
+def gosub_with(engine: Engine, targets: Targets, *specials: Datum) -> Effect:
     return Call(targets.places[0], False, _passed(specials))
 
 
 @opcode("jump", "i", "i i")
-def jump(machine: RealLiveMachine, scene: int, entrypoint: int = 0) -> Goto:
-    return Goto(_entry(machine, scene, entrypoint))
+def jump(engine: Engine, scene: int, entrypoint: int = 0) -> Goto:
+    return Goto(_entry(engine, scene, entrypoint))
 
 
 @opcode("farcall", "i", "i i")
 @opcode("farcall_with", "i i v*")
-def farcall(machine: RealLiveMachine, scene: int, entrypoint: int = 0, *specials: Datum) -> Effect:
-    return Call(_entry(machine, scene, entrypoint), True, _passed(specials))
+def farcall(engine: Engine, scene: int, entrypoint: int = 0, *specials: Datum) -> Effect:
+    return Call(_entry(engine, scene, entrypoint), True, _passed(specials))
 
 
 @opcode("ret")
 @opcode("ret_with", "i", "")
-def ret(machine: RealLiveMachine, value: int | None = None) -> Effect:
+def ret(engine: Engine, value: int | None = None) -> Effect:
     return Return(False, value)
 
 
 @opcode("rtl")
 @opcode("rtl_with", "i", "")
-def rtl(machine: RealLiveMachine, value: int | None = None) -> Effect:
+def rtl(engine: Engine, value: int | None = None) -> Effect:
     return Return(True, value)
 
 
 @opcode("pushStringValueUp", "i s")
-def push_string_up(machine: RealLiveMachine, index: int, text: bytes) -> None:
-    if not machine.stack:
+def push_string_up(engine: Engine, index: int, text: bytes) -> None:
+    if not engine.stack:
         raise ScriptError("there is no caller to give the string to", code="bad-return")
-    place, is_far, ints, strings, arguments = machine.stack[-1]
+    place, is_far, ints, strings, arguments = engine.stack[-1]
     if not 0 <= index < len(strings):
         raise ScriptError(f"there is no strK[{index}]: the indices are 0 to 2", code="bad-index")
-    machine.stack[-1] = place, is_far, ints, (*strings[:index], text, *strings[index + 1 :]), arguments
+    engine.stack[-1] = place, is_far, ints, (*strings[:index], text, *strings[index + 1 :]), arguments
 
 
 @opcode("CallStackSize")
-def call_stack_size(machine: RealLiveMachine) -> int:
-    return len(machine.stack)
+def call_stack_size(engine: Engine) -> int:
+    return len(engine.stack)
 
 
 @opcode("CallStackClear")
 @opcode("CallStackTrunc", "i")
-def truncate_call_stack(machine: RealLiveMachine, size: int = 0) -> None:
-    del machine.stack[max(0, size) :]
+def truncate_call_stack(engine: Engine, size: int = 0) -> None:
+    del engine.stack[max(0, size) :]
 
 
 @opcode("CallStackPop", "i", "")
-def pop_call_stack(machine: RealLiveMachine, count: int = 1) -> None:
-    truncate_call_stack(machine, len(machine.stack) - count)
+def pop_call_stack(engine: Engine, count: int = 1) -> None:
+    truncate_call_stack(engine, len(engine.stack) - count)
 
 
 @opcode("CallStackNop", "i", "")
-def pad_call_stack(machine: RealLiveMachine, count: int = 1) -> None:
-    machine.require_frames(count)
-    cells = machine.memory.cells
-    machine.stack += [(machine.place, False, tuple(cells[INT_L]), tuple(cells[STR_K]), ())] * count
+def pad_call_stack(engine: Engine, count: int = 1) -> None:
+    engine.require_frames(count)
+    cells = engine.memory.cells
+    engine.stack += [(engine.place, False, tuple(cells[INT_L]), tuple(cells[STR_K]), ())] * count

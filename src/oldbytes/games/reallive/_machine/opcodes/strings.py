@@ -1,24 +1,19 @@
 """Module Str. Strings are bytes in cp932's shape, and counts are in characters unless they say otherwise."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Callable
 from functools import cache, partial
-from typing import TYPE_CHECKING
 
 from oldbytes.core import limits
 from oldbytes.debug import ScriptError
 
 from ..._transforms import Transform, characters
-from ..memory import Reference
+from ..engine import Engine
+from ..engine.memory import Reference
 from ..numbers import wrap
 from .arrays import between
 from .declaring import opcode, pure
-
-if TYPE_CHECKING:
-    from ..machine import RealLiveMachine
 
 _NUMBER = re.compile(rb"\s*([+-]?)0*([0-9]{1,40})")
 
@@ -34,9 +29,9 @@ def first_characters(text: bytes, count: int | None = None) -> bytes:
 
 
 @opcode("strclear", "S", "S S")
-def strclear(machine: RealLiveMachine, first: Reference, last: Reference | None = None) -> None:
-    for reference in between(machine, first, last or first):
-        machine.memory.write_string(*reference, b"")
+def strclear(engine: Engine, first: Reference, last: Reference | None = None) -> None:
+    for reference in between(engine, first, last or first):
+        engine.memory.write_string(*reference, b"")
 
 
 @pure("strcat", "U s")
@@ -84,16 +79,16 @@ def _half_widths() -> dict[bytes, bytes]:
 
 def _declare_width_change(name: str, table: Callable[[], dict[bytes, bytes]]) -> None:
     @opcode(name, "S", "s S")
-    def change(machine: RealLiveMachine, source: Reference | bytes, target: Reference | None = None) -> None:
+    def change(engine: Engine, source: Reference | bytes, target: Reference | None = None) -> None:
         if isinstance(source, Reference):
             target = source
-            source = machine.memory.read_string(*target)
+            source = engine.memory.read_string(*target)
         assert target is not None
         changed = [(unit, table().get(unit, unit)) for unit in characters(source)]
         # Under a transform the codes of kana are letters, but rlc still makes its double quote this way.
-        is_plain = machine.transform is Transform.NONE
+        is_plain = engine.transform is Transform.NONE
         units = [new if is_plain or new == b'"' else old for old, new in changed]
-        machine.memory.write_string(*target, b"".join(units))
+        engine.memory.write_string(*target, b"".join(units))
 
 
 _declare_width_change("hantozen", _full_widths)
@@ -151,9 +146,9 @@ def digits(value: int) -> int:
 
 
 @opcode("digit", "i I i")
-def digit(machine: RealLiveMachine, value: int, target: Reference, position: int) -> int:
+def digit(engine: Engine, value: int, target: Reference, position: int) -> int:
     count = digits(value)
-    machine.memory.write_int(*target, int(str(abs(value))[-position]) if 0 < position <= count else 0)
+    engine.memory.write_int(*target, int(str(abs(value))[-position]) if 0 < position <= count else 0)
     return count
 
 
@@ -167,10 +162,10 @@ def strused(text: bytes) -> int:
 
 
 @opcode("strout", "s")
-def strout(machine: RealLiveMachine, text: bytes) -> None:
-    machine.console.show(text)
+def strout(engine: Engine, text: bytes) -> None:
+    engine.console.show(text)
 
 
 @opcode("intout", "i")
-def intout(machine: RealLiveMachine, value: int) -> None:
-    machine.console.show(b"%d" % value)
+def intout(engine: Engine, value: int) -> None:
+    engine.console.show(b"%d" % value)

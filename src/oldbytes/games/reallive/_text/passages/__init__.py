@@ -1,1 +1,5 @@
-"""Finding a scenario's text: plain messages, rlBabel's messages, and the labels that commands take."""
+"""Finding a scenario's text.
+
+`places` has the types of what is found. There are three kinds: `plain` messages, those shown through
+`rlbabel_calls`, and the `labels` that commands take. `script` gathers them and gives each an id.
+"""

@@ -28,11 +28,11 @@ from ..._bytecode import (
     Variable,
 )
 from ..._transforms import Transform
-from ..commands import name_of
+from ..control_codes import name_of
 from ..markup import VARIABLES, Control, Token, broken, control, expression, joined
 from ..strings import IN_CHOICE, assign, encode, literals, tokens_in
-from .babel import itoa, number_code
 from .places import Label
+from .rlbabel_calls import itoa, number_code
 
 TAKERS: dict[Opcode, tuple[Literal["title", "name", "text"], int]] = {
     FUNCTIONS["title"].opcode: ("title", 0),

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal, TypeAlias
+from dataclasses import dataclass, field
+from typing import Literal, TypeAlias
 
 from ..._bytecode import Variable
 from ..markup import (
@@ -20,11 +20,22 @@ from ..markup import (
     speaker_span,
 )
 
-if TYPE_CHECKING:
-    from .babel import Display
-
 _AS_TEXT: dict[Token, str] = {SPEAKER: "【", END_SPEAKER: "】"}
 _BREAKS = (NEW_LINE, NEW_PARAGRAPH, NEW_PAGE)
+
+
+@dataclass
+class Display:
+    """A scenario's subroutine that has rlBabel show text. What is not known of it is None."""
+
+    buffer: Variable
+    slot: int | None = None
+    starts: list[int] = field(default_factory=list)
+    """The offsets at which it takes its text from the buffer."""
+    loops: list[int] = field(default_factory=list)
+    """The offsets at which it shows what the DLL has been given."""
+    gosub: str = "gosub"
+    """The name of the gosub that the scenario calls it with."""
 
 
 @dataclass(frozen=True, slots=True)

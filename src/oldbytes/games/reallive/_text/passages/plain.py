@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from ..._bytecode import END_TEXT, Bare, Code, Command, Kind, Piece, Quoted, String, Text
 from ..._transforms import Transform
-from ..commands import CODE_OPCODES, added_break, command_bytes, control_of, name_of, resumed
+from ..control_codes import CODE_OPCODES, added_break, command_bytes, control_of, name_of, resumed
 from ..markup import RUBY, Control, Token, joined
 from ..strings import IN_TEXT, encode, markup_bytes, text_pieces, tokens_in
 from .places import Passage, balanced

@@ -7,10 +7,10 @@ from weakref import WeakKeyDictionary
 
 from ..._archive.scenario import Scenario
 from ..._bytecode import Code, Kind
-from ..commands import name_of
+from ..control_codes import name_of
 from ..markup import speaker_span, spell
-from . import babel
 from . import plain as plain_messages
+from . import rlbabel_calls
 from .labels import find_labels
 from .places import Label, Passage, Place, has_words
 
@@ -25,7 +25,7 @@ class Script:
         entries = {code.index_at(offset) for offset in scenario.entrypoints.values()}
         self.landings = {*map(code.index_at, code.targets()), *entries, *(index + 1 for index in entries)}
         """The elements that can be reached other than from the one before, and those after entrypoints."""
-        shown = list(babel.find_passages(code, transform, self.landings))
+        shown = list(rlbabel_calls.find_passages(code, transform, self.landings))
         taken = entries.union(*(range(passage.start, passage.stop) for passage in shown))
         plain = plain_messages.find_passages(code, transform, self.landings, taken)
         self.passages = sorted([*shown, *plain], key=lambda passage: passage.start)

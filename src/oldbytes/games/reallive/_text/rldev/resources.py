@@ -18,7 +18,7 @@ from ..passages.script import SPEAKER_SUFFIX, script_of
 from ..rewriting import whole_message
 from ..speakers import parse_name, renamed
 from ..strings import IN_CHOICE, tokens_in
-from .keys import Keyed, keyed_strings
+from .numbering import Keyed, keyed_strings
 from .syntax import Resource, read_resources, write_resource
 
 ENCODINGS = {".utf": "utf-8", ".sjs": "cp932"}

@@ -5,17 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import TYPE_CHECKING
+from typing import Any
 
 from oldbytes.debug import Area, Choice, Media, ScriptError
 
-from ..._transforms import Transform, characters
-from ..memory import ALL_BANKS, STR_K, Reference
-from .console import Hint, glyph_of
+from ...._transforms import Transform, characters
+from ..host import Host
+from ..memory import ALL_BANKS, STR_K, Memory, Reference
+from .console import Console, Hint, glyph_of
 from .fonts import Font
-
-if TYPE_CHECKING:
-    from ..machine import RealLiveMachine
 
 _NAME, _END_NAME, _BREAK, _INDENT, _NO_INDENT = (bytes([code]) for code in range(1, 6))
 _QUOTE, _ITALIC, _UPRIGHT, _GLOSS = b"\x08", b"\x09", b"\x0a", b"\x1f"
@@ -60,13 +58,8 @@ class BabelState:
 
 
 class Babel:
-    def __init__(self, machine: RealLiveMachine, font: Font) -> None:
-        self._machine, self._console, self._memory, self._font = (
-            machine,
-            machine.console,
-            machine.memory,
-            font,
-        )
+    def __init__(self, host: Host[Any], memory: Memory, console: Console, font: Font) -> None:
+        self._host, self._memory, self._console, self._font = host, memory, console, font
         self.state = BabelState()
         self._functions: dict[int, Callable[..., int]] = {
             0: lambda *_: 1,
@@ -94,7 +87,7 @@ class Babel:
         return found(*arguments, *[0] * (4 - len(arguments))) if found else None
 
     def links(self) -> list[Choice]:
-        decode = self._machine.transform.decode
+        decode = self._host.transform.decode
         return [Choice(-1, decode(note), False, area) for note, area in self.state.glosses]
 
     def _window(self, number: int) -> int:
@@ -114,7 +107,7 @@ class Babel:
 
     def _add(self, text: bytes) -> int:
         state, units = self.state, []
-        slants = self._machine.transform is Transform.WESTERN
+        slants = self._host.transform is Transform.WESTERN
         source = iter(characters(self._console.with_names(text)))
         for found in source:
             unit = b'"' if found == _QUOTE else found
@@ -168,7 +161,7 @@ class Babel:
             return Step.ERROR
         end = rest.index(_END_NAME)
         state.name, state.at = b"".join(rest[:end]), state.at + end + 1
-        self._console.set_speaker(self._machine.transform.decode(state.name))
+        self._console.set_speaker(self._host.transform.decode(state.name))
         self._put_name_first(state.name)
         return None
 
@@ -177,7 +170,7 @@ class Babel:
         state = self.state
         rest = state.units[state.at :]
         if name and rest and self._console.pane.name_mode == 0:
-            opens = int(glyph_of(rest[0], self._machine.transform)[0] in _OPENERS)
+            opens = int(glyph_of(rest[0], self._host.transform)[0] in _OPENERS)
             shown = [unit for unit in characters(name) if unit >= b" "]
             state.units = (*shown, b" ", *rest[:opens], _INDENT, *rest[opens:])
             state.at, state.word_end, state.name_end = 0, len(shown) + 1, len(shown) + 1
@@ -191,7 +184,7 @@ class Babel:
 
     def _begin_word(self, buffer: Reference) -> Step | None:
         """Find how much of the next word goes on this line, or else break the line."""
-        state, pane, transform = self.state, self._console.pane, self._machine.transform
+        state, pane, transform = self.state, self._console.pane, self._host.transform
         units, start = state.units, state.at
         while start < len(units) and units[start] == b" ":
             start += 1
@@ -220,7 +213,7 @@ class Babel:
         return Step.NEW_SCREEN
 
     def _character(self, buffer: Reference, next_x: Reference) -> Step:
-        state, pane, transform = self.state, self._console.pane, self._machine.transform
+        state, pane, transform = self.state, self._console.pane, self._host.transform
         step, unit = Step.CHARACTER, state.units[state.at]
         if unit == _GLOSS:
             step, state.at = Step.BEGIN_GLOSS, state.at + 1
@@ -270,13 +263,13 @@ class Babel:
 
     def _set_speaker(self, address: int, *_: int) -> int:
         self.state.name = self._console.with_names(self._string(address))
-        self._console.set_speaker(self._machine.transform.decode(self.state.name))
+        self._console.set_speaker(self._host.transform.decode(self.state.name))
         return 1
 
     def _message_box(self, text_address: int, title_address: int, *_: int) -> int:
         texts = [self._string(text_address), self._string(title_address) if title_address else b""]
-        shown = tuple(map(self._machine.transform.decode, texts))
-        self._machine.perform(Media(self._machine.address, "graphics", "MessageBox", shown, has_words=True))
+        shown = tuple(map(self._host.transform.decode, texts))
+        self._host.perform(Media(self._host.address, "graphics", "MessageBox", shown, has_words=True))
         return 1
 
 

@@ -3,12 +3,12 @@
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
+from ..program import Program
 from .clock import Clock
 from .effects import Savepoint
 from .memory import ALL_BANKS, FRESH_INTS, FRESH_STRINGS, INT_L, SHARED_BANKS, STR_K, fits, joined
-from .program import Program
-from .windows.babel import BabelState
 from .windows.console import TextState
+from .windows.rlbabel_dll import BabelState
 
 
 @dataclass(slots=True)

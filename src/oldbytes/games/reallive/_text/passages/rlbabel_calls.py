@@ -1,7 +1,6 @@
 """Messages that rlBabel shows: strings that are handed to a subroutine, which has the DLL draw them."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, field
 from itertools import islice
 
 from ..._bytecode import (
@@ -22,10 +21,10 @@ from ..._bytecode import (
     constant_value,
 )
 from ..._transforms import Transform
-from ..commands import added_break, command_bytes, control_of, name_of
+from ..control_codes import added_break, command_bytes, control_of, name_of
 from ..markup import GLOSS, Control, Token, broken, control, expression, joined, parse, spell
 from ..strings import IN_BABEL, assign, babel_bytes, encode, literals, tokens_in
-from .places import Passage, balanced
+from .places import Display, Passage, balanced
 
 _START, _APPEND, _NEXT_STEP, _END_GLOSS = 10, 11, 12, 22
 _ROUTINE_ELEMENTS = 60
@@ -33,20 +32,6 @@ _ROUTINE_ELEMENTS = 60
 _SILENT = (Kind.LINE, Kind.COMMA)
 _GOSUBS = ("gosub", "kinetic_gosub", "alt_gosub")
 """Some engines have their jumps in another module."""
-
-
-@dataclass
-class Display:
-    """A scenario's display subroutine. What is not known of it is None."""
-
-    buffer: Variable
-    slot: int | None = None
-    starts: list[int] = field(default_factory=list)
-    """The offsets at which it takes its text from the buffer."""
-    loops: list[int] = field(default_factory=list)
-    """The offsets at which it shows what the DLL has been given."""
-    gosub: str = "gosub"
-    """Which of `_GOSUBS` the scenario calls it with."""
 
 
 def _address(variable: Variable) -> Constant | None:

@@ -1,18 +1,13 @@
 """Commands that the machine does not carry out itself: graphics, sound, and whatever it does not know."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from oldbytes.debug import Argument, Media, ScriptError, Skipped
 
 from ..._bytecode import Opcode
+from ..engine import Engine
 from ..numbers import wrap
-
-if TYPE_CHECKING:
-    from ..machine import RealLiveMachine
-    from ..operands import Datum
+from ..operands import Datum
 
 _MODULES = {
     **dict.fromkeys([(0, 1), (0, 5), (0, 6)], "Jmp"),
@@ -65,55 +60,55 @@ def media_kind(opcode: Opcode) -> str | None:
     return "graphics" if opcode in _PORTRAITS else _KINDS.get(module_of(opcode))
 
 
-def _argument(machine: RealLiveMachine, datum: Datum) -> Argument:
+def _argument(engine: Engine, datum: Datum) -> Argument:
     if isinstance(datum, tuple):
-        return tuple([_argument(machine, item) for item in datum])
-    return machine.shown(datum)
+        return tuple([_argument(engine, item) for item in datum])
+    return engine.shown(datum)
 
 
-def perform_outside(machine: RealLiveMachine, opcode: Opcode, name: str, data: Sequence[Datum]) -> int | None:
+def perform_outside(engine: Engine, opcode: Opcode, name: str, data: Sequence[Datum]) -> int | None:
     """Hand a command to the renderer. With none, nothing is ever playing, and so every answer is 0."""
     match data:
         case (int(item), _, _, int(group), int(number)) if opcode in _BUTTON_OPTIONS:
-            machine.system.buttons = machine.system.buttons | {item & 0xFFF: (group, number)}
-    arguments = tuple([_argument(machine, datum) for datum in data])
-    command = Media(machine.address, media_kind(opcode) or "", name, arguments, opcode[1:] in _WITH_WORDS)
-    if (result := machine.perform(command)) is not None:
+            engine.system.buttons = engine.system.buttons | {item & 0xFFF: (group, number)}
+    arguments = tuple([_argument(engine, datum) for datum in data])
+    command = Media(engine.address, media_kind(opcode) or "", name, arguments, opcode[1:] in _WITH_WORDS)
+    if (result := engine.perform(command)) is not None:
         return wrap(result)
-    return _made_up_result(machine, name) if machine.is_result_used() else None
+    return _made_up_result(engine, name) if engine.is_result_used() else None
 
 
-def skip(machine: RealLiveMachine, name: str) -> int | None:
-    machine.emit(Skipped(machine.address, name))
-    if machine.is_result_used():
-        return _made_up_result(machine, name)
-    if _count_turn(machine) > _MOST_SKIPS:
+def skip(engine: Engine, name: str) -> int | None:
+    engine.emit(Skipped(engine.address, name))
+    if engine.is_result_used():
+        return _made_up_result(engine, name)
+    if _count_turn(engine) > _MOST_SKIPS:
         raise _stuck(name)
     return None
 
 
-def _count_turn(machine: RealLiveMachine) -> int:
+def _count_turn(engine: Engine) -> int:
     """How often this instruction has run since the player was last asked for anything.
 
     A turn that showed a message, such as "please wait", counts as many.
     """
-    turns, messages = machine.system.turns, machine.console.state.messages
-    count, messages_then = turns.get(machine.place, (0, messages))
+    turns, messages = engine.system.turns, engine.console.state.messages
+    count, messages_then = turns.get(engine.place, (0, messages))
     count += 1 if messages == messages_then else _PATIENCE // 4
-    turns[machine.place] = count, messages
+    turns[engine.place] = count, messages
     return count
 
 
-def _made_up_result(machine: RealLiveMachine, name: str) -> int:
-    overdue = _count_turn(machine) - _PATIENCE
+def _made_up_result(engine: Engine, name: str) -> int:
+    overdue = _count_turn(engine) - _PATIENCE
     if overdue <= 0:
-        machine.note(
+        engine.note(
             "unknown-result", f"the script uses the result of {name}, which is not known; it is given 0"
         )
         return 0
     if overdue > _PATIENCE:
         raise _stuck(name)
-    machine.note("unknown-wait", f"the script seems to wait for {name} to change; it is given other results")
+    engine.note("unknown-wait", f"the script seems to wait for {name} to change; it is given other results")
     return _GUESSES[(overdue - 1) // (_PATIENCE // len(_GUESSES))]
 
 

@@ -7,16 +7,14 @@ import unicodedata
 from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cache
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from oldbytes.debug import Address, Area, Drawn, Overflowed, Said, Span, Window
 
-from ..._transforms import Transform, characters
-from ..memory import LOCAL_NAMES, NAMES
+from ...._transforms import Transform, characters
+from ..host import Host
+from ..memory import LOCAL_NAMES, NAMES, Memory
 from .metrics import Pane, Style, colour_of
-
-if TYPE_CHECKING:
-    from ..machine import RealLiveMachine
 
 _OPEN_NAME, _CLOSE_NAME = b"\x81\x79", b"\x81\x7a"
 _NAME_VARIABLE = re.compile(
@@ -67,9 +65,9 @@ def glyph_of(unit: bytes, transform: Transform) -> tuple[str, bool]:
 
 
 class Console:
-    def __init__(self, machine: RealLiveMachine) -> None:
-        self._machine = machine
-        self._gameexe = machine.program.gameexe
+    def __init__(self, host: Host[Any], memory: Memory) -> None:
+        self._host, self._memory = host, memory
+        self._gameexe = host.program.gameexe
         self._styles: dict[int, Style] = {}
         self.state = TextState()
 
@@ -108,11 +106,11 @@ class Console:
             return found[0]
         letters = [letter - 0x60 for letter in found[2][1::2]]
         index = letters[0] if len(letters) == 1 else 26 * (letters[0] + 1) + letters[1]
-        name = self._machine.memory.read_string(NAMES if found[1] == b"\x96" else LOCAL_NAMES, index)
+        name = self._memory.read_string(NAMES if found[1] == b"\x96" else LOCAL_NAMES, index)
         return b"".join(characters(name)[found[3][0] - 0x4F :][:1]) if found[3] else name
 
     def show(self, raw: bytes) -> None:
-        state, transform = self.state, self._machine.transform
+        state, transform = self.state, self._host.transform
         if (hint := state.hint) and raw:
             state.hint = None
             self._show_typeset(raw, hint, transform)
@@ -178,11 +176,11 @@ class Console:
     def _draw(self, text: str, edges: tuple[float, ...], style: Literal["plain", "italic"] = "plain") -> None:
         if not text:
             return
-        pane, window, address = self.pane, self.style, self._machine.address
+        pane, window, address = self.pane, self.style, self._host.address
         if pane.y >= window.area.height:
             # The engine waits for a click here, and goes on at the top of an empty window.
             if window.is_stated:
-                self._machine.emit(Overflowed(address, self.state.words))
+                self._host.emit(Overflowed(address, self.state.words))
             pane.y, pane.spans = 0, ()
         left, top, _, _ = window.area
         edges = tuple([left + edge for edge in edges])
@@ -192,7 +190,7 @@ class Console:
         pane = self.pane
         pane.spans = (*pane.spans[1 - _MOST_SPANS :], span)
         self.state.spans.append(span)
-        self._machine.emit(Drawn(span.address, span))
+        self._host.emit(Drawn(span.address, span))
         if len(self.state.spans) > _LONGEST_MESSAGE:
             self.end_message()
 
@@ -200,13 +198,13 @@ class Console:
         """Spread a reading over what was written since ``ruby_start``, or over its part on this line."""
         pane, window = self.pane, self.style
         (x, y), pane.ruby_start = pane.ruby_start or (pane.x, pane.y), None
-        if text := self._machine.transform.decode(self.with_names(reading)):
+        if text := self._host.transform.decode(self.with_names(reading)):
             size, start = window.ruby_size or pane.size // 2, x if y == pane.y else pane.indent
             pitch = max(size, (pane.x - start) / len(text))
             left = window.area.x + (start + pane.x - pitch * len(text)) / 2
             edges = tuple(left + pitch * at for at in range(len(text) + 1))
             top = window.area.y + pane.y + window.ruby_size - size
-            self._add(Span(self._machine.address, text, edges, top, size, pane.colour, "ruby"))
+            self._add(Span(self._host.address, text, edges, top, size, pane.colour, "ruby"))
 
     def _next_line(self) -> None:
         pane = self.pane
@@ -239,7 +237,7 @@ class Console:
         state = self.state
         if len(state.words) > _LONGEST_MESSAGE:
             self.end_message()
-        state.start = state.start or self._machine.address
+        state.start = state.start or self._host.address
         state.words += text
 
     def message(self) -> Said | None:
@@ -254,7 +252,7 @@ class Console:
         state.is_naming = state.is_after_name = False
         if message:
             state.messages += 1
-            self._machine.emit(message)
+            self._host.emit(message)
 
     def option_areas(self, count: int, *, in_window: bool) -> list[Area]:
         """Where a selection's options stand: under the text, or in the middle above the window."""

@@ -48,5 +48,5 @@ class Savepoint(NamedTuple):
 Effect: TypeAlias = int | Goto | Call | Return | Stop | Savepoint | Wait | None
 """None goes on to the next element, and so does a number, which is the result for ``store``.
 
-After a `Wait` the opcode is called again, with the player's answer in the machine's ``reply``.
+After a `Wait` the opcode is called again, with the player's answer in the engine's ``reply``.
 """

@@ -4,15 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from oldbytes.core import NotFoundError, limits
 
-from .._bytecode import BANKS, Bank
-from .numbers import field_of, with_field
-
-if TYPE_CHECKING:
-    from .machine import RealLiveMachine
+from ..._bytecode import BANKS, Bank
+from ..numbers import field_of, with_field
+from .host import Host
 
 Cell: TypeAlias = int | bytes
 Pages: TypeAlias = tuple[tuple[Cell, ...], ...]
@@ -92,8 +90,8 @@ class Memory:
     A frame's banks are tuples until they are written, so a call or a snapshot need not copy them.
     """
 
-    def __init__(self, machine: RealLiveMachine) -> None:
-        self._machine = machine
+    def __init__(self, host: Host[Any]) -> None:
+        self._host = host
         self.cells: dict[int, Any] = {bank: [blank_of(bank)] * ALL_BANKS[bank].size for bank in SHARED_BANKS}
         self.cells |= {INT_L: FRESH_INTS, STR_K: FRESH_STRINGS}
         self._watched_names: Set[str] | None = None
@@ -103,26 +101,26 @@ class Memory:
     def read_int(self, bank: int, index: int) -> int:
         _, base, size, bits = ALL_BANKS[bank]
         if not 0 <= index < size:
-            self._machine.complain("bad-index", _out_of_range(bank, index), "read as 0")
+            self._host.complain("bad-index", _out_of_range(bank, index), "read as 0")
             return 0
-        if self._machine.on_read:
-            self._machine.on_read(name_of(base, index * bits >> 5))
+        if self._host.on_read:
+            self._host.on_read(name_of(base, index * bits >> 5))
         cell: int = self.cells[base][index * bits >> 5]
         return cell if bits == 32 else field_of(cell, index, bits)
 
     def read_string(self, bank: int, index: int) -> bytes:
         if not 0 <= index < ALL_BANKS[bank].size:
-            self._machine.complain("bad-index", _out_of_range(bank, index), "read as empty")
+            self._host.complain("bad-index", _out_of_range(bank, index), "read as empty")
             return b""
-        if self._machine.on_read:
-            self._machine.on_read(name_of(bank, index))
+        if self._host.on_read:
+            self._host.on_read(name_of(bank, index))
         text: bytes = self.cells[bank][index]
         return text
 
     def write_int(self, bank: int, index: int, value: int) -> None:
         _, base, size, bits = ALL_BANKS[bank]
         if not 0 <= index < size:
-            self._machine.complain("bad-index", _out_of_range(bank, index), "not written")
+            self._host.complain("bad-index", _out_of_range(bank, index), "not written")
         elif bits == 32:
             self._put(base, index, value)
         else:
@@ -131,7 +129,7 @@ class Memory:
 
     def write_string(self, bank: int, index: int, text: bytes) -> None:
         if not 0 <= index < ALL_BANKS[bank].size:
-            self._machine.complain("bad-index", _out_of_range(bank, index), "not written")
+            self._host.complain("bad-index", _out_of_range(bank, index), "not written")
         elif len(text) > limits.string_bytes:
             self._put(bank, index, self.limited(text, name_of(bank, index)))
         else:
@@ -144,7 +142,7 @@ class Memory:
                 f"{what} would be {len(text):,} bytes long, over the limit of {most:,}; "
                 "if that is right, raise it with --limit string-bytes=N"
             )
-            self._machine.complain("string-limit", message, "cut short")
+            self._host.complain("string-limit", message, "cut short")
         return text[:most]
 
     def _put(self, base: int, index: int, value: Cell) -> None:
@@ -152,11 +150,11 @@ class Memory:
         if type(cells) is tuple:
             cells = self.cells[base] = list(cells)
         old, cells[index] = cells[index], value
-        if (machine := self._machine).on_write:
-            if (names := machine.watched) is not self._watched_names:
+        if (host := self._host).on_write:
+            if (names := host.watched) is not self._watched_names:
                 self._watched_names, self._watched_cells = names, set(map(parse_name, names or ()))
             if names is None or (base, index) in self._watched_cells:
-                machine.on_write(name_of(base, index), machine.shown(old), machine.shown(value))
+                host.on_write(name_of(base, index), host.shown(old), host.shown(value))
 
     def peek(self, reference: Reference) -> Cell:
         """Read without telling any hook."""
@@ -166,14 +164,14 @@ class Memory:
 
     def poke(self, reference: Reference, value: Cell) -> None:
         """Write without telling any hook."""
-        hook, self._machine.on_write = self._machine.on_write, None
+        hook, self._host.on_write = self._host.on_write, None
         try:
             if isinstance(value, bytes):
                 self.write_string(*reference, value)
             else:
                 self.write_int(*reference, value)
         finally:
-            self._machine.on_write = hook
+            self._host.on_write = hook
 
     def save(self, banks: Sequence[int]) -> dict[int, Pages]:
         return {bank: self._pages(bank) for bank in banks}

@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 
 from oldbytes.debug import Area, Span
 
-from ..._gameexe import Gameexe
+from ...._gameexe import Gameexe
 
 _SCREEN_SIZES = {0: (640, 480), 1: (800, 600)}
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from ..._archive.scenario import Scenario
 from ..._bytecode import END_TEXT, Command, Kind, Select, String, Text
-from ..commands import added_break, control_of
+from ..control_codes import added_break, control_of
 from ..markup import Token, joined
 from ..passages.labels import TAKERS, string_tokens
 from ..passages.places import Label, Passage, balanced

@@ -1,1 +1,0 @@
-"""Text windows: their measures, their fonts, and how the engine and rlBabel lay text out in them."""

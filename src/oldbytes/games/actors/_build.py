@@ -237,16 +237,21 @@ class _Packer:
 
 
 def _references_of(document: Level | Archetype) -> Iterator[tuple[Slot, str, bool, Place]]:
-    markup = document._element.markup
+    markup = document.parsed.root.markup
     if isinstance(document, Archetype):
         actors: Iterable[Actor] = [document.actor]
     else:
-        properties, actors = read_whole(document)
+        properties, actors = read_whole(document.contents)
         for value in references([properties]):
-            yield value.slot, value.text, document._derived, partial(Reporter(markup).at, value.field)
+            yield value.slot, value.text, document.contents.derived, partial(Reporter(markup).at, value.field)
     for actor in actors:
         report = Reporter(markup, f"actors[{actor.index}]" if actor.id else "")
         if actor.id and actor.resource:
-            yield RESOURCE, actor.resource, actor._derived, partial(report, position=actor._element.start)
-        for value in references(actor._fields.values()):
-            yield value.slot, value.text, actor._derived, partial(report.at, value.field)
+            yield (
+                RESOURCE,
+                actor.resource,
+                actor.merged.derived,
+                partial(report, position=actor.merged.element.start),
+            )
+        for value in references(actor.merged.fields.values()):
+            yield value.slot, value.text, actor.merged.derived, partial(report.at, value.field)

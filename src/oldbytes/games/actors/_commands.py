@@ -85,7 +85,7 @@ def settle_command(
     level.settle(list(ids) or None)
     moved = [actor for actor in level.actors if (actor.position, actor.yaw_pitch_roll) != before[actor.index]]
     sentence, facts = save_edits(level.workspace, output)
-    rows = [[a.id, a._title(), _numbers(a.position), _numbers(a.yaw_pitch_roll)] for a in moved]
+    rows = [[a.id, a.title, _numbers(a.position), _numbers(a.yaw_pitch_roll)] for a in moved]
     out.table(rows, ["id", "actor", "position", "yaw pitch roll"] if rows else ())
     out.done(f"Moved {plural(len(moved), 'actor')}. {sentence}", moved=[actor.id for actor in moved], **facts)
 

@@ -1,5 +1,9 @@
 """GameMaker's buffers, exact to the byte. See docs/gamemaker.md.
 
+`_buffers` has `Buffer` and vertex buffers, and `_runtime` offers them under GML's own names. `_network`
+frames packets. `layout` has GameMaker's types for records, and `_saves` opens save files. `_manifest`
+registers the game, `_commands` is its command line, and `_sample` makes saves to try it on.
+
 Every command imports this package for its manifest, so its names are loaded on first use.
 """
 
@@ -22,7 +26,7 @@ if TYPE_CHECKING:
         encode_packet,
     )
     from ._runtime import AsyncEvent, Runtime
-    from ._saves.envelopes import unwrap
+    from ._saves.wrappings import unwrap
 else:
     __getattr__ = lazy_exports(
         __name__,
@@ -33,7 +37,7 @@ else:
         "_network",
         "_buffers.vertices",
         "_runtime",
-        "_saves.envelopes",
+        "_saves.wrappings",
     )
 
 __all__ = [

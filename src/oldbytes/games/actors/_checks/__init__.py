@@ -1,1 +1,1 @@
-"""The faults of single actors, and of whole levels."""
+"""What ``check`` reports: `actors` has the faults of one actor or table, `levels` those of a level."""

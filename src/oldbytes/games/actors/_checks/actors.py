@@ -50,20 +50,20 @@ def check_markup(root: Element, report: Reporter) -> Iterator[Problem]:
 
 def check_actor(actor: Actor, project: Project, report: Reporter) -> Iterator[Problem]:
     """The faults of the actor's own element. Those of its archetype are that file's."""
-    for field in actor._fields.values():
+    for field in actor.merged.fields.values():
         if field.own and "#" not in field.name:
             yield from _check_component(field, actor, project, report)
-    yield from check_fields(actor._fields.values(), project, report, derived=actor._derived)
+    yield from check_fields(actor.merged.fields.values(), project, report, derived=actor.merged.derived)
 
 
 def _check_component(field: Field, actor: Actor, project: Project, report: Reporter) -> Iterator[Problem]:
     schema, name = project.schema, field.name
     declared = (schema or {}).get(name.lower())
-    if declared is None and not engine_name(name) and not actor._derived:
-        effect = "skips it" if actor._base else "cannot make an actor that has it"
+    if declared is None and not engine_name(name) and not actor.merged.derived:
+        effect = "skips it" if actor.merged.base else "cannot make an actor that has it"
         hint = did_you_mean(name, project.component_names(), cutoff=0.8)
         cure = hint or "; if yours has it, declare it in components.xml"
-        severity: Severity = "error" if schema and not actor._base else "warning"
+        severity: Severity = "error" if schema and not actor.merged.base else "warning"
         message = f"the book's engine has no {name} and {effect}{cure}"
         yield report.at(field, "unknown-component", severity, message)
     elif schema is not None and declared is None and field.base is None:
@@ -73,7 +73,7 @@ def _check_component(field: Field, actor: Actor, project: Project, report: Repor
     for child in field.children():
         is_new = child.own and not (child.base or child.misspelling_of)
         if is_new and child.name.partition("#")[0] not in declared.children:
-            severity = "note" if child.spec.in_engine or actor._derived else "warning"
+            severity = "note" if child.spec.in_engine or actor.merged.derived else "warning"
             message = f"components.xml does not declare {child.name} in {name}"
             yield report.at(child, "schema-drift", severity, message)
 

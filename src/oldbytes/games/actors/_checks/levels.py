@@ -1,27 +1,22 @@
 """The faults of a level: of its actors, of the archetypes that it uses, and between its colliders."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from oldbytes.core import Problem, Severity, track
 
 from .._model.actor import Actor
 from .._model.actor_index import actor_list
 from .._model.element_types import LEVEL, RESOURCE
+from .._model.level_contents import LevelContents
 from .._model.merge import Field
 from .._model.project import Project, XmlFile
 from .._physics.colliders import Collider, collider_of, overlaps
 from .actors import Reporter, check_actor, check_fields, check_markup, reference_faults
 
-if TYPE_CHECKING:
-    from .._documents.level import Level
 
-
-def read_whole(level: Level) -> tuple[Field, Iterator[Actor]]:
+def read_whole(level: LevelContents) -> tuple[Field, Iterator[Actor]]:
     """The level's properties and actors from one reading of the file, so that their positions are true."""
-    ids, root, project, derived = level._index.ids, level._element, level._project, level._derived
+    ids, root, project, derived = level.index.ids, level.document.parsed.root, level.project, level.derived
     listed = actor_list(root)
     elements = track(listed.children if listed else (), "Reading actors")
     actors = (
@@ -31,12 +26,12 @@ def read_whole(level: Level) -> tuple[Field, Iterator[Actor]]:
     return Field("properties", LEVEL, root, None, (), skipped=listed), actors
 
 
-def check_level(level: Level) -> Iterator[Problem]:
+def check_level(level: LevelContents) -> Iterator[Problem]:
     properties, actors = read_whole(level)
-    root, project = level._element, level._project
+    root, project = level.document.parsed.root, level.project
     report = Reporter(root.markup)
     yield from check_markup(root, report)
-    yield from check_fields([properties], project, report, derived=level._derived)
+    yield from check_fields([properties], project, report, derived=level.derived)
     solid: list[tuple[Actor, Collider]] = []
     archetypes: dict[str | None, None] = {}
     for actor in actors:
@@ -48,21 +43,21 @@ def check_level(level: Level) -> Iterator[Problem]:
             solid.append((actor, collider))
     yield from _check_overlaps(solid)
     for name in filter(None, archetypes):
-        archetype = level.workspace.document(name)
+        archetype = level.document.workspace.document(name)
         if isinstance(archetype, XmlFile) and archetype.format.name == "actors/archetype":
             yield from archetype.problems()
 
 
 def _check_resource(actor: Actor, project: Project, report: Reporter) -> Iterator[Problem]:
-    start = actor._element.start
+    start = actor.merged.element.start
     if not actor.resource:
-        if not actor._derived:
+        if not actor.merged.derived:
             message = "the engine crashes on a level's actor without a resource; name its archetype"
             yield report("null-pointer", "error", message, start)
     elif actor.error and actor.error.code != "missing-file":
         yield report(actor.error.code, "error", actor.error.message, start, "resource")
     else:
-        for fault in reference_faults(RESOURCE, actor.resource, project, derived=actor._derived):
+        for fault in reference_faults(RESOURCE, actor.resource, project, derived=actor.merged.derived):
             yield report(*fault, start, "resource")
 
 
@@ -73,8 +68,8 @@ def _check_overlaps(solid: list[tuple[Actor, Collider]]) -> Iterator[Problem]:
         severity: Severity = "warning" if moves else "note"
         effect = "physics will throw them apart; move one" if moves else "both are static, so neither moves"
         message = (
-            f"the collider of {actor._title()} is {depth:.3g} deep in that of "
-            f"{other._title()} (actors[{other.index}]); {effect}"
+            f"the collider of {actor.title} is {depth:.3g} deep in that of "
+            f"{other.title} (actors[{other.index}]); {effect}"
         )
-        report = Reporter(actor._element.markup, f"actors[{actor.index}]")
-        yield report("overlap", severity, message, actor._element.start)
+        report = Reporter(actor.merged.element.markup, f"actors[{actor.index}]")
+        yield report("overlap", severity, message, actor.merged.element.start)

@@ -1,1 +1,1 @@
-"""A project's files as documents: levels, string tables, and the definitions that levels rest on."""
+"""A project's files as documents: a `level`, the `definitions` that it rests on, and `strings`."""

@@ -34,7 +34,7 @@ class StringsFile(DataFile):
     @cached
     def _strings(self) -> dict[str, Element]:
         found, seen = {}, Counter[str]()
-        for element in self._element.children:
+        for element in self.parsed.root.children:
             if (name := element.attributes.get("id")) and "value" in element.attributes:
                 seen[name] += 1
                 found[name if seen[name] == 1 else f"{name}#{seen[name]}"] = element
@@ -54,7 +54,7 @@ class StringsFile(DataFile):
         return problems
 
     def translate(self, texts: Mapping[str, str]) -> Transaction:
-        coding = self._element.markup.coding
+        coding = self.parsed.root.markup.coding
         changes = [
             self._spelled(name, text)
             for name, text in texts.items()

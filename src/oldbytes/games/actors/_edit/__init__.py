@@ -1,1 +1,6 @@
-"""Changing a level: single `values`, whole `actors`, and the `tree` of parts that the tools edit."""
+"""Changing levels and archetypes.
+
+`tree` shows merged elements as parts to get and set, and `values` turns a new value into a splice.
+`elements` sets an actor's own attributes and adds components. `actors` adds, removes and changes a
+level's actors.
+"""

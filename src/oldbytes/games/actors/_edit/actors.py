@@ -1,25 +1,34 @@
 """The edits that add, remove and change a level's actors."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
 
 from oldbytes.core import Error, InvalidValueError, NotFoundError, UnsupportedError, Value, located
 
-from .._documents.definitions import add_component, store_attribute
 from .._model import overrides
 from .._model.actor import Actor, Vector
 from .._model.actor_index import LISTS, actor_list
 from .._model.element_types import RESOURCE, is_name
+from .._model.level_contents import LevelContents
 from .._model.merge import Field
 from .._model.overrides import TEXT_KEY
 from .._xml import Coding, Draft, Element, Markup, read_content
+from .elements import add_component, store_attribute
 from .values import Target
 
-if TYPE_CHECKING:
-    from .._documents.level import Level
+
+def target_of(level: LevelContents, actor: Actor) -> Target:
+    index, element = level.index, actor.merged.element
+    shift = int(index.starts[actor.index]) - element.start
+    return Target(
+        level.document, element, shift.__add__, index.style, level.project, actor.merged.derived, actor.error
+    )
+
+
+def shell_of(level: LevelContents) -> Target:
+    """The level without its actors."""
+    index = level.index
+    return Target(level.document, index.shell, index.outside, index.style, level.project, level.derived)
 
 
 def accept_archetype(target: Target, resource: str) -> str:
@@ -31,15 +40,15 @@ def accept_archetype(target: Target, resource: str) -> str:
     return resource
 
 
-def insert_new(level: Level, position: int, resource: str, name: str) -> None:
-    coding = level._index.coding
-    attributes = {"resource": accept_archetype(level._shell(), resource), "name": name}
+def insert_new(level: LevelContents, position: int, resource: str, name: str) -> None:
+    coding = level.index.coding
+    attributes = {"resource": accept_archetype(shell_of(level), resource), "name": name}
     pairs = [(key, coding.escape(text, '"')) for key, text in attributes.items() if text]
     listed = "".join(f'{key}="{units}" ' for key, units in pairs)
     insert_units(level, position, f"<Actor {listed}/>")
 
 
-def insert_value(level: Level, position: int, value: Value) -> None:
+def insert_value(level: LevelContents, position: int, value: Value) -> None:
     """Add the actor that an archetype's path describes, or a record such as ``get`` gives."""
     record = {"resource": value} if isinstance(value, str) else value
     if not isinstance(record, Mapping) or not isinstance(resource := record.get("resource"), str):
@@ -51,10 +60,10 @@ def insert_value(level: Level, position: int, value: Value) -> None:
             _require_component(level, actor_id, name)
             _write_record(level, actor_id, [name], fields)
         elif name not in ("name", "type", "resource") and is_name(name):
-            store_attribute(level._target(level.actor(actor_id)), name, fields)
+            store_attribute(target_of(level, level.actor(actor_id)), name, fields)
 
 
-def _write_record(level: Level, actor_id: int, steps: list[str], values: Mapping[str, Value]) -> None:
+def _write_record(level: LevelContents, actor_id: int, steps: list[str], values: Mapping[str, Value]) -> None:
     field = _field(level.actor(actor_id), steps)
     children = {child.name for child in field.offered()}
     attributes = {
@@ -76,31 +85,31 @@ def _checked_name(name: str) -> str:
     return name
 
 
-def insert_units(level: Level, position: int, units: str) -> None:
-    index = level._index
+def insert_units(level: LevelContents, position: int, units: str) -> None:
+    index = level.index
     if not index.elements:
         _insert_first(level, units)
         return
     neighbour = max(position - 1, 0)
     low, _ = index.gap_around(neighbour, neighbour)
-    before = index.units(level.source, low, int(index.starts[neighbour]))
+    before = index.units(level.document.source, low, int(index.starts[neighbour]))
     indent = Markup(">" + before, index.coding).indent_at(len(before) + 1)
     lead = "" if indent is None else index.style.newline + indent
     if position:
         at, high = index.gap_around(position, position)
         # A comment on the line of the actor before stays with that actor.
         rest = re.match(
-            r"[ \t]*(?:<!--(?:(?!-->).)*-->[ \t]*)*(?=[\r\n])", index.units(level.source, at, high)
+            r"[ \t]*(?:<!--(?:(?!-->).)*-->[ \t]*)*(?=[\r\n])", index.units(level.document.source, at, high)
         )
         _splice(level, at + (rest.end() if rest else 0), 0, lead + units)
     else:
         _splice(level, int(index.starts[0]), 0, units + lead)
 
 
-def _insert_first(level: Level, units: str) -> None:
+def _insert_first(level: LevelContents, units: str) -> None:
     """With no actors the file is small, so it is edited whole."""
-    root, shell = level._element, level._shell()
-    whole = Target(level, root, lambda position: position, shell.style, shell.project, shell.derived)
+    root, shell = level.document.parsed.root, shell_of(level)
+    whole = Target(level.document, root, lambda position: position, shell.style, shell.project, shell.derived)
     with whole.editing() as draft:
         listed = actor_list(root)
         name = listed.name if listed else LISTS[shell.derived]
@@ -109,22 +118,22 @@ def _insert_first(level: Level, units: str) -> None:
         draft.append((name,), units)
 
 
-def _splice(level: Level, start: int, length: int, units: str) -> None:
-    coding = level._index.coding
-    level.splice(start * coding.width, length * coding.width, coding.data(units))
+def _splice(level: LevelContents, start: int, length: int, units: str) -> None:
+    coding = level.index.coding
+    level.document.splice(start * coding.width, length * coding.width, coding.data(units))
 
 
-def remove(level: Level, position: int) -> None:
-    index = level._index
+def remove(level: LevelContents, position: int) -> None:
+    index = level.index
     low, high = index.gap_around(position, position + 1)
     # The marks stand for the neighbours, which may be on the same line.
-    (element,) = read_content(Markup(f">{index.units(level.source, low, high)}>", index.coding))
+    (element,) = read_content(Markup(f">{index.units(level.document.source, low, high)}>", index.coding))
     start, stop = Draft.line_of(element)
     _splice(level, low + start - 1, stop - start, "")
 
 
 def _field(actor: Actor, steps: Sequence[str]) -> Field:
-    field = actor._component(steps[0])
+    field = actor.merged.component(steps[0])
     if field is None:
         raise NotFoundError(f"actor {actor.id} has no {steps[0]}; it has {', '.join(actor.components)}")
     for step in steps[1:]:
@@ -132,19 +141,19 @@ def _field(actor: Actor, steps: Sequence[str]) -> Field:
     return field
 
 
-def _write(level: Level, actor_id: int, steps: Sequence[str], values: Mapping[str, object]) -> None:
+def _write(level: LevelContents, actor_id: int, steps: Sequence[str], values: Mapping[str, object]) -> None:
     actor = level.actor(actor_id)
     with located(where=".".join([f"actors[{actor.index}]", *steps])):
-        level._target(actor).write(_field(actor, steps), values)
+        target_of(level, actor).write(_field(actor, steps), values)
 
 
-def _require_component(level: Level, actor_id: int, name: str) -> None:
+def _require_component(level: LevelContents, actor_id: int, name: str) -> None:
     actor = level.actor(actor_id)
-    if actor._component(name) is None:
-        add_component(level._target(actor), actor, name)
+    if actor.merged.component(name) is None:
+        add_component(target_of(level, actor), actor, name)
 
 
-def place(level: Level, actor_id: int, position: Vector | None, angles: Vector | None) -> None:
+def place(level: LevelContents, actor_id: int, position: Vector | None, angles: Vector | None) -> None:
     for values in (position, angles):
         if values is not None and len(values) != 3:
             raise InvalidValueError(f"expected three numbers, found {len(values)}")
@@ -152,20 +161,20 @@ def place(level: Level, actor_id: int, position: Vector | None, angles: Vector |
         return
     _require_component(level, actor_id, "TransformComponent")
     actor = level.actor(actor_id)
-    if position is not None and (field := actor._position_field()):
+    if position is not None and (field := actor.merged.position_field()):
         _write(level, actor_id, ["TransformComponent", field.name], dict(zip("xyz", position, strict=True)))
     if angles is not None and tuple(angles) != actor.yaw_pitch_roll:
-        if not actor._turns:
+        if not actor.merged.turns:
             raise UnsupportedError(f"the engine of actor {actor_id} has no YawPitchRoll; set its own field")
         _write(level, actor_id, ["TransformComponent", "YawPitchRoll"], dict(zip("xyz", angles, strict=True)))
 
 
-def reset(level: Level, actor_id: int, steps: Sequence[str]) -> None:
+def reset(level: LevelContents, actor_id: int, steps: Sequence[str]) -> None:
     actor = level.actor(actor_id)
     if not steps:
-        if actor._base is None:
+        if actor.merged.base is None:
             raise UnsupportedError(f"actor {actor_id} has no archetype to go back to")
-        for name in reversed([field.name for field in actor._fields.values() if field.own]):
+        for name in reversed([field.name for field in actor.merged.fields.values() if field.own]):
             reset(level, actor_id, [name])
         return
     field, attribute = _field(actor, steps), None
@@ -175,11 +184,11 @@ def reset(level: Level, actor_id: int, steps: Sequence[str]) -> None:
         raise NotFoundError(f"actor {actor_id} has no field {'.'.join(steps)}")
     while field.parent and field.parent.spec.merge == "whole":
         field, attribute = field.parent, None
-    with level._target(actor).editing() as draft:
+    with target_of(level, actor).editing() as draft:
         overrides.reset(draft, field, attribute)
 
 
-def modify(level: Level, xml: str) -> None:
+def modify(level: LevelContents, xml: str) -> None:
     coding = Coding()
     with located(file="the partial XML"):
         changes = read_content(Markup(coding.encode(xml), coding))
@@ -191,7 +200,7 @@ def modify(level: Level, xml: str) -> None:
             raise InvalidValueError(f'expected <Actor id="1">, found <{change.name}> with the id {given!r}')
         actor = level.actor(int(given))
         for name in change.attributes.keys() - {"id", "type"}:
-            level["actors"][actor.index][name].set(change.attributes[name])
+            level.document["actors"][actor.index][name].set(change.attributes[name])
         for name, component in _firsts(change):
             _require_component(level, actor.id, name)
             _apply(level, actor.id, [name], component)
@@ -201,7 +210,7 @@ def _firsts(element: Element) -> list[tuple[str, Element]]:
     return [(step, child) for step, child in element.steps().items() if "#" not in step]
 
 
-def _apply(level: Level, actor_id: int, steps: list[str], change: Element) -> None:
+def _apply(level: LevelContents, actor_id: int, steps: list[str], change: Element) -> None:
     field = _field(level.actor(actor_id), steps)
     if not field.exists and (right := field.miscased):
         raise InvalidValueError(f"the engine would ignore <{change.name}>; write <{right}>")

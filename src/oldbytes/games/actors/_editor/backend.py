@@ -38,27 +38,27 @@ class LevelBackend:
         return self._scene.picture(key)
 
     def files(self, patterns: list[str], kind: str = "") -> list[str]:
-        return self._level._project.offer(patterns, kind, derived=self._level._derived)
+        return self._level.project.offer(patterns, kind, derived=self._level.contents.derived)
 
     def locate(self, reference: str) -> str | None:
-        return self._level._project.find(reference)
+        return self._level.project.find(reference)
 
     def catalogue(self) -> Json:
         """What can be added: archetypes and components."""
-        project = self._level._project
+        project = self._level.project
         actors = {name: self._archetype(name) for name in self.files(["*.xml"], "Archetype")}
         archetypes = [{**self._scene.row(actor), "resource": name} for name, actor in actors.items() if actor]
         return {"archetypes": archetypes, "components": project.component_names()}
 
     def _archetype(self, resource: str) -> Actor | None:
-        project = self._level._project
+        project = self._level.project
         root = project.archetype(resource)
         if isinstance(root, Error):
             return None
-        return Actor(0, 0, root, project, derived=self._level._derived, inherits=False)
+        return Actor(0, 0, root, project, derived=self._level.contents.derived, inherits=False)
 
     def _edit(self, verb: str, ids: list[int]) -> AbstractContextManager[Transaction]:
-        what = self._level.actor(ids[0])._title() if len(ids) == 1 else f"{len(ids):,} actors"
+        what = self._level.actor(ids[0]).title if len(ids) == 1 else f"{len(ids):,} actors"
         return self._level.workspace.edit(f"{verb} {what}")
 
     def place(self, moves: list[Mapping[str, object]], turning: bool) -> Transaction:
@@ -75,7 +75,7 @@ class LevelBackend:
         actor = self._archetype(resource)
         own = actor.position if actor else None
         position = (spot[0], round(spot[1] + own[1], 3), spot[2]) if own else None
-        with self._level.workspace.edit(f"Add {actor._title() if actor else resource}"):
+        with self._level.workspace.edit(f"Add {actor.title if actor else resource}"):
             self._level.create_actor(resource, position=position)
         return self._level.actors[-1].id
 
@@ -102,10 +102,10 @@ class LevelBackend:
             raise InvalidValueError("only a field of an actor can be reset", where=path)
         actor = self._level.actors[int(node.path.removeprefix("actors[")[:-1])]
         with self._edit(f"Reset {steps[-1]} of", [actor.id]):
-            edits.reset(self._level, actor.id, steps)
+            edits.reset(self._level.contents, actor.id, steps)
 
     def build(self) -> Json:
-        built = build_project(self._level._project)
+        built = build_project(self._level.project)
         return {
             "path": str(built.path),
             "count": len(built.members),

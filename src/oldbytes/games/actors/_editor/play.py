@@ -36,7 +36,7 @@ class Play:
         self.running = True
 
     def _read(self) -> dict[int, Collider]:
-        project = self._level._project
+        project = self._level.project
         found = {actor.id: each for actor in self._level.actors if (each := collider_of(actor, project))}
         moving = [key for key, each in found.items() if each.density]
         moving.sort(key=lambda key: math.dist(found[key].position, self._start))

@@ -51,7 +51,7 @@ class PreviewBackend:
     def files(self, patterns: list[str], kind: str = "") -> list[str]:
         if not isinstance(self._document, XmlFile):
             return []
-        project = self._document._project
+        project = self._document.project
         return project.offer(patterns, kind, derived=project.is_derived)
 
     def picture(self) -> bytes:

@@ -31,8 +31,8 @@ class Scene:
 
     def changes(self, epoch: str, since: int) -> Json:
         """What a view lacks that has had ``since`` changes of ``epoch``. A new epoch starts from nothing."""
-        level, project = self._level, self._level._project
-        index = level._index
+        level, project = self._level, self._level.project
+        index = level.contents.index
         if not self._epoch or any(project.source(name) is not old for name, old in self._sources.items()):
             self._epoch, self._sources, self._keys = os.urandom(6).hex(), {}, {}
             self._pictures, self._by_source = {}, {}
@@ -49,7 +49,7 @@ class Scene:
         return {"epoch": self._epoch, "count": len(index.changes), "splices": splices, "rows": rows}
 
     def row(self, actor: Actor) -> Json:
-        project = self._level._project
+        project = self._level.project
         looks = list(self._looks(actor, project))
         collider = collider_of(actor, project)
         broken = next((str(look["broken"]) for look in looks if look.get("broken")), "")
@@ -60,7 +60,7 @@ class Scene:
             "resource": actor.resource or "",
             "position": actor.position,
             "angles": actor.yaw_pitch_roll,
-            "turns": actor._turns,
+            "turns": actor.merged.turns,
             "components": actor.components,
             "looks": looks,
             "collider": collider
@@ -70,7 +70,7 @@ class Scene:
         }
 
     def _looks(self, actor: Actor, project: Project) -> Iterator[Json]:
-        if grid := actor._component("GridRenderComponent"):
+        if grid := actor.merged.component("GridRenderComponent"):
             reference = grid.child("Texture").text
             key = self._texture(reference, project) if reference else None
             squares = min(max(int(number(grid.child("Division").text, 1)), 1), 255)
@@ -81,16 +81,16 @@ class Scene:
                 textures=[key],
                 broken=_lack({reference: key}) if reference else "",
             )
-        if sphere := actor._component("SphereRenderComponent"):
+        if sphere := actor.merged.component("SphereRenderComponent"):
             shape = sphere.child("Sphere")
             radius, segments = number(shape.attribute("radius"), 1), number(shape.attribute("segments"), 50)
             yield _look("sphere", sphere, size=abs(radius), segments=int(segments))
-        if sky := actor._component("SkyRenderComponent"):
+        if sky := actor.merged.component("SkyRenderComponent"):
             keys = {face: self._texture(face, project) for face in sky_faces(sky.child("Texture").text)}
             broken = _lack(keys) if keys else "the sky's texture does not name its faces"
             yield _look("sky", sky, textures=list(keys.values()), broken=broken)
         for kind in ("teapot", "light"):
-            if field := actor._component(f"{kind}RenderComponent"):
+            if field := actor.merged.component(f"{kind}RenderComponent"):
                 yield _look(kind, field)
 
     def _texture(self, reference: str, project: Project) -> str | None:

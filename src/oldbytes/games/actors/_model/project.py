@@ -40,28 +40,36 @@ class Material(NamedTuple):
     friction: float
 
 
+class Parsed:
+    """One reading of a whole file."""
+
+    def __init__(self, root: Element) -> None:
+        self.root = root
+
+    @cached_property
+    def components(self) -> dict[str, Spec]:
+        """Those that it declares, if it is a components.xml."""
+        return declared_components(self.root)
+
+
 class XmlFile(Document):
     """A document that is read whole."""
 
     @cached
-    def _element(self) -> Element:
+    def parsed(self) -> Parsed:
         coding = Coding.of(self.data)
         root = read_document(Markup(coding.units(self.data), coding))
         root.refuse_miscased(*_ROOTS)
         for table in root.children if root.name == "Physics" else ():
             table.refuse_miscased("PhysicsMaterials", "DensityTable")
-        return root
-
-    @cached
-    def _components(self) -> dict[str, Spec]:
-        return declared_components(self._element)
+        return Parsed(root)
 
     @cached
     def _project_at(self) -> dict[int, Project]:
         return {}
 
     @property
-    def _project(self) -> Project:
+    def project(self) -> Project:
         """The project as it is now. It is made anew after any edit, so it may remember what it likes."""
         revision, known = self.workspace.revision, self._project_at
         if revision not in known:
@@ -159,7 +167,7 @@ class Project:
         name = self.find(reference)
         with suppress(Error):
             document = self.workspace.document(name) if name else None
-            if isinstance(document, XmlFile) and document._element:
+            if isinstance(document, XmlFile) and document.parsed.root:
                 return document
         return None
 
@@ -181,7 +189,7 @@ class Project:
         try:
             document = self.workspace.document(name)
             if isinstance(document, XmlFile) and document.format.name == "actors/archetype":
-                return document._element
+                return document.parsed.root
         except Error as error:
             raise FormatError(f"its archetype cannot be read: {error}", code="bad-archetype") from None
         raise FormatError(f"{reference} is not an archetype, whose root is <Actor>", code="bad-archetype")
@@ -190,11 +198,11 @@ class Project:
     def schema(self) -> dict[str, Spec] | None:
         """The declared components by their names in lower case; None without a readable components.xml."""
         document = self._xml(SCHEMA_FILE)
-        return {name.lower(): spec for name, spec in document._components.items()} if document else None
+        return {name.lower(): spec for name, spec in document.parsed.components.items()} if document else None
 
     def component_names(self) -> list[str]:
         document = self._xml(SCHEMA_FILE)
-        names = [*(document._components if document else ()), *(() if self.is_derived else ENGINE)]
+        names = [*(document.parsed.components if document else ()), *(() if self.is_derived else ENGINE)]
         return sorted({name.lower(): name for name in names}.values())
 
     @cached_property
@@ -221,12 +229,12 @@ class Project:
             raise NotFoundError(self.lacks(PHYSICS_FILE, "it says what has a weight"), code="missing-file")
         document = self.workspace.document(name)
         with located(file=name):
-            if not (isinstance(document, XmlFile) and document._element.child("DensityTable")):
+            if not (isinstance(document, XmlFile) and document.parsed.root.child("DensityTable")):
                 raise FormatError("expected <Physics> with a <DensityTable>, which says what has a weight")
 
     def _physics_table(self, name: str) -> Sequence[Element]:
         document = self._xml(PHYSICS_FILE)
-        table = document and document._element.child(name)
+        table = document and document.parsed.root.child(name)
         return table.children if table else ()
 
     @cached_property

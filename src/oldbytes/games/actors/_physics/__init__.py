@@ -1,1 +1,1 @@
-"""Colliders, their simulation, and settling actors on the ground."""
+"""Physics: actors' `colliders`, their `simulation` in MuJoCo, and `settling` actors on the ground."""

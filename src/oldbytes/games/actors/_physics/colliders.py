@@ -27,7 +27,11 @@ class Collider:
 
 
 def collider_of(actor: Actor, project: Project) -> Collider | None:
-    physics, position, angles = actor._component("PhysicsComponent"), actor.position, actor.yaw_pitch_roll
+    physics, position, angles = (
+        actor.merged.component("PhysicsComponent"),
+        actor.position,
+        actor.yaw_pitch_roll,
+    )
     if physics is None or position is None or angles is None or not physics.spec.in_engine:
         return None
     shape, (x, y, z) = physics.child("Shape").text, vector(physics.child("RigidBodyTransform").child("Scale"))

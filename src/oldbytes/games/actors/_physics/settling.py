@@ -1,23 +1,18 @@
 """Settling: dropping actors until they rest."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from oldbytes.core import Problem, UnsupportedError, track, warn
 
 from .._model.actor import Vector
+from .._model.level_contents import LevelContents
 from .._model.space import rotation
 from .colliders import Collider, collider_of
 from .simulation import MOST_MOVING, STEP_SECONDS, Simulation
-
-if TYPE_CHECKING:
-    from .._documents.level import Level
 
 _STEPS = 10
 _LONGEST_SECONDS = 40
@@ -26,9 +21,9 @@ _RESTING_ROUNDS = 10
 _UNMOVED = 0.003
 
 
-def settle(level: Level, ids: Sequence[int] | None) -> dict[int, tuple[Vector | None, Vector | None]]:
+def settle(level: LevelContents, ids: Sequence[int] | None) -> dict[int, tuple[Vector | None, Vector | None]]:
     """The new position and angles of the actors that move. Whatever is not dropped stands still."""
-    project = level._project
+    project = level.project
     if ids is None:
         project.require_densities()
     colliders = {}
@@ -44,7 +39,7 @@ def settle(level: Level, ids: Sequence[int] | None) -> dict[int, tuple[Vector | 
     unfit = [level.actor(key) for key in chosen if key not in colliders]
     if unfit and len(unfit) == len(chosen):
         raise UnsupportedError(
-            f"{unfit[0]._title()} has no collider; give it a TransformComponent and a PhysicsComponent "
+            f"{unfit[0].title} has no collider; give it a TransformComponent and a PhysicsComponent "
             "with a Box or a Sphere"
         )
     falling = sorted((key for key in chosen if key in colliders), key=lambda key: colliders[key].position[1])
@@ -58,7 +53,7 @@ def settle(level: Level, ids: Sequence[int] | None) -> dict[int, tuple[Vector | 
             if is_lost or key in restless:
                 actor = level.actor(key)
                 reason = "has nothing to land on" if is_lost else "does not come to rest"
-                message = f"{actor._title()} {reason}, so it stays where it was"
+                message = f"{actor.title} {reason}, so it stays where it was"
                 warn(Problem("not-settled", "warning", message, where=f"actors[{actor.index}]"))
             else:
                 world[key] = simulation.placed(key, world[key])

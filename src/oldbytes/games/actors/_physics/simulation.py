@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Self
 
 import numpy as np
 
@@ -120,7 +121,7 @@ class Simulation:
         x, y, z = pose[:3].tolist()
         return replace(collider, position=(x, y, z), yaw_pitch_roll=angles(matrix.reshape(3, 3)))
 
-    def carry_on(self, earlier: "Simulation", keys: set[int]) -> None:
+    def carry_on(self, earlier: Self, keys: set[int]) -> None:
         """Take the places and speeds of these bodies from the simulation that this one replaces."""
         for key in keys & self._rows.keys() & earlier._rows.keys():
             self.poses[self._rows[key]] = earlier.poses[earlier._rows[key]]

@@ -1,4 +1,7 @@
-"""A small project of our own: a courtyard, and a level that shows at a glance whether a view is mirrored."""
+"""A small project of our own: a courtyard, and a level that shows at a glance whether a view is mirrored.
+
+`markup` has its XML, and `art` its textures and music.
+"""
 
 from .art import music, sky, textures
 from .markup import FILES

@@ -10,9 +10,8 @@ from typing import TYPE_CHECKING, Self
 
 from oldbytes.core import InvalidValueError, file_source, inflate, read_file, write_file
 
-from . import fills
 from .base64_text import decode_base64
-from .cursor import Cursor
+from .bulk import Bulk
 from .dialects import Dialect
 from .enums import DataType, Kind
 from .values import Bytes, Item, encode
@@ -21,7 +20,7 @@ if TYPE_CHECKING:
     from .surfaces import Surface
 
 
-class Buffer(Cursor):
+class Buffer(Bulk):
     """A GameMaker buffer: ``size`` bytes that start as zeros, and one cursor.
 
     Wherever a method takes a range, a negative ``size`` means everything, and the range is cut at the
@@ -89,7 +88,7 @@ class Buffer(Cursor):
         """Repeat ``value`` over ``size`` *bytes*, each item aligned. The buffer never grows."""
         self._check_type(type)
         self._check_alignment()
-        fills.fill(self, offset, encode(type, value, self.dialect), size)
+        self._fill(offset, encode(type, value, self.dialect), size)
 
     def copy_to(self, target: Buffer, offset: int = 0, size: int = -1, target_offset: int = 0) -> None:
         """Put a range in another buffer."""
@@ -98,7 +97,7 @@ class Buffer(Cursor):
         start, size = self._span(offset, size, "copy")
         if start < len(self) or not rule.must_start_inside:
             kept = target._make_room(target_offset, size, rule)
-            fills.copy_run(self, start, target, target_offset, kept)
+            self._copy_run(start, target, target_offset, kept)
 
     def copy_stride_to(
         self,
@@ -121,12 +120,9 @@ class Buffer(Cursor):
             raise InvalidValueError(
                 f"expected a size and a count of 0 or more, found {item_size} and {count}"
             )
-        sides = [
-            fills.Strided(buffer, at + len(buffer) if at < 0 else at, step)
-            for buffer, at, step in ((self, offset, stride), (target, target_offset, target_stride))
-        ]
         if item_size and count:
-            fills.copy_stride(sides[0], sides[1], item_size, count)
+            ours, theirs = self._strided(offset, stride), target._strided(target_offset, target_stride)
+            self._copy_stride(ours, target, theirs, item_size, count)
 
     def _require_other(self, target: Buffer) -> None:
         if target is self:

@@ -76,7 +76,8 @@ class Storage:
         self._views = [*(known for known in self._views if known() is not None), weakref.ref(view)]
         return view
 
-    def _release_views(self) -> None:
+    def release_views(self) -> None:
+        """Release every view that `address` has given."""
         while self._views:
             if (view := self._views.pop()()) is not None:
                 with suppress(BufferError):
@@ -88,7 +89,7 @@ class Storage:
             return
         check_size(size)
         if self._views:
-            self._release_views()
+            self.release_views()
         try:
             if more > 0:
                 self._data += bytes(more)

@@ -25,13 +25,13 @@ class Attribute(Enum):
     FLOAT4 = ("float4", DataType.F32, 4)
     UBYTE4 = ("ubyte4", DataType.U8, 4)
 
-    _label: str
-    _type: DataType
-    _components: int
+    _value_: str
+    type: DataType
+    components: int
 
     def __new__(cls, label: str, type: DataType = DataType.F32, components: int = 1) -> Self:
         member = object.__new__(cls)
-        member._value_, member._label, member._type, member._components = label, label, type, components
+        member._value_, member.type, member.components = label, type, components
         return member
 
 
@@ -44,7 +44,7 @@ class VertexFormat:
         for attribute in attributes:
             require_member(attribute, Attribute)
         self.attributes = attributes
-        self.size = sum(attribute._type.size * attribute._components for attribute in attributes)
+        self.size = sum(attribute.type.size * attribute.components for attribute in attributes)
         """Of one vertex, in bytes."""
 
     def __repr__(self) -> str:
@@ -52,11 +52,11 @@ class VertexFormat:
 
 
 def pack_attribute(attribute: Attribute, components: Sequence[float]) -> bytes:
-    if len(components) != attribute._components:
+    if len(components) != attribute.components:
         raise InvalidValueError(
-            f"expected {attribute._components} numbers for a {attribute._label}, found {len(components)}"
+            f"expected {attribute.components} numbers for a {attribute.value}, found {len(components)}"
         )
-    return b"".join(encode(attribute._type, component) for component in components)
+    return b"".join(encode(attribute.type, component) for component in components)
 
 
 class VertexBuffer:
@@ -82,7 +82,7 @@ class VertexBuffer:
         """Add a vertex: one sequence of numbers for each attribute of the format."""
         attributes = self.format.attributes
         if len(values) != len(attributes):
-            labels = ", ".join(attribute._label for attribute in attributes)
+            labels = ", ".join(attribute.value for attribute in attributes)
             raise InvalidValueError(f"expected values for {labels}, found {len(values)} of them")
         check_size(len(self._data) + self.format.size)
         self._data += b"".join(map(pack_attribute, attributes, values))
@@ -96,9 +96,9 @@ class VertexBuffer:
         for _ in range(len(self)):
             vertex = []
             for attribute in self.format.attributes:
-                size = attribute._type.size
-                starts = range(at, at + size * attribute._components, size)
-                numbers = (decode(attribute._type, self._data[start : start + size]) for start in starts)
+                size = attribute.type.size
+                starts = range(at, at + size * attribute.components, size)
+                numbers = (decode(attribute.type, self._data[start : start + size]) for start in starts)
                 vertex.append(cast("tuple[float, ...]", tuple(numbers)))
                 at = starts.stop
             yield tuple(vertex)
@@ -106,6 +106,6 @@ class VertexBuffer:
     def __bytes__(self) -> bytes:
         return bytes(self._data)
 
-    def _run(self, first: int, count: int) -> bytes:
+    def get_bytes(self, first: int, count: int) -> bytes:
         """A run of vertices, cut at the last one."""
         return bytes(self._data[first * self.format.size : (first + count) * self.format.size])

@@ -1,4 +1,8 @@
-"""`Runtime`: the functions and constants of GML, under their own names."""
+"""`Runtime`: the functions and constants of GML, under their own names.
+
+`base` has the constants and handles. The functions are in `buffers`, `drawing` and `files`. The last keeps
+file names inside a `sandbox`, and runs asynchronous `requests`.
+"""
 
 from .drawing import DrawingFunctions
 from .files import FileFunctions

@@ -22,7 +22,7 @@ class BufferFunctions(Base):
         return self.adopt(Buffer(size_argument(size), kind, self._int(alignment), dialect=self.dialect))
 
     def buffer_delete(self, buffer: int) -> None:
-        self._buffers.pop(buffer)._release_views()
+        self._buffers.pop(buffer).release_views()
 
     def buffer_exists(self, buffer: object) -> bool:
         return buffer in self._buffers

@@ -142,7 +142,7 @@ class DrawingFunctions(Base):
         first, number = self._int(start), self._int(count)
         if vertices.frozen or vertices.content is None or first < 0 or number < 0:
             return b""
-        return vertices.content._run(first, number)
+        return vertices.content.get_bytes(first, number)
 
     def vertex_format_begin(self) -> None:
         self._rules.require("vertex buffers")
@@ -227,7 +227,7 @@ class DrawingFunctions(Base):
         vertices = self._vertices[vertex_buffer]
         if vertices.content is not None and vertices.unfinished:
             missing = vertices.content.format.attributes[len(vertices.unfinished)]
-            raise InvalidValueError(f"the last vertex lacks its {missing._label}")
+            raise InvalidValueError(f"the last vertex lacks its {missing.value}")
         vertices.writing = False
 
     def _add(self, vertex_buffer: int, given: Attribute, *components: float) -> None:
@@ -236,8 +236,8 @@ class DrawingFunctions(Base):
             raise InvalidValueError(f"the vertex buffer {vertex_buffer} is not open; call vertex_begin first")
         attributes = vertices.content.format.attributes
         expected = attributes[len(vertices.unfinished)]
-        if (expected._type, expected._components) != (given._type, given._components):
-            raise InvalidValueError(f"the format has a {expected._label} next, found a {given._label}")
+        if (expected.type, expected.components) != (given.type, given.components):
+            raise InvalidValueError(f"the format has a {expected.value} next, found a {given.value}")
         pack_attribute(given, components)  # A bad value is refused by the call that gave it.
         vertices.unfinished.append(components)
         if len(vertices.unfinished) == len(attributes):

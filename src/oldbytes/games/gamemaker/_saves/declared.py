@@ -25,7 +25,7 @@ from oldbytes.layout import ByteOrder, LayoutDocument, Record, read, record_part
 from .._buffers.dialects import DIALECTS, Dialect, rules_of
 from .detect import HEAD_BYTES, base64_text, starts_zlib
 from .documents import WrappedSave, with_tail
-from .envelopes import Unwrapped, unwrap_buffer
+from .wrappings import Unwrapped, unwrap_buffer
 
 _USUAL_ZLIB_HEADERS = (b"\x78\x9c", b"\x78\xda")
 

@@ -19,8 +19,8 @@ from oldbytes.core import (
 )
 
 from .detect import starts_json
-from .envelopes import Unwrapped, unwrap
 from .json_parts import JsonTree
+from .wrappings import Unwrapped, unwrap
 
 
 class WrappedSave(Document):

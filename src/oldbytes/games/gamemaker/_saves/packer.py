@@ -20,8 +20,8 @@ from oldbytes.core import (
 
 from .detect import starts_json
 from .documents import WrappedSave
-from .envelopes import Base64Layer, Layer, NulLayer, ZlibLayer, unwrap, wrap
 from .json_parts import JsonTree
+from .wrappings import Base64Layer, Layer, NulLayer, ZlibLayer, unwrap, wrap
 
 _VERSION = 1
 
@@ -33,11 +33,11 @@ class SavePacker:
             with out.decoding(document) as name:
                 save = document.unwrapped
                 is_json = starts_json(save.content) and _is_json(save.content)
-                layers = [to_json({"kind": layer.name, **asdict(layer)}) for layer in save._layers]
+                layers = [to_json({"kind": layer.name, **asdict(layer)}) for layer in save.layers]
                 facts = {"version": _VERSION, "content": "json" if is_json else "bin", "wrappings": layers}
                 out.write(f"{name}.{facts['content']}", save.content)
                 out.write_json(f"{name}.wrappings", facts)
-                if wrap(save._layers, save.content) != document.data:
+                if wrap(save.layers, save.content) != document.data:
                     out.write(f"{name}.original", document.data)
 
     def pack(self, files: Mapping[str, str], folder: UnpackedFolder) -> Iterator[tuple[str, bytes]]:
@@ -76,7 +76,7 @@ def _checked_json(content: bytes) -> bytes:
 def _holds(original: bytes, content: bytes, layers: Sequence[Layer]) -> bool:
     with suppress(FormatError):
         before, after = unwrap(original), unwrap(wrap(layers, content))
-        return before.content == after.content and before._layers == after._layers
+        return before.content == after.content and before.layers == after.layers
     return False
 
 

@@ -70,23 +70,23 @@ class Unwrapped:
     def __init__(self, original: bytes, content: bytes, layers: Sequence[Layer]) -> None:
         self.content = content
         self._original = original
-        self._layers = layers
+        self.layers = layers
 
     @property
     def wrappings(self) -> tuple[str, ...]:
         """Outermost first: any of ``"zlib"``, ``"base64"`` and, after JSON, ``"nul"``."""
-        return tuple(layer.name for layer in self._layers)
+        return tuple(layer.name for layer in self.layers)
 
     def rewrap(self, content: bytes) -> bytes:
         """The file for ``content``. If that is unchanged, so is the file, whatever encoder made it."""
-        return self._original if content == self.content else wrap(self._layers, content)
+        return self._original if content == self.content else wrap(self.layers, content)
 
 
 def unwrap(data: bytes) -> Unwrapped:
     """Take off zlib and base64, in any order, and the closing NUL of JSON. There may be none of them."""
     inside = unwrap_buffer(data)
     text, nul, rest = inside.content.partition(b"\0") if starts_json(inside.content) else (b"", b"", b"")
-    return Unwrapped(data, text, [*inside._layers, NulLayer(nul + rest)]) if nul else inside
+    return Unwrapped(data, text, [*inside.layers, NulLayer(nul + rest)]) if nul else inside
 
 
 def unwrap_buffer(data: bytes, *, any_base64: bool = False) -> Unwrapped:

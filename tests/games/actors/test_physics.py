@@ -59,8 +59,8 @@ def test_the_command(cli, project):
 
 def test_without_the_engine_there_is_a_sentence(monkeypatch):
     monkeypatch.setitem(sys.modules, "mujoco", None)
-    for name in ("_simulation", "_physics"):
-        monkeypatch.delitem(sys.modules, f"oldbytes.games.actors.{name}", raising=False)
+    for name in ("simulation", "settling"):
+        monkeypatch.delitem(sys.modules, f"oldbytes.games.actors._physics.{name}", raising=False)
     with pytest.raises(Error, match="pip install mujoco"):
         open_level(world(FLOOR)).settle()
 

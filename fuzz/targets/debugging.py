@@ -15,6 +15,7 @@ from oldbytes import debug
 from oldbytes.cli._scripts.options import answer_options, setup_options
 from oldbytes.core import load_json
 from oldbytes.debug import Debugger, Prompt
+from oldbytes.debug._machine.json_state import restore_from_json, state_to_json
 from oldbytes.debug._symbols.watch_expressions import parse, parse_template
 from oldbytes.debug._terminal.commands import Session
 from oldbytes.games.reallive._assembly import assemble
@@ -84,14 +85,14 @@ def _states():
     machine, states = debug.open_machine(small_game()), {}
     for name, steps in (("call", 8), ("choice", _STEPS)):
         debug.run(machine, max_steps=steps)
-        states[name] = json.dumps(machine._to_json()).encode()
+        states[name] = json.dumps(state_to_json(machine)).encode()
     return states
 
 
 def saved_state(name, content, scratch):
     machine = debug.open_machine(small_game())
-    machine._restore_json(load_json(content))
-    machine.screen(), machine.frames(), machine.scopes(), machine._to_json()
+    restore_from_json(machine, load_json(content))
+    machine.screen(), machine.frames(), machine.scopes(), state_to_json(machine)
     debug.run(machine, debug.Scripted([0, 1]), max_steps=_STEPS)
     machine.screen()
 

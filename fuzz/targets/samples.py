@@ -6,6 +6,7 @@ from typing import Annotated
 
 from oldbytes import layout
 from oldbytes.games.dungeon_master import Compression, Dungeon
+from oldbytes.games.dungeon_master._model.dungeon import build_plain
 from oldbytes.games.gamemaker.layout import BufferRecord, buffer_string, buffer_u8, buffer_u32
 from oldbytes.games.reallive._archive.scenario import Scenario
 from oldbytes.games.reallive._assembly import assemble
@@ -50,12 +51,12 @@ def dungeon_files():
     big, compressed = dungeons.small(), dungeons.small()
     big.byte_order = "big"
     compressed.compression = Compression()
-    # It still unpacks, with broken lists, odd texts and a wrong checksum for the ledger to keep.
+    # It still unpacks, with broken lists, odd texts and a wrong checksum for the exact records to keep.
     faulty = bytearray(dungeons.small_bytes())
     for offset, bit in {61: 32, 68: 2, 95: 16, 130: 2, 189: 128, 234: 1, 332: 1}.items():
         faulty[offset] ^= bit
     return {
-        "SAMPLE.DAT": Dungeon.parse(game("dungeon-master")["DUNGEON.DAT"])._build_plain(),
+        "SAMPLE.DAT": build_plain(Dungeon.parse(game("dungeon-master")["DUNGEON.DAT"])),
         "LITTLE.DAT": dungeons.small_bytes(),
         "FAULTY.DAT": bytes(faulty),
         "BIG.DAT": big.build(),

@@ -1,6 +1,11 @@
-"""Running and debugging any game's scripts. See docs/running.md."""
+"""Running and debugging any game's scripts. See docs/running.md.
 
-from ._debugger import Debugger, Stop, Symbols, UnitSymbols, bisect, soak, symbol_store
+A game implements `_machine`, and `_runs` plays one with no debugger. The `_debugger` stands on `_history`,
+which lets it go back, and on `_symbols`, which names code and data. Its front ends are `_terminal` and, for
+editors, `_dap`. `_file_envelope` is what the files of history and symbols have in common.
+"""
+
+from ._debugger import Debugger, Stop, bisect, soak
 from ._machine.events import (
     Answered,
     Argument,
@@ -23,6 +28,7 @@ from ._machine.screen import Answer, Area, Choice, Click, Screen, Span, Wait, Wi
 from ._runs.compare import Comparison, compare
 from ._runs.explore import Exploration, explore
 from ._runs.scripted import Run, Scripted, run
+from ._symbols.sidecars import Symbols, UnitSymbols, symbol_store
 from ._terminal import Prompt
 
 __all__ = [

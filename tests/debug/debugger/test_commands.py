@@ -5,7 +5,7 @@ import pytest
 
 import oldbytes
 from oldbytes.debug import Debugger, Prompt
-from oldbytes.debug._debugger import is_saved_run
+from oldbytes.debug._history.dumps import is_saved_run
 from oldbytes.debug._terminal.commands import COMMANDS
 from tests.debug.debugger.scripts import FORK, LOOP, launch, write
 

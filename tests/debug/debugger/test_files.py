@@ -6,8 +6,10 @@ import pytest
 
 import oldbytes
 from oldbytes.debug import Debugger, Symbols
-from oldbytes.debug._debugger import Dump, Recording, read_run
 from oldbytes.debug._history import dumps
+from oldbytes.debug._history.dumps import Dump, read_run
+from oldbytes.debug._history.recordings import Recording
+from oldbytes.debug._machine.json_state import state_to_json
 from tests.debug.debugger.scripts import ENDLESS, FORK, LOOP, alternate, launch, write
 
 
@@ -20,7 +22,7 @@ def test_a_recording_replays_with_its_edits_and_its_own_numbers(tmp_path):
     debugger.recording().write(tmp_path / "run.obrec")
     again = Debugger.open(tmp_path / "run.obrec", debugger.workspace)
     again.go_to(600)
-    assert again.machine._to_json() == debugger.machine._to_json()
+    assert state_to_json(again.machine) == state_to_json(debugger.machine)
     altered = read_run(tmp_path / "run.obrec")
     altered.numbers["random"][0] ^= 1
     with pytest.raises(oldbytes.ConflictError, match="not exact"):
@@ -57,7 +59,7 @@ def test_a_dump_opens_at_its_moment_and_has_a_past(tmp_path, monkeypatch, most_i
     assert opened.history == range(first, 12_001)
     for step in (12_000, first + 7):
         opened.go_to(step), debugger.go_to(step)
-        assert opened.machine._to_json() == debugger.machine._to_json()
+        assert state_to_json(opened.machine) == state_to_json(debugger.machine)
 
 
 def test_a_dump_without_its_game_can_be_looked_at(tmp_path):

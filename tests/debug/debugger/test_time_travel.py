@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 import oldbytes
 from oldbytes.debug import Debugger, Setup
 from oldbytes.debug._history import timeline
+from oldbytes.debug._machine.json_state import state_to_json
 from tests.debug.debugger.scripts import ENDLESS, LOOP, alternate, launch, line, write
 
 
@@ -20,7 +21,7 @@ def endless(tmp_path_factory):
 
 def state(debugger):
     code = [each.text for each in debugger.machine.instructions(1)]
-    return debugger.machine._to_json(), code, debugger.machine.switched_off
+    return state_to_json(debugger.machine), code, debugger.machine.switched_off
 
 
 EDITS = [

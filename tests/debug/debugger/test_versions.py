@@ -5,7 +5,7 @@ import pytest
 import oldbytes
 from oldbytes.core import listening
 from oldbytes.debug import Address, Choice, Debugger, Instruction, Machine, Scripted, Wait
-from oldbytes.debug._debugger import read_run
+from oldbytes.debug._history.dumps import read_run
 from tests.debug.dap.editor import Editor
 from tests.debug.debugger.scripts import FORK, launch
 

@@ -18,6 +18,7 @@ from oldbytes.debug import (
     explore,
     run,
 )
+from oldbytes.debug._machine.json_state import restore_from_json, state_to_json
 from tests.games.reallive.machine.scripts import WINDOW, write_game
 
 
@@ -71,10 +72,10 @@ def test_any_machine_runs_and_saves():
     machine, other = Tiny("hello 2 ? ? ."), Tiny("hello 2 ? ? .")
     result = run(machine, Scripted([1]))
     assert (result.status, result.memory, result.transcript[0].text) == ("waiting", {"total": 3}, "hello")
-    other._restore_json(json.loads(json.dumps(machine._to_json())))
+    restore_from_json(other, json.loads(json.dumps(state_to_json(machine))))
     assert run(other, Scripted([1])).memory == {"total": 4}
     with pytest.raises(oldbytes.Error, match="not a state"):
-        other._restore_json(machine._to_json() | {"state": ["x", 1]})
+        restore_from_json(other, state_to_json(machine) | {"state": ["x", 1]})
 
 
 def test_any_two_machines_compare():

@@ -4,7 +4,9 @@ from functools import cache
 
 from oldbytes.core import Workspace
 from oldbytes.games.dungeon_master import Dungeon, check
+from oldbytes.games.dungeon_master._drawing.plan import plan_of
 from oldbytes.games.dungeon_master._manifest import GAME
+from oldbytes.games.dungeon_master._model.list_walk import Survey
 from oldbytes.games.dungeon_master._textform import assemble
 from oldbytes.games.dungeon_master._textform.write import write_form
 
@@ -93,3 +95,7 @@ def through_text(data):
 def as_text(dungeon):
     """What an author would see, which is the same for dungeons that differ only in their numbers."""
     return {name: text for name, text in write_form(dungeon).items() if not name.startswith("exact/")}
+
+
+def plan_in(document, map):
+    return plan_of(Survey(document.parse()), map)

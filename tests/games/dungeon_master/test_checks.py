@@ -20,8 +20,17 @@ from oldbytes.games.dungeon_master import (
     repair,
 )
 from oldbytes.games.dungeon_master._drawing.svg import draw
+from oldbytes.games.dungeon_master._model.first_things import list_heads, set_list_heads
 from oldbytes.games.dungeon_master._model.maps import MapData
-from tests.games.dungeon_master.dungeons import codes, from_text, opened, small, small_bytes, through_text
+from tests.games.dungeon_master.dungeons import (
+    codes,
+    from_text,
+    opened,
+    plan_in,
+    small,
+    small_bytes,
+    through_text,
+)
 
 
 def ref(name):
@@ -46,7 +55,9 @@ def painting(map, x, y, element):
 def heads(**changes):
     def change(dungeon):
         new = {Square(*map(int, name.split("_")[1:])): head for name, head in changes.items()}
-        dungeon._set_heads({at: head for at, head in (dungeon._heads() | new).items() if head is not None})
+        set_list_heads(
+            dungeon, {at: head for at, head in (list_heads(dungeon) | new).items() if head is not None}
+        )
 
     return change
 
@@ -62,9 +73,9 @@ def second_group(dungeon):
 
 def respace(data_change, offset_change):
     def change(dungeon):
-        first, (offset, size) = dungeon._map_data.spans
-        dungeon._map_data = MapData(
-            data_change(dungeon._map_data.data), [first, (offset + offset_change, size)]
+        first, (offset, size) = dungeon.stored.map_data.spans
+        dungeon.stored.map_data = MapData(
+            data_change(dungeon.stored.map_data.data), [first, (offset + offset_change, size)]
         )
 
     return change
@@ -86,7 +97,7 @@ MENDED = {
     ),
     "door-missing": painting(1, 3, 1, Element.DOOR),
     "scroll-text": setting(text_3_next=NONE),
-    "bad-checksum": lambda dungeon: setattr(dungeon, "_stored_checksum", 1),
+    "bad-checksum": lambda dungeon: setattr(dungeon.stored, "checksum", 1),
 }
 LEFT = {
     "teleporter-missing": painting(1, 3, 1, Element.TELEPORTER),
@@ -256,7 +267,7 @@ def test_random_damage_is_refused_or_kept_exactly_and_mended(seed):
             continue
         readable += 1
         assert dungeon.build() == through_text(data) == data
-        assert draw(opened(bytes(data))._plan(0)).endswith("</svg>\n")
+        assert draw(plan_in(opened(bytes(data)), 0)).endswith("</svg>\n")
         repair(dungeon)
         assert not (MENDED.keys() - {"door-missing"}) & set(codes(dungeon))
     assert readable > 10

@@ -10,7 +10,7 @@ import click
 from oldbytes.core import InvalidValueError, Workspace
 from oldbytes.debug import Setup
 from oldbytes.debug._dap import Host, serve_port, serve_streams
-from oldbytes.debug._debugger import is_saved_run
+from oldbytes.debug._history.dumps import is_saved_run
 from oldbytes.plugin._opening import open_workspace
 from oldbytes.plugin.commands import PATH, Opener, command, opens_files
 

@@ -6,7 +6,7 @@ import click
 
 from oldbytes.core import NotFoundError, Problem, plural, write_file
 from oldbytes.debug import Debugger
-from oldbytes.debug._debugger import sidecar_of
+from oldbytes.debug._symbols.sidecars import sidecar_of
 from oldbytes.plugin.commands import PATH, Opener, Output, command, opens_files, output_option
 
 from .options import symbols_option

@@ -2,8 +2,9 @@
 
 from oldbytes.core import Error, InvalidValueError, NotFoundError, UnsupportedError
 
-from .._debugger import Debugger, Variable, engine_call, show_value, variable_of
+from .._debugger import Debugger, Variable, engine_call, variable_of
 from .._machine.program import Frame, Value
+from .._symbols.watch_expressions import show_value
 from . import arguments as asked
 from .places import Places, reference_to
 from .running import Runner

@@ -9,7 +9,8 @@ from pathlib import Path
 
 from oldbytes.core import ConflictError, Error, InvalidValueError, NotFoundError, Problem, Workspace, warn
 
-from .._debugger import Debugger, Dump, game_of, is_saved_run, read_run
+from .._debugger import Debugger
+from .._history.dumps import Dump, game_of, is_saved_run, read_run
 from .._machine.opening import open_machine
 from .._machine.protocol import Setup
 from .arguments import Attach, Launch

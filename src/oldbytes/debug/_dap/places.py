@@ -77,7 +77,7 @@ class Places:
             return source.source_reference - 1
         path = source.path or ""
         path = _path_of(path) if path.startswith("file:") else path
-        unit = self._code._unit_of(path or source.name or "")
+        unit = self._code.index.unit_of(path or source.name or "")
         if (ours := self._code.source(unit).path) and source.path and os.path.isfile(path):
             if not self._is_remote and not os.path.samefile(path, ours):
                 raise NotFoundError(f"this is not the file that is being debugged, which is {ours}")
@@ -85,7 +85,7 @@ class Places:
         return unit
 
     def at_line(self, source: asked.Source, line: int) -> Address:
-        return self._code._at_line(self.unit_of(source), line - self._line_shift)
+        return self._code.index.at_line(self.unit_of(source), line - self._line_shift)
 
     def location(self, address: Address) -> dict[str, object]:
         return {"source": self.source(address.unit), **self._position(self._code.line_of(address))}
@@ -118,7 +118,7 @@ class Places:
             return module | {"symbolStatus": "Built from source." if unit.source else str(error)}
 
     def breakpoint_locations(self, arguments: asked.Lines) -> Body:
-        lines = set(self._code._statements(self.unit_of(arguments.source)).values())
+        lines = set(self._code.index.statements(self.unit_of(arguments.source)).values())
         first, last = arguments.line, arguments.end_line or arguments.line
         shifted = (line + self._line_shift for line in sorted(lines))
         return {"breakpoints": [{"line": line} for line in shifted if first <= line <= last]}

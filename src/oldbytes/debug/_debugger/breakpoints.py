@@ -52,6 +52,17 @@ def _hit_test(text: str) -> Callable[[int], bool]:
     return lambda count: test(count, number)
 
 
+class _Rule:
+    """A breakpoint's options in the form in which they run, and its hits so far."""
+
+    def __init__(self, condition: str | None, hits: str | None, log: str | None) -> None:
+        self.condition = parse(condition) if condition else None
+        self.hit_test = _hit_test(hits) if hits else None
+        self.log = parse_template(log) if log else None
+        # Hits are kept by their steps, so that going over the same ground again does not count twice.
+        self.hit_steps = array("q")
+
+
 class Breakpoint:
     """Made by `Breakpoints`. ``target`` is the place's name, the opcode, the text or the variable."""
 
@@ -61,16 +72,12 @@ class Breakpoint:
         self.hits = None if options.get("hits") in (None, "") else str(options["hits"])
         self.log = options.get("log") or None
         self.enabled = True
-        self._condition = parse(self.condition) if self.condition else None
-        self._hit_test = _hit_test(self.hits) if self.hits else None
-        self._log = parse_template(self.log) if self.log else None
-        # Hits are kept by their steps, so that going over the same ground again does not count twice.
-        self._hit_steps = array("q")
+        self.rule = _Rule(self.condition, self.hits, self.log)
 
     @property
     def hit_count(self) -> int:
         """How often it was reached with its condition true."""
-        return len(self._hit_steps)
+        return len(self.rule.hit_steps)
 
     def __str__(self) -> str:
         what = {"place": "at", "opcode": "on opcode", "text": "on text", "write": "on a write to"}[self.kind]
@@ -79,12 +86,13 @@ class Breakpoint:
         target = repr(self.target) if self.kind == "text" else self.target
         return f"{'Log point' if self.log else 'Breakpoint'} {self.id} {what} {target}{rest}"
 
-    def _stands_at(self, instruction: Instruction) -> bool:
-        if self.kind == "opcode":
-            return self.target.casefold() == instruction.opcode.casefold()
-        if self.kind == "text":
-            return _holds(instruction.message or "", self.target)
-        return self.address == instruction.address
+
+def _stands_at(breakpoint: Breakpoint, instruction: Instruction) -> bool:
+    if breakpoint.kind == "opcode":
+        return breakpoint.target.casefold() == instruction.opcode.casefold()
+    if breakpoint.kind == "text":
+        return _holds(instruction.message or "", breakpoint.target)
+    return breakpoint.address == instruction.address
 
 
 def _holds(text: str, part: str) -> bool:
@@ -202,7 +210,9 @@ class Triggers:
             self.units_reached.add(address.unit)
             needs_code = any(each.kind in ("opcode", "text") for each in self._enabled)
             instruction = self._instruction(address) if needs_code else Instruction(address, "")
-            self.by_position[position] = tuple(each for each in self._enabled if each._stands_at(instruction))
+            self.by_position[position] = tuple(
+                each for each in self._enabled if _stands_at(each, instruction)
+            )
         return self.by_position[position]
 
     def _instruction(self, address: Address) -> Instruction:
@@ -216,28 +226,29 @@ class Triggers:
         found = [each for each in self._enabled if each.kind == "text"]
         found = [each for each in found if _holds(f"{said.speaker}: {said.text}", each.target)]
         makers = {said.address, *(span.address for span in said.spans)} if found else set()
-        return [each for each in found if not any(each._stands_at(self._instruction(at)) for at in makers)]
+        return [each for each in found if not any(_stands_at(each, self._instruction(at)) for at in makers)]
 
     def fires(self, breakpoint: Breakpoint, *, is_backwards: bool = False) -> bool:
         """Count a hit, log it if that is its job, and tell whether to stop."""
+        rule = breakpoint.rule
         try:
-            if breakpoint._condition and not breakpoint._condition(self._variables.read):
+            if rule.condition and not rule.condition(self._variables.read):
                 return False
         except Error as error:
             if not is_backwards:
                 self._channels.warn(f"the condition of breakpoint {breakpoint.id} failed: {error}")
             return True
-        steps, now = breakpoint._hit_steps, self._machine.steps
+        steps, now = rule.hit_steps, self._machine.steps
         index = bisect_left(steps, now) if steps and steps[-1] >= now else len(steps)
         is_counted = index < len(steps) and steps[index] == now
         if not is_counted and not is_backwards:
             steps.insert(index, now)
-        if breakpoint._hit_test and (is_counted or not is_backwards) and not breakpoint._hit_test(index + 1):
+        if rule.hit_test and (is_counted or not is_backwards) and not rule.hit_test(index + 1):
             return False
-        if breakpoint._log and not is_backwards:
-            self._channels.say("logpoint", breakpoint._log(self._variables.read))
-        return not breakpoint._log
+        if rule.log and not is_backwards:
+            self._channels.say("logpoint", rule.log(self._variables.read))
+        return not rule.log
 
     def forget_future(self) -> None:
         for each in self._breakpoints:
-            del each._hit_steps[bisect_right(each._hit_steps, self._machine.steps) :]
+            del each.rule.hit_steps[bisect_right(each.rule.hit_steps, self._machine.steps) :]

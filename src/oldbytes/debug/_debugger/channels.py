@@ -2,10 +2,11 @@
 
 import logging
 from collections.abc import Callable
+from dataclasses import dataclass
 
 from .._machine.events import Answered, Event, Media, Noted, Overflowed, Printed, Said, Skipped
 from .._machine.opening import AnyMachine
-from .stops import Logged
+from .._machine.program import Address
 
 ROOT = "oldbytes.script"
 CHANNELS = ("text", "choice", "print", "media", "machine", "logpoint", "debugger")
@@ -32,6 +33,17 @@ def _describe(event: Event) -> tuple[str, int, str] | None:
         case Overflowed():
             return "machine", logging.WARNING, "the text overflows its window [overflow]"
     return None
+
+
+@dataclass(frozen=True, slots=True)
+class Logged:
+    """A line of output. ``level`` is one of `logging`'s."""
+
+    channel: str
+    level: int
+    text: str
+    step: int
+    address: Address
 
 
 class Channels:

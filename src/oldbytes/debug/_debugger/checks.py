@@ -137,13 +137,20 @@ def _bare(text: str) -> str:
     return unquoted(text) if text and text.count(text[0]) == 2 else text
 
 
+@dataclass
+class ActiveChecks:
+    """The checks that are on, by label. `Checks` adds and removes them, and the `Checker` runs them."""
+
+    invariants: dict[str, _Invariant] = field(default_factory=dict)
+    analysers: set[str] = field(default_factory=set)
+
+
 class Checks:
     """Tests that run with the script and stop it, with the reason ``check``, when they first fail."""
 
-    def __init__(self, machine: AnyMachine, variables: Variables) -> None:
+    def __init__(self, machine: AnyMachine, variables: Variables, active: ActiveChecks) -> None:
         self._machine, self._variables = machine, variables
-        self._invariants: dict[str, _Invariant] = {}
-        self._analysers: set[str] = set()
+        self._invariants, self._analysers = active.invariants, active.analysers
 
     def add(self, test: str | Callable[[AnyMachine], object], *, label: str = "", when: When = "step") -> str:
         """Test a function of the machine after each step, or at each call and return. Gives its label.
@@ -188,7 +195,7 @@ class Checks:
 class Checker:
     """Runs the `Checks`."""
 
-    def __init__(self, checks: Checks, timeline: Timeline, code: Code) -> None:
+    def __init__(self, checks: ActiveChecks, timeline: Timeline, code: Code) -> None:
         self._checks, self._timeline, self._code, self._machine = checks, timeline, code, timeline.machine
         self.unset: _UnsetReads | None = None
         self._analysers: list[_UnsetReads | _StackBalance] = []
@@ -197,18 +204,18 @@ class Checker:
 
     @property
     def is_active(self) -> bool:
-        return bool(self._analysers or self._checks._invariants)
+        return bool(self._analysers or self._checks.invariants)
 
     def prepare(self) -> Failure | None:
         """Catch up with any travel or change of the checks, before going forwards."""
-        machine, wanted = self._machine, set(self._checks._analysers)
+        machine, wanted = self._machine, set(self._checks.analysers)
         has_moved = self._step != machine.steps
         if has_moved or wanted != self._wanted:
             self._wanted = wanted
             self._replay_past()
         self._step, self._depth = machine.steps, machine.depth
         now, failures = Moment(machine.steps, machine.address), []
-        for each in self._checks._invariants.values():
+        for each in self._checks.invariants.values():
             if has_moved:
                 each.last_pass = None
             if each.last_pass is None:
@@ -237,7 +244,7 @@ class Checker:
         now, depth = Moment(machine.steps, machine.address), machine.depth
         is_call = depth != self._depth or machine.status == "halted"
         self._step, self._depth = now.step, depth
-        invariants = self._checks._invariants.values()
+        invariants = self._checks.invariants.values()
         failures = [each.test(now) for each in invariants if is_call or each.when == "step"]
         for analyser in self._analysers:
             if message := analyser.after_step():

@@ -38,7 +38,7 @@ def step_goal(machine: AnyMachine, code: Code, kind: Kind, by: Unit, *, is_backw
         if by == "instruction" or (is_backwards and kind == "out"):
             return True
         address = machine.address
-        if address.offset in code._statements(address.unit):
+        if address.offset in code.index.statements(address.unit):
             return True
         if is_backwards or any(each.is_marker for each in code.disassemble(address, 1)):
             return False

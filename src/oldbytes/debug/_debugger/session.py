@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Self
 
@@ -16,7 +17,7 @@ from oldbytes.core import (
 )
 
 from .._file_envelope import AnyPath
-from .._history.dumps import Dump, Remains, make_dump, read_run, recent_instructions, recording_of
+from .._history.dumps import Dump, Remains, load_dump, make_dump, read_run, recent_instructions, recording_of
 from .._history.journal import AnswerGiven, Entry, Jumped, SwitchedOff, Tweaked, VariableSet
 from .._history.recordings import Recording, digest, record
 from .._history.timeline import Timeline
@@ -29,13 +30,13 @@ from .._symbols.sidecars import SymbolSearch
 from .._symbols.source_map import Code
 from .._symbols.watch_expressions import parse
 from .breakpoints import Breakpoints, Triggers
-from .channels import Channels
-from .checks import Checker, Checks
+from .channels import Channels, Logged
+from .checks import ActiveChecks, Checker, Checks
 from .motions import Kind, Motions, Unit, last_write, step_goal
 from .profiles import Profile, make_profile
-from .reopening import reopen
-from .stops import Logged, Stop, Thread, Variable, Write
-from .variables import Variables
+from .reopening import Reopener
+from .stops import Stop, Thread, Write
+from .variables import Variable, Variables
 
 _FRAMES_IN_A_DUMP = 100
 
@@ -77,10 +78,11 @@ class Debugger:
         self.code = Code(machine, workspace, SymbolSearch(symbols, path_of(workspace)), self._channels.warn)
         self._variables = Variables(machine, self.code)
         self.breakpoints = Breakpoints(machine, self.code, self._variables, self._channels)
-        self.checks = Checks(machine, self._variables)
+        active_checks = ActiveChecks()
+        self.checks = Checks(machine, self._variables, active_checks)
         self._triggers = Triggers(self.breakpoints, machine, self._variables, self._channels)
         self._timeline = timeline = Timeline(machine)
-        self._checker = Checker(self.checks, timeline, self.code)
+        self._checker = Checker(active_checks, timeline, self.code)
         self._motions = Motions(timeline, self._triggers, self._checker, self._ask_player)
         self._recording: Recording | None = None
         self._code_version = timeline.code_version
@@ -121,12 +123,14 @@ class Debugger:
         with located(file=None if isinstance(run, Dump | Recording) else os.fspath(run)):
             saved = run if isinstance(run, Dump | Recording) else read_run(run)
             setup, opened = recording_of(saved).setup, None
-            if isinstance(game, Workspace):
-                opened = reopen(
-                    saved, lambda: cls.launch(game, setup, symbols=symbols), other_build=other_build
+            if game is not None:
+                start = (
+                    partial(cls.launch, game, setup, symbols=symbols)
+                    if isinstance(game, Workspace)
+                    else lambda: cls(game(setup), symbols=symbols)
                 )
-            elif game:
-                opened = reopen(saved, lambda: cls(game(setup), symbols=symbols), other_build=other_build)
+                reopener = Reopener(start, cls._load_history, cls._load_answers)
+                opened = reopener.open(saved, other_build=other_build)
             if isinstance(saved, Dump):
                 opened = opened or cls(Remains(saved))
                 for name, variable in saved.variable_names.items():
@@ -134,6 +138,19 @@ class Debugger:
             if not opened:
                 raise NotFoundError("a recording needs its game; name that too")
         return opened
+
+    def _load_history(self, run: Dump | Recording) -> None:
+        self._recording = recording = recording_of(run)
+        self._triggers.units_reached.update(recording.hashes)
+        if isinstance(run, Dump):
+            load_dump(run, self._timeline)
+        else:
+            self._timeline.foresee(recording.journal, recording.numbers, recording.steps)
+            self._arrive(self._motions.stop("start"))
+
+    def _load_answers(self, recording: Recording) -> None:
+        self._timeline.foresee([], recording.numbers, 0)
+        self.player = recording.player()
 
     # Moving
 
@@ -188,7 +205,7 @@ class Debugger:
         self.stop = stop
         if self._code_version != self._timeline.code_version:
             self._code_version = self._timeline.code_version
-            self.code._refresh()
+            self.code.index.refresh()
             self._triggers.update(code_changed=True)
         self._check_replay()
         return stop
@@ -252,7 +269,7 @@ class Debugger:
     def set_next(self, place: str | Address) -> str | None:
         """Make this the next instruction, even after a fault. Warns if that unbalances the stack."""
         address = self.code.locate(place)
-        old, new = self.code._routine_of(self.machine.address), self.code._routine_of(address)
+        old, new = self.code.index.routine_of(self.machine.address), self.code.index.routine_of(address)
         self._record(Jumped(self.machine.steps, address))
         self._triggers.units_reached.add(address.unit)
         self._motions.interrupt()
@@ -289,7 +306,7 @@ class Debugger:
     def store_tweaks(self) -> Sequence[str]:
         """Put the tweaks into the workspace's files, and name those. `Workspace.save` writes them."""
         files = self.machine.store_tweaks()
-        self.code._refresh()
+        self.code.index.refresh()
         return files
 
     # Looking, which never changes the run
@@ -316,7 +333,7 @@ class Debugger:
     def _frame_name(self, frame: Frame) -> str:
         """A call is named for its routine, where the machine knows of any, and not for a label inside it."""
         code, address = self.code, frame.address
-        start = code._routine_of(address) if code._routines(address.unit) else address
+        start = code.index.routine_of(address) if code.index.routines(address.unit) else address
         name = code.name_of(start).partition("+")[0]
         return name if code.labels(address.unit) else frame.name or name
 
@@ -376,4 +393,4 @@ def engine_call(debugger: Debugger) -> str | None:
 
 def variable_of(debugger: Debugger, text: str) -> str:
     """The machine's name for the variable that ``text`` means now. Anything else is an error."""
-    return debugger._variables.resolve(text)
+    return Variables(debugger.machine, debugger.code).resolve(text)

@@ -96,7 +96,7 @@ def _file(debugger: Debugger, seed: int, troubles: dict[tuple[str, Address], Tro
     machine, failure = debugger.machine, debugger.stop.failure
     cause = machine.fault.code if machine.fault else failure.label if failure else _LIMIT
     # A limit falls anywhere in an endless loop, so those go by routine.
-    address = machine.address if machine.fault or failure else debugger.code._routine_of(machine.address)
+    address = machine.address if machine.fault or failure else debugger.code.index.routine_of(machine.address)
     known = troubles.get((cause, address))
     if known is None or machine.steps < known.dump.recording.steps:
         dump = debugger.dump()

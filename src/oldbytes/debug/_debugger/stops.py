@@ -1,16 +1,12 @@
-"""What a debugger reports."""
-
-from __future__ import annotations
+"""Where a debugger stopped, and why."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from .._machine.program import Address, Value
 from .._machine.protocol import Status
 from .._machine.screen import Wait
-
-if TYPE_CHECKING:
-    from .breakpoints import Breakpoint
+from .breakpoints import Breakpoint
 
 Reason: TypeAlias = Literal[
     "start", "step", "breakpoint", "write", "break", "check", "waiting", "halted", "fault", "limit"
@@ -74,22 +70,3 @@ class Thread:
     address: Address
     status: Status
     waiting: Wait | None
-
-
-@dataclass(frozen=True, slots=True)
-class Variable:
-    name: str
-    value: Value
-    alias: str = ""
-    """The name that the symbols give it."""
-
-
-@dataclass(frozen=True, slots=True)
-class Logged:
-    """A line of output. ``level`` is one of `logging`'s."""
-
-    channel: str
-    level: int
-    text: str
-    step: int
-    address: Address

@@ -1,6 +1,7 @@
 """Reading a stopped machine's variables, by their own names or by those of the symbols."""
 
 from contextlib import suppress
+from dataclasses import dataclass
 
 from oldbytes.core import Error, InvalidValueError, NotFoundError
 
@@ -8,7 +9,14 @@ from .._machine.opening import AnyMachine
 from .._machine.program import Frame, Value
 from .._symbols.source_map import Code
 from .._symbols.watch_expressions import Reader, parse, variable_named
-from .stops import Variable
+
+
+@dataclass(frozen=True, slots=True)
+class Variable:
+    name: str
+    value: Value
+    alias: str = ""
+    """The name that the symbols give it."""
 
 
 class Variables:

@@ -1,3 +1,5 @@
-"""A run's past: the `journal` of its inputs, the `timeline` of checkpoints, and `recordings` and `dumps` as
-files.
+"""A run's past.
+
+The `journal` has its inputs and the `timeline` its checkpoints. `recordings` and `dumps` keep it in files,
+which find their game by `game_paths`.
 """

@@ -12,6 +12,7 @@ from typing import NoReturn
 from oldbytes.core import FormatError, UnsupportedError
 
 from .._file_envelope import GZIP_MAGIC, SUFFIXES, AnyPath, convert, read_envelope, store
+from .._machine.json_state import restore_from_json, state_to_json
 from .._machine.program import Address, Fault, Frame, Instruction, Unit, Value
 from .._machine.protocol import Machine, Status
 from .._machine.screen import Wait
@@ -121,7 +122,7 @@ def _saved_state(timeline: Timeline, recording: Recording) -> tuple[SavedState, 
     checkpoint = timeline.checkpoint_before(machine.steps - _RECENT_STEPS)
     with timeline.excursion():
         timeline.restore(checkpoint)
-        state, used = machine._to_json(), dict(checkpoint.numbers_used)
+        state, used = state_to_json(machine), dict(checkpoint.numbers_used)
         timeline.settle()
     inputs = len(recording.journal) + sum(map(len, recording.numbers.values()))
     if inputs <= _MOST_INPUTS and not timeline.first:
@@ -163,7 +164,7 @@ def make_dump(
 def load_dump(dump: Dump, timeline: Timeline) -> None:
     """Give the dump's history to a timeline that has not begun."""
     recording, machine, start = dump.recording, timeline.machine, timeline.machine.snapshot()
-    machine._restore_json(dump.state.machine)
+    restore_from_json(machine, dump.state.machine)
     saved = Checkpoint(machine.steps, machine.snapshot(), dump.state.numbers_used)
     machine.restore(start)
     if not max(recording.steps - _MOST_STEPS_AFTER_STATE, 0) <= saved.step <= recording.steps:

@@ -50,7 +50,7 @@ class Timeline:
         self._tweaks: dict[tuple[Address, int], Value] = {}
         self._code_edits: list[Tweaked | SwitchedOff] = []
         self._first_off = machine.switched_off
-        machine._on_input = self._number
+        machine.on_input = self._number
 
     @property
     def first(self) -> int:

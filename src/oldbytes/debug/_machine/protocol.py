@@ -4,9 +4,9 @@ import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field
-from typing import Generic, Literal, TypeAlias, TypeVar, get_type_hints
+from typing import Generic, Literal, TypeAlias, TypeVar
 
-from oldbytes.core import FormatError, InvalidValueError, NotFoundError, UnsupportedError
+from oldbytes.core import InvalidValueError, NotFoundError, UnsupportedError
 
 from .events import Answered, Asked, Event, Noted, Renderer, Said
 from .program import Address, Fault, Frame, Instruction, ScriptError, Unit, Value
@@ -70,7 +70,7 @@ class Machine(ABC, Generic[S]):
         """If set, `on_write` need hear only of these, as `cell_of` names them. Replace it to change it."""
         self.on_read: Callable[[str], None] | None = None
         """Hears a variable's name whenever the script reads it."""
-        self._on_input: Callable[[str, int], int] | None = None
+        self.on_input: Callable[[str, int], int] | None = None
         """Hears ``"random"`` or ``"clock"`` and the machine's number, and returns the number to use."""
         self.switched_off: frozenset[str] = frozenset()
         self._visited: set[Address] = set()
@@ -133,7 +133,7 @@ class Machine(ABC, Generic[S]):
 
     def input(self, kind: Literal["random", "clock"], number: int) -> int:
         """The number to use for a random one or a reading of the clock. A replay gives the recorded one."""
-        return self._on_input(kind, number) if self._on_input else number
+        return self.on_input(kind, number) if self.on_input else number
 
     def complain(self, code: str, message: str, repair: str) -> None:
         """Meet a fault that has a cure. Strict: raise. Lenient: log it and return, for the caller to cure."""
@@ -195,28 +195,6 @@ class Machine(ABC, Generic[S]):
         self.load(snapshot.state)
         self.steps, self.status = snapshot.steps, snapshot.status
         self.waiting, self.fault = snapshot.waiting, snapshot.fault
-
-    def _to_json(self) -> dict[str, object]:
-        """The whole state in JSON's types, for a dump."""
-        import msgspec
-
-        return dict(msgspec.to_builtins(self.snapshot(), str_keys=True))
-
-    def _restore_json(self, data: object) -> None:
-        """Take what `_to_json` gave. Data that is damaged or foreign changes nothing."""
-        import msgspec
-
-        before = self.snapshot()
-        try:
-            found = msgspec.convert(data, Snapshot, str_keys=True)
-            state_type = get_type_hints(self.save).get("return", object)
-            state = msgspec.convert(found.state, state_type, str_keys=True)
-            self.check_state(state)
-            self.restore(Snapshot(found.steps, found.status, found.waiting, found.fault, state))
-            self.instruction(self.address)
-        except (ValueError, LookupError, TypeError, msgspec.ValidationError) as error:
-            self.restore(before)
-            raise FormatError(f"this is not a state of this script's machine: {error}") from None
 
     def check_state(self, state: S) -> None:
         """Raise `ValueError` if a state from a file has the right types but cannot be."""

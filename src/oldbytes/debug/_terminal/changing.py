@@ -2,9 +2,11 @@
 
 from oldbytes.core import InvalidValueError, UnsupportedError
 
-from .._debugger import show_value, sidecar_of, variable_of
+from .._debugger import variable_of
 from .._file_envelope import SUFFIXES
 from .._machine.user_input import unquoted
+from .._symbols.sidecars import sidecar_of
+from .._symbols.watch_expressions import show_value
 from .commands import Session, command, number
 
 

@@ -10,10 +10,11 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from oldbytes.core import Error, InvalidValueError
 
-from .._debugger import Debugger, Stop, show_value
+from .._debugger import Debugger, Stop
 from .._machine.program import Address
 from .._machine.user_input import unquoted
 from .._runs.scripted import MAX_STEPS
+from .._symbols.watch_expressions import show_value
 from .report import stop_lines
 
 _SLICE_STEPS = 20_000

@@ -2,7 +2,8 @@
 
 from oldbytes.core import InvalidValueError
 
-from .._debugger import CHANNELS, engine_call, show_value
+from .._debugger import CHANNELS, engine_call
+from .._symbols.watch_expressions import show_value
 from . import report
 from .commands import Session, command, number
 

@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
-from .._debugger import Debugger, Stop, Variable, show_value
+from .._debugger import Debugger, Stop, Variable
 from .._machine.program import Address, Frame, Instruction
+from .._symbols.watch_expressions import show_value
 
 _BYTES_SHOWN = 12
 

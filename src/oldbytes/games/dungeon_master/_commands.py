@@ -1,5 +1,6 @@
 """The commands under ``oldbytes dungeon``."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 import click
@@ -9,9 +10,11 @@ from oldbytes.layout import ByteOrder
 from oldbytes.plugin.commands import PATH, Opener, Output, command, force_option, opens_files, output_option
 
 from ._documents.dungeon import DungeonDocument
+from ._drawing.plan import plan_of
 from ._drawing.svg import draw
 from ._format.containers import Compression
 from ._model.dungeon import Dungeon
+from ._model.list_walk import Survey
 
 
 def _open(opener: Opener, file: Path) -> DungeonDocument:
@@ -74,7 +77,7 @@ def convert_command(
         output=str(output),
         byte_order=dungeon.byte_order,
         compressed=packed,
-        checksum=dungeon._stored_checksum if dungeon.has_checksum else None,
+        checksum=dungeon.stored.checksum if dungeon.has_checksum else None,
         size=len(data),
     )
 
@@ -106,9 +109,17 @@ def draw_command(
 ) -> None:
     """Draw a map of FILE as SVG, with its things, its faults, and the wires of sensors and teleporters."""
     document = _open(opener, file)
+
+    def pictures(numbers: list[int]) -> Iterator[bytes]:
+        survey = Survey(document.parse())
+        for each in numbers:
+            with located(file=document.name):
+                plan = plan_of(survey, each)
+            yield draw(plan, file.name).encode()
+
     if output.suffix.lower() == ".svg":
         numbers = [number or 0]
-        write_file(output, draw(document._plan(numbers[0]), file.name).encode())
+        write_file(output, next(pictures(numbers)))
     elif output.suffix.lower() in (".png", ".jpg", ".pdf", ".dat"):
         raise UnsupportedError(
             "the picture is SVG; end the name with .svg, or name a folder", file=str(output)
@@ -116,8 +127,8 @@ def draw_command(
     else:
         numbers = list(range(len(document.parse().maps))) if number is None else [number]
         with FolderWriter(output, replace=force) as folder:
-            for each in numbers:
-                folder.write(f"map-{each:02}.svg", draw(document._plan(each), file.name).encode())
+            for each, picture in zip(numbers, pictures(numbers), strict=True):
+                folder.write(f"map-{each:02}.svg", picture)
     out.done(f"Drew {plural(len(numbers), 'map')} to {output}.", output=str(output), maps=numbers)
 
 

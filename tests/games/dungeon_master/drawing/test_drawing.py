@@ -5,7 +5,7 @@ from dataclasses import asdict
 from xml.etree import ElementTree
 
 from oldbytes.games.dungeon_master._manifest import GAME
-from tests.games.dungeon_master.dungeons import opened, small, small_bytes
+from tests.games.dungeon_master.dungeons import opened, plan_in, small, small_bytes
 
 
 def tips(svg):
@@ -15,7 +15,7 @@ def tips(svg):
 def test_the_plan_is_plain_data():
     dungeon = small()
     dungeon.things.projectile[0].next = 0
-    plan = json.loads(json.dumps(asdict(opened(dungeon.build())._plan(0))))
+    plan = json.loads(json.dumps(asdict(plan_in(opened(dungeon.build()), 0))))
     assert plan["rows"][1][5]["leads_to"] == [1, 5, 1]
     assert [(wire["thing"], wire["effect"], wire["target"]) for wire in plan["wires"]] == [
         ("teleporter 0", "teleport", [1, 17, 1]),

@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 from oldbytes import Error
 from oldbytes.games import dungeon_master as dm
 from oldbytes.games.dungeon_master import Editor, Element, Square, Thing, ThingDatabase
-from tests.games.dungeon_master.dungeons import codes, opened, small, small_bytes, through_text
+from oldbytes.games.dungeon_master._model.pools import free_indices
+from tests.games.dungeon_master.dungeons import codes, opened, plan_in, small, small_bytes, through_text
 
 
 def names(dungeon, owner):
@@ -92,7 +93,7 @@ def test_removing_a_chest_frees_all_that_is_in_it():
     texts = [editor.dungeon.text(index) for index in (0, 1, 2)]
     editor.remove(Thing.named("container 0"))
     things = editor.dungeon.things
-    assert [pool._free_indices() for pool in (things.scroll, things.potion, things.text)] == [[0], [0], [3]]
+    assert [free_indices(pool) for pool in (things.scroll, things.potion, things.text)] == [[0], [0], [3]]
     assert [editor.dungeon.text(index) for index in (0, 1, 2)] == texts
     assert len(editor.dungeon.text_words) == len(small().text_words) - 4
     assert editor.add(dm.Potion(), Square(0, 5, 2)) == Thing.named("potion 0")
@@ -125,7 +126,7 @@ def test_operations_are_edits_that_can_be_undone():
     run["add_thing"]({"thing": "sensor click target=1,1 ornament=9 side=east", "map": 2, "x": 0, "y": 1})
     run["move_thing"]({"thing": "container 0", "map": 2, "x": 1, "y": 1, "cell": "sw"})
     run["remove_thing"]({"thing": "potion 0"})
-    plan = document._plan(2)
+    plan = plan_in(document, 2)
     assert [(thing.words, thing.inside, thing.text) for thing in plan.things] == [
         ("sensor click target=1,1 ornament=9 side=east", None, None),
         ("teleporter target=4,1 map=0 scope=all", None, None),

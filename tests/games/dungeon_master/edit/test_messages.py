@@ -5,6 +5,7 @@ import csv
 import pytest
 
 from oldbytes import Error
+from oldbytes.games.dungeon_master._model.dungeon import stored_text
 from tests.games.dungeon_master.dungeons import SETTINGS, from_text, opened, small_bytes, through_text
 
 ROOM = "squares\n| # .\n| . .\n"
@@ -85,7 +86,7 @@ def test_running_out_of_offsets_is_found_before_anything_is_written():
 
 def test_japanese():
     document = opened(japanese())
-    assert document.parse()._stored_text(0).text == "ILOAIMMJIOLK"
+    assert stored_text(document.parse(), 0).text == "ILOAIMMJIOLK"
     assert [message.text for message in document.messages()] == ["金庫室", "ようこそ", "KEN"]
     assert through_text(japanese()) == japanese()
     assert [it.code for it in document.check_translations({"texts[0]": "宝" * 8})] == ["line-too-long"]
@@ -93,7 +94,7 @@ def test_japanese():
         "unencodable"
     ] * 2
     document.translate({"texts[0]": "Vault, 2"})
-    assert document.parse()._stored_text(0).text.startswith("FGGB")
+    assert stored_text(document.parse(), 0).text.startswith("FGGB")
     assert document.get("texts[0]") == "Vault, 2"
 
 

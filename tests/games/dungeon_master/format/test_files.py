@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from oldbytes import Error
 from oldbytes.games.dungeon_master import Compression, Dungeon
 from oldbytes.games.dungeon_master._format import prefix_code as compression
+from oldbytes.games.dungeon_master._format.containers import wrap
 from tests.games.dungeon_master.dungeons import opened, small, small_bytes, through_text
 
 PARTY = random.Random(1).randbytes(10160)
@@ -74,7 +75,7 @@ def test_compression_round_trips(data):
 
 def test_another_packers_tables_and_padding_survive(cli, tmp_path):
     plain = variant("big")
-    (tmp_path / "in").write_bytes(data := Compression(3)._wrap(plain, bytes(range(20))) + b"\0")
+    (tmp_path / "in").write_bytes(data := wrap(Compression(3), plain, bytes(range(20))) + b"\0")
     cli("unpack", tmp_path / "in", tmp_path / "text")
     cli("pack", tmp_path / "text", tmp_path / "same")
     cli("pack", tmp_path / "text", tmp_path / "rebuilt", "--rebuild")
@@ -92,7 +93,7 @@ def sequel():
     ("make", "name"),
     [
         (sequel, "Dungeon Master II"),
-        (lambda: Compression()._wrap(sequel()), "Dungeon Master II"),
+        (lambda: wrap(Compression(), sequel()), "Dungeon Master II"),
         (lambda: bytes(42) + sequel() + PARTY, "Dungeon Master II"),
         (lambda: b" Extended Features ".ljust(512, b"\0") + small_bytes(), "CSBwin"),
     ],

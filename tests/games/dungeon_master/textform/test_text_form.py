@@ -10,6 +10,7 @@ from oldbytes import Error
 from oldbytes.core import listening
 from oldbytes.games.dungeon_master import Dungeon, Editor, Square, Thing, ThingDatabase
 from oldbytes.games.dungeon_master._format import text_codes as _text
+from oldbytes.games.dungeon_master._model.pools import free_indices
 from oldbytes.games.dungeon_master._textform import assemble
 from oldbytes.games.dungeon_master._textform.write import write_form
 from tests.games.dungeon_master.dungeons import as_text, codes, small, small_bytes, through_text
@@ -47,7 +48,7 @@ def test_what_an_author_sees():
     assert "  teleporter target=17,1 map=01 scope=all\n" in text
 
 
-def test_the_ledger_is_not_needed_and_holds_no_text():
+def test_the_exact_records_are_not_needed_and_hold_no_text():
     files = write_form(small())
     assert b"KEEP" not in files.pop("exact/records.json")
     assert as_text(assemble(files)) == files
@@ -79,7 +80,7 @@ def test_a_moved_thing_keeps_its_record_and_a_deleted_one_is_freed():
         "",
     )
     assert names(dungeon, Square(0, 1, 1)) == ["text 1", "weapon 2", "weapon 0"]
-    assert (dungeon.things.scroll._free_indices(), dungeon.things.text._free_indices()) == ([0], [3])
+    assert (free_indices(dungeon.things.scroll), free_indices(dungeon.things.text)) == ([0], [3])
     assert dungeon.text(2) == "WHO GOES THERE?"
     assert codes(dungeon) == []
 
@@ -115,11 +116,11 @@ def test_a_huge_number_after_a_hash_is_a_comment():
 
 @pytest.mark.parametrize("key", ["pools", "table_slots", "text_size_words"])
 @pytest.mark.parametrize("number", ["9" * 15, HUGE], ids=len)
-def test_a_huge_size_in_the_ledger_is_refused(key, number):
+def test_a_huge_size_in_the_exact_records_is_refused(key, number):
     files = write_form(small())
-    ledger = json.loads(files["exact/records.json"]) | {key: {"door": "N"} if key == "pools" else "N"}
+    exact = json.loads(files["exact/records.json"]) | {key: {"door": "N"} if key == "pools" else "N"}
     with pytest.raises(Error) as caught:
-        assemble(files | {"exact/records.json": json.dumps(ledger).replace('"N"', number).encode()})
+        assemble(files | {"exact/records.json": json.dumps(exact).replace('"N"', number).encode()})
     assert caught.value.file == "exact/records.json"
 
 

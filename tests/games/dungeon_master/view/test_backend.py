@@ -5,7 +5,7 @@ import pytest
 from oldbytes import Error
 from oldbytes.core import listening
 from oldbytes.games.dungeon_master._documents.map_backend import MapBackend, Place
-from tests.games.dungeon_master.dungeons import opened, small_bytes
+from tests.games.dungeon_master.dungeons import opened, plan_in, small_bytes
 
 
 @pytest.fixture
@@ -21,7 +21,7 @@ def backend(document):
 def test_all_of_the_catalogue_can_be_added(document, backend):
     for number, entry in enumerate(backend.catalogue()):
         path = backend.add(number, 1, 3, 0 if entry.on_wall else 1)
-        (added,) = [thing for thing in document._plan(1).things if thing.path == path]
+        (added,) = [thing for thing in plan_in(document, 1).things if thing.path == path]
         assert entry.type == "text" or added.label.partition(":")[0] == entry.name
         assert not list(document.check()), entry
         document.workspace.undo()
@@ -35,7 +35,7 @@ def test_a_stroke_passes_over_the_squares_that_refuse_it(document, backend):
     with listening(on_problem=told.append):
         backend.paint(0, [(1, 1), (2, 1)], "wall")
     assert [problem.message.partition(":")[0] for problem in told] == ["1 of 2 squares stayed as they were"]
-    assert [square.element for square in document._plan(0).rows[1][1:3]] == ["corridor", "wall"]
+    assert [square.element for square in plan_in(document, 0).rows[1][1:3]] == ["corridor", "wall"]
 
 
 @pytest.mark.parametrize(
@@ -70,7 +70,7 @@ def test_a_champion_is_edited_by_name_and_number(document, backend):
 def test_the_party_turns_where_it_stands(document, backend):
     backend.start_party(0, 2, 1)
     backend.start_party(0, 2, 1)
-    assert document._plan(0).party == (2, 1, 1)
+    assert plan_in(document, 0).party == (2, 1, 1)
     with pytest.raises(Error, match="no wall"):
         backend.start_party(0, 0, 0)
 

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from oldbytes.games.dungeon_master._sample import sample
-from tests.games.dungeon_master.dungeons import opened, small, small_bytes
+from tests.games.dungeon_master.dungeons import opened, plan_in, small, small_bytes
 
 
 class MapTab:
@@ -87,7 +87,7 @@ def test_fill_a_chest(view):
     text.fill("TAKE\nIT ALL")
     text.press("Enter")
 
-    things = view.saved(5)._plan(0).things
+    things = plan_in(view.saved(5), 0).things
     assert [(it.words, it.text) for it in things if it.inside == "container 0"] == [
         ("scroll", "TAKE\nIT ALL"),
         ("weapon samurai_sword charges=9", None),
@@ -118,7 +118,7 @@ def test_paint_and_wire(view):
     view.page.mouse.click(*view.at(2, 5))
     expect(view.page.get_by_role("region", name="Wiring")).to_contain_text("2, 5set by sensor 0")
 
-    plan = view.saved(3)._plan(0)
+    plan = plan_in(view.saved(3), 0)
     assert "".join(square.element[0] for square in plan.rows[5]) == "wcdcccwwwww"
     assert plan.rows[6][5].element == "corridor"
     assert [wire.target for wire in plan.wires if wire.thing == "sensor 0"] == [(0, 2, 5)]
@@ -139,10 +139,10 @@ def test_the_keyboard_alone(view):
     expect(view.contents).to_contain_text(["screamer", "apple"])
 
     document = view.saved(4)
-    labels = {it.label: (it.x, it.y) for it in document._plan(0).things}
+    labels = {it.label: (it.x, it.y) for it in plan_in(document, 0).things}
     assert labels["skeleton"] == (4, 1)
     assert not {"torch", "apple"} & labels.keys()
-    assert [it.inside for it in document._plan(1).things if it.label == "apple"] == ["group 0"]
+    assert [it.inside for it in plan_in(document, 1).things if it.label == "apple"] == ["group 0"]
 
 
 def test_a_problem_leads_to_its_chain_which_is_repaired(studio, tmp_path):

@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 import oldbytes
 from oldbytes.core import limits
 from oldbytes.debug import open_machine, run
+from oldbytes.debug._machine.json_state import restore_from_json, state_to_json
 from tests.games.reallive.machine.random_programs import FAR_ROUTINE, OPERATORS, Generator
 from tests.games.reallive.machine.scripts import FOR_RLVM, machine_of, run_rlvm, write_game
 
@@ -88,10 +89,10 @@ def test_a_long_expression_is_left_to_the_stepper():
 def test_a_restored_machine_goes_on_in_compiled_code():
     machine = machine_of("top:;;intL[0] += 1;;intA[intL[0] % 900] += intL[0];;goto top")
     machine.run(3000)
-    snapshot, saved = machine.snapshot(), json.dumps(machine._to_json())
+    snapshot, saved = machine.snapshot(), json.dumps(state_to_json(machine))
     machine.run(5000)
     later = machine.snapshot()
-    for restore in (lambda: machine.restore(snapshot), lambda: machine._restore_json(json.loads(saved))):
+    for restore in (lambda: machine.restore(snapshot), lambda: restore_from_json(machine, json.loads(saved))):
         restore()
         machine.run(5000)
         assert machine.snapshot() == later

@@ -4,6 +4,7 @@ import pytest
 
 import oldbytes
 from oldbytes.debug import Address, Scripted, open_machine, run
+from oldbytes.debug._machine.json_state import restore_from_json, state_to_json
 from oldbytes.games.reallive._sample import files as sample_files
 from oldbytes.plugin._registry import installed_formats
 from tests.games.reallive.machine.scripts import machine_of, play, write_game
@@ -76,7 +77,7 @@ def test_a_state_moves_to_another_machine_at_any_step():
     for steps in range(0, whole.steps, 17):
         first, second, player = sample_machine(), sample_machine(), Scripted([0, 2])
         run(first, player, max_steps=steps)
-        second._restore_json(json.loads(json.dumps(first._to_json())))
+        restore_from_json(second, json.loads(json.dumps(state_to_json(first))))
         assert second.snapshot() == first.snapshot()
         rest = run(second, player)
         assert (rest.memory, rest.steps, rest.transcript[-1]) == (
@@ -108,17 +109,17 @@ def test_snapshots_share_what_did_not_change():
 def test_a_damaged_state_is_refused(damage):
     machine = sample_machine()
     run(machine)
-    before, data = machine.snapshot(), json.loads(json.dumps(machine._to_json()))
+    before, data = machine.snapshot(), json.loads(json.dumps(state_to_json(machine)))
     damage(data)
     with pytest.raises(oldbytes.Error, match="not a state"):
-        machine._restore_json(data)
+        restore_from_json(machine, data)
     assert machine.snapshot() == before
 
 
 def test_hooks_hear_whole_cells_and_can_replace_chance():
     machine, heard = machine_of("intAb[33] = intB[0] + 1;;rnd(100)"), []
     machine.on_read, machine.on_write = heard.append, lambda *write: heard.append(write)
-    machine._on_input = lambda kind, number: 1234
+    machine.on_input = lambda kind, number: 1234
     run(machine)
     assert heard == ["intB[0]", ("intA[1]", 0, 2), ("store", 0, 1234)]
 

@@ -24,19 +24,20 @@ from oldbytes.core import (
 )
 
 from .._checks import find_faults
-from .._drawing.plan import Plan, plan_of
-from .._edit import messages as edit_messages
 from .._edit.editor import Editor
+from .._edit.messages import Passage, check_translations, passages, translate
 from .._edit.repair import repair
 from .._format import text_codes
-from .._format.containers import EXTENDED, SEQUEL, checksum_of
+from .._format.containers import EXTENDED, SEQUEL, checksum_of, wrap
 from .._format.detect import CHECKSUM_BYTES, is_extended
 from .._format.records import DISK_RECORDS, Text
 from .._format.structure import StairsSquare
 from .._format.things import NONE, Element, Square, Thing, ThingType
 from .._model import vocabulary
-from .._model.dungeon import MAX_MAPS, Dungeon
+from .._model.dungeon import MAX_MAPS, Dungeon, build_plain, is_mostly_japanese
+from .._model.first_things import flagged_squares
 from .._model.list_walk import Owner, Survey
+from .._model.pools import free_indices
 from .._textform import Fields, Setting, read_cell, read_champion, read_square, read_thing, thing_type
 from .tree import Tree
 
@@ -74,7 +75,7 @@ class DungeonDocument(Document):
     @cached
     def _plain(self) -> bytes:
         dungeon = self._survey.dungeon
-        return dungeon._build_plain() if dungeon.compression else self.data
+        return build_plain(dungeon) if dungeon.compression else self.data
 
     def parse(self) -> Dungeon:
         """The dungeon, as a copy of your own. Change it, then `store` it."""
@@ -85,11 +86,6 @@ class DungeonDocument(Document):
         """Build ``dungeon`` and make that the document's content."""
         with located(file=self.name):
             return self.replace(dungeon.build())
-
-    def _plan(self, map: int) -> Plan:
-        """A map's squares, things, wires and faults, as plain data."""
-        with located(file=self.name):
-            return plan_of(self._survey, map)
 
     def describe(self) -> Part:
         try:
@@ -106,7 +102,7 @@ class DungeonDocument(Document):
         if dungeon.has_checksum and offset < len(plain) - CHECKSUM_BYTES:
             total = checksum_of(bytes(plain[len(dungeon.saved_game) : -CHECKSUM_BYTES]))
             plain[-CHECKSUM_BYTES:] = total.to_bytes(CHECKSUM_BYTES, dungeon.byte_order)
-        self.replace(dungeon.compression._wrap(bytes(plain)) if dungeon.compression else bytes(plain))
+        self.replace(wrap(dungeon.compression, bytes(plain)) if dungeon.compression else bytes(plain))
 
     def _change(self, edit: Callable[[Editor], object]) -> Transaction:
         editor = Editor(self.parse())
@@ -120,10 +116,10 @@ class DungeonDocument(Document):
             "byte_order": dungeon.byte_order,
             "compressed": packed is not None,
             **({"dungeon_id": packed.dungeon_id} if packed else {}),
-            "checksum": dungeon._stored_checksum,
+            "checksum": dungeon.stored.checksum,
             "saved_game": bool(dungeon.saved_game),
             **({"dungeon_offset": len(dungeon.saved_game)} if dungeon.saved_game else {}),
-            "japanese": dungeon._is_japanese(),
+            "japanese": is_mostly_japanese(dungeon),
             "party_start": {"x": start.x, "y": start.y, "direction": start.direction},
             "map_count": len(dungeon.maps),
             "maps": [{"width": map.width, "height": map.height, "level": map.level} for map in dungeon.maps],
@@ -143,18 +139,18 @@ class DungeonDocument(Document):
         return changes
 
     @cached
-    def _passages(self) -> dict[str, edit_messages.Passage]:
-        return edit_messages.passages(self._survey)
+    def _passages(self) -> dict[str, Passage]:
+        return passages(self._survey)
 
     def messages(self) -> Iterable[Message]:
         return [passage.message() for passage in self._passages.values() if passage.text.strip()]
 
     def check_translations(self, texts: Mapping[str, str]) -> Sequence[Problem]:
-        return edit_messages.check_translations(self._survey, texts)
+        return check_translations(self._survey, texts)
 
     def translate(self, texts: Mapping[str, str]) -> Transaction:
         with located(file=self.name):
-            return self._change(lambda editor: edit_messages.translate(editor.dungeon, texts))
+            return self._change(lambda editor: translate(editor.dungeon, texts))
 
     def preview(self, id: str, text: str) -> "Preview | None":
         """An inscription or a scroll in the room that it has."""
@@ -253,7 +249,7 @@ def _owner(map: int | None, x: int | None, y: int | None, inside: str | None) ->
 def _pool_room(dungeon: Dungeon, type: ThingType) -> dict[str, int]:
     """``room`` is how many more an author can add, and still leave a new game its extra records."""
     pool = dungeon.things.pool(type)
-    free = len(pool._free_indices())
+    free = len(free_indices(pool))
     most = type.cap - (0 if dungeon.saved_game else type.extra)
     return {
         "records": len(pool),
@@ -268,11 +264,11 @@ def _table_room(dungeon: Dungeon) -> dict[str, dict[str, int]]:
         return {"used": used, "room": max(0, most - used)}
 
     slots = len(dungeon.first_things)
-    used = min(slots, sum(1 for _ in dungeon._flagged_squares()))
+    used = min(slots, sum(1 for _ in flagged_squares(dungeon)))
     return {
         "first_thing_slots": {"total": slots, "used": used, "spare": dungeon.first_things[used:].count(NONE)},
         "text_words": room(len(dungeon.text_words), text_codes.LAST_OFFSET_WORDS + 1),
-        "map_data_bytes": room(len(dungeon._map_data.data), 0xFFFF),
+        "map_data_bytes": room(len(dungeon.stored.map_data.data), 0xFFFF),
         "maps": room(len(dungeon.maps), MAX_MAPS),
     }
 

@@ -16,7 +16,7 @@ from .._format import text_codes
 from .._format.records import Scroll, Sensor, Teleporter, Text
 from .._format.structure import StairsSquare
 from .._format.things import Element, Square, Thing, ThingType
-from .._model import vocabulary as names
+from .._model import vocabulary
 from .._model.dungeon import Script
 from .._model.list_walk import Survey
 from .._model.sensors import SensorReading
@@ -97,7 +97,7 @@ class Scene:
 
 
 def _entries() -> Iterator[Entry]:
-    for type, kinds in names.KINDS.items():
+    for type, kinds in vocabulary.KINDS.items():
         health = f" health={_NEW_CREATURE_HEALTH}" if type is ThingType.GROUP else ""
         on_wall = False if type is ThingType.GROUP else None
         for kind, name in kinds.items() if type is not ThingType.EXPLOSION else ():
@@ -106,7 +106,7 @@ def _entries() -> Iterator[Entry]:
     yield Entry("inscription", "text", "text", "NEW TEXT", on_wall=True)
     yield Entry("message", "text", "text", "NEW TEXT", on_wall=False)
     yield Entry("champion", "champion", "champion male", "NAME", on_wall=False)
-    for on_wall, kinds in ((False, names.FLOOR_SENSORS), (True, names.WALL_SENSORS)):
+    for on_wall, kinds in ((False, vocabulary.FLOOR_SENSORS), (True, vocabulary.WALL_SENSORS)):
         for kind, name in kinds.items():
             aims = SensorReading(Sensor(kind=kind), on_wall).role == "remote"
             yield Entry(name, "sensor", f"sensor {kind}" + " target={x},{y}" * aims, on_wall=on_wall)

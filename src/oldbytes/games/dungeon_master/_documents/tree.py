@@ -23,14 +23,14 @@ from oldbytes.core import (
 from oldbytes.layout import Record, describe, record_part
 
 from .._drawing.plan import label_of
-from .._edit.editor import Editor
-from .._format import prefix_code as compression
+from .._edit.editor import Editor, replace_map_list
+from .._format import prefix_code
 from .._format.detect import CHECKSUM_BYTES
 from .._format.records import Sensor
 from .._format.structure import CompressionHeader, Header, MapDescriptor, SquareRecord
 from .._format.things import END, NONE, Element, Square, Thing, ThingType
 from .._model import vocabulary
-from .._model.dungeon import Script
+from .._model.dungeon import Script, stored_text
 from .._model.list_walk import Survey
 from .._model.maps import LISTS
 from .._model.sensors import DATA_NAMES, SensorReading
@@ -146,7 +146,7 @@ class Tree:
             *self._texts(self._take(2 * len(dungeon.text_words))),
             Branch("things", RECORD, [self._pool(type) for type in ThingType]),
         ]
-        data = self._take(len(dungeon._map_data.data))
+        data = self._take(len(dungeon.stored.map_data.data))
         maps = Branch("maps", LIST, LazyList(len(dungeon.maps), partial(self._map, descriptors, data)))
         fields = [_read_only(part) if part.name in _DERIVED else part for part in header.children]
         parts = [*self._wrapping(), *fields, maps, *tables, *self._map_gaps(data), *self._checksum()]
@@ -169,10 +169,10 @@ class Tree:
         if packed := self._dungeon.compression:
             header = record_part(CompressionHeader, self._file, endian=packed.byte_order)
             fields = [self._compression_field(it) for it in header.children]
-            size = len(self._file) - compression.HEADER_BYTES
-            stream = self._file.window(compression.HEADER_BYTES, size)
+            size = len(self._file) - prefix_code.HEADER_BYTES
+            stream = self._file.window(prefix_code.HEADER_BYTES, size)
             fields.append(
-                _Encoding("stream", GAP, stream, [Location.of_bytes(compression.HEADER_BYTES, size)])
+                _Encoding("stream", GAP, stream, [Location.of_bytes(prefix_code.HEADER_BYTES, size)])
             )
             yield Branch("compression", RECORD, fields, [Location.of_bytes(0, len(self._file))])
 
@@ -232,14 +232,14 @@ class Tree:
         return Branch(name, LIST, items, self._at(at, 2 * len(words)))
 
     def _checksum(self) -> Iterator[Part]:
-        if self._dungeon._stored_checksum is not None:
-            yield self._integer("checksum", _U16, self._dungeon._stored_checksum, self._take(CHECKSUM_BYTES))
+        if self._dungeon.stored.checksum is not None:
+            yield self._integer("checksum", _U16, self._dungeon.stored.checksum, self._take(CHECKSUM_BYTES))
 
     def _texts(self, at: int) -> Iterator[Part]:
         dungeon, script = self._dungeon, Script(self._dungeon)
         size = len(dungeon.text_words)
         spans = [
-            (min(record.offset, size), min(dungeon._stored_text(index).stop, size))
+            (min(record.offset, size), min(stored_text(dungeon, index).stop, size))
             for index, record in enumerate(dungeon.things.text)
         ]
 
@@ -264,7 +264,7 @@ class Tree:
             thing = Thing.of(type, index) if index < type.cap else None
             label = label_of(self._survey, thing) if thing else None
             return self._record(
-                pool.record, at + index * pool._record_bytes, self._names_in(type, thing), label
+                pool.record, at + index * pool.record_bytes, self._names_in(type, thing), label
             )
 
         return Branch(str(type), LIST, LazyList(len(pool), item), self._at(at, len(pool.data)))
@@ -282,7 +282,7 @@ class Tree:
     def _map(self, descriptors: int, data: int, number: int) -> Part:
         map = self._dungeon.maps[number]
         descriptor = self._record(MapDescriptor, descriptors + number * _size(MapDescriptor))
-        start, end = data + map.descriptor.offset, data + len(self._dungeon._map_data.data)
+        start, end = data + map.descriptor.offset, data + len(self._dungeon.stored.map_data.data)
 
         def children() -> list[Part]:
             parts = [self._map_field(number, part) for part in descriptor.children]
@@ -333,17 +333,23 @@ class Tree:
         def insert(index: int, value: Value) -> None:
             item = _number(type.accept(value or 0))
             self._change(
-                lambda editor: editor._relist(number, name, [*listed[:index], item, *listed[index:]])
+                lambda editor: replace_map_list(
+                    editor.dungeon, number, name, [*listed[:index], item, *listed[index:]]
+                )
             )
 
         def remove(index: int) -> None:
-            self._change(lambda editor: editor._relist(number, name, listed[:index] + listed[index + 1 :]))
+            self._change(
+                lambda editor: replace_map_list(
+                    editor.dungeon, number, name, listed[:index] + listed[index + 1 :]
+                )
+            )
 
         items = [self._integer("", type, value, at + index) for index, value in enumerate(listed)]
         return Branch(name, LIST, items, self._at(at, len(listed)), insert=insert, remove=remove)
 
     def _map_gaps(self, at: int) -> Iterator[Part]:
-        stored = self._dungeon._map_data
+        stored = self._dungeon.stored.map_data
         spans = [
             (offset, offset + size) for offset, size in stored.spans if offset + size <= len(stored.data)
         ]

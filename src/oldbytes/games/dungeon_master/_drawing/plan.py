@@ -12,7 +12,7 @@ from .._format.records import Group, Projectile, Scroll, Sensor, Teleporter, Tex
 from .._format.structure import SQUARE_RECORDS, StairsSquare
 from .._format.things import END, FIRST_SPELL, NONE, Element, Square, Thing
 from .._model import vocabulary
-from .._model.dungeon import Dungeon, Script
+from .._model.dungeon import Dungeon, Script, across_levels
 from .._model.list_walk import Chain, Survey
 from .._model.sensors import SensorReading
 from .._textform import Setting, square_words, thing_words
@@ -132,7 +132,7 @@ def _square(dungeon: Dungeon, square: Square) -> PlanSquare:
     element, record = dungeon.element(square), dungeon.maps[square.map].square(square.x, square.y)
     leads_to = None
     if element in (Element.STAIRS, Element.PIT):
-        leads_to = dungeon._across_levels(square, -1 if isinstance(record, StairsSquare) and record.up else 1)
+        leads_to = across_levels(dungeon, square, -1 if isinstance(record, StairsSquare) and record.up else 1)
     fields = {name: getattr(record, name) for name in _SQUARE_FIELDS[element]}
     words = square_words(record) if element > Element.CORRIDOR else []
     return PlanSquare(str(element), fields, " ".join(["up"] * fields.get("up", 0) + words), leads_to)

@@ -33,9 +33,11 @@ from .._format.things import (
     ThingType,
 )
 from .._model.database import ThingDatabase
-from .._model.dungeon import MAX_MAPS, Dungeon, Script
+from .._model.dungeon import MAX_MAPS, Dungeon, Script, stored_text
+from .._model.first_things import computed_column_index, flagged_squares
 from .._model.list_walk import Chain, Owner, Survey, in_order
 from .._model.maps import LISTS, MAX_LISTED, Map, listed_as
+from .._model.pools import free_indices
 from .._model.sensors import SensorReading, Target
 from .text_data import replace_texts
 
@@ -44,7 +46,7 @@ def make_room(dungeon: Dungeon, type: ThingType) -> int:
     """The index of a free record, for which the pool grows if it must."""
     pool = dungeon.things.pool(type)
     most = type.cap - (0 if dungeon.saved_game else type.extra)
-    free = [index for index in pool._free_indices() if index < type.cap]
+    free = [index for index in free_indices(pool) if index < type.cap]
     if not free and len(pool) >= most:
         raise InvalidValueError(
             f"the dungeon has {len(pool)} {type} records, and can have {most}; remove one first",
@@ -70,7 +72,7 @@ class _GrowingDatabase(ThingDatabase):
         return before + map.flags().count(1, 0, map.position(square.x, square.y))
 
     def _shift_columns(self, square: Square, change: int) -> None:
-        self.dungeon.column_index = self.dungeon._computed_column_index()
+        self.dungeon.column_index = computed_column_index(self.dungeon)
 
     def _table_is_full(self, square: Square) -> None:
         self.dungeon.first_things.append(NONE)
@@ -229,7 +231,7 @@ class Editor:
         if not 0 <= index < len(self.dungeon.things.text) or self.dungeon.things.text[index].next == NONE:
             raise NotFoundError(f"there is no text {index} in use")
         stored = Script(self.dungeon).spell(text, index)
-        old = self.dungeon._stored_text(index)
+        old = stored_text(self.dungeon, index)
         if old.text != stored or not old.complete:
             replace_texts(self.dungeon, {index: stored})
 
@@ -241,13 +243,13 @@ class Editor:
         map.descriptor.level = level
         map.descriptor.build()
         self.dungeon.maps.append(map)
-        self.dungeon.column_index = self.dungeon._computed_column_index()
+        self.dungeon.column_index = computed_column_index(self.dungeon)
         return len(self.dungeon.maps) - 1
 
     def resize_map(self, number: int, width: int, height: int) -> None:
         """Add rock to the east and south of a map, or cut off squares there that have no things."""
         map, resized = self.dungeon.map(number), Map.solid(width, height)
-        for square in self.dungeon._flagged_squares():
+        for square in flagged_squares(self.dungeon):
             if square.map == number and not resized.contains(square.x, square.y):
                 raise InvalidValueError(
                     f"that would cut off the things at {square}; move or remove them first"
@@ -256,31 +258,7 @@ class Editor:
             if resized.contains(x, y):
                 resized.squares[resized.position(x, y)] = map.squares[map.position(x, y)]
         map.squares, map.descriptor.width, map.descriptor.height = resized.squares, width, height
-        self.dungeon.column_index = self.dungeon._computed_column_index()
-
-    def _relist(self, number: int, name: str, listed: list[int]) -> None:
-        """Replace one of a map's lists, such as ``wall_ornaments``. Doors and sensors keep their looks."""
-        map = self.dungeon.map(number)
-        if name not in LISTS or len(listed) > MAX_LISTED:
-            raise InvalidValueError(f"a map has up to {MAX_LISTED} each of {', '.join(LISTS)}")
-        old, ordinals = getattr(map, name), []
-        for chain in Survey(self.dungeon).chains.values():
-            for thing in chain.things if chain.square.map == number else ():
-                record = self.dungeon.things[thing]
-                if isinstance(record, Door | Sensor) and 0 < record.ornament <= len(old):
-                    uses = (
-                        map.door_ornaments
-                        if isinstance(record, Door)
-                        else map.ornaments_at(*chain.square[1:])
-                    )
-                    if uses is old and old[record.ornament - 1] not in listed:
-                        raise InvalidValueError(
-                            f"{thing} at {chain.square} shows that ornament; change it first"
-                        )
-                    ordinals += [(record, listed.index(old[record.ornament - 1]) + 1)] if uses is old else []
-        for record, ordinal in ordinals:
-            record.ornament = ordinal
-        setattr(map, name, listed)
+        self.dungeon.column_index = computed_column_index(self.dungeon)
 
     def _home(self, survey: Survey, thing: Thing) -> Chain:
         home = survey.home(thing)
@@ -341,3 +319,22 @@ class Editor:
             reading = SensorReading(record, self.dungeon.element(square) is Element.WALL)
             if reading.role == "generator":
                 listed_as(creatures, record.data, "creatures")
+
+
+def replace_map_list(dungeon: Dungeon, number: int, name: str, listed: list[int]) -> None:
+    """Replace one of a map's lists, such as ``wall_ornaments``. Doors and sensors keep their looks."""
+    map = dungeon.map(number)
+    if name not in LISTS or len(listed) > MAX_LISTED:
+        raise InvalidValueError(f"a map has up to {MAX_LISTED} each of {', '.join(LISTS)}")
+    old, ordinals = getattr(map, name), []
+    for chain in Survey(dungeon).chains.values():
+        for thing in chain.things if chain.square.map == number else ():
+            record = dungeon.things[thing]
+            if isinstance(record, Door | Sensor) and 0 < record.ornament <= len(old):
+                uses = map.door_ornaments if isinstance(record, Door) else map.ornaments_at(*chain.square[1:])
+                if uses is old and old[record.ornament - 1] not in listed:
+                    raise InvalidValueError(f"{thing} at {chain.square} shows that ornament; change it first")
+                ordinals += [(record, listed.index(old[record.ornament - 1]) + 1)] if uses is old else []
+    for record, ordinal in ordinals:
+        record.ornament = ordinal
+    setattr(map, name, listed)

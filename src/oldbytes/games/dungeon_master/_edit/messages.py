@@ -8,7 +8,7 @@ from oldbytes.core import InvalidValueError, Message, NotFoundError, Problem, Se
 
 from .._format import text_codes
 from .._format.things import NONE, Element, Square, Thing, ThingType
-from .._model.dungeon import Dungeon, Script
+from .._model.dungeon import Dungeon, Script, stored_text
 from .._model.list_walk import Survey
 from .text_data import lay_out_texts, replace_texts
 
@@ -131,7 +131,7 @@ def passages(survey: Survey) -> dict[str, Passage]:
             "champion" if champion else "scroll" if index in scrolls else _use_on(survey, script, square)
         )
         shown = champion.names.rstrip("\n") if champion else text
-        japanese = script.is_japanese(dungeon._stored_text(index).text)
+        japanese = script.is_japanese(stored_text(dungeon, index).text)
         passage = Passage(index, use, square, shown, champion, japanese)
         found[passage.id] = passage
     return found

@@ -6,6 +6,7 @@ from .._checks import may_be_carried
 from .._format.records import Door, Text
 from .._format.things import END, NONE, OWN_RECORD, Element, Square, Thing, ThingType
 from .._model.dungeon import Dungeon
+from .._model.first_things import computed_column_index, flagged_squares, list_heads, set_list_heads
 from .._model.list_walk import Chain, Survey, in_order
 from .editor import Editor, make_room
 from .text_data import replace_texts
@@ -23,16 +24,16 @@ def repair(dungeon: Dungeon) -> list[str]:
     """Cut broken lists at their fault, put lists and tables in order and free leaks. Say what changed."""
     changes = [*_table_changes(dungeon), *_mend_lists(dungeon)]
     changes += [*_restore_own_records(dungeon), *_free_leaks(dungeon), *_blank_scrolls(dungeon)]
-    if dungeon.has_checksum and dungeon._stored_checksum != dungeon._computed_checksum:
-        changes.append(f"replaced the wrong checksum {dungeon._stored_checksum}")
-        dungeon._stored_checksum = None
+    if dungeon.has_checksum and dungeon.stored.checksum != dungeon.stored.computed_checksum:
+        changes.append(f"replaced the wrong checksum {dungeon.stored.checksum}")
+        dungeon.stored.checksum = None
     return changes
 
 
 def _table_changes(dungeon: Dungeon) -> Iterator[str]:
-    """What `Dungeon._set_heads` is about to put right."""
-    flagged = list(dungeon._flagged_squares())
-    if dungeon.column_index != dungeon._computed_column_index():
+    """What `set_list_heads` is about to put right."""
+    flagged = list(flagged_squares(dungeon))
+    if dungeon.column_index != computed_column_index(dungeon):
         yield "worked out the column index anew"
     if spare := sum(word != NONE for word in dungeon.first_things[len(flagged) :]):
         yield f"freed {spare} of the first-thing table's spare slots"
@@ -46,7 +47,7 @@ def _claims(dungeon: Dungeon) -> dict[int, Square]:
     A zeroed link names door 0, so this is what keeps that door on its own square.
     """
     claims: dict[int, Square] = {}
-    heads = [(square, Thing(head)) for square, head in dungeon._heads().items() if head in dungeon.things]
+    heads = [(square, Thing(head)) for square, head in list_heads(dungeon).items() if head in dungeon.things]
     for square, head in sorted(
         heads, key=lambda it: it[1].type is not OWN_RECORD.get(dungeon.element(it[0]))
     ):
@@ -71,7 +72,7 @@ def _mend_lists(dungeon: Dungeon) -> Iterator[str]:
                 yield f"{chain.place}: cleared the mark of an empty list"
         if chain.fault or things != chain.things:
             _rewrite(dungeon, chain, things)
-    dungeon._set_heads(heads)
+    set_list_heads(dungeon, heads)
 
 
 def _rewrite(dungeon: Dungeon, chain: Chain, things: list[Thing]) -> None:
@@ -94,9 +95,9 @@ def _restore_own_records(dungeon: Dungeon) -> Iterator[str]:
         bare = [square for square in squares if all(it.type is not type for it in survey.on(square))]
         lost = [thing for thing in survey.leaks() if thing.type is type]
         if len(bare) == len(lost) == 1:
-            heads = dungeon._heads()
+            heads = list_heads(dungeon)
             dungeon.things[lost[0]].next = heads.get(bare[0], END)
-            dungeon._set_heads(heads | {bare[0]: int(lost[0])})
+            set_list_heads(dungeon, heads | {bare[0]: int(lost[0])})
             yield f"{bare[0]}: gave the square {lost[0]}, the only one that was on no list"
         elif element is Element.DOOR:
             for square in bare[: type.cap - len(dungeon.things.door)]:

@@ -7,7 +7,7 @@ from oldbytes.core import InvalidValueError
 
 from .._format import text_codes
 from .._format.things import NONE
-from .._model.dungeon import Dungeon
+from .._model.dungeon import Dungeon, stored_text
 
 
 def replace_texts(dungeon: Dungeon, texts: Mapping[int, str | None], new: Collection[int] = ()) -> None:
@@ -60,7 +60,7 @@ def _own_spans(dungeon: Dungeon, changed: list[int], kept: list[int]) -> list[tu
     spans = []
     for position, index in enumerate((*kept, *changed)):
         start = dungeon.things.text[index].offset
-        _, stop, complete = dungeon._stored_text(index)
+        _, stop, complete = stored_text(dungeon, index)
         if position >= len(kept):
             if not complete or any(needed[start:stop]):
                 continue

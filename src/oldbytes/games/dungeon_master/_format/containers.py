@@ -22,26 +22,8 @@ class Compression:
 
     dungeon_id: int = 0
     byte_order: ByteOrder = "big"
-    _stored: bytes = field(default=b"", init=False, repr=False, compare=False)
+    original: bytes = field(default=b"", init=False, repr=False, compare=False)
     """The file that was parsed, which is kept while its content stays."""
-
-    def _wrap(self, plain: bytes, table: bytes | None = None) -> bytes:
-        payload = self._stored[prefix_code.HEADER_BYTES - prefix_code.TABLE_BYTES :]
-        old_table, stream = (
-            payload[: prefix_code.TABLE_BYTES],
-            payload[prefix_code.TABLE_BYTES :],
-        )
-        if not (stream and prefix_code.decode(stream, old_table, len(plain)) == plain):
-            old_table = table or prefix_code.choose_table(plain)
-            stream = prefix_code.encode(plain, old_table)
-        header = CompressionHeader(
-            signature=0x8104,
-            unpacked_size=len(plain),
-            dungeon_id=self.dungeon_id,
-            short_codes=old_table[:4],
-            medium_codes=old_table[4:],
-        )
-        return header.build(endian=self.byte_order) + stream
 
 
 class Unwrapped(NamedTuple):
@@ -54,6 +36,26 @@ class Unwrapped(NamedTuple):
 
 def checksum_of(data: bytes) -> int:
     return sum(data) & 0xFFFF
+
+
+def wrap(compression: Compression, plain: bytes, table: bytes | None = None) -> bytes:
+    """Compress ``plain``. The original stream is used again if it still says the same."""
+    payload = compression.original[prefix_code.HEADER_BYTES - prefix_code.TABLE_BYTES :]
+    old_table, stream = (
+        payload[: prefix_code.TABLE_BYTES],
+        payload[prefix_code.TABLE_BYTES :],
+    )
+    if not (stream and prefix_code.decode(stream, old_table, len(plain)) == plain):
+        old_table = table or prefix_code.choose_table(plain)
+        stream = prefix_code.encode(plain, old_table)
+    header = CompressionHeader(
+        signature=0x8104,
+        unpacked_size=len(plain),
+        dungeon_id=compression.dungeon_id,
+        short_codes=old_table[:4],
+        medium_codes=old_table[4:],
+    )
+    return header.build(endian=compression.byte_order) + stream
 
 
 def unwrap(data: bytes) -> Unwrapped:
@@ -112,7 +114,7 @@ def _decompress(data: bytes) -> Unwrapped:
     if not outline.spare_bytes and beyond == checksum_of(plain).to_bytes(2, outline.byte_order):
         raise _false_size(size, "the dungeon's checksum lies just beyond that: the size is false")
     compression = Compression(header.dungeon_id, order)
-    compression._stored = data
+    compression.original = data
     return Unwrapped(plain, outline, compression)
 
 

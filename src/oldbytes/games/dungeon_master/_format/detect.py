@@ -11,7 +11,7 @@ from typing import Literal
 
 from oldbytes.core import Match, Source
 
-from . import prefix_code as compression
+from . import prefix_code
 
 ByteOrder = Literal["little", "big"]
 
@@ -135,18 +135,18 @@ def find_outline(source: Source) -> Outline | None:
 
 def is_compressed(source: Source) -> bool:
     """An uncompressed dungeon can start with the signature too, as its seed."""
-    if source.read(0, 2) not in compression.SIGNATURES:
+    if source.read(0, 2) not in prefix_code.SIGNATURES:
         return False
     plain = _likely_outline(source.read(0, _HEAD_BYTES), 0, len(source))
     return not (plain and plain.fits and plain.plausible)
 
 
 def _compressed_outline(source: Source) -> Outline | None:
-    header = source.read(0, compression.HEADER_BYTES)
-    if len(header) < compression.HEADER_BYTES:
+    header = source.read(0, prefix_code.HEADER_BYTES)
+    if len(header) < prefix_code.HEADER_BYTES:
         return None
     stream = source.read(len(header), 2 * _HEAD_BYTES)
-    head = compression.decode(stream, header[-compression.TABLE_BYTES :], _HEAD_BYTES)
+    head = prefix_code.decode(stream, header[-prefix_code.TABLE_BYTES :], _HEAD_BYTES)
     size = int.from_bytes(header[2:6], "big" if header[0] == 0x81 else "little")
     outline = outline_at(head, 0, size)
     return outline if outline and (outline.fits or outline.plausible) else None

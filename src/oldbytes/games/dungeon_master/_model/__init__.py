@@ -1,1 +1,6 @@
-"""A dungeon in memory: its maps, its pools of things, the lists that join them, and what the numbers mean."""
+"""A dungeon in memory.
+
+A `dungeon` has `maps`, `pools` of records, and the table of `first_things` that joins the two. `list_walk`
+follows every list, and `database` changes lists as the engine does. `vocabulary` and `sensors` say what the
+numbers mean.
+"""

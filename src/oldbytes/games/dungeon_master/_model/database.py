@@ -7,7 +7,9 @@ from oldbytes.core import FormatError, InvalidValueError, NotFoundError
 from .._format.records import Armour, Group, Junk, Potion, Sensor, Weapon
 from .._format.things import END, EXTRA_FIRST_THINGS, HOLDERS, NONE, Square, Thing, ThingType
 from .dungeon import Dungeon
+from .first_things import flagged_squares
 from .list_walk import Owner, follow
+from .pools import clear_record
 
 _RESERVED_FOR_BONES = 3
 _SPARED_DISTANCE = 5
@@ -54,7 +56,7 @@ class ThingDatabase:
         index = next((index for index in range(usable) if pool[index].next == NONE), None)
         thing = self._discard(type) if index is None else Thing.of(type, index)
         if thing is not None:
-            pool._clear(thing.index)
+            clear_record(pool, thing.index)
         return thing
 
     def link(self, thing: Thing, owner: Owner) -> None:
@@ -175,7 +177,7 @@ class ThingDatabase:
         return None
 
     def _discardable(self, type: ThingType, number: int) -> Iterator[tuple[Square, Thing]]:
-        for square in self.dungeon._flagged_squares():
+        for square in flagged_squares(self.dungeon):
             distance = max(abs(square.x - self.party.x), abs(square.y - self.party.y))
             if square.map != number or (number == self.party.map and distance <= _SPARED_DISTANCE):
                 continue

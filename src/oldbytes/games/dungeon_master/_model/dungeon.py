@@ -1,14 +1,13 @@
 """A whole dungeon in memory, and its way from and to bytes."""
 
-from collections.abc import Iterator
-from itertools import accumulate
+from dataclasses import dataclass, field
 from typing import Self
 
 from oldbytes.core import InvalidValueError, NotFoundError
 from oldbytes.layout import ByteOrder, read
 
 from .._format import text_codes
-from .._format.containers import Compression, checksum_of, unwrap
+from .._format.containers import Compression, checksum_of, unwrap, wrap
 from .._format.detect import CHECKSUM_BYTES, RECORD_BYTES
 from .._format.structure import Header, PartyStart, Tables
 from .._format.things import MAX_RECORDS, NONE, Element, Square, ThingType
@@ -18,6 +17,16 @@ from .pools import Things
 MAX_MAPS = 255
 _SURELY_JAPANESE_CHARACTERS = 3  # "IDEA" is one wide character, but no English text is three.
 _SURELY_SHIFT_JIS_LETTERS = 24  # For a PC-98 dungeon that was translated, and has no wide characters left.
+
+
+@dataclass
+class Stored:
+    """How a dungeon lay in its file when it was last parsed or built, faults included."""
+
+    map_data: MapData = field(default_factory=MapData)
+    checksum: int | None = None
+    computed_checksum: int | None = None
+    """What the bytes added up to. While that stays the same, so does a wrong checksum."""
 
 
 class Dungeon:
@@ -39,10 +48,7 @@ class Dungeon:
         self.compression: Compression | None = None
         self.saved_game = b""
         """In a saved game, what precedes the dungeon."""
-        self._map_data = MapData()
-        self._stored_checksum: int | None = None
-        self._computed_checksum: int | None = None
-        """The sum when it was parsed. While that stays the same, so does a wrong checksum."""
+        self.stored = Stored()
 
     @classmethod
     def parse(cls, data: bytes) -> Self:
@@ -60,56 +66,20 @@ class Dungeon:
         end = position + tables.header.map_data_size
         map_data = plain[position:end]
         dungeon.maps = [Map.read(descriptor, map_data) for descriptor in tables.maps]
-        dungeon._map_data = MapData(
+        dungeon.stored.map_data = MapData(
             map_data, [(it.descriptor.offset, len(it.build())) for it in dungeon.maps]
         )
         dungeon.saved_game, dungeon.compression = plain[: outline.offset], compression
         if outline.spare_bytes:
             dungeon.has_checksum = True
-            dungeon._stored_checksum = int.from_bytes(plain[end:], order)
-            dungeon._computed_checksum = checksum_of(plain[outline.offset : end])
+            dungeon.stored.checksum = int.from_bytes(plain[end:], order)
+            dungeon.stored.computed_checksum = checksum_of(plain[outline.offset : end])
         return dungeon
 
     def build(self) -> bytes:
         """The file, with its counts, offsets and checksum brought up to date."""
-        plain = self._build_plain()
-        return self.compression._wrap(plain) if self.compression else plain
-
-    def _build_plain(self) -> bytes:
-        """The file as it is before compression."""
-        if self.saved_game and self.compression:
-            raise InvalidValueError("a saved game cannot be compressed")
-        self._settle()
-        descriptors = [map.descriptor for map in self.maps]
-        tables = Tables(
-            header=self.header,
-            maps=descriptors,
-            column_index=self.column_index,
-            first_things=self.first_things,
-            text_words=self.text_words,
-        )
-        pools = (self.things.pool(type).data for type in ThingType)
-        body = b"".join([tables.build(endian=self.byte_order), *pools, self._map_data.data])
-        if not self.has_checksum:
-            return self.saved_game + body
-        if self._stored_checksum is None or checksum_of(body) != self._computed_checksum:
-            self._stored_checksum = self._computed_checksum = checksum_of(body)
-        return self.saved_game + body + self._stored_checksum.to_bytes(CHECKSUM_BYTES, self.byte_order)
-
-    def _settle(self) -> None:
-        if not 1 <= len(self.maps) <= MAX_MAPS:
-            raise InvalidValueError(f"a dungeon has 1 to {MAX_MAPS} maps, found {len(self.maps)}")
-        map_data = self._map_data.holding([map.build() for map in self.maps])
-        if len(map_data.data) > 0xFFFF:
-            raise InvalidValueError(
-                f"the maps take {len(map_data.data):,} bytes, and there is room for 65,535; make one smaller"
-            )
-        self._map_data = map_data
-        for map, (offset, _) in zip(self.maps, map_data.spans, strict=True):
-            map.descriptor.offset = offset
-        self.header.map_data_size = len(map_data.data)
-        for type in ThingType:
-            setattr(self.header.thing_counts, str(type), len(self.things.pool(type)))
+        plain = build_plain(self)
+        return wrap(self.compression, plain) if self.compression else plain
 
     @property
     def byte_order(self) -> ByteOrder:
@@ -139,67 +109,81 @@ class Dungeon:
     def element(self, square: Square) -> Element:
         return self.map(square.map).element(square.x, square.y)
 
-    def _across_levels(self, square: Square, down: int) -> Square | None:
-        """Where stairs or a pit lead: the same point of the first map, ``down`` levels lower, that has it."""
-        here = self.maps[square.map].descriptor
-        for number, map in enumerate(self.maps):
-            there = map.descriptor
-            if there.level == here.level + down:
-                x, y = square.x + here.origin_x - there.origin_x, square.y + here.origin_y - there.origin_y
-                if map.contains(x, y):
-                    return Square(number, x, y)
-        return None
-
-    def _flagged_squares(self) -> Iterator[Square]:
-        """The squares that have a list, in the order of the first-thing table."""
-        for number, map in enumerate(self.maps):
-            height = map.height
-            yield from (Square(number, *divmod(at, height)) for at, flag in enumerate(map.flags()) if flag)
-
-    def _computed_column_index(self) -> list[int]:
-        """For each column of each map, how many squares with a list come before it."""
-        counts = []
-        for map in self.maps:
-            flags, height = map.flags(), map.height
-            counts += [flags.count(1, at, at + height) for at in range(0, len(flags), height)]
-        return list(accumulate(counts, initial=0))[:-1]
-
-    def _heads(self) -> dict[Square, int]:
-        """The first word of each square's list, as far as the table reaches."""
-        return dict(zip(self._flagged_squares(), self.first_things, strict=False))
-
-    def _set_heads(self, heads: dict[Square, int]) -> None:
-        """Give lists to just these squares. The table keeps its length unless it has to grow."""
-        flagged = set(self._flagged_squares())
-        for square in flagged ^ heads.keys():
-            self.maps[square.map].square(square.x, square.y).has_things = square in heads
-        spare = max(0, len(self.first_things) - len(heads))
-        self.first_things = [heads[square] for square in sorted(heads)] + [NONE] * spare
-        self.column_index = self._computed_column_index()
-
-    def _stored_text(self, index: int) -> text_codes.Decoded:
-        """A text record's letters as they are stored, without reading them as Japanese."""
-        # No reference can name a later record.
-        return text_codes.decode(
-            self.text_words if index < MAX_RECORDS else (), self.things.text[index].offset
-        )
-
-    def _is_japanese(self) -> bool:
-        """Whether most texts, champions aside, are Shift JIS as on the PC-98."""
-        live = (index for index, record in enumerate(self.things.text) if record.next != NONE)
-        texts = [self._stored_text(index).text for index in live]
-        texts = [text for text in texts if text.strip() and not text_codes.as_champion(text)]
-        spelled = [text for text in texts if text_codes.from_japanese(text)]
-        sure = (
-            sum(map(text_codes.wide_characters, spelled)) >= _SURELY_JAPANESE_CHARACTERS
-            or sum(map(len, spelled)) >= _SURELY_SHIFT_JIS_LETTERS
-        )
-        return sure and 2 * len(spelled) > len(texts)
-
     def text(self, index: int) -> str:
         """What a text record says."""
-        stored = self._stored_text(index).text
+        stored = stored_text(self, index).text
         return Script(self).read(index) if text_codes.from_japanese(stored) else stored
+
+
+def build_plain(dungeon: Dungeon) -> bytes:
+    """The file as it is before compression."""
+    if dungeon.saved_game and dungeon.compression:
+        raise InvalidValueError("a saved game cannot be compressed")
+    _set_offsets_and_counts(dungeon)
+    descriptors = [map.descriptor for map in dungeon.maps]
+    tables = Tables(
+        header=dungeon.header,
+        maps=descriptors,
+        column_index=dungeon.column_index,
+        first_things=dungeon.first_things,
+        text_words=dungeon.text_words,
+    )
+    pools = (dungeon.things.pool(type).data for type in ThingType)
+    body = b"".join([tables.build(endian=dungeon.byte_order), *pools, dungeon.stored.map_data.data])
+    if not dungeon.has_checksum:
+        return dungeon.saved_game + body
+    if dungeon.stored.checksum is None or checksum_of(body) != dungeon.stored.computed_checksum:
+        dungeon.stored.checksum = dungeon.stored.computed_checksum = checksum_of(body)
+    return dungeon.saved_game + body + dungeon.stored.checksum.to_bytes(CHECKSUM_BYTES, dungeon.byte_order)
+
+
+def _set_offsets_and_counts(dungeon: Dungeon) -> None:
+    if not 1 <= len(dungeon.maps) <= MAX_MAPS:
+        raise InvalidValueError(f"a dungeon has 1 to {MAX_MAPS} maps, found {len(dungeon.maps)}")
+    map_data = dungeon.stored.map_data.holding([map.build() for map in dungeon.maps])
+    if len(map_data.data) > 0xFFFF:
+        raise InvalidValueError(
+            f"the maps take {len(map_data.data):,} bytes, and there is room for 65,535; make one smaller"
+        )
+    dungeon.stored.map_data = map_data
+    for map, (offset, _) in zip(dungeon.maps, map_data.spans, strict=True):
+        map.descriptor.offset = offset
+    dungeon.header.map_data_size = len(map_data.data)
+    for type in ThingType:
+        setattr(dungeon.header.thing_counts, str(type), len(dungeon.things.pool(type)))
+
+
+def across_levels(dungeon: Dungeon, square: Square, down: int) -> Square | None:
+    """Where stairs or a pit lead: the same point of the first map, ``down`` levels lower, that has it."""
+    here = dungeon.maps[square.map].descriptor
+    for number, map in enumerate(dungeon.maps):
+        there = map.descriptor
+        if there.level == here.level + down:
+            x, y = square.x + here.origin_x - there.origin_x, square.y + here.origin_y - there.origin_y
+            if map.contains(x, y):
+                return Square(number, x, y)
+    return None
+
+
+def stored_text(dungeon: Dungeon, index: int) -> text_codes.Decoded:
+    """A text record's letters as they are stored, without reading them as Japanese."""
+    # No reference can name a later record.
+    return text_codes.decode(
+        dungeon.text_words if index < MAX_RECORDS else (), dungeon.things.text[index].offset
+    )
+
+
+def is_mostly_japanese(dungeon: Dungeon) -> bool:
+    """Whether most texts, champions aside, are Shift JIS as on the PC-98."""
+    live = (index for index, record in enumerate(dungeon.things.text) if record.next != NONE)
+    texts = [stored_text(dungeon, index).text for index in live]
+    texts = [text for text in texts if text.strip() and not text_codes.as_champion(text)]
+    spelled = [text for text in texts if text_codes.from_japanese(text)]
+    sure = (
+        sum(map(text_codes.wide_characters, spelled)) >= _SURELY_JAPANESE_CHARACTERS
+        or sum(map(len, spelled)) >= _SURELY_SHIFT_JIS_LETTERS
+    )
+    return sure and 2 * len(spelled) > len(texts)
 
 
 class Script:
@@ -207,7 +191,7 @@ class Script:
 
     def __init__(self, dungeon: Dungeon) -> None:
         self._dungeon = dungeon
-        self.japanese = dungeon._is_japanese()
+        self.japanese = is_mostly_japanese(dungeon)
 
     def is_japanese(self, stored: str) -> bool:
         if self.japanese:
@@ -215,14 +199,14 @@ class Script:
         return text_codes.wide_characters(stored) >= _SURELY_JAPANESE_CHARACTERS
 
     def read(self, index: int) -> str:
-        stored = self._dungeon._stored_text(index).text
+        stored = stored_text(self._dungeon, index).text
         return (self.is_japanese(stored) and text_codes.from_japanese(stored)) or stored
 
     def spell(self, text: str, replacing: int | None = None) -> str:
         """The letters to store for ``text``, as a new text or in place of that of a record."""
         if text_codes.as_champion(text):
             return text
-        old = "" if replacing is None else self._dungeon._stored_text(replacing).text
+        old = "" if replacing is None else stored_text(self._dungeon, replacing).text
         japanese = self.is_japanese(old) if text.isascii() else self.japanese or self.is_japanese(old)
         # A lone Japanese text in a Latin dungeon stays Japanese only if its replacement is.
         return text_codes.to_japanese(text) if japanese and (self.japanese or not text.isascii()) else text

@@ -19,6 +19,7 @@ from .._format.things import (
     ThingType,
 )
 from .dungeon import Dungeon
+from .first_things import list_heads
 
 ListFault = Literal["cycle", "shared", "dangling-ref", "free-in-list", "free-marker-in-list"]
 Owner = Square | Thing
@@ -99,7 +100,7 @@ class Survey:
         self.homes: dict[int, Chain] = {}
         """By identity, the list of each thing that is on one."""
         self._claims = claims or {}
-        for square, head in dungeon._heads().items():
+        for square, head in list_heads(dungeon).items():
             self._walk(Chain(square, square, 0, Thing(head)))
 
     def _walk(self, first: Chain) -> None:

@@ -18,10 +18,10 @@ class Pool(Sequence[R], Generic[R]):
 
     def __init__(self, record: type[R], data: bytes = b"", *, byte_order: ByteOrder = "little") -> None:
         self.record = record
-        self._record_bytes = describe(record).size_bytes or 0
-        if len(data) % self._record_bytes:
+        self.record_bytes = describe(record).size_bytes or 0
+        if len(data) % self.record_bytes:
             raise InvalidValueError(
-                f"{len(data)} bytes do not divide into {record.__name__} records of {self._record_bytes}"
+                f"{len(data)} bytes do not divide into {record.__name__} records of {self.record_bytes}"
             )
         self._data = bytearray(data)
         self._byte_order: ByteOrder = byte_order
@@ -49,12 +49,12 @@ class Pool(Sequence[R], Generic[R]):
     def _view(self, index: int) -> R:
         view = self._views.get(index)
         if view is None:
-            at = index * self._record_bytes
+            at = index * self.record_bytes
             view = self._views[index] = self.record.view(self._data, at, endian=self._byte_order)
         return view
 
     def __len__(self) -> int:
-        return len(self._data) // self._record_bytes
+        return len(self._data) // self.record_bytes
 
     @overload
     def __getitem__(self, index: int) -> R: ...
@@ -64,28 +64,16 @@ class Pool(Sequence[R], Generic[R]):
         chosen = range(len(self))[index]
         return list(map(self._view, chosen)) if isinstance(chosen, range) else self._view(chosen)
 
-    def _span(self, index: int) -> slice:
-        start = range(len(self))[index] * self._record_bytes
-        return slice(start, start + self._record_bytes)
+    def get(self, index: int) -> R | None:
+        """The record with this number, free or not, if there is one."""
+        return self._view(index) if 0 <= index < len(self) else None
 
     def __setitem__(self, index: int, record: R) -> None:
-        self.data[self._span(index)] = record.build(endian=self.byte_order)
-
-    def _copy_of(self, index: int) -> R:
-        """A record of your own, with the unused bits of this one."""
-        return self.record.parse(bytes(self.data[self._span(index)]), endian=self.byte_order)
-
-    def _clear(self, index: int) -> None:
-        """Zero a record and end its list, as the engine does with one that it allocates."""
-        self.data[self._span(index)] = bytes(self._record_bytes)
-        self[index].next = END
+        self.data[_span(self, index)] = record.build(endian=self.byte_order)
 
     def grow(self, count: int) -> None:
         """Add free records."""
-        self.data += NONE.to_bytes(2, self.byte_order).ljust(self._record_bytes, b"\0") * count
-
-    def _free_indices(self) -> list[int]:
-        return [index for index, record in enumerate(self) if record.next == NONE]
+        self.data += NONE.to_bytes(2, self.byte_order).ljust(self.record_bytes, b"\0") * count
 
     def converted(
         self, record: type[ThingRecord] | None = None, *, byte_order: ByteOrder | None = None
@@ -93,11 +81,31 @@ class Pool(Sequence[R], Generic[R]):
         """A copy in another byte order, or in another layout of the same fields, such as ScummVM's."""
         made: Pool[ThingRecord] = Pool(record or self.record, byte_order=byte_order or self.byte_order)
         for index in range(len(self)):
-            copy: ThingRecord = self._copy_of(index)
+            copy: ThingRecord = copy_record(self, index)
             if made.record is not self.record:
                 copy = _recast(copy, made.record)
             made.data += copy.build(endian=made.byte_order)
         return made
+
+
+def _span(pool: Pool[R], index: int) -> slice:
+    start = range(len(pool))[index] * pool.record_bytes
+    return slice(start, start + pool.record_bytes)
+
+
+def copy_record(pool: Pool[R], index: int) -> R:
+    """A record of your own, with the unused bits of this one."""
+    return pool.record.parse(bytes(pool.data[_span(pool, index)]), endian=pool.byte_order)
+
+
+def clear_record(pool: Pool[R], index: int) -> None:
+    """Zero a record and end its list, as the engine does with one that it allocates."""
+    pool.data[_span(pool, index)] = bytes(pool.record_bytes)
+    pool[index].next = END
+
+
+def free_indices(pool: Pool[R]) -> list[int]:
+    return [index for index, record in enumerate(pool) if record.next == NONE]
 
 
 def _recast(record: ThingRecord, other: type[ThingRecord]) -> ThingRecord:
@@ -145,7 +153,7 @@ class Things:
     def get(self, thing: int) -> ThingRecord | None:
         """The record that a reference names, free or not, if there is one."""
         pool, index = self._pools.get(thing >> 10 & 15), thing & 0x3FF
-        return pool._view(index) if pool is not None and index < len(pool) and thing < END else None
+        return pool.get(index) if pool is not None and thing < END else None
 
     def __contains__(self, thing: int) -> bool:
         return self.get(thing) is not None

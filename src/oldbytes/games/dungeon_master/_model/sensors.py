@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from .._format.records import Sensor
-from . import vocabulary as names
+from . import vocabulary
 
 Role = Literal["remote", "local", "launcher", "generator", "passive"]
 DataMeaning = Literal["item", "spell", "creature", "facing", "portrait", "count", "data"]
@@ -17,11 +17,11 @@ _PASSIVE_ON_WALLS = frozenset({18, PORTRAIT})
 _FLOOR_DATA: Mapping[int, DataMeaning] = {3: "facing", 4: "item", _GENERATOR: "creature", 8: "item"}
 _WALL_DATA: Mapping[int, DataMeaning] = {6: "count", 8: "spell", 10: "spell", PORTRAIT: "portrait"}
 _WALL_ITEM_KINDS = frozenset({3, 4, 7, 9, 11, 12, 13, 16, 17})
-DATA_NAMES: Mapping[DataMeaning, names.Names] = {
-    "item": names.ICONS,
-    "spell": names.EXPLOSIONS,
-    "creature": names.CREATURES,
-    "facing": {0: "any", **{number + 1: name for number, name in names.DIRECTIONS.items()}},
+DATA_NAMES: Mapping[DataMeaning, vocabulary.Names] = {
+    "item": vocabulary.ICONS,
+    "spell": vocabulary.EXPLOSIONS,
+    "creature": vocabulary.CREATURES,
+    "facing": {0: "any", **{number + 1: name for number, name in vocabulary.DIRECTIONS.items()}},
 }
 
 
@@ -49,8 +49,8 @@ class SensorReading:
     on_wall: bool
 
     @property
-    def kinds(self) -> names.Names:
-        return names.WALL_SENSORS if self.on_wall else names.FLOOR_SENSORS
+    def kinds(self) -> vocabulary.Names:
+        return vocabulary.WALL_SENSORS if self.on_wall else vocabulary.FLOOR_SENSORS
 
     @property
     def role(self) -> Role:

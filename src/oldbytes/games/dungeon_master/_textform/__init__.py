@@ -1,7 +1,11 @@
-"""The text form of a dungeon, which ``unpack`` writes and ``pack`` reads."""
+"""The text form of a dungeon, which ``unpack`` writes and ``pack`` reads, both through the `packer`.
+
+`write` makes the files of `file_names`. `read` parses them into drafts, and `assemble` makes a dungeon of
+those, with `numbering` and `text_placement`. Both ways share the `syntax` of a line, the `record_lines`, the
+`grids` of squares, and the `exact_records` that bring an untouched dungeon back byte for byte.
+"""
 
 from .assemble import assemble
-from .lines import Fields
 from .packer import DungeonPacker
 from .read import thing_type
 from .record_lines import (
@@ -14,6 +18,7 @@ from .record_lines import (
     square_words,
     thing_words,
 )
+from .syntax import Fields
 
 __all__ = [
     "DungeonPacker",

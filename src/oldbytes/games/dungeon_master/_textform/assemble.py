@@ -23,15 +23,16 @@ from .._checks import Fault, find_faults
 from .._edit.messages import passages, unsure_letters
 from .._format.records import Text
 from .._format.things import END, HOLDERS, OWN_RECORD, TYPES_BY_NAME, Element, Square, Thing, ThingType
-from .._model.dungeon import MAX_MAPS, Dungeon
+from .._model.dungeon import MAX_MAPS, Dungeon, build_plain, stored_text
+from .._model.first_things import set_list_heads
 from .._model.list_walk import Owner, Survey, in_order
 from .._model.maps import MapData
-from . import kept, record_lines
-from .kept import Keys, Ledger, long_hash
-from .lines import Fields, Line, split_lines
+from . import file_names, record_lines
+from .exact_records import DAMAGED, ExactRecords, Keys, long_hash
 from .numbering import Allocator, recognise, release
 from .read import Draft, MapDraft, Place, read_map, read_settings
-from .texts import TextPlacer
+from .syntax import Fields, Line, split_lines
+from .text_placement import TextPlacer
 
 R = TypeVar("R", bound=Record)
 
@@ -47,7 +48,7 @@ _NOT_THE_AUTHORS = frozenset(
         "map-gap",
     }
 )
-"""Faults that no line can cause. They come from the ledger, so the dungeon had them in some form."""
+"""Faults that no line can cause. They come from the exact records, so the dungeon had them in some form."""
 
 
 def assemble(files: Mapping[str, bytes], folder: str = "") -> Dungeon:
@@ -65,19 +66,19 @@ def _numbers_first(name: str) -> tuple[bool, list[tuple[int, str]]]:
 class _Assembly:
     def __init__(self, files: Mapping[str, bytes], folder: str) -> None:
         self._files, self._folder = files, folder
-        self._ledger = Ledger()
-        if kept.LEDGER in files:
-            with located(file=folder + kept.LEDGER):
-                self._ledger = Ledger.from_json(load_json(files[kept.LEDGER]))
-        self._settings = read_settings(folder + kept.SETTINGS, self._lines(kept.SETTINGS))
+        self._exact = ExactRecords()
+        if file_names.EXACT_RECORDS in files:
+            with located(file=folder + file_names.EXACT_RECORDS):
+                self._exact = ExactRecords.from_json(load_json(files[file_names.EXACT_RECORDS]))
+        self._settings = read_settings(folder + file_names.SETTINGS, self._lines(file_names.SETTINGS))
         self.dungeon = self._settings.dungeon
         self._read_maps()
         self._cells: dict[Draft, int] = {}
         self._add_missing_doors()
         self._drafts = [draft for map in self._maps for draft in map.drafts]
-        with self._from_ledger():
+        with self._from_exact_records():
             self._restore_records()
-            gone = recognise(self._drafts, self.dungeon, self._ledger, self._keys)
+            gone = recognise(self._drafts, self.dungeon, self._exact, self._keys)
             release(self.dungeon, [thing for thing in gone if thing.type is not ThingType.TEXT])
         self._new_texts = self._fill_records()
         self._link()
@@ -85,29 +86,29 @@ class _Assembly:
         self._report()
 
     def _lines(self, name: str) -> Iterator[Line]:
-        japanese = name != kept.SETTINGS and self._settings.japanese
+        japanese = name != file_names.SETTINGS and self._settings.japanese
         with located(file=self._folder + name):
             text = decode_text(self._files[name], "cp932" if japanese else "cp1252")
         return split_lines(self._folder + name, unix_lines(text))
 
     @contextmanager
-    def _from_ledger(self) -> Iterator[None]:
-        """Whatever fails while the ledger is applied means that it was damaged."""
+    def _from_exact_records(self) -> Iterator[None]:
+        """Whatever fails while the exact records are applied means that they were damaged."""
         try:
             yield
         except (Error, ValueError, LookupError) as error:
-            raise FormatError(kept.DAMAGED, file=self._folder + kept.LEDGER) from error
+            raise FormatError(DAMAGED, file=self._folder + file_names.EXACT_RECORDS) from error
 
     def _read_maps(self) -> None:
-        found = (re.fullmatch(rf"{kept.MAPS}/([^/]+)\.txt", name) for name in self._files)
+        found = (re.fullmatch(rf"{file_names.MAPS}/([^/]+)\.txt", name) for name in self._files)
         self._names = sorted((match[1] for match in found if match), key=_numbers_first)
         if not 1 <= len(self._names) <= MAX_MAPS:
             message = f"a dungeon has 1 to {MAX_MAPS} maps, each a .txt file here; found {len(self._names)}"
-            raise FormatError(message, file=self._folder + kept.MAPS)
+            raise FormatError(message, file=self._folder + file_names.MAPS)
         self._keys = Keys(self._names)
         self._maps: list[MapDraft] = []
         for number, name in enumerate(self._names):
-            file = f"{kept.MAPS}/{name}.txt"
+            file = f"{file_names.MAPS}/{name}.txt"
             if (first := self._keys.maps.index(self._keys.maps[number])) != number:
                 message = f"it has the same number as {self._names[first]}.txt; rename one"
                 raise FormatError(message, file=self._folder + file)
@@ -119,7 +120,7 @@ class _Assembly:
         for number, draft in enumerate(self._maps):
             for x, y, element in draft.map.features():
                 square = Square(number, x, y)
-                if element in OWN_RECORD and self._keys.of(square) not in self._ledger.faulty_lists:
+                if element in OWN_RECORD and self._keys.of(square) not in self._exact.faulty_lists:
                     self._add_own_record(draft, square, element)
 
     def _add_own_record(self, draft: MapDraft, square: Square, element: Element) -> None:
@@ -135,26 +136,26 @@ class _Assembly:
         draft.drafts.append(place.contents[0])
 
     def _restore_records(self) -> None:
-        for name, count in self._ledger.pools.items():
+        for name, count in self._exact.pools.items():
             pool = self.dungeon.things.pool(TYPES_BY_NAME[name])
             pool.data[:] = pool.record().build(endian=pool.byte_order) * count
-        for name, data in self._ledger.records.items():
+        for name, data in self._exact.records.items():
             type, index = name.split()
             pool = self.dungeon.things.pool(TYPES_BY_NAME[type])
             pool[int(index)] = pool.record.parse(bytes.fromhex(data), at=0, endian="little")
 
     def _fill_records(self) -> dict[int, Line]:
         """Give each draft a record with what its line says. Return the lines of new and changed texts."""
-        texts = TextPlacer(self.dungeon, self._ledger, self._drafts, japanese=self._settings.japanese)
-        with self._from_ledger():
+        texts = TextPlacer(self.dungeon, self._exact, self._drafts, japanese=self._settings.japanese)
+        with self._from_exact_records():
             texts.restore()
-        ends = [words[-1] for words in self._ledger.faulty_lists.values() if words]
+        ends = [words[-1] for words in self._exact.faulty_lists.values() if words]
         allocator = Allocator(self.dungeon, [*ends, *texts.missing()])
         for draft in self._drafts:
             with draft.line.blamed():
                 draft.thing = draft.thing or allocator.take(draft.type)
                 self._read_record(draft, draft.thing)
-        with located(file=self._folder + kept.MAPS):
+        with located(file=self._folder + file_names.MAPS):
             return texts.place(allocator.take)
 
     def _read_record(self, draft: Draft, thing: Thing) -> None:
@@ -178,16 +179,16 @@ class _Assembly:
         for draft in self._drafts:
             if draft.thing and draft.type in HOLDERS:
                 self._link_slot(draft, draft.thing)
-        ledger = self._ledger
-        self.dungeon.first_things = [END] * ledger.table_slots
-        self.dungeon._set_heads(heads)
-        if ledger.table_hash == long_hash(repr(sorted(heads))):
+        exact = self._exact
+        self.dungeon.first_things = [END] * exact.table_slots
+        set_list_heads(self.dungeon, heads)
+        if exact.table_hash == long_hash(repr(sorted(heads))):
             table = self.dungeon.first_things
-            table[len(heads) : len(heads) + len(ledger.spare_slots)] = ledger.spare_slots
-            if all(word == END for word in table[ledger.table_slots :]):
-                del table[ledger.table_slots :]
-            if len(ledger.column_index) == len(self.dungeon.column_index):
-                self.dungeon.column_index = ledger.column_index
+            table[len(heads) : len(heads) + len(exact.spare_slots)] = exact.spare_slots
+            if all(word == END for word in table[exact.table_slots :]):
+                del table[exact.table_slots :]
+            if len(exact.column_index) == len(self.dungeon.column_index):
+                self.dungeon.column_index = exact.column_index
 
     def _link_slot(self, draft: Draft, thing: Thing) -> None:
         record = self.dungeon.things.holder(thing)
@@ -204,7 +205,7 @@ class _Assembly:
     def _link_list(self, owner: Owner, drafts: list[Draft]) -> int | None:
         """Link a list and return its head, if it has one. A faulty list stays so until it is changed."""
         things = self._references(drafts)
-        words = self._ledger.faulty_lists.get(self._keys.of(owner))
+        words = self._exact.faulty_lists.get(self._keys.of(owner))
         if words is None or words[:-1] != things:
             things = in_order(things, self.dungeon.element(owner)) if isinstance(owner, Square) else things
             words = [*map(int, things), END] if things else []
@@ -213,29 +214,31 @@ class _Assembly:
         return words[0] if words else None
 
     def _restore_wrapping(self) -> None:
-        dungeon, ledger = self.dungeon, self._ledger
-        with self._from_ledger():
+        dungeon, exact = self.dungeon, self._exact
+        with self._from_exact_records():
             self._restore_unused_bits()
-            spans = [(offset, size) for offset, size in ledger.map_spans]
-            dungeon._map_data = MapData(bytes.fromhex(ledger.map_data), spans)
-            if ledger.wrong_checksum:
-                dungeon._stored_checksum, dungeon._computed_checksum = ledger.wrong_checksum
+            spans = [(offset, size) for offset, size in exact.map_spans]
+            dungeon.stored.map_data = MapData(bytes.fromhex(exact.map_data), spans)
+            if exact.wrong_checksum:
+                dungeon.stored.checksum, dungeon.stored.computed_checksum = exact.wrong_checksum
         if dungeon.compression:
-            dungeon.compression._stored = self._files.get(kept.COMPRESSED, b"")
+            dungeon.compression.original = self._files.get(file_names.COMPRESSED, b"")
         if self._settings.saved_game:
-            dungeon.saved_game = self._files.get(kept.SAVED_GAME, b"")
+            dungeon.saved_game = self._files.get(file_names.SAVED_GAME, b"")
             if not dungeon.saved_game:
-                raise self._settings.lines["saved_game"].error(f"{kept.SAVED_GAME} is missing; restore it")
-            if ledger.saved_byte_order not in ("", dungeon.byte_order):
+                raise self._settings.lines["saved_game"].error(
+                    f"{file_names.SAVED_GAME} is missing; restore it"
+                )
+            if exact.saved_byte_order not in ("", dungeon.byte_order):
                 raise self._settings.lines["byte_order"].error(
                     "a saved game is scrambled, so its byte order cannot be changed; "
-                    f"put back {ledger.saved_byte_order}, or delete saved_game to pack only the dungeon"
+                    f"put back {exact.saved_byte_order}, or delete saved_game to pack only the dungeon"
                 )
-        with located(file=self._folder + kept.SETTINGS):
-            dungeon._build_plain()
+        with located(file=self._folder + file_names.SETTINGS):
+            build_plain(dungeon)
 
     def _restore_unused_bits(self) -> None:
-        unused, dungeon = self._ledger.unused_bits, self.dungeon
+        unused, dungeon = self._exact.unused_bits, self.dungeon
         header = dungeon.header = _with_bits(dungeon.header, unused.get("file header"))
         header.party_start = _with_bits(header.party_start, unused.get("party start"))
         header.thing_counts = _with_bits(header.thing_counts, unused.get("thing counts"))
@@ -247,7 +250,7 @@ class _Assembly:
                     map.squares[position] |= int(bits[1], 16)
 
     def _report(self) -> None:
-        survey, known = Survey(self.dungeon), set(self._ledger.faults)
+        survey, known = Survey(self.dungeon), set(self._exact.faults)
         lines = {draft.thing: draft.line for draft in self._drafts}
         problems = [
             self._problem(fault, lines)
@@ -273,7 +276,7 @@ class _Assembly:
             else fault.text
         )
         place = f"at {fault.square.x},{fault.square.y}: " if fault.square else ""
-        file = line.file if line else self._folder + kept.MAPS
+        file = line.file if line else self._folder + file_names.MAPS
         return Problem(
             fault.code, fault.severity, place + text, file=file, line=line.number if line else None
         )
@@ -283,7 +286,7 @@ class _Assembly:
             if line := self._new_texts.get(passage.index):
                 # A translation may be as large as what it replaces; here there is nothing to compare with.
                 rules = replace(passage, text=passage.text[:1])
-                stored = self.dungeon._stored_text(passage.index).text
+                stored = stored_text(self.dungeon, passage.index).text
                 for code, _, sentence in (*rules.objections(passage.text), *unsure_letters(stored)):
                     yield Problem(code, "warning", sentence, file=line.file, line=line.number)
 

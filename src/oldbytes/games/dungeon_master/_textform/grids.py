@@ -14,7 +14,7 @@ from .._format.structure import (
 )
 from .._format.things import Element
 from .._model.maps import MAX_SIDE, Map
-from .lines import Line
+from .syntax import Line
 
 LEGEND = "# wall  . corridor  D door  O pit  > stairs down  < stairs up  T teleporter  F fake wall"
 _SIGNS = dict(zip(Element, "#.O>DTF?", strict=True))

@@ -8,7 +8,8 @@ from oldbytes.core import FormatError
 
 from .._format.things import END, NONE, Thing, ThingType
 from .._model.dungeon import Dungeon
-from .kept import DAMAGED, Keys, Ledger
+from .._model.pools import free_indices
+from .exact_records import DAMAGED, ExactRecords, Keys
 from .read import Draft
 
 
@@ -27,10 +28,10 @@ _RESEMBLANCES: Sequence[Callable[[_Trace], Hashable]] = (
 )
 
 
-def recognise(drafts: Iterable[Draft], dungeon: Dungeon, ledger: Ledger, keys: Keys) -> list[Thing]:
+def recognise(drafts: Iterable[Draft], dungeon: Dungeon, exact: ExactRecords, keys: Keys) -> list[Thing]:
     """Give drafts the records that they had, and return the records of the things that are gone."""
     old: dict[Thing, _Trace] = {}
-    for square, entries in ledger.squares.items():
+    for square, entries in exact.squares.items():
         for entry in entries:
             name, _, hash = entry.rpartition(" ")
             thing = Thing.named(name)
@@ -56,7 +57,7 @@ class Allocator:
         """``reserved`` are the words that broken lists end in. A new thing there would join such a list."""
         self._things = dungeon.things
         self._reserved = {Thing(word).identity for word in reserved if word < END}
-        self._free = {type: deque(dungeon.things.pool(type)._free_indices()) for type in ThingType}
+        self._free = {type: deque(free_indices(dungeon.things.pool(type))) for type in ThingType}
 
     def take(self, type: ThingType) -> Thing:
         """A blank record."""

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from oldbytes.core import Document, Error, UnpackedFolder, Unpacker, UnsupportedError, listening
 
-from .._format import prefix_code as compression
-from .._model.dungeon import Dungeon
-from . import kept
+from .._format import prefix_code
+from .._format.containers import wrap
+from .._model.dungeon import Dungeon, build_plain
+from . import file_names
 from .assemble import assemble
 from .write import write_form
 
@@ -24,11 +25,11 @@ class DungeonPacker:
         for name in files:
             dungeon = assemble(dict(_read_files(folder, name)), f"{name}/")
             packed = dungeon.compression
-            if packed and packed._stored and folder.rebuild:
-                plain = dungeon._build_plain()
-                table = packed._wrap(plain)[: compression.HEADER_BYTES][-compression.TABLE_BYTES :]
-                packed._stored = b""
-                yield name, packed._wrap(plain, table)
+            if packed and packed.original and folder.rebuild:
+                plain = build_plain(dungeon)
+                table = wrap(packed, plain)[: prefix_code.HEADER_BYTES][-prefix_code.TABLE_BYTES :]
+                packed.original = b""
+                yield name, wrap(packed, plain, table)
             else:
                 yield name, dungeon.build()
 
@@ -45,11 +46,11 @@ def _require_faithful(files: Mapping[str, bytes], original: bytes) -> None:
 
 
 def _read_files(folder: UnpackedFolder, name: str) -> Iterator[tuple[str, bytes]]:
-    yield kept.SETTINGS, folder.read(f"{name}/{kept.SETTINGS}")
-    for inner in (kept.LEDGER, kept.SAVED_GAME, kept.COMPRESSED):
+    yield file_names.SETTINGS, folder.read(f"{name}/{file_names.SETTINGS}")
+    for inner in (file_names.EXACT_RECORDS, file_names.SAVED_GAME, file_names.COMPRESSED):
         if folder.find(f"{name}/{inner}"):
             yield inner, folder.read(f"{name}/{inner}")
-    for entry in folder.entries(f"{name}/{kept.MAPS}"):
+    for entry in folder.entries(f"{name}/{file_names.MAPS}"):
         stem, _, suffix = entry.rpartition("/")[2].rpartition(".")
         if suffix.lower() == "txt" and folder.find(entry):
-            yield f"{kept.MAPS}/{stem}.txt", folder.read(entry)
+            yield f"{file_names.MAPS}/{stem}.txt", folder.read(entry)

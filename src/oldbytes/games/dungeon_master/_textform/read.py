@@ -10,10 +10,10 @@ from .._format.things import HOLDERS, TYPES_BY_NAME, Square, Thing, ThingType
 from .._model import vocabulary
 from .._model.dungeon import Dungeon
 from .._model.maps import LISTS, MAX_LISTED, MAX_SIDE, Map
-from . import grids, kept
-from .kept import short_hash
-from .lines import Fields, Line, quoted, slug, to_number, to_numbers
+from . import grids
+from .exact_records import VERSION, short_hash
 from .record_lines import most_of, read_square
+from .syntax import Fields, Line, quoted, slug, to_number, to_numbers
 
 _PAIR = range(2, 3)
 _ORDERS = {0: "little", 1: "big"}
@@ -113,7 +113,7 @@ def _read_setting(fields: Fields, settings: Settings) -> None:
         return
     value = fields.word("a value")
     if name == "version":
-        require_version(parse_integer(value) or value, kept.VERSION)
+        require_version(parse_integer(value) or value, VERSION)
     elif name == "byte_order":
         dungeon.byte_order = "big" if to_number(value, name, 1, _ORDERS) else "little"
     elif name == "seed":

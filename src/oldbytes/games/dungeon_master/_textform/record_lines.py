@@ -24,21 +24,21 @@ from .._format.records import (
 from .._format.structure import DoorSquare, SquareRecord, StairsSquare, usual_square
 from .._format.text_codes import Champion
 from .._format.things import END, FIRST_SPELL, Element, Square
-from .._model import vocabulary as names
+from .._model import vocabulary
 from .._model.maps import MAX_LISTED, MAX_SIDE, Map, listed_as
 from .._model.sensors import DATA_NAMES, SensorReading, Target
-from .lines import Fields, spelled, to_number
+from .syntax import Fields, spelled, to_number
 
 _CENTRED = 255
 _PAIR = range(2, 3)
-_CELLS = {**names.CORNERS, **{4 + number: name for number, name in names.DIRECTIONS.items()}}
+_CELLS = {**vocabulary.CORNERS, **{4 + number: name for number, name in vocabulary.DIRECTIONS.items()}}
 _PASSAGES = {0: "east west", 1: "north south"}
-_NAMED: Mapping[str, names.Names] = {
-    "scope": names.SCOPES,
-    "behaviour": names.BEHAVIOURS,
-    "direction": names.DIRECTIONS,
-    "effect": names.EFFECTS,
-    "state": names.DOOR_STATES,
+_NAMED: Mapping[str, vocabulary.Names] = {
+    "scope": vocabulary.SCOPES,
+    "behaviour": vocabulary.BEHAVIOURS,
+    "direction": vocabulary.DIRECTIONS,
+    "effect": vocabulary.EFFECTS,
+    "state": vocabulary.DOOR_STATES,
 }
 _SPECIAL = frozenset(
     """next slot kind ornament unused x y map offset text closed data value local action cells count_minus_1
@@ -161,7 +161,7 @@ def thing_words(record: ThingRecord, cell: int, setting: Setting) -> list[str]:
     type = type_of(record)
     words = [str(type)]
     if (kind := kind_of(record)) is not None:
-        words.append(spelled(kind, names.KINDS[type]))
+        words.append(spelled(kind, vocabulary.KINDS[type]))
     if isinstance(record, Sensor):
         words += _sensor_words(SensorReading(record, setting.on_wall))
     elif isinstance(record, Teleporter):
@@ -175,7 +175,7 @@ def thing_words(record: ThingRecord, cell: int, setting: Setting) -> list[str]:
     elif isinstance(record, Scroll) and record.closed != 1:
         words.append(f"closed={record.closed}")
     elif isinstance(record, Projectile) and FIRST_SPELL <= record.slot < END:
-        words.append(f"spell={spelled(record.slot - FIRST_SPELL, names.EXPLOSIONS)}")
+        words.append(f"spell={spelled(record.slot - FIRST_SPELL, vocabulary.EXPLOSIONS)}")
     if isinstance(record, Door | Sensor) and record.ornament:
         words.append(f"ornament={_ornament_word(record.ornament, setting.ornaments(record))}")
     return [*words, *_plain_words(record), *cell_words(cell, setting)]
@@ -183,8 +183,8 @@ def thing_words(record: ThingRecord, cell: int, setting: Setting) -> list[str]:
 
 def cell_words(cell: int, setting: Setting) -> list[str]:
     if setting.on_wall:
-        return [f"side={names.DIRECTIONS[cell]}"]
-    return [f"cell={names.CORNERS[cell]}"] if cell else []
+        return [f"side={vocabulary.DIRECTIONS[cell]}"]
+    return [f"cell={vocabulary.CORNERS[cell]}"] if cell else []
 
 
 def read_cell(fields: Fields) -> int:
@@ -194,7 +194,7 @@ def read_cell(fields: Fields) -> int:
 def read_thing(fields: Fields, record: ThingRecord, setting: Setting) -> None:
     """Set in ``record`` all that a line says, or says by silence. Ornaments are added to the map's lists."""
     if kind_of(record) is not None:
-        setattr(record, "kind", fields.kind(most_of(record, "kind"), names.KINDS[type_of(record)]))  # noqa: B010
+        setattr(record, "kind", fields.kind(most_of(record, "kind"), vocabulary.KINDS[type_of(record)]))  # noqa: B010
     if isinstance(record, Sensor):
         _read_sensor(fields, SensorReading(record, setting.on_wall))
     elif isinstance(record, Teleporter):
@@ -209,7 +209,7 @@ def read_thing(fields: Fields, record: ThingRecord, setting: Setting) -> None:
         record.closed = fields.number("closed", most_of(record, "closed"), 1, {0: "no", 1: "yes"})
     elif isinstance(record, Projectile):
         none = END - FIRST_SPELL
-        record.slot = FIRST_SPELL + fields.number("spell", none - 1, none, names.EXPLOSIONS)
+        record.slot = FIRST_SPELL + fields.number("spell", none - 1, none, vocabulary.EXPLOSIONS)
     if isinstance(record, Door | Sensor):
         record.ornament = _read_ornament(fields.take("ornament"), setting.ornaments(record))
     _read_plain(fields, record, Teleporter(scope=3) if isinstance(record, Teleporter) else None)
@@ -246,7 +246,7 @@ def _sensor_words(reading: SensorReading) -> Iterator[str]:
         yield f"target={target.x},{target.y}"
         yield from _given(target_cell=target.cell)
     elif role == "local":
-        yield f"local={spelled(sensor.action, names.LOCAL_ACTIONS)}"
+        yield f"local={spelled(sensor.action, vocabulary.LOCAL_ACTIONS)}"
     elif role == "launcher":
         yield from _given(energy=sensor.action & 0xFF, loss=sensor.action >> 8)
     elif role == "generator":
@@ -274,7 +274,7 @@ def _read_sensor(fields: Fields, reading: SensorReading) -> None:
             x, y = _read_target(fields)
             sensor.action = Target(x, y, fields.number("target_cell", 3, 0, _CELLS) % 4).action
         else:
-            sensor.action = to_number(local, "local", most_action, names.LOCAL_ACTIONS)
+            sensor.action = to_number(local, "local", most_action, vocabulary.LOCAL_ACTIONS)
     else:
         sensor.local = fields.flag("local")
     if role == "launcher":
@@ -291,7 +291,7 @@ def _read_sensor(fields: Fields, reading: SensorReading) -> None:
 def _group_words(group: Group) -> Iterator[str]:
     members = range(group.count_minus_1 + 1)
     yield "health=" + ",".join(str(getattr(group, f"health{member}")) for member in members)
-    corners = ",".join(names.CORNERS[group.cells >> 2 * member & 3] for member in members)
+    corners = ",".join(vocabulary.CORNERS[group.cells >> 2 * member & 3] for member in members)
     yield "centred" if group.cells == _CENTRED else f"cells={corners}"
 
 
@@ -303,7 +303,7 @@ def _read_group(fields: Fields, group: Group) -> None:
     group.count_minus_1 = count - 1
     for member, health in enumerate(healths):
         setattr(group, f"health{member}", health)
-    cells = fields.numbers("cells", 3, range(count, count + 1), names.CORNERS)
+    cells = fields.numbers("cells", 3, range(count, count + 1), vocabulary.CORNERS)
     if fields.flag("centred", count == 1 and cells is None):
         group.cells = _CENTRED
     else:

@@ -10,17 +10,19 @@ from oldbytes.layout import Record, describe
 
 from .._checks import find_faults
 from .._format import text_codes
-from .._format.containers import Compression
+from .._format.containers import Compression, wrap
 from .._format.records import Scroll, Text, ThingRecord
 from .._format.structure import SQUARE_RECORDS, Header, MapDescriptor, PartyStart, ThingCounts
 from .._format.things import END, NONE, OWN_RECORD, Element, Square, Thing, ThingType
-from .._model import vocabulary as names
-from .._model.dungeon import Dungeon, Script
+from .._model import vocabulary
+from .._model.dungeon import Dungeon, Script, build_plain, stored_text
+from .._model.first_things import computed_column_index, flagged_squares
 from .._model.list_walk import Chain, Survey, in_order
 from .._model.maps import LISTS, Map, MapData
-from . import grids, kept, record_lines
-from .kept import Keys, Ledger, long_hash, short_hash
-from .lines import quoted, spelled
+from .._model.pools import copy_record
+from . import file_names, grids, record_lines
+from .exact_records import VERSION, ExactRecords, Keys, long_hash, short_hash
+from .syntax import quoted, spelled
 
 _INDENT = "  "
 _UNSAID = frozenset({"unused", "unused_1", "unused_2", "unused_11", "unused_12", "unused_13"})
@@ -29,21 +31,21 @@ _UNSAID = frozenset({"unused", "unused_1", "unused_2", "unused_11", "unused_12",
 def write_form(dungeon: Dungeon) -> dict[str, bytes]:
     """The files of the text form, by name."""
     writer = _Writer(dungeon)
-    texts = {kept.SETTINGS: writer.settings()}
-    texts |= {f"{kept.MAPS}/{name}.txt": writer.map(number) for number, name in enumerate(writer.names)}
+    texts = {file_names.SETTINGS: writer.settings()}
+    texts |= {f"{file_names.MAPS}/{name}.txt": writer.map(number) for number, name in enumerate(writer.names)}
     files = {name: "".join(f"{line}\n" for line in lines).encode() for name, lines in texts.items()}
-    files[kept.LEDGER] = dump_json(writer.finish().to_json()).encode()
+    files[file_names.EXACT_RECORDS] = dump_json(writer.finish().to_json()).encode()
     if dungeon.saved_game:
-        files[kept.SAVED_GAME] = dungeon.saved_game
-    if (packed := dungeon.compression) and packed._stored:
-        afresh = Compression(packed.dungeon_id, packed.byte_order)._wrap(dungeon._build_plain())
-        if afresh != packed._stored:
-            files[kept.COMPRESSED] = packed._stored
+        files[file_names.SAVED_GAME] = dungeon.saved_game
+    if (packed := dungeon.compression) and packed.original:
+        afresh = wrap(Compression(packed.dungeon_id, packed.byte_order), build_plain(dungeon))
+        if afresh != packed.original:
+            files[file_names.COMPRESSED] = packed.original
     return files
 
 
 class _Writer:
-    """Writes the lines, and notes in the ledger whatever they leave out."""
+    """Writes the lines, and notes in the exact records whatever they leave out."""
 
     def __init__(self, dungeon: Dungeon) -> None:
         self.dungeon = dungeon
@@ -52,15 +54,16 @@ class _Writer:
         self._survey = Survey(dungeon)
         self._script = Script(dungeon)
         self._keys = Keys(self.names)
-        self._ledger = Ledger()
+        self._exact = ExactRecords()
         self._spares: dict[Thing, ThingRecord] = {}
         self._texts: set[int] = set()
 
     def settings(self) -> list[str]:
         dungeon, start = self.dungeon, self.dungeon.party_start
         lines = [
-            f"# The maps are the files in {kept.MAPS}/, in order of name. The party starts on the first.",
-            f"version {kept.VERSION}",
+            f"# The maps are the files in {file_names.MAPS}/, in order of name. "
+            "The party starts on the first.",
+            f"version {VERSION}",
             f"byte_order {dungeon.byte_order}",
             f"checksum {'yes' if dungeon.has_checksum else 'no'}",
         ]
@@ -69,7 +72,7 @@ class _Writer:
             lines.append(f"compressed id={packed.dungeon_id}{header}")
         lines += ["saved_game yes"] if dungeon.saved_game else []
         lines += ["japanese yes"] if self._script.japanese else []
-        facing = names.DIRECTIONS[start.direction]
+        facing = vocabulary.DIRECTIONS[start.direction]
         return [*lines, f"seed {dungeon.header.seed}", f"party_start {start.x},{start.y} direction={facing}"]
 
     def map(self, number: int) -> list[str]:
@@ -81,7 +84,7 @@ class _Writer:
             for x in range(map.width):
                 square, position = Square(number, x, y), map.position(x, y)
                 if unused := map.squares[position] & _unused_mask(map.element(x, y)):
-                    self._ledger.unused_bits[self._keys.of(square)] = f"{map.element(x, y):d}{unused:x}"
+                    self._exact.unused_bits[self._keys.of(square)] = f"{map.element(x, y):d}{unused:x}"
                 if flags[position] or map.element(x, y) > Element.CORRIDOR:
                     lines += self._square(record_lines.Setting(square, map, self.names))
         return lines
@@ -103,7 +106,7 @@ class _Writer:
             if inner := self._survey.chains.get(thing.identity):
                 yield from self._note_faults(inner)
         if entries:
-            self._ledger.squares[self._keys.of(square)] = entries
+            self._exact.squares[self._keys.of(square)] = entries
 
     def _note_faults(self, chain: Chain, *, flagged: bool = True) -> Iterator[str]:
         odd = bool(chain.fault)
@@ -113,7 +116,7 @@ class _Writer:
             odd |= element in OWN_RECORD and [it.type for it in chain.things[:1]] != [OWN_RECORD[element]]
         if odd:
             words = [*map(int, chain.things), int(chain.end)] if flagged else []
-            self._ledger.faulty_lists[self._keys.of(chain.owner)] = words
+            self._exact.faulty_lists[self._keys.of(chain.owner)] = words
         if chain.fault:
             remark = f"# This list is broken ({chain.fault}). Adding or removing a thing mends it."
             yield _INDENT * (chain.depth + 1) + remark
@@ -127,7 +130,7 @@ class _Writer:
         lines: list[str] = []
         if (index := self._text_index(thing, record)) is not None:
             self._texts.add(index)
-            stored = self.dungeon._stored_text(index).text
+            stored = stored_text(self.dungeon, index).text
             lines = self._script.read(index).split("\n")
             if (champion := text_codes.as_champion(stored)) and isinstance(record, Text):
                 words = record_lines.champion_words(champion, record) + record_lines.cell_words(
@@ -151,10 +154,10 @@ class _Writer:
             if field.name not in _UNSAID:
                 setattr(spare, field.name, getattr(blank, field.name))
         if any(data := spare.build(endian="little")):
-            self._ledger.unused_bits[key] = data.hex()
+            self._exact.unused_bits[key] = data.hex()
 
-    def finish(self) -> Ledger:
-        dungeon, ledger = self.dungeon, self._ledger
+    def finish(self) -> ExactRecords:
+        dungeon, exact = self.dungeon, self._exact
         self._keep_unused("party start", dungeon.party_start, PartyStart())
         self._keep_unused("thing counts", dungeon.header.thing_counts, ThingCounts())
         self._keep_unused("file header", dungeon.header, Header())
@@ -162,58 +165,58 @@ class _Writer:
         self._keep_tables()
         self._keep_text_layout()
         self._keep_map_layout()
-        if dungeon._stored_checksum != dungeon._computed_checksum:
-            ledger.wrong_checksum = [dungeon._stored_checksum or 0, dungeon._computed_checksum or 0]
-        ledger.saved_byte_order = dungeon.byte_order if dungeon.saved_game else ""
-        ledger.faults = list(dict.fromkeys(map(self._keys.of_fault, find_faults(self._survey))))
-        return ledger
+        if dungeon.stored.checksum != dungeon.stored.computed_checksum:
+            exact.wrong_checksum = [dungeon.stored.checksum or 0, dungeon.stored.computed_checksum or 0]
+        exact.saved_byte_order = dungeon.byte_order if dungeon.saved_game else ""
+        exact.faults = list(dict.fromkeys(map(self._keys.of_fault, find_faults(self._survey))))
+        return exact
 
     def _keep_records(self) -> None:
         for type in ThingType:
             pool = self.dungeon.things.pool(type)
             blank = pool.record().build()
             if pool:
-                self._ledger.pools[str(type)] = len(pool)
+                self._exact.pools[str(type)] = len(pool)
             for index in range(len(pool)):
                 spare = self._spares.get(Thing.of(type, index)) if index < type.cap else None
-                if (data := (spare or pool._copy_of(index)).build(endian="little")) != blank:
-                    self._ledger.records[f"{type} {index}"] = data.hex()
+                if (data := (spare or copy_record(pool, index)).build(endian="little")) != blank:
+                    self._exact.records[f"{type} {index}"] = data.hex()
 
     def _keep_tables(self) -> None:
-        dungeon, ledger = self.dungeon, self._ledger
-        flagged = list(dungeon._flagged_squares())
-        ledger.table_slots = len(dungeon.first_things)
-        if dungeon.column_index != dungeon._computed_column_index():
-            ledger.column_index = dungeon.column_index
+        dungeon, exact = self.dungeon, self._exact
+        flagged = list(flagged_squares(dungeon))
+        exact.table_slots = len(dungeon.first_things)
+        if dungeon.column_index != computed_column_index(dungeon):
+            exact.column_index = dungeon.column_index
         if any(word != NONE for word in dungeon.first_things[len(flagged) :]):
-            ledger.spare_slots = dungeon.first_things[len(flagged) :]
-        if ledger.column_index or ledger.spare_slots or len(flagged) > ledger.table_slots:
-            ledger.table_hash = long_hash(repr(flagged))
+            exact.spare_slots = dungeon.first_things[len(flagged) :]
+        if exact.column_index or exact.spare_slots or len(flagged) > exact.table_slots:
+            exact.table_hash = long_hash(repr(flagged))
 
     def _keep_text_layout(self) -> None:
-        words, ledger = self.dungeon.text_words, self._ledger
-        ledger.text_size_words = len(words)
+        words, exact = self.dungeon.text_words, self._exact
+        exact.text_size_words = len(words)
         written = bytearray(len(words))
         for index in sorted(self._texts):
             start = self.dungeon.things.text[index].offset
-            stored, stop, complete = self.dungeon._stored_text(index)
+            stored, stop, complete = stored_text(self.dungeon, index)
             length = stop - start if complete and not any(written[start:stop]) else 0
             written[start : start + length] = b"\1" * length
-            ledger.text_lengths[f"text {index}"] = length
+            exact.text_lengths[f"text {index}"] = length
             text = self._script.read(index)
             usual = text_codes.encode(text if text == stored else text_codes.to_japanese(text))
             if length and words[start:stop] != usual:
-                ledger.text_spellings[f"text {index}"] = words[start:stop]
+                exact.text_spellings[f"text {index}"] = words[start:stop]
         for is_written, run in groupby(range(len(words)), written.__getitem__):
             if not is_written:
                 offsets = list(run)
-                ledger.text_gaps[str(offsets[0])] = [words[offset] for offset in offsets]
+                exact.text_gaps[str(offsets[0])] = [words[offset] for offset in offsets]
 
     def _keep_map_layout(self) -> None:
-        stored = self.dungeon._map_data
+        stored = self.dungeon.stored.map_data
         if stored != MapData.tiled([map.build() for map in self.dungeon.maps]):
-            self._ledger.map_spans = [list(span) for span in stored.spans]
-            self._ledger.map_data = stored.holding([bytes(size) for _, size in stored.spans]).data.hex()
+            self._exact.map_spans = [list(span) for span in stored.spans]
+            self._exact.map_data = stored.holding([bytes(size) for _, size in stored.spans]).data.hex()
 
 
 @cache
@@ -231,10 +234,12 @@ def _map_settings(map: Map) -> Iterator[str]:
     yield f"difficulty {it.difficulty}"
     yield f"floor_set {it.floor_set}"
     yield f"wall_set {it.wall_set}"
-    yield f"door_sets {spelled(it.door_set_0, names.DOOR_SETS)} {spelled(it.door_set_1, names.DOOR_SETS)}"
+    door_sets = (spelled(number, vocabulary.DOOR_SETS) for number in (it.door_set_0, it.door_set_1))
+    yield f"door_sets {' '.join(door_sets)}"
     random = {"wall_ornaments": it.random_wall_count, "floor_ornaments": it.random_floor_count}
     for name in LISTS:
         words = [
-            spelled(item, names.CREATURES if name == "creatures" else None) for item in getattr(map, name)
+            spelled(item, vocabulary.CREATURES if name == "creatures" else None)
+            for item in getattr(map, name)
         ]
         yield " ".join([name, *words, *([f"random={random[name]}"] if random.get(name) else [])])

@@ -1,4 +1,4 @@
-/** The studio's map of a dungeon. Its backend is ../_map_view.py. */
+/** The studio's map of a dungeon. Its backend is ../_documents/map_backend.py. */
 import "./style.css";
 import { type Command, Failure, type Host, preactView, Split, useSize } from "@oldbytes/studio";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";

@@ -1,4 +1,4 @@
-/** What _map_view.py and _plan.py send, and the geometry of a map. */
+/** What _documents/map_backend.py and _drawing/plan.py send, and the geometry of a map. */
 import type { Severity } from "@oldbytes/studio";
 
 export type Point = [x: number, y: number];

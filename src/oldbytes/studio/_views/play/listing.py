@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from oldbytes.debug import Address, Instruction
-from oldbytes.debug._debugger import Code
+from oldbytes.debug._symbols.source_map import Code
 
 from ..._wire import Json
 

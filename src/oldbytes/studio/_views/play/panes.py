@@ -6,7 +6,8 @@ from itertools import islice
 
 from oldbytes.core import Error
 from oldbytes.debug import Choice, Debugger, Span
-from oldbytes.debug._debugger import show_value, variable_of
+from oldbytes.debug._debugger import variable_of
+from oldbytes.debug._symbols.watch_expressions import show_value
 
 from ..._wire import Json
 from .run import Drawing, Run

@@ -5,31 +5,34 @@ from collections.abc import Callable, Iterable, Iterator
 from oldbytes.core import FormatError
 
 from .._edit.text_data import replace_texts
-from .._format import text_codes as text
+from .._format import text_codes
 from .._format.records import Scroll, Text
 from .._format.things import Thing, ThingType
-from .._model.dungeon import Dungeon
-from .kept import Ledger
-from .lines import Fields, Line
+from .._model.dungeon import Dungeon, stored_text
+from .exact_records import ExactRecords
 from .numbering import release
 from .read import Draft
 from .record_lines import read_champion
+from .syntax import Fields, Line
 
-_EMPTY_TEXT = text.encode("")
+_EMPTY_TEXT = text_codes.encode("")
 
 
 def _says(found: str, wanted: str) -> bool:
     """Shift JIS has two spellings of some characters, and either will do."""
     return found == wanted or (
-        text.wide_characters(found) > 0 and text.from_japanese(found) == text.from_japanese(wanted)
+        text_codes.wide_characters(found) > 0
+        and text_codes.from_japanese(found) == text_codes.from_japanese(wanted)
     )
 
 
 class TextPlacer:
     """Use it in this order: make it, `restore`, then `place` once every draft has a record."""
 
-    def __init__(self, dungeon: Dungeon, ledger: Ledger, drafts: Iterable[Draft], *, japanese: bool) -> None:
-        self._dungeon, self._ledger = dungeon, ledger
+    def __init__(
+        self, dungeon: Dungeon, exact: ExactRecords, drafts: Iterable[Draft], *, japanese: bool
+    ) -> None:
+        self._dungeon, self._exact = dungeon, exact
         self._stored: dict[Draft, str] = {}
         self._lost: list[Thing] = []
         self._old_indices: dict[Draft, int] = {}
@@ -45,13 +48,13 @@ class TextPlacer:
             stored = read_champion(fields, draft.text, Text())
         elif draft.text:
             stored = "\n".join(draft.text)
-            stored = text.to_japanese(stored) if fields.flag("japanese", japanese) else stored
-        elif draft.thing and f"scroll-text {draft.thing}" in self._ledger.faults:
+            stored = text_codes.to_japanese(stored) if fields.flag("japanese", japanese) else stored
+        elif draft.thing and f"scroll-text {draft.thing}" in self._exact.faults:
             self._lost.append(draft.thing)
             return
         else:
             raise FormatError(f'a {draft.type} needs its words on the lines below, in quotes: "KEEP OUT"')
-        text.encode(stored)
+        text_codes.encode(stored)
         self._stored[draft] = stored
 
     def missing(self) -> Iterator[Thing]:
@@ -60,18 +63,18 @@ class TextPlacer:
 
     def restore(self) -> None:
         """Rebuild the text data as it was, and then drop the texts that are gone."""
-        ledger, records = self._ledger, self._dungeon.things.text
+        exact, records = self._exact, self._dungeon.things.text
         self._find_kept()
-        words = [0] * ledger.text_size_words
-        for offset, gap in ledger.text_gaps.items():
+        words = [0] * exact.text_size_words
+        for offset, gap in exact.text_gaps.items():
             words[int(offset) : int(offset) + len(gap)] = gap
         gone = []
-        for name, length in ledger.text_lengths.items():
-            index, spelling = Thing.named(name).index, ledger.text_spellings.get(name, [])
+        for name, length in exact.text_lengths.items():
+            index, spelling = Thing.named(name).index, exact.text_spellings.get(name, [])
             if index not in self._kept:
                 gone.append(index)
-            elif not (spelling and _says(text.decode(spelling).text, self._kept[index])):
-                spelling = text.encode(self._kept[index])
+            elif not (spelling and _says(text_codes.decode(spelling).text, self._kept[index])):
+                spelling = text_codes.encode(self._kept[index])
             # A text of another length is replaced later; until then, filler holds its place.
             fitting = spelling if len(spelling) == length else ([0] * length + _EMPTY_TEXT)[1:]
             words[records[index].offset : records[index].offset + length] = fitting
@@ -86,7 +89,7 @@ class TextPlacer:
             if draft.thing:
                 record = self._dungeon.things[draft.thing]
                 index = record.text if isinstance(record, Scroll) else draft.thing.index
-                if f"text {index}" in self._ledger.text_lengths:
+                if f"text {index}" in self._exact.text_lengths:
                     self._old_indices[draft] = index
                     self._kept.setdefault(index, self._stored[draft])
 
@@ -96,7 +99,7 @@ class TextPlacer:
         for draft, stored in self._stored.items():
             with draft.line.blamed():
                 index = self._index_of(draft, take)
-            if index not in self._kept or not _says(self._dungeon._stored_text(index).text, stored):
+            if index not in self._kept or not _says(stored_text(self._dungeon, index).text, stored):
                 changed[index] = draft
         texts = {index: self._stored[draft] for index, draft in changed.items()}
         replace_texts(self._dungeon, texts, new=texts.keys() - self._kept.keys())

@@ -12,16 +12,11 @@ from .._format.things import Square, Thing
 from .record_lines import map_key
 
 VERSION = 1
-SETTINGS = "dungeon.txt"
-MAPS = "maps"
-LEDGER = "exact/records.json"
-SAVED_GAME = "exact/saved-game.bin"
-COMPRESSED = "exact/compressed.bin"
 DAMAGED = "it is not as unpack wrote it; restore it, or delete it to pack with new record numbers"
 
 
 @dataclass
-class Ledger:
+class ExactRecords:
     """Keys name things (``door 0``), squares (``1 3,4``) or maps. Bytes are hex, and words little-endian."""
 
     pools: dict[str, int] = field(default_factory=dict)
@@ -87,7 +82,7 @@ def long_hash(text: str) -> str:
 
 
 class Keys:
-    """The ledger's names for places, which stay when maps are added or reordered."""
+    """The exact records' names for places, which stay when maps are added or reordered."""
 
     def __init__(self, map_names: list[str]) -> None:
         self.maps = [map_key(name) for name in map_names]

@@ -1,14 +1,10 @@
 """The command tree, and a line that works for each command that reports."""
 
-import re
 import shlex
-from pathlib import Path
 
 import click
 
 from oldbytes.cli._main import oldbytes
-
-PAGE = (Path(__file__).parents[2] / "docs" / "commands.md").read_text(encoding="utf-8")
 
 SET = "game/seven-kingdoms/RESOURCE/STD.SET"
 SPRITE = "game/seven-kingdoms/SPRITE/ARROW.SPR"
@@ -81,12 +77,3 @@ def options(command):
 
 def flags(command):
     return {flag for each in options(command) for flag in (*each.opts, *each.secondary_opts)}
-
-
-def rows():
-    """By command, the cells of its row in the reference: its usage, what it does, and its JSON."""
-    tables = re.findall(r"(?m)^\| Command \|.*\n.*\n((?:\|.*\n)+)", PAGE)
-    cells = [
-        [cell.strip() for cell in row.split("|")[1:-1]] for table in tables for row in table.splitlines()
-    ]
-    return {re.match(r"`([a-z]+( [a-z]+)?)", usage)[1]: (usage.strip("`"), *rest) for usage, *rest in cells}

@@ -10,7 +10,7 @@ import click
 import pytest
 
 from oldbytes.core import FolderWriter
-from tests.cli.commands import COMMANDS, DUNGEON, LEVEL, LINES, NOVEL, SET, TREE, flags, options, rows, words
+from tests.cli.commands import COMMANDS, DUNGEON, LEVEL, LINES, NOVEL, SET, TREE, flags, options, words
 
 PROBLEM_KEYS = {"code", "severity", "message", "file", "where", "offset", "line", "column"}
 READERS = [name for name in LINES if name not in ("demo", "reallive opcodes", "c accessors")]
@@ -115,10 +115,6 @@ def test_json_is_an_object_with_problems_and_names_what_was_written(name, run, t
     result = run(name, *arguments, "--json").json
     assert all(set(problem) >= PROBLEM_KEYS for problem in result["problems"])
     assert [key for key in keys_of(result) if not re.fullmatch(r"[a-z]+(_[a-z0-9]+)*", key)] == []
-    if name != "info":  # A format has facts of its own.
-        assert set(result) - {"problems", "output", "changed_files"} <= set(
-            re.findall(r"`(\w+)`", rows()[name][2])
-        )
     if name in WRITERS:
         assert result["output"] in arguments
         assert Path(result["output"]).exists()

@@ -87,7 +87,7 @@ class Scores(Document):
 
     def _score(self, at):
         def store(value):
-            plain = self.stream.source._spliced(at, 2, struct.pack("<H", value))
+            plain = self.stream.source.spliced(at, 2, struct.pack("<H", value))
             self.replace(b"ZSCO" + zlib.compress(bytes(plain)))
 
         value = int.from_bytes(self.stream.source.read(at, 2), "little")

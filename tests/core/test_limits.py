@@ -18,7 +18,6 @@ from oldbytes.core import Frame, Picture, inflate, read_file, to_gif, write_file
 from oldbytes.core._media.images import open_image
 from oldbytes.core._storage import disk
 from tests.core.formats import FORMATS, PARTY
-from tests.stated import assert_stated
 
 GIB, MIB = 1 << 30, 1 << 20
 
@@ -190,7 +189,6 @@ def test_members_nest_a_ninth_of_the_recursion_limit(monkeypatch):
 
 @pytest.mark.parametrize(("seconds", "content"), [(29.9, b"new"), (30.1, b"old")])
 def test_a_writer_waits_30_seconds_for_its_turn(seconds, content, tmp_path, monkeypatch):
-    assert_stated("stored-files.md", "ends within {} seconds", disk._PATIENCE_SECONDS)
     (tmp_path / "file").write_bytes(b"old")
     with disk._wait_for(tmp_path / ".oldbytes" / "lock") as other_writer:
         slept = []

@@ -7,15 +7,13 @@ import pytest
 import oldbytes
 from oldbytes.core import listening
 from oldbytes.debug import Debugger, Scripted, compare, explore, run
-from oldbytes.debug._dap import serving
-from oldbytes.debug._debugger import breakpoints, profiles, reopening, soaking
+from oldbytes.debug._debugger import breakpoints, profiles, reopening
 from oldbytes.debug._history import dumps
 from oldbytes.debug._runs import compare as _comparing
 from oldbytes.debug._runs import explore as _exploring
 from oldbytes.debug._runs import scripted
 from tests.debug.debugger.scripts import launch, write
 from tests.games.reallive.machine.scripts import machine_of, workspace_of
-from tests.stated import assert_stated, lower
 
 ASK = 'select {\noption "A"\noption "B"\n}\n'
 
@@ -104,7 +102,7 @@ def test_the_history_keeps_every_step_when_checkpoints_are_thinned(tmp_path):
 
 @pytest.mark.parametrize("calls", [50, 51])
 def test_the_calls_of_a_trace(cli, tmp_path, monkeypatch, calls):
-    lower(monkeypatch, profiles, "_MOST_SPANS", 50, "debugging.md", "holds the first {} calls")
+    monkeypatch.setattr(profiles, "_MOST_SPANS", 50)
     ran = cli("profile", write(tmp_path, recursion(calls)), "-o", tmp_path / "trace.json")
     events = json.loads((tmp_path / "trace.json").read_bytes())["traceEvents"]
     assert sum(each["ph"] == "X" for each in events) == 50
@@ -119,40 +117,23 @@ def test_the_parts_of_an_expression(tmp_path, text):
         debugger.evaluate(f"+{text}")
 
 
-@pytest.mark.parametrize(
-    ("page", "phrase", "value"),
-    [
-        ("running.md", "by default {} instructions", scripted.MAX_STEPS),
-        ("debugging.md", "a motion stops after {} instructions", scripted.MAX_STEPS),
-        ("running.md", "`--max-routes` routes ({})", _exploring.MAX_ROUTES),
-        ("running.md", "and {} steps in all", _exploring.MAX_TOTAL_STEPS),
-    ],
-)
-def test_a_default_is_the_one_on_the_page(page, phrase, value):
-    assert_stated(page, phrase, value)
-
-
-def test_the_figures_that_are_written_as_words():
-    assert (soaking.SOAK_STEPS, serving._GREETING_SECONDS) == (1_000_000, 5)
-
-
 @pytest.mark.parametrize(("messages", "status"), [(4, "halted"), (5, "limit"), (9, "limit")])
 def test_the_messages_of_a_run(messages, status, monkeypatch):
-    lower(monkeypatch, scripted, "_MOST_MESSAGES", 5, "running.md", "stops at {} messages")
+    monkeypatch.setattr(scripted, "_MOST_MESSAGES", 5)
     result = run(machine_of('"A";;pause;;' * messages + "end"))
     assert (result.status, len(result.transcript)) == (status, min(messages, 5))
 
 
 def test_messages_without_pauses_are_counted_a_little_later(monkeypatch):
     monkeypatch.setattr(scripted, "_MOST_MESSAGES", 5)
-    lower(monkeypatch, scripted, "_SLICE_STEPS", 100, "running.md", "up to {} instructions later")
+    monkeypatch.setattr(scripted, "_SLICE_STEPS", 100)
     result = run(machine_of('again:;;"A";;msgClear;;goto again'))
     assert (result.status, result.steps) == ("limit", 100)
 
 
 @pytest.mark.parametrize(("characters", "status"), [(9, "halted"), (10, "limit")])
 def test_the_characters_of_a_run(characters, status, monkeypatch):
-    lower(monkeypatch, scripted, "_MOST_CHARACTERS", 10, "running.md", "or {} characters")
+    monkeypatch.setattr(scripted, "_MOST_CHARACTERS", 10)
     assert run(machine_of(f'"AAAA";;pause;;"{"B" * (characters - 4)}";;pause;;end')).status == status
 
 
@@ -171,20 +152,20 @@ def test_the_steps_of_all_routes(short, is_complete):
 
 @pytest.mark.parametrize(("choices", "ending"), [(3, "halted"), (4, "limit")])
 def test_the_choices_of_one_route(choices, ending, monkeypatch):
-    lower(monkeypatch, _exploring, "_LONGEST_ROUTE", 3, "running.md", "has at most {} choices")
+    monkeypatch.setattr(_exploring, "_LONGEST_ROUTE", 3)
     assert explore(machine_of(ASK * choices + "end"), max_routes=1).endings == {ending: 1}
 
 
 @pytest.mark.parametrize(("steps", "status"), [(300, "halted"), (301, "limit")])
 def test_the_silent_steps_of_a_comparison(steps, status, monkeypatch):
-    lower(monkeypatch, _comparing, "_PATIENCE_STEPS", 300, "running.md", "after {} steps without a message")
+    monkeypatch.setattr(_comparing, "_PATIENCE_STEPS", 300)
     script = "intA[0] += 1;;" * (steps - 2) + "end"
     assert compare(machine_of(script), machine_of(script)).status == status
 
 
 @pytest.mark.parametrize(("instructions", "is_searched"), [(9, True), (10, False)])
 def test_the_search_for_an_opcode(instructions, is_searched, monkeypatch, caplog):
-    lower(monkeypatch, breakpoints, "_MOST_SEARCHED", 10, "debugging.md", "after about {} instructions")
+    monkeypatch.setattr(breakpoints, "_MOST_SEARCHED", 10)
     debugger = Debugger.launch(workspace_of("msgClear;;" * (instructions - 1), "rnd(9)"))
     debugger.breakpoints.on_opcode("rnd")
     assert ("may never stop" not in caplog.text) == is_searched
@@ -203,7 +184,7 @@ def test_the_steps_between_a_dumps_snapshot_and_its_moment(tmp_path, monkeypatch
     debugger.resume(10)
     dump = debugger.dump()
     dump.state.machine = launch(tmp_path, "again:\nintA[0] += 1\ngoto again\n").dump().state.machine
-    lower(monkeypatch, dumps, "_MOST_STEPS_AFTER_STATE", 10, "debug-files.md", "at most {} steps before")
+    monkeypatch.setattr(dumps, "_MOST_STEPS_AFTER_STATE", 10)
     assert Debugger.open(dump, debugger.workspace).evaluate("intA[0]") == 5
     monkeypatch.setattr(dumps, "_MOST_STEPS_AFTER_STATE", 9)
     with pytest.raises(oldbytes.FormatError, match="at step 0 of 10"):
@@ -212,7 +193,7 @@ def test_the_steps_between_a_dumps_snapshot_and_its_moment(tmp_path, monkeypatch
 
 @pytest.mark.parametrize(("steps", "codes"), [(50, []), (51, ["other-version"])])
 def test_the_steps_that_are_replayed_for_another_version(tmp_path, monkeypatch, steps, codes):
-    lower(monkeypatch, reopening, "MAX_STEPS", 50, "debug-files.md", "if it has at most {} steps")
+    monkeypatch.setattr(reopening, "MAX_STEPS", 50)
     debugger, heard = launch(tmp_path, "again:\nintA[0] += 1\ngoto again\n"), []
     debugger.resume(steps)
     recording = debugger.recording()

@@ -53,7 +53,7 @@ def test_holes_are_exactly_the_unused_bits_and_all_are_shown(make):
         "random.h", source=source.encode(), abis=["msvc-x86", "sysv-x64", "m68k"]
     ):
         report = Report(comparison)
-        for column, placed in enumerate(comparison._layouts, 2):
+        for column, placed in enumerate(comparison.layouts, 2):
             used, holes = used_bits(placed.struct), report.holes[placed.abi.name]
             assert not any(used >> hole.bit_offset & (1 << hole.bit_size) - 1 for hole in holes)
             unused = 8 * placed.struct.size_bytes - used.bit_count()
@@ -142,7 +142,7 @@ def test_declarations_read_what_the_struct_would(abi):
     module = {}
     exec(declaration_source(comparisons), module)
     for comparison in comparisons:
-        data = random.Random(comparison.name).randbytes(comparison._layouts[0].struct.size_bytes)
+        data = random.Random(comparison.name).randbytes(comparison.layouts[0].struct.size_bytes)
         parsed = module[comparison.name].parse(data)
         assert same_value(parsed, Readings(comparison, data).to_json()[abi]["records"][0]["values"])
         assert parsed.build() == data

@@ -9,7 +9,6 @@ from oldbytes.layout import describe
 from oldbytes.porting import compare_layouts
 from oldbytes.porting._parsing import libclang, parser, type_reader
 from tests.porting.conftest import HEADER_ENTRY
-from tests.stated import lower
 
 ONE = ("--abi", "sysv-x64")
 
@@ -144,7 +143,7 @@ def test_nesting_is_limited(layout):
 
 
 def test_the_number_of_members_is_limited(monkeypatch):
-    lower(monkeypatch, type_reader, "_MOST_MEMBERS", 6, "porting-reference.md", "at most {} members")
+    monkeypatch.setattr(type_reader, "_MOST_MEMBERS", 6)
     pair = b"struct P { char a, b; }; struct S { struct P a, b; }; struct T { struct P a, b; char c; };"
     assert compare_layouts("a.h", ["S"], source=pair, abis=["m68k"])[0].to_json()["abis"]["m68k"]["size"] == 4
     with pytest.raises(LimitError, match="over 6 members"):

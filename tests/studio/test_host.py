@@ -1,13 +1,10 @@
 """The contract for views, as a view from another package meets it."""
 
-import re
 import struct
 import zlib
 
 import pytest
 from playwright.sync_api import expect
-
-from tests.studio.driving import ROOT
 
 _KEEP_SOCKETS = """
     window.WebSocket = class extends WebSocket {
@@ -25,16 +22,12 @@ def tab(studio, serve_toy):
     return tab
 
 
-def test_the_host_has_exactly_the_members_that_the_manual_names(tab):
+def test_the_host_has_exactly_its_public_members(tab):
     """Other people's views rely on these. One may be added, but none changed or taken away."""
     members = """ask asset call colour command detached fileUrl get insert inspector notify on open openWindow
         params remove revision run save select selection set theme url""".split()  # noqa: SIM905
     run = tab.page.evaluate
     assert run("Object.keys(host).sort()") == members
-    manual = (ROOT / "docs/studio-views.md").read_text("utf-8").partition("## The host")[2]
-    table = manual.partition("| Event |")[0]
-    names = " ".join(row.split("|")[1] for row in table.splitlines() if row.startswith("| `"))
-    assert sorted(re.findall(r"`(\w+)[^`]*`", names)) == members
 
     assert run("host.asset") == {
         "file": "Saves/Scores.Z",

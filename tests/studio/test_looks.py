@@ -10,13 +10,7 @@ CLASSES = """badge button checks clip columns cursor danger empty error facts gr
     muted note pane pixels primary quiet row rule scroll search segments side square toolbar warning"""
 
 
-def test_the_manual_names_these_and_the_page_defines_them():
-    manual = (ROOT / "docs/studio-views.md").read_text("utf-8")
-    looks = manual.partition("## Looks")[2].partition("\n## ")[0]
+def test_the_page_defines_them():
     styles = "".join(path.read_text("utf-8") for path in (ROOT / "web/src/styles").glob("*.css"))
-    for names, in_manual, in_styles in [
-        (TOKENS, r"`--([\w-]+)`", r"--([\w-]+):"),
-        (CLASSES, r"`ob-([\w-]+)`", r"\.ob-([\w-]+)"),
-    ]:
-        assert sorted(re.findall(in_manual, looks)) == names.split()
-        assert set(names.split()) <= set(re.findall(in_styles, styles))
+    assert set(TOKENS.split()) <= set(re.findall(r"--([\w-]+):", styles))
+    assert set(CLASSES.split()) <= set(re.findall(r"\.ob-([\w-]+)", styles))

@@ -1,4 +1,9 @@
-"""What every format and every tool shares: workspaces, documents, nodes, transactions and safe writes."""
+"""What every format and every tool shares.
+
+`_model` has workspaces, documents, nodes and transactions. `_storage` reads files and replaces them safely.
+`_media` and `_text` convert to and from the files that people edit. Errors, problems, limits and the wording
+of messages lie beside them.
+"""
 
 from ._errors import (
     ConflictError,

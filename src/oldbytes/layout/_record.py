@@ -62,7 +62,7 @@ class RecordType(type):
         )
         cls: Any = super().__new__(mcs, name, bases, namespace)
         cls._layout_ = layout = Layout(cls, _options(name, options, inherited))
-        resolve = _resolver(cls, sys._getframe(1))
+        resolve = _resolver(cls, sys._getframe(1))  # noqa: SLF001
         for field, (annotation, default) in own.items():
             try:
                 declared[field] = (resolve_names(annotation, resolve), default)

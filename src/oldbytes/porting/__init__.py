@@ -1,8 +1,13 @@
-"""Tools for porters: C struct layouts under eight ABIs, and portable C accessors. See docs/porting.md."""
+"""Tools for porters: C struct layouts under several ABIs, and portable C accessors. See docs/porting.md.
+
+`_parsing` reads a header into the C types of `_abi`, `_comparison` does so for each platform, and `_reports`
+explains the result. `_accessors` goes the other way, from a declaration to a C header.
+"""
 
 from ._abi.platforms import ABIS
 from ._accessors import accessor_header
-from ._comparison import Comparison, compare_layouts
+from ._comparison import compare_layouts
 from ._reports.declaration import declaration_source
+from ._reports.report import Comparison
 
 __all__ = ["ABIS", "Comparison", "accessor_header", "compare_layouts", "declaration_source"]

@@ -4,7 +4,7 @@ import os
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from oldbytes.core import LimitError, NotFoundError, Problem, limits, located, read_file, track, warn
 
@@ -18,20 +18,7 @@ from ._parsing.probes import Questions
 from ._parsing.source_files import normalise
 from ._parsing.struct_names import Names
 from ._parsing.type_reader import Reader
-from ._reports.report import Report
-
-
-class Comparison:
-    """One struct under each of the ABIs that were asked for. `compare_layouts` makes these."""
-
-    def __init__(self, name: str, layouts: Sequence[Placed]) -> None:
-        self.name = name
-        self._layouts = layouts
-        self._abi_names = [placed.abi.name for placed in layouts]
-
-    def to_json(self) -> dict[str, Any]:
-        """What ``c layout --json`` prints for this struct."""
-        return Report(self).to_json()
+from ._reports.report import Comparison
 
 
 def compare_layouts(

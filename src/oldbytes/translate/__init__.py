@@ -1,4 +1,8 @@
-"""Translating any game that has messages, and sharing any change as a patch."""
+"""Translating any game that has messages, and sharing any change as a patch.
+
+A `_catalog` lists a game's messages. They are exported to the files of `_exchange`, merged with earlier work
+and imported again. `_patches` makes and applies patches.
+"""
 
 from ._catalog import Catalog
 from ._contracts import HasPreview, Preview

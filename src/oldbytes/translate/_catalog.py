@@ -114,9 +114,9 @@ class Catalog:
             else:
                 yield _File(document, ability, index)
 
-    def _require_messages(self) -> None:
+    def require_messages(self) -> None:
         """Refuse if no opened file is of a kind that has messages."""
-        if not self._files:
+        if not self.files:
             if self.workspace.is_folder:
                 raise UnsupportedError("no file in this folder has messages that oldbytes can read")
             document = self.workspace.document()
@@ -124,14 +124,14 @@ class Catalog:
 
     def groups(self) -> list[str]:
         """The scenes or maps, in order. Some may have no messages."""
-        return list(dict.fromkeys(file.prefix + name for file in self._files for name in file.index.groups()))
+        return list(dict.fromkeys(file.prefix + name for file in self.files for name in file.index.groups()))
 
     def messages(self, *groups: str) -> list[Message]:
         """The messages of these groups, or all of them."""
         wanted = set(groups)
         chosen = [
             (file, group)
-            for file in self._files
+            for file in self.files
             for group in file.index.groups()
             if not wanted or file.prefix + group in wanted
         ]
@@ -142,12 +142,12 @@ class Catalog:
         ]
 
     def _find(self, id: str) -> tuple[_File, Message] | None:
-        for file in self._files:
+        for file in self.files:
             if id.startswith(file.prefix) and (message := file.index.find_message(id[len(file.prefix) :])):
                 return file, message
         # A sheet that was exported from a whole folder may be imported into one file of it.
         name, _, inner = id.partition(":")
-        for file in self._files if inner else ():
+        for file in self.files if inner else ():
             named = f"/{fold_name(name)}".endswith(f"/{fold_name(file.document.file)}")
             if named and (message := file.index.find_message(inner)):
                 return file, message
@@ -206,11 +206,11 @@ class Catalog:
                 file.ability.translate(changed)
         return transaction
 
-    def _own_formats(self) -> dict[str, HasMessageFiles]:
+    def own_formats(self) -> dict[str, HasMessageFiles]:
         """The games' own translation file formats, by suffix."""
         return {
             suffix: _OwnFormat(self, suffix)
-            for file in self._files
+            for file in self.files
             if isinstance(file.ability, HasMessageFiles)
             for suffix in file.ability.message_file_suffixes()
         }
@@ -224,7 +224,7 @@ class _OwnFormat:
     def _owner(self) -> tuple[HasMessageFiles, str]:
         owners = [
             (file.ability, file.prefix)
-            for file in self.catalog._files
+            for file in self.catalog.files
             if isinstance(file.ability, HasMessageFiles)
             and self.suffix in file.ability.message_file_suffixes()
         ]

@@ -57,7 +57,7 @@ def export_messages(
     If ``out`` is a folder or has no suffix, each group gets a file in it, in ``format`` (``"csv"``).
     ``groups`` are names, numbers or ranges of numbers, such as ``"100-199"``.
     """
-    catalog._require_messages()
+    catalog.require_messages()
     target = Path(out)
     is_file_name = target.suffix.lower() in suffixes(catalog) if format else target.suffix
     split = target.is_dir() or not is_file_name

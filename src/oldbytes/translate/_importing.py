@@ -42,7 +42,7 @@ def import_messages(
     ``prefer`` settles conflicts between files. Errors whose code is in ``allow`` become warnings.
     With ``skip_errors``, a message that has an error keeps its text and the others go in.
     """
-    catalog._require_messages()
+    catalog.require_messages()
     files = {str(path): read_entries(path, catalog=catalog) for path in expanded(paths, catalog)}
     entries = [entry for rows in files.values() for entry in rows]
     messages = {message.id: message for message in catalog.messages()}

@@ -24,7 +24,7 @@ def test_pieces_read_like_spliced_bytes(data, edits, start, size):
         source = Source.of(data)
         for wanted, removed, added in edits:
             offset = min(wanted, len(data))
-            source = source._spliced(offset, removed, added)
+            source = source.spliced(offset, removed, added)
             data = data[:offset] + added + data[offset + removed :]
         assert (len(source), bytes(source)) == (len(data), data)
         assert bytes(source.window(start, size)) == source.read(start, size) == data[start : start + size]

@@ -6,7 +6,6 @@ import pytest
 
 from oldbytes import ConflictError, Error, InvalidValueError
 from oldbytes.core import FolderWriter, NamePool, Workspace, fold_name
-from oldbytes.core._model.watching import confine
 from tests.core.formats import FILES
 
 NEW = {"party.xml": b"new party", "Saves/Scores.Z": b"new scores", "more/file": b"added"}
@@ -82,7 +81,7 @@ def test_a_confined_workspace_does_not_see_through_links(game, tmp_path):
     (game / "loop").symlink_to(game, target_is_directory=True)
     workspace = Workspace(game, [])
     assert set(workspace.files()) == {*FILES, "file", "folder/secret"}
-    confine(workspace)
+    workspace.file_table.confine()
     assert set(workspace.files()) == set(FILES)
     assert [workspace.find(name) for name in ("file", "folder/secret", "../outside/secret")] == [None] * 3
     with pytest.raises(ConflictError, match="leads out"):

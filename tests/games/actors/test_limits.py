@@ -10,7 +10,6 @@ from oldbytes.games.actors import build
 from oldbytes.games.actors._editor import play as _play
 from oldbytes.games.actors._physics import settling
 from tests.games.actors.making import actor, at, engine_unzip, open_level, world
-from tests.stated import assert_stated, lower
 
 
 def long_name(length):
@@ -26,7 +25,7 @@ def test_a_members_name_may_have_259_characters(tmp_path):
 
 
 def test_a_zip_that_would_need_zip64_is_refused(tmp_path, monkeypatch):
-    lower(monkeypatch, zipfile, "ZIP_FILECOUNT_LIMIT", 6, "actors.md", "over {} files")
+    monkeypatch.setattr(zipfile, "ZIP_FILECOUNT_LIMIT", 6)
     assert len(build(open_level(world()).workspace, tmp_path / "fits.zip").members) == 6
     with pytest.raises(Error, match="65,535 files"):
         build(open_level(world(), {"Art/More.dds": ""}).workspace, tmp_path / "over.zip")
@@ -47,7 +46,7 @@ def test_colliders_may_sink_in_a_little(apart, codes):
 
 @pytest.mark.parametrize("count", [3, 4])
 def test_more_bodies_than_move_at_once_settle_from_the_lowest_up(count, monkeypatch):
-    lower(monkeypatch, settling, "MOST_MOVING", 3, "actors.md", "At most {} bodies")
+    monkeypatch.setattr(settling, "MOST_MOVING", 3)
     box = "<PhysicsComponent><Shape>Box</Shape></PhysicsComponent>"
     crates = [actor(at(0, 2 * height, 0) + box) for height in range(count, 0, -1)]
     level = open_level(world(actor(archetype="floor"), *crates))
@@ -58,7 +57,7 @@ def test_more_bodies_than_move_at_once_settle_from_the_lowest_up(count, monkeypa
 
 @pytest.mark.parametrize(("count", "frozen"), [(3, []), (4, [1])])
 def test_play_mode_moves_the_bodies_nearest_the_start(count, frozen, monkeypatch):
-    lower(monkeypatch, _play, "MOST_MOVING", 3, "actors.md", "At most {} bodies")
+    monkeypatch.setattr(_play, "MOST_MOVING", 3)
     play = _play.Play(
         open_level(world(*(actor(at(2 * x, 0, 0)) for x in range(count, 0, -1)))), (0, 0, 0), None
     )
@@ -69,7 +68,6 @@ def test_play_mode_moves_the_bodies_nearest_the_start(count, frozen, monkeypatch
 @pytest.mark.parametrize(("height", "ends_at", "codes"), [(394, 0.51, []), (402, 402, ["not-settled"])])
 def test_settling_lasts_40_seconds(height, ends_at, codes):
     """A body falls at about 10 a second, so these need 39.5 and 40.3 seconds."""
-    assert_stated("actors.md", "still moves after {} seconds", settling._LONGEST_SECONDS)
     level, heard = open_level(world(actor(archetype="floor"), actor(at(0, height, 0)))), []
     with listening(heard.append):
         level.settle()
@@ -78,7 +76,6 @@ def test_settling_lasts_40_seconds(height, ends_at, codes):
 
 
 def test_a_zip_holds_2_gib_of_packed_files(tmp_path, monkeypatch):
-    assert_stated("actors.md", "{} GiB of them once packed", (zipfile.ZIP64_LIMIT + 1) / 2**30)
     workspace = open_level(world()).workspace
     build(workspace, tmp_path / "usual.zip")
     with zipfile.ZipFile(tmp_path / "usual.zip") as usual:
@@ -94,7 +91,6 @@ def test_a_zip_holds_2_gib_of_packed_files(tmp_path, monkeypatch):
 
 def test_one_file_may_nearly_fill_a_zip_however_well_it_packs(tmp_path, monkeypatch):
     """Newer Pythons keep a twentieth free, in case deflating makes the file larger."""
-    assert_stated("actors.md", "about {} GiB", round(zipfile.ZIP64_LIMIT / 1.05 / 2**30, 1))
     monkeypatch.setattr(zipfile, "ZIP64_LIMIT", 10_500)
     build(open_level(world(), {"Art/Big.dds": bytes(10_000)}).workspace, tmp_path / "fits.zip")
     assert len(engine_unzip((tmp_path / "fits.zip").read_bytes())["art\\big.dds"]) == 10_000

@@ -110,7 +110,7 @@ def test_a_value_read_at_once_is_that_of_its_children(source, endian, rng):
     top = define(source)
     for data in inputs(top, rng, endian):
         for node in top.annotate(data, endian=endian).walk():
-            if node.type.is_container and (whole := node._part._value_at_once()) is not None:
+            if node.type.is_container and (whole := node.part.value_at_once()) is not None:
                 assert not any(inner.error or inner.type.kind == "gap" for inner in node.walk())
                 if node.type.kind == "list":
                     assert repr(whole) == repr([child.value for child in node])

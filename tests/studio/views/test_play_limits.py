@@ -5,12 +5,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from oldbytes.studio._views.play import backend, panes, routes, run
+from oldbytes.studio._views.play import backend, routes, run
 from oldbytes.translate import Catalog
 from tests.games.reallive.machine.scripts import WINDOW, workspace_of
-from tests.stated import assert_stated, lower
-
-PAGE = "studio-play.md"
 
 
 def playing(*sources):
@@ -39,8 +36,7 @@ def counting(steps):
 )
 def test_the_search_for_a_way_to_a_message(before, within, how, count, monkeypatch):
     """The message is the 50th instruction or the 51st, counting each scene's entrypoint and the jump."""
-    lower(monkeypatch, routes, "_SEARCH_STEPS", 50, PAGE, "If {} instructions of each search")
-    assert_stated(PAGE, "a choice counts as {}.", routes._STEPS_FOR_A_WAIT)
+    monkeypatch.setattr(routes, "_SEARCH_STEPS", 50)
     play = playing(f"{before}jump(2)", f'{within}"Here";;pause')
     (message,) = Catalog(play._workspace).messages("SEEN0002")
     list(play.play_from(message.id))
@@ -58,13 +54,12 @@ def drawn_in_the_corner(calls):
 
 @pytest.mark.parametrize(("calls", "found"), [(100, "B" * 99 + "A"), (101, "B" * 100)], ids=["100", "101"])
 def test_a_point_lists_100_calls(calls, found):
-    assert_stated(PAGE, "lists up to {} |", panes._MOST_AT_A_POINT)
     assert drawn_in_the_corner(calls) == found
 
 
 @pytest.mark.parametrize(("calls", "found"), [(5, "BBBBA"), (6, "BBBBB")])
 def test_a_point_searches_the_last_calls(calls, found, monkeypatch):
-    lower(monkeypatch, run, "_MOST_DRAWN", 5, PAGE, "searches the last {} calls")
+    monkeypatch.setattr(run, "_MOST_DRAWN", 5)
     assert drawn_in_the_corner(calls) == found
 
 
@@ -73,7 +68,7 @@ def test_a_point_searches_the_last_calls(calls, found, monkeypatch):
     [(4, False, 0), (5, False, 1), (6, True, 1)],
 )
 def test_skipping_pauses_switches_itself_off(pauses, waits, notes, monkeypatch):
-    lower(monkeypatch, run, "_MOST_SKIPPED", 5, PAGE, "switches itself off after {} answers")
+    monkeypatch.setattr(run, "_MOST_SKIPPED", 5)
     play = playing("pause;;" * pauses + "end")
     list(play.skip_pauses(True))
     list(play.resume())

@@ -1,4 +1,4 @@
-/** What the backend, `_play.py`, sends. */
+/** What the backend, `studio/_views/play/backend.py`, sends. */
 import type { Arguments, Host } from "@oldbytes/studio";
 
 export type Address = [unit: number, offset: number];

@@ -43,7 +43,7 @@ def walk_fields(node: Node, most_items: int | None = None) -> Iterator[Field | O
 
     def items(part: Part, children: Sequence[Part], where: str) -> Iterator[Field | Omitted]:
         shown = min(len(children), most_items or len(children))
-        if shown == len(children) >= _FEWEST_EVEN and (even := part._even_items()):
+        if shown == len(children) >= _FEWEST_EVEN and (even := part.even_items()):
             yield from _repeated(children[0], where, *even)
             return
         for position in range(shown):
@@ -51,7 +51,7 @@ def walk_fields(node: Node, most_items: int | None = None) -> Iterator[Field | O
         if shown < len(children):
             yield Omitted(where, len(children) - shown)
 
-    yield from walk(node._part, node.path)
+    yield from walk(node.part, node.path)
     for error in errors.values():
         warn(Problem.from_error(error))
 

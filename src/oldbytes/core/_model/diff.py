@@ -50,7 +50,7 @@ def diff(old: Workspace, new: Workspace) -> Iterator[Difference]:
             yield Difference(name, "", "removed")
         elif name not in old_names:
             yield Difference(name, "", "added")
-        elif not same_bytes(old._source(old_names[name]), new._source(new_names[name])):
+        elif not same_bytes(old.source(old_names[name]), new.source(new_names[name])):
             before, after = old.document(old_names[name]), new.document(new_names[name])
             yield from _Comparison(name).documents(before, after, "")
 
@@ -79,17 +79,17 @@ class _Comparison:
             )
 
     def _nodes(self, old: Node, new: Node, base: str) -> Iterator[Difference]:
-        if old._part.placement and new._part.placement:
+        if old.part.placement and new.part.placement:
             return
         if old.type.is_container and new.type.is_container:
             yield from self._containers(old, new, base)
         elif {old.type.kind, new.type.kind} <= {"bytes", "gap"}:
             yield from self._bytes(old, new, base)
-        elif _fingerprint(old._part) != _fingerprint(new._part):
+        elif _fingerprint(old.part) != _fingerprint(new.part):
             yield Difference(self.file, chain_paths(base, new.path), "changed", old.value, new.value)
 
     def _containers(self, old: Node, new: Node, base: str) -> Iterator[Difference]:
-        before, after = old._part.children, new._part.children
+        before, after = old.part.children, new.part.children
         if error := old.error or new.error:
             raise error
         align = _align_items if new.type.kind == "list" else _align_fields
@@ -108,7 +108,7 @@ class _Comparison:
     def _bytes(self, old: Node, new: Node, base: str) -> Iterator[Difference]:
         if same_bytes(old.content, new.content):
             return
-        if new.document._name_of_member(new) is not None:
+        if new.document.name_of_member(new) is not None:
             yield from self.documents(old.open(), new.open(), _place(base, new))
         elif max(len(old.content), len(new.content)) <= _SHOWN_BYTES:
             yield Difference(self.file, _place(base, new), "changed", old.value, new.value)
@@ -129,7 +129,7 @@ def _comparable(old: Document, new: Document) -> bool:
 
 def _place(base: str, node: Node) -> str:
     """The node's path; for a member, by its name if that leads to it."""
-    name = node.document._name_of_member(node) if node.type.kind == "bytes" else None
+    name = node.document.name_of_member(node) if node.type.kind == "bytes" else None
     with suppress(NotFoundError):
         if name and node.document[join_path("", name)] is node:
             return join_path(base, name)
@@ -148,7 +148,7 @@ def _fingerprint(part: Part) -> int:
     if part.placement:
         return 0
     if part.type.is_container:
-        if (whole := part._value_at_once()) is not None:
+        if (whole := part.value_at_once()) is not None:
             return hash(repr(whole))
         found = hash(
             tuple((child.name, _fingerprint(child)) for child in part.children if not child.inherited)

@@ -55,11 +55,11 @@ class cached(Generic[D, T]):  # noqa: N801 - used like `property`
     def __get__(self, document: D | None, owner: type) -> Self | T:
         if document is None:
             return self
-        document._refresh()
-        if self not in document._cache:
+        cache = document.current_cache()
+        if self not in cache:
             with located(file=document.name):
-                document._cache[self] = self._compute(document)
-        return cast("T", document._cache[self])
+                cache[self] = self._compute(document)
+        return cast("T", cache[self])
 
 
 class Document:
@@ -107,7 +107,7 @@ class Document:
     def edited(self, before: Source) -> None:
         """Called inside the transaction after each new edit, to bring other files into step or refuse."""
 
-    def _after_splice(self, offset: int, removed: int, added: int) -> None:
+    def after_splice(self, offset: int, removed: int, added: int) -> None:
         """Called after any change to a file's bytes, undo included, so that a format can re-read only that.
 
         It must neither edit nor raise.
@@ -115,7 +115,7 @@ class Document:
 
     def member_format(self, holder: Node) -> Format | None:
         """The format of a member. Override this where the archive knows better than detection."""
-        return detect(self.workspace.formats, holder.content, self._name_of_member(holder) or "")
+        return detect(self.workspace.formats, holder.content, self.name_of_member(holder) or "")
 
     def ability(self, protocol: Callable[..., T]) -> T | None:
         """This document as ``protocol``, such as `HasMessages`, if it can do that."""
@@ -137,10 +137,15 @@ class Document:
         """For a member, the path to it from the root of its file."""
         return chain_paths(self.holder.document.path, self.holder.path) if self.holder else ""
 
+    def current_cache(self) -> dict[object, object]:
+        """What `cached` has worked out from the bytes as they are now."""
+        self._refresh()
+        return self._cache
+
     def _refresh(self) -> None:
         if self._seen_revision == self.workspace.revision:
             return
-        source = self.holder.content if self.holder else self.workspace._source(self.file)
+        source = self.holder.content if self.holder else self.workspace.source(self.file)
         if source is not self._source:
             # An edit to one member gives all of them new sources; most still hold the same bytes.
             known = self._cache.get(Document.__dict__["data"])
@@ -174,9 +179,9 @@ class Document:
             found = [member for member in members if member.name == name]
         if len(found) != 1:
             raise NotFoundError(f"it has {len(found) or 'no'} members called {name!r}", file=self.name)
-        return self._open_member(self[found[0].path], found[0].name)
+        return self.open_member(self[found[0].path], found[0].name)
 
-    def _name_of_member(self, holder: Node) -> str | None:
+    def name_of_member(self, holder: Node) -> str | None:
         """The name of the member that ``holder`` holds, if it is one of this archive's."""
         # Another file's tables may name the members, so any edit can change them.
         if self._member_names[0] != self.workspace.revision:
@@ -185,7 +190,7 @@ class Document:
             self._member_names = self.workspace.revision, names
         return self._member_names[1].get(holder.path)
 
-    def _open_member(self, holder: Node, name: str | None = None) -> Document:
+    def open_member(self, holder: Node, name: str | None = None) -> Document:
         if holder not in self._members:
             with located(file=self.name, where=holder.path):
                 depth, outer = 1, self
@@ -200,7 +205,7 @@ class Document:
                 member_format,
                 self.file,
                 holder,
-                name or self._name_of_member(holder) or holder.path,
+                name or self.name_of_member(holder) or holder.path,
             )
             self._members[holder] = member_format.document(origin)
         return self._members[holder]
@@ -239,9 +244,9 @@ class Document:
             before = after = self.source
             for offset, size, data in spans:
                 if self.holder:
-                    after = after._spliced(offset, size, data)
+                    after = after.spliced(offset, size, data)
                 else:
-                    self.workspace._record(Splice(self.file, offset, self.source.read(offset, size), data))
+                    self.workspace.record(Splice(self.file, offset, self.source.read(offset, size), data))
             if spans and self.holder:
                 self.holder.set(bytes(after))
             if spans:
@@ -253,7 +258,7 @@ class Document:
 
         The nodes of the other items then follow them. `Node.insert` and `Node.remove` do this themselves.
         """
-        self.workspace._record(Shift(self.file, chain_paths(self.path, path), index, inserted))
+        self.workspace.record(Shift(self.file, chain_paths(self.path, path), index, inserted))
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.name} ({self.format.name})>"

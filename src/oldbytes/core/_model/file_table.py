@@ -161,7 +161,7 @@ class Files:
         with located(file=splice.file):
             size = len(source) + len(splice.new) - len(splice.old)
             limits.require("file_bytes", size, "the file's new size in bytes")
-        self._edited[splice.file] = source._spliced(splice.offset, len(splice.old), splice.new)
+        self._edited[splice.file] = source.spliced(splice.offset, len(splice.old), splice.new)
 
     def set_presence(self, presence: Presence) -> None:
         name = presence.file
@@ -194,6 +194,11 @@ class Files:
         if isinstance(saved, FileSource):
             return saved.changed_on_disk()
         return self._root is not None and os.path.isfile(self._root / name)
+
+    def confine(self) -> None:
+        """From now on, ignore the files that links lead to outside the root."""
+        self.confined = True
+        self.forget([])
 
     def changed_on_disk(self) -> list[str]:
         return [name for name in self._saved if self._is_stale(name)]

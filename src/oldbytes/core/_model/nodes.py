@@ -39,7 +39,8 @@ class Node:
         self._live: WeakValueDictionary[_Key, Node] | None = None
 
     @property
-    def _part(self) -> Part:
+    def part(self) -> Part:
+        """What the format says of this node now. It is out of date after the next edit."""
         revision = self.document.workspace.revision
         if self._current is None or self._revision != revision:
             with located(file=self.document.name):
@@ -50,7 +51,7 @@ class Node:
     def _find_part(self) -> Part:
         if self.parent is None:
             return self.document.describe()
-        outer = self.parent._part
+        outer = self.parent.part
         if isinstance(self._key, int):
             positions: Sequence[int] = range(len(outer.children))
             which = self._key
@@ -62,47 +63,47 @@ class Node:
 
     @property
     def name(self) -> str:
-        return self._part.name
+        return self.part.name
 
     @property
     def type(self) -> Type:
-        return self._part.type
+        return self.part.type
 
     @property
     def locations(self) -> Sequence[Location]:
         """Where it is stored, counted from the start of its own document or of a decoded stream."""
-        return self._part.locations
+        return self.part.locations
 
     @property
     def label(self) -> str | None:
         """The value in words, where the format has some."""
-        return self._part.label
+        return self.part.label
 
     @property
     def error(self) -> Error | None:
         """Why reading stopped here, in a damaged file."""
-        error = self._part.error
+        error = self.part.error
         return error.locate(file=self.document.name) if error else None
 
     @property
     def writable(self) -> bool:
-        return self._part.writable
+        return self.part.writable
 
     @property
     def resizable(self) -> bool:
-        return self._part.resizable
+        return self.part.resizable
 
     @property
     def value(self) -> Value:
         """The value. A record gives a dict and a list a list, both without their gaps."""
         with located(file=self.document.name, where=self.path):
-            return _whole_value(self._part)
+            return _whole_value(self.part)
 
     @property
     def content(self) -> Source:
         """The value of a ``bytes`` node or a gap, to be read piece by piece."""
         with located(file=self.document.name, where=self.path):
-            return self._part.content()
+            return self.part.content()
 
     @property
     def path(self) -> str:
@@ -112,7 +113,7 @@ class Node:
         if isinstance(self._key, int):
             return join_path(self.parent.path, self._key)
         name, which = self._key
-        positions = self.parent._part.find(name)
+        positions = self.parent.part.find(name)
         unique = name and len(positions) <= max(which, 1)
         return join_path(self.parent.path, name if unique else positions[which])
 
@@ -123,10 +124,10 @@ class Node:
     @property
     def children(self) -> Sequence[Node]:
         with located(file=self.document.name):
-            return LazyList(len(self._part.children), self._child)
+            return LazyList(len(self.part.children), self._child)
 
     def _child(self, position: int) -> Node:
-        outer = self._part
+        outer = self.part
         key: _Key = position
         if outer.type.kind != "list":
             name = outer.children[position].name
@@ -165,19 +166,19 @@ class Node:
     def _with_dotted_name(self, steps: list[Step]) -> list[Step]:
         """A name such as ``WINDOW.000.POS`` needs no brackets, if its first word alone names nothing."""
         words = [str(step.key) for step in takewhile(lambda step: not step.bracketed, steps)]
-        if len(words) > 1 and self.type.kind == "record" and not self._part.find(words[0]):
+        if len(words) > 1 and self.type.kind == "record" and not self.part.find(words[0]):
             for count in range(len(words), 1, -1):
-                if self._part.find(name := ".".join(words[:count])):
+                if self.part.find(name := ".".join(words[:count])):
                     return [Step(name, False), *steps[count:]]
         return steps
 
     def _step(self, step: Step) -> Node:
-        if self.type.kind == "bytes" and not self._part.children:
+        if self.type.kind == "bytes" and not self.part.children:
             return self.open().root._step(step)
         archive = self.document.ability(HasMembers) if self.parent is None else None
         if isinstance(step.key, int):
             return self._at(step.key)
-        fields = self._part.find(step.key)
+        fields = self.part.find(step.key)
         if archive is not None and (step.bracketed or not fields):
             paths = [member.path for member in archive.members() if member.name == step.key]
             if len(paths) > 1:
@@ -191,7 +192,7 @@ class Node:
         return self._child(fields[0])
 
     def _at(self, position: int) -> Node:
-        count = len(self._part.children)
+        count = len(self.part.children)
         if -count <= position < count:
             return self._child(position % count)
         there = f"its items are [0] to [{count - 1}]" if count else "it has no items"
@@ -205,7 +206,7 @@ class Node:
         return self._not_found(f"{len(paths)} items are called {name!r}; say which: {choices}", "ambiguous")
 
     def _missing(self, name: str, archive: HasMembers | None) -> NotFoundError:
-        known = [child.name for child in self._part.children[:2000] if child.type.kind != "gap"]
+        known = [child.name for child in self.part.children[:2000] if child.type.kind != "gap"]
         known += [member.name for member in archive.members()[:2000]] if archive else []
         if any(known):
             hint = suggestion(name, known)
@@ -215,7 +216,7 @@ class Node:
 
     def open(self) -> Document:
         """The document that this node's bytes hold. Editing it edits the file around it."""
-        return self.document._open_member(self)
+        return self.document.open_member(self)
 
     def set(self, value: object) -> Transaction:
         """Change the value. Text is converted as `Type.accept` does; a record takes some of its fields."""
@@ -224,7 +225,7 @@ class Node:
             located(file=self.document.name, where=self.path),
             self.document.workspace.edit(f"Set {place or self.document.file}") as transaction,
         ):
-            part = self._part
+            part = self.part
             accepted = part.type.accept(value)
             if part.writable or not part.type.is_container:
                 part.set(accepted)
@@ -262,7 +263,7 @@ class Node:
             f"{'Insert' if inserting else 'Remove'} {join_path(chain_paths(self.document.path, path), index)}"
         )
         with located(file=self.document.name, where=path), self.document.workspace.edit(label) as transaction:
-            part = self._part
+            part = self.part
             if part.type.kind != "list":
                 raise UnsupportedError("it is not a list")
             if not 0 <= index < len(part.children) + inserting:
@@ -274,7 +275,8 @@ class Node:
             self.document.shifted(path, index, inserted=inserting)
         return transaction
 
-    def _shift(self, shift: Shift) -> None:
+    def follow(self, shift: Shift) -> None:
+        """Let the nodes of this list's items keep to their items, after one entered or left."""
         live = dict(self._live or {})
         if not shift.inserted and (leaving := live.pop(shift.index, None)) is not None:
             leaving._removed = True
@@ -296,7 +298,7 @@ def _whole_value(part: Part) -> Value:
     value: Value
     if not part.type.is_container:
         value = part.value
-    elif (whole := part._value_at_once()) is not None:
+    elif (whole := part.value_at_once()) is not None:
         return whole
     elif part.type.kind == "list":
         value = [_whole_value(child) for child in part.children if child.type.kind != "gap"]

@@ -34,9 +34,9 @@ class Unpacker:
     def __init__(self, workspace: Workspace, writer: FolderWriter) -> None:
         self._workspace = workspace
         self._writer = writer
-        self._formats: dict[str, str] = {}
+        self.formats: dict[str, str] = {}
         self._held: list[tuple[str, bytes | Source]] | None = None
-        self._count = 0
+        self.count = 0
 
     @contextmanager
     def decoding(self, document: Document) -> Iterator[str]:
@@ -58,7 +58,7 @@ class Unpacker:
             return
         finally:
             self._held = None
-        self._formats[own_name] = document.format.name
+        self.formats[own_name] = document.format.name
         for name, data in held:
             self.write(name, data)
 
@@ -67,7 +67,7 @@ class Unpacker:
             self._held.append((name, data))
         else:
             self._writer.write(name, data)
-            self._count += 1
+            self.count += 1
 
     def write_text(self, name: str, text: str) -> None:
         self.write(name, text.encode())
@@ -152,7 +152,7 @@ def unpack(workspace: Workspace, folder: str | os.PathLike[str], *, force: bool 
     names = [relative_name(workspace, document.file) for document in documents]
     if MANIFEST in names:
         raise UnsupportedError("this is an unpacked folder already; did you mean pack?", file=MANIFEST)
-    if workspace._files.on_disk:
+    if workspace.file_table.on_disk:
         _refuse_overlap(workspace.path, Path(folder))
     by_packer: dict[Callable[[], Packer] | None, list[Document]] = {}
     for document in documents:
@@ -163,18 +163,20 @@ def unpack(workspace: Workspace, folder: str | os.PathLike[str], *, force: bool 
             if packer:
                 packer().unpack(group, out)
         for name, document in zip(names, documents, strict=True):
-            if name not in out._formats:
+            if name not in out.formats:
                 out.write(name, document.source)
         manifest = {
             "version": _VERSION,
             "packs_to": "folder" if workspace.is_folder else "file",
-            "files": {name: out._formats.get(name, _COPIED) for name in names},
-            "empty_folders": [relative_name(workspace, name) for name in workspace._files.empty_folders()],
+            "files": {name: out.formats.get(name, _COPIED) for name in names},
+            "empty_folders": [
+                relative_name(workspace, name) for name in workspace.file_table.empty_folders()
+            ],
         }
         out.write_json(MANIFEST, manifest)
         if ".gitattributes" not in names:
             out.write(".gitattributes", _GIT_ATTRIBUTES)
-    return out._count
+    return out.count
 
 
 def _refuse_overlap(source: Path, target: Path) -> None:

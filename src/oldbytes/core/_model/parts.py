@@ -81,14 +81,14 @@ class Part:
         """Only asked of parts that are not records or lists."""
         return None
 
-    def _value_at_once(self) -> Value:
+    def value_at_once(self) -> Value:
         """A record's or list's whole value, where that is quicker than asking each child; else None.
 
         Only for a part with no gap, error or inherited value inside it.
         """
         return None
 
-    def _even_items(self) -> "tuple[int, Sequence[Value]] | None":
+    def even_items(self) -> "tuple[int, Sequence[Value]] | None":
         """The bytes from one item of a list to the next, and the items' values; or None.
 
         Only for a list whose items all have the shape of the first, with no gap or error.

@@ -59,33 +59,33 @@ class Transaction:
 
     def __init__(self, label: str) -> None:
         self.label = label
-        self._changes: list[Change] = []
+        self.changes: list[Change] = []
 
     def __bool__(self) -> bool:
-        return bool(self._changes)
+        return bool(self.changes)
 
     def __repr__(self) -> str:
         return f"<Transaction {self.label!r} on {', '.join(self.files) or 'nothing'}>"
 
     @property
     def files(self) -> list[str]:
-        return list(dict.fromkeys(change.file for change in self._changes))
+        return list(dict.fromkeys(change.file for change in self.changes))
 
     def inverse(self) -> "Transaction":
         """The transaction that takes this one back."""
         inverse = Transaction(f"Undo: {self.label}")
-        inverse._changes = [change.inverse() for change in reversed(self._changes)]
+        inverse.changes = [change.inverse() for change in reversed(self.changes)]
         return inverse
 
     def to_json(self) -> dict[str, object]:
-        return {"version": 1, "label": self.label, "changes": [_encode(change) for change in self._changes]}
+        return {"version": 1, "label": self.label, "changes": [_encode(change) for change in self.changes]}
 
     @classmethod
     def from_json(cls, stored: object) -> Self:
         match versioned(stored):
             case {"label": str(label), "changes": list(changes)}:
                 transaction = cls(label)
-                transaction._changes = [_decode(change) for change in changes]
+                transaction.changes = [_decode(change) for change in changes]
                 return transaction
         raise FormatError("expected a transaction with a label and a list of changes")
 

@@ -54,7 +54,7 @@ class Workspace:
     ) -> Self:
         """A workspace of files that are not on disk. It can be saved only to a place that is named."""
         workspace = cls.__new__(cls)
-        workspace._start(Files.in_memory(files), formats, options)
+        cls._start(workspace, Files.in_memory(files), formats, options)
         return workspace
 
     def _start(self, files: Files, formats: Sequence[Format], options: Mapping[str, object] | None) -> None:
@@ -63,7 +63,7 @@ class Workspace:
         """Settings that games declare, such as a key."""
         self.revision = 0
         """Rises whenever any byte changes."""
-        self._files = files
+        self.file_table = files
         self._documents: dict[str, Document] = {}
         self._open_edits: list[Transaction] = []
         self._done: list[Transaction] = []
@@ -77,57 +77,58 @@ class Workspace:
 
     def close(self) -> None:
         """Stop reading the files. Unsaved edits are not written."""
-        self._files.close()
+        self.file_table.close()
 
     @property
     def root(self) -> Path:
-        return self._files.disk_root()
+        return self.file_table.disk_root()
 
     @property
     def path(self) -> Path:
         """The file or folder that was opened."""
-        return self.root / self._files.scope
+        return self.root / self.file_table.scope
 
     @property
     def is_folder(self) -> bool:
-        return self._files.is_folder
+        return self.file_table.is_folder
 
     def files(self) -> list[str]:
         """The names of the opened file, or of all the files in the opened folder."""
-        return self._files.listed()
+        return self.file_table.listed()
 
     def find(self, name: str) -> str | None:
         """The real name of a file anywhere under `root`, in any letter case and with either slash."""
-        return self._files.find(name)
+        return self.file_table.find(name)
 
     def beside(self, name: str) -> list[str]:
         """The files in the same folder as ``name``, whether they were opened or not."""
-        return self._files.beside(name)
+        return self.file_table.beside(name)
 
     def under(self, folder: str) -> list[str]:
         """All the files below a folder of `root`, whether they were opened or not."""
-        return self._files.under(folder)
+        return self.file_table.under(folder)
 
     def document(self, name: str | None = None) -> Document:
         """The file ``name``, in the format that its content has; with no name, the opened file."""
         if name is None:
             if self.is_folder:
                 raise UnsupportedError("this is a folder; name one file in it", file=str(self.path))
-            name = self._files.scope
+            name = self.file_table.scope
         real = self.find(name)
         if real is None:
             raise NotFoundError("there is no such file", file=name)
         if real not in self._documents:
             with located(file=real):
-                found = detect(self.formats, self._source(real), real) or UNKNOWN
+                found = detect(self.formats, self.source(real), real) or UNKNOWN
                 self._documents[real] = found.document(Origin(self, found, real))
         return self._documents[real]
 
     def documents(self) -> Iterator[Document]:
         return (self.document(name) for name in self.files())
 
-    def _source(self, name: str) -> Source:
-        return self._files.source(name)
+    def source(self, name: str) -> Source:
+        """A file's bytes, unsaved edits included, whatever its format."""
+        return self.file_table.source(name)
 
     def __getitem__(self, path: str) -> Node:
         """The node at ``path`` in the opened file."""
@@ -162,62 +163,68 @@ class Workspace:
         try:
             yield transaction
         except BaseException:
-            for change in transaction.inverse()._changes:
+            for change in transaction.inverse().changes:
                 self._perform(change)
             raise
         finally:
             self._open_edits.pop()
         if self._open_edits:
-            self._open_edits[-1]._changes += transaction._changes
+            self._open_edits[-1].changes += transaction.changes
         elif transaction:
             self._done.append(transaction)
             self._undone.clear()
 
-    def _record(self, change: Change) -> None:
+    def record(self, change: Change) -> None:
+        """Make one change, as a part of the edit that is open."""
         with self.edit(f"Edit {change.file}") as transaction:
             self._perform(change)
-            transaction._changes.append(change)
+            transaction.changes.append(change)
 
     def _perform(self, change: Change) -> None:
         match change:
             case Splice():
-                self._files.splice(change)
+                self.file_table.splice(change)
             case Presence():
-                self._files.set_presence(change)
+                self.file_table.set_presence(change)
                 self._documents.pop(change.file, None)
             case Shift() if change.file in self._documents:
                 # If the list cannot be found, no node below it can be either, so none has to move.
                 with suppress(Error):
-                    self._documents[change.file][change.path]._shift(change)
+                    self._documents[change.file][change.path].follow(change)
         self.revision += 1
         if isinstance(change, Splice) and change.file in self._documents:
-            self._documents[change.file]._after_splice(change.offset, len(change.old), len(change.new))
+            self._documents[change.file].after_splice(change.offset, len(change.old), len(change.new))
 
     def create(self, name: str, data: bytes) -> Transaction:
         """Add a file."""
         with self.edit(f"Create {name}") as transaction:
-            self._record(Presence(name, True))
-            self._record(Splice(name, 0, b"", data))
+            self.record(Presence(name, True))
+            self.record(Splice(name, 0, b"", data))
         return transaction
 
     def delete(self, name: str) -> Transaction:
         document = self.document(name)
         with self.edit(f"Delete {document.file}") as transaction:
-            self._record(Splice(document.file, 0, document.data, b""))
-            self._record(Presence(document.file, False))
+            self.record(Splice(document.file, 0, document.data, b""))
+            self.record(Presence(document.file, False))
         return transaction
 
     def apply(self, transaction: Transaction) -> Transaction:
         """Replay a transaction, or apply its inverse. Refused if the bytes are not those it was made on."""
         with self.edit(transaction.label) as replayed:
-            for change in transaction._changes:
-                self._record(change)
+            for change in transaction.changes:
+                self.record(change)
         return replayed
 
     @property
     def history(self) -> Sequence[Transaction]:
         """What `undo` can take back, oldest first."""
         return tuple(self._done)
+
+    @property
+    def undone(self) -> Sequence[Transaction]:
+        """What `redo` can do again, next first."""
+        return tuple(reversed(self._undone))
 
     def undo(self) -> Transaction | None:
         """Take back the latest transaction, and return it."""
@@ -242,9 +249,20 @@ class Workspace:
         there.append(here.pop())
         return there[-1]
 
+    def reload(self, names: Iterable[str]) -> None:
+        """Read these files again. Their unsaved edits are dropped, and with them all undo."""
+        names = dict.fromkeys(names)
+        if any(name in names for done in (*self._done, *self._undone) for name in done.files):
+            self._done.clear()
+            self._undone.clear()
+        self.file_table.forget(names)
+        for name in names:
+            self._documents.pop(name, None)
+        self.revision += 1
+
     def changed_files(self) -> list[str]:
         """The files that `save` would write or delete."""
-        return list(self._files.changes())
+        return list(self.file_table.changes())
 
     def save(self, to: str | os.PathLike[str] | None = None, *, force: bool = False) -> list[str]:
         """Write the changed files, all or none, keeping backups; return their names.
@@ -252,11 +270,11 @@ class Workspace:
         With ``to``, write a copy of what was opened there instead, and leave the original alone.
         ``force`` writes over a file that changed on disk, or into a folder that has content.
         """
-        changes = self._files.changes()
-        if to is not None and not self._files.is_opened_path(to):
+        changes = self.file_table.changes()
+        if to is not None and not self.file_table.is_opened_path(to):
             self._save_copy(to, changes, force)
         elif changes:
-            for name in self._files.changed_on_disk():
+            for name in self.file_table.changed_on_disk():
                 if name in changes and not force:
                     raise ConflictError("another program changed it after it was opened here", file=name)
             with FolderWriter(self.root, replace=True) as folder:
@@ -265,24 +283,24 @@ class Workspace:
                         folder.delete(name)
                     else:
                         folder.write(name, source)
-            self._files.forget(changes)
+            self.file_table.forget(changes)
             self.revision += 1
         return list(changes)
 
     def _save_copy(self, to: str | os.PathLike[str], changes: Iterable[str], force: bool) -> None:
-        if outside := [name for name in changes if not self._files.in_scope(name)]:
+        if outside := [name for name in changes if not self.file_table.in_scope(name)]:
             raise UnsupportedError(
                 f"the edit also changes {', '.join(outside)}, which a copy of this alone would leave behind; "
                 "copy the whole game and edit that in place",
-                file=self._files.scope,
+                file=self.file_table.scope,
             )
         if not self.is_folder:
-            write_file(to, self._source(self._files.scope))
+            write_file(to, self.source(self.file_table.scope))
             return
         with FolderWriter(to, replace=force) as folder:
             for name in track(self.files(), "Writing"):
-                folder.write(relative_name(self, name), self._source(name))
-            for name in self._files.empty_folders():
+                folder.write(relative_name(self, name), self.source(name))
+            for name in self.file_table.empty_folders():
                 folder.make_folder(relative_name(self, name))
 
 
@@ -290,7 +308,7 @@ def relative_name(workspace: Workspace, name: str) -> str:
     """``name`` from the opened folder rather than from the root; for an opened file, without folders."""
     if not workspace.is_folder:
         return name.rpartition("/")[2]
-    return name.removeprefix(f"{workspace._files.scope}/")
+    return name.removeprefix(f"{workspace.file_table.scope}/")
 
 
 @contextmanager

@@ -57,7 +57,7 @@ class Source(ABC):
         start, stop, _ = slice(offset, offset + size).indices(len(self))
         return _Pieces(self._pieces(start, stop))
 
-    def _spliced(self, offset: int, size: int, data: bytes) -> "Source":
+    def spliced(self, offset: int, size: int, data: bytes) -> "Source":
         """These bytes with ``size`` of them at ``offset`` replaced by ``data``."""
         if len(self) <= _COPIED_BYTES:
             return _Memory(b"".join((self[:offset], data, self[offset + size :])))
@@ -108,7 +108,7 @@ class _Pieces(Source):
         return self._starts[-1]
 
     def _read(self, start: int, stop: int) -> bytes:
-        return b"".join(source._read(first, last) for source, first, last in self._pieces(start, stop))
+        return b"".join(source.read(first, last - first) for source, first, last in self._pieces(start, stop))
 
     def _pieces(self, start: int, stop: int) -> list[_Piece]:
         found = []

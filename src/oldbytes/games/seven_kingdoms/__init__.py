@@ -1,5 +1,8 @@
 """Seven Kingdoms: Ancient Adversaries. Open its files with `oldbytes.open`; see docs/seven-kingdoms.md.
 
+`_format` has the files' bytes, and `_tables` the rules of the game's tables. `_documents` shows them to the
+tools, and `_unpacked` turns a game into editable files and back.
+
 The records here are the archive's layout, for ``--layout`` and ``c accessors``.
 """
 

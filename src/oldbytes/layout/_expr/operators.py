@@ -96,7 +96,7 @@ class Expr:
 def term_of(value: object) -> Term:
     """The tree of an expression, or of a plain value used in one."""
     if isinstance(value, Expr):
-        return value._term
+        return value._term  # noqa: SLF001 - any other name could be a field's
     if isinstance(value, Enum):
         value = value.value
     if value is None or isinstance(value, int | float | str | bytes):

@@ -141,7 +141,7 @@ def _worked_out(root: Layout) -> set[Field]:
     kinds = [kind for layout in root.reachable for step in layout.steps for kind in step.kind.walk()]
     solved: set[str] = set()
     consulted = {
-        name for field in fields for mark in field.marks for term in mark._terms() for name in names_in(term)
+        name for field in fields for mark in field.marks for term in mark.terms() for name in names_in(term)
     }
     for kind in kinds:
         amounts = [

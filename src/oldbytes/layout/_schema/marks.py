@@ -16,7 +16,7 @@ class Mark(Spec):
     On a list, it applies to each item.
     """
 
-    def _terms(self) -> tuple[Term, ...]:
+    def terms(self) -> tuple[Term, ...]:
         return tuple(term_of(value) for value in vars(self).values() if isinstance(value, Expr))
 
 

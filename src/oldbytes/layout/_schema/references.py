@@ -94,7 +94,7 @@ def _check_foreseeable(step: Step, use: Use) -> None:
 
 
 def _field_uses(member: Field) -> Iterator[Use]:
-    late = [term for mark in member.marks for term in mark._terms()]
+    late = [term for mark in member.marks for term in mark.terms()]
     for term in [*late, member.derivation.term] if isinstance(member.derivation, Formula) else late:
         _check_values(term)
         yield from _uses_in(term, late=True)

@@ -159,7 +159,7 @@ class _Members:
     document: LayoutDocument
 
     def members(self) -> Sequence[Member]:
-        return [Member(found.name or path, path) for path, found in self.document._abilities.members.items()]
+        return [Member(found.name or path, path) for path, found in self.document.abilities.members.items()]
 
 
 @dataclass(frozen=True)
@@ -168,7 +168,7 @@ class _Asset:
     path: str
 
     def _found(self) -> tuple[Marked, bytes]:
-        return self.document._abilities.members[self.path], bytes(self.document[self.path].content)
+        return self.document.abilities.members[self.path], bytes(self.document[self.path].content)
 
     def table_path(self) -> str:
         return self.path
@@ -220,7 +220,7 @@ class AssetDocument(Document):
     def ability(self, protocol: Callable[..., Any]) -> Any:
         assert self.holder is not None
         outer: Any = self.holder.document
-        mark = outer._abilities.members[self.holder.path].mark
+        mark = outer.abilities.members[self.holder.path].mark
         wanted: object = HasPicture if isinstance(mark, AsPicture) else HasSound
         return _Asset(outer, self.holder.path) if protocol is wanted else None
 
@@ -233,7 +233,7 @@ class _Messages:
     document: LayoutDocument
 
     def messages(self) -> Iterator[Message]:
-        abilities = self.document._abilities
+        abilities = self.document.abilities
         for path, found in abilities.messages.items():
             speaker = found.mark.speaker
             who = "" if speaker is None else assets.label(term_of(speaker), found.scope)
@@ -254,14 +254,14 @@ class _Messages:
 
     def _check(self, path: str, text: str) -> Problem | None:
         try:
-            body = self.document._abilities.mount.find(self._steps(path)).body
+            body = self.document.abilities.mount.find(self._steps(path)).body
             body.kind.write_apart(body.scope, text, None)
         except Error as error:
             return Problem(error.code, "error", error.message, file=self.document.name, where=path)
         return None
 
     def _steps(self, path: str) -> Steps:
-        found = self.document._abilities.messages.get(path)
+        found = self.document.abilities.messages.get(path)
         if found is None:
             raise NotFoundError("there is no such message", file=self.document.name, where=path)
         return found.steps

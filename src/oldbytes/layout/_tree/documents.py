@@ -92,12 +92,12 @@ class LayoutDocument(Document):
         )
 
     @cached
-    def _abilities(self) -> Abilities:
+    def abilities(self) -> Abilities:
         return Abilities(self, self._mount, unmarked_members=self._unmarked_members)
 
     def ability(self, protocol: Callable[..., T]) -> T | None:
         """What a subclass implements itself, or else what the declaration's marks give."""
-        return super().ability(protocol) or cast("T | None", self._abilities.provide(protocol))
+        return super().ability(protocol) or cast("T | None", self.abilities.provide(protocol))
 
     def describe(self) -> Part:
         """The record's fields, read as they are asked for."""
@@ -135,11 +135,11 @@ class LayoutDocument(Document):
 
     def member_format(self, holder: Node) -> Format | None:
         """A declared format claims every file, so it is left out when a member is looked at."""
-        marked = self._abilities.members.get(holder.path) if self.ability(HasMembers) else None
+        marked = self.abilities.members.get(holder.path) if self.ability(HasMembers) else None
         if marked and isinstance(marked.mark, AsPicture | AsSound):
             what = "picture" if isinstance(marked.mark, AsPicture) else "sound"
             return Format(f"layout/{what}", what, lambda source, name: Match.NO, AssetDocument)
-        content, name = holder.content, self._name_of_member(holder) or ""
+        content, name = holder.content, self.name_of_member(holder) or ""
         others = [known for known in self.workspace.formats if not known.name.startswith("layout/")]
         return detect(others, content, name)
 

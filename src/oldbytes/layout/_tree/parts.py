@@ -211,11 +211,11 @@ class SpotPart(Part):
     def value(self) -> Value:
         return plain(self._spot.lazy_value())
 
-    def _value_at_once(self) -> Value:
+    def value_at_once(self) -> Value:
         has_tail = self._spot.outer is None and self._tree.mount.whole
         return None if has_tail else bulk_value(self._spot)
 
-    def _even_items(self) -> tuple[int, list[Value]] | None:
+    def even_items(self) -> tuple[int, list[Value]] | None:
         return even_items(self._reached) if isinstance(self._reached, ArrayBody) else None
 
     @property

@@ -51,7 +51,7 @@ def _library() -> ctypes.CDLL:
         ("clang_getCursorPrintingPolicy", handle, [cursor]),
         ("clang_PrintingPolicy_setProperty", None, [handle, number, number]),
         ("clang_PrintingPolicy_dispose", None, [handle]),
-        ("clang_getCursorPrettyPrinted", binding._CXString, [cursor, handle]),
+        ("clang_getCursorPrettyPrinted", binding._CXString, [cursor, handle]),  # noqa: SLF001
         ("clang_Cursor_Evaluate", handle, [cursor]),
         ("clang_EvalResult_getKind", number, [handle]),
         ("clang_EvalResult_getAsLongLong", ctypes.c_longlong, [handle]),

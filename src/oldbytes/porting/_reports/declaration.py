@@ -10,7 +10,7 @@ from itertools import groupby
 from oldbytes.core import InvalidValueError, Problem, UnsupportedError, limits, warn
 
 from .._abi.c_types import CType, Member, Placed, Struct
-from .._comparison import Comparison
+from .report import Comparison
 
 _MOST_DIMENSIONS = 64  # Python limits how deep brackets nest.
 _METHODS = ("parse", "build", "view", "annotate")
@@ -23,13 +23,13 @@ _NAMES_IN_USE = (*_IMPORTS, "Annotated", "IntEnum", "bool", "bytes", "int", "lis
 
 def declaration_source(comparisons: Sequence[Comparison]) -> str:
     """A Python module with a record for each struct. They must have been laid out under one ABI only."""
-    if any(len(comparison._layouts) != 1 for comparison in comparisons):
+    if any(len(comparison.layouts) != 1 for comparison in comparisons):
         raise InvalidValueError(
             "a declaration describes one layout; name the ABI that wrote the files, as in --abi msvc-x86"
         )
-    module = _Module(comparisons[0]._layouts[0])
+    module = _Module(comparisons[0].layouts[0])
     for comparison in comparisons:
-        module.record(comparison._layouts[0].struct, comparison.name)
+        module.record(comparison.layouts[0].struct, comparison.name)
     return module.source()
 
 

@@ -4,16 +4,12 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING
 
 from oldbytes.core import Problem, Severity
 
-from .._abi.c_types import Member, Struct, spell_bits, walk
+from .._abi.c_types import Member, Placed, Struct, spell_bits, walk
 from .._abi.holes import Hole
 from .._abi.platforms import name_abis
-
-if TYPE_CHECKING:
-    from .._comparison import Comparison
 
 _NAMED_MEMBERS = 6
 _RULES: tuple[tuple[str, Callable[[Member], bool], str], ...] = (
@@ -78,23 +74,25 @@ _RULES: tuple[tuple[str, Callable[[Member], bool], str], ...] = (
 )
 
 
-def find_hazards(comparison: Comparison, holes: Mapping[str, Sequence[Hole]]) -> Iterator[Problem]:
+def find_hazards(
+    name: str, layouts: Sequence[Placed], holes: Mapping[str, Sequence[Hole]]
+) -> Iterator[Problem]:
     """``holes`` has those of each ABI."""
-    sizes = {placed.abi.name: 8 * placed.struct.size_bytes for placed in comparison._layouts}
+    sizes = {placed.abi.name: 8 * placed.struct.size_bytes for placed in layouts}
     if len(set(sizes.values())) > 1:
-        message = f"the size depends on the compiler: {_amounts(sizes, comparison)}"
-        yield _problem(comparison, "size-varies", message)
+        message = f"the size depends on the compiler: {_amounts(sizes, layouts)}"
+        yield _problem(name, layouts, "size-varies", message)
     padding = {
         abi: sum(hole.bit_size * hole.repeats for hole in found) for abi, found in holes.items() if found
     }
     if padding:
-        message = f"it has padding, which the file may not have: {_amounts(padding, comparison)}"
-        yield _problem(comparison, "padding", message)
-    members = [entry for placed in comparison._layouts for entry in _stored_members(placed.struct, "")]
+        message = f"it has padding, which the file may not have: {_amounts(padding, layouts)}"
+        yield _problem(name, layouts, "padding", message)
+    members = [entry for placed in layouts for entry in _stored_members(placed.struct, "")]
     for code, applies, message in _RULES:
         if paths := list(dict.fromkeys(path for path, member in members if applies(member))):
             more = f" and {len(paths) - _NAMED_MEMBERS:,} more" if len(paths) > _NAMED_MEMBERS else ""
-            yield _problem(comparison, code, f"{', '.join(paths[:_NAMED_MEMBERS])}{more}: {message}")
+            yield _problem(name, layouts, code, f"{', '.join(paths[:_NAMED_MEMBERS])}{more}: {message}")
 
 
 def _stored_members(struct: Struct, prefix: str) -> Iterator[tuple[str, Member]]:
@@ -105,25 +103,27 @@ def _stored_members(struct: Struct, prefix: str) -> Iterator[tuple[str, Member]]
             yield from _stored_members(inner, f"{path}[0].")
 
 
-def check_size(comparison: Comparison, size_bytes: int) -> list[Problem]:
+def check_size(name: str, layouts: Sequence[Placed], size_bytes: int) -> list[Problem]:
     """An error if the struct has another size under any of its ABIs."""
-    sizes = {placed.abi.name: 8 * placed.struct.size_bytes for placed in comparison._layouts}
+    sizes = {placed.abi.name: 8 * placed.struct.size_bytes for placed in layouts}
     wrong = {abi: bits for abi, bits in sizes.items() if bits != 8 * size_bytes}
-    message = f"expected {spell_bits(8 * size_bytes)}, found {_amounts(wrong, comparison)}"
-    return [_problem(comparison, "wrong-size", message, is_error=True)] if wrong else []
+    message = f"expected {spell_bits(8 * size_bytes)}, found {_amounts(wrong, layouts)}"
+    return [_problem(name, layouts, "wrong-size", message, is_error=True)] if wrong else []
 
 
-def _amounts(bits_by_abi: Mapping[str, int], comparison: Comparison) -> str:
+def _amounts(bits_by_abi: Mapping[str, int], layouts: Sequence[Placed]) -> str:
     groups = defaultdict(list)
     for abi, bits in bits_by_abi.items():
         groups[bits].append(abi)
     return "; ".join(
-        f"{spell_bits(bits)} under {name_abis(groups[bits], comparison._abi_names)}"
+        f"{spell_bits(bits)} under {name_abis(groups[bits], [placed.abi.name for placed in layouts])}"
         for bits in sorted(groups)
     )
 
 
-def _problem(comparison: Comparison, code: str, message: str, *, is_error: bool = False) -> Problem:
-    struct = comparison._layouts[0].struct
+def _problem(
+    name: str, layouts: Sequence[Placed], code: str, message: str, *, is_error: bool = False
+) -> Problem:
+    struct = layouts[0].struct
     severity: Severity = "error" if is_error else "warning"
-    return Problem(code, severity, message, file=struct.file, line=struct.line, where=comparison.name)
+    return Problem(code, severity, message, file=struct.file, line=struct.line, where=name)

@@ -10,8 +10,7 @@ from oldbytes.core import InvalidValueError, Source, limits
 
 from .._abi.c_types import CType, Placed, Struct, spell_bits
 from .._abi.platforms import ByteOrder, name_abis
-from .._comparison import Comparison
-from .report import merge_orders
+from .report import Comparison, merge_orders
 
 Seen = int | float | str | list["Seen"] | dict[str, "Seen"]
 _CELL_WIDTH = 28
@@ -49,7 +48,7 @@ class Readings:
             raise InvalidValueError(
                 f"there is nothing to read at offset {offset:,}: it has {len(data):,} bytes"
             )
-        self._by_abi = {placed.abi.name: _read(placed, data, offset, count) for placed in comparison._layouts}
+        self._by_abi = {placed.abi.name: _read(placed, data, offset, count) for placed in comparison.layouts}
 
     def to_json(self) -> dict[str, object]:
         return {abi: reading.to_json() for abi, reading in self._by_abi.items()}

@@ -5,15 +5,25 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict
-from typing import TYPE_CHECKING
+from typing import Any
 
 from .._abi.c_types import Member, Placed, spell_bits, walk
 from .._abi.holes import Hole, find_holes
 from .._abi.platforms import name_abis
 from .hazards import check_size, find_hazards
 
-if TYPE_CHECKING:
-    from .._comparison import Comparison
+
+class Comparison:
+    """One struct under each of the ABIs that were asked for. `compare_layouts` makes these."""
+
+    def __init__(self, name: str, layouts: Sequence[Placed]) -> None:
+        self.name = name
+        self.layouts = layouts
+        self.abi_names = [placed.abi.name for placed in layouts]
+
+    def to_json(self) -> dict[str, Any]:
+        """What ``c layout --json`` prints for this struct."""
+        return Report(self).to_json()
 
 
 class Report:
@@ -21,32 +31,34 @@ class Report:
 
     def __init__(self, comparison: Comparison, expected_size_bytes: int | None = None) -> None:
         self.comparison = comparison
-        self.holes = {placed.abi.name: find_holes(placed) for placed in comparison._layouts}
-        self.hazards = list(find_hazards(comparison, self.holes))
-        self.errors = [] if expected_size_bytes is None else check_size(comparison, expected_size_bytes)
+        self.holes = {placed.abi.name: find_holes(placed) for placed in comparison.layouts}
+        self.hazards = list(find_hazards(comparison.name, comparison.layouts, self.holes))
+        self.errors = []
+        if expected_size_bytes is not None:
+            self.errors = check_size(comparison.name, comparison.layouts, expected_size_bytes)
 
     @property
     def title(self) -> str:
-        struct = self.comparison._layouts[0].struct
+        struct = self.comparison.layouts[0].struct
         return f"{struct.keyword} {self.comparison.name} ({struct.file}:{struct.line})"
 
     def to_json(self) -> dict[str, object]:
         return {
             "struct": self.comparison.name,
-            "abis": {placed.abi.name: _layout_json(placed) for placed in self.comparison._layouts},
+            "abis": {placed.abi.name: _layout_json(placed) for placed in self.comparison.layouts},
             "holes": {abi: [asdict(hole) for hole in holes] for abi, holes in self.holes.items()},
             "problems": [problem.to_json() for problem in (*self.errors, *self.hazards)],
         }
 
     def rows(self) -> list[list[str]]:
         """A header, then each member with its type and a cell for each ABI. Holes lie between them."""
-        columns = [_column(placed, self.holes[placed.abi.name]) for placed in self.comparison._layouts]
-        rows = [["member", "type", *self.comparison._abi_names]]
+        columns = [_column(placed, self.holes[placed.abi.name]) for placed in self.comparison.layouts]
+        rows = [["member", "type", *self.comparison.abi_names]]
         for key in merge_orders([list(column) for column in columns]):
             cells = [column.get(key) for column in columns]
             label, type_, _ = next(cell for cell in cells if cell)
             rows.append([label, type_, *(cell[2] if cell else "-" for cell in cells)])
-        structs = [placed.struct for placed in self.comparison._layouts]
+        structs = [placed.struct for placed in self.comparison.layouts]
         rows.append(["size", "", *(str(struct.size_bytes) for struct in structs)])
         rows.append(["alignment", "", *(str(struct.align_bytes) for struct in structs)])
         return rows

@@ -4,7 +4,6 @@ import gc
 from contextlib import suppress
 
 from oldbytes.core import Error, Workspace
-from oldbytes.core._model.watching import reload
 
 _KEPT_BYTES = 8 << 20
 
@@ -25,6 +24,6 @@ class Forgetful:
         with suppress(Error):
             self._finished_bytes += len(self.workspace.document(name).source)
         if self._finished_bytes > _KEPT_BYTES:
-            reload(self.workspace, self._finished)
+            self.workspace.reload(self._finished)
             self._finished, self._finished_bytes = [], 0
             gc.collect()  # A document and its nodes refer to each other.

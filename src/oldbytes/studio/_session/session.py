@@ -18,7 +18,6 @@ from oldbytes.core import (
     Workspace,
     check_relative,
 )
-from oldbytes.core._model.watching import changed_on_disk, confine, reload, undone
 
 from .._wire import Json
 from .journal import Journal, Leftover, leftovers, shared_start
@@ -63,7 +62,7 @@ class Session:
 
     def _open(self) -> Workspace:
         workspace = self._reopen()
-        confine(workspace)
+        workspace.file_table.confine()
         options = {**workspace.options, **self._options}
         workspace.options = {name: value for name, value in options.items() if value is not None}
         return workspace
@@ -187,7 +186,7 @@ class Session:
             if name not in dropped
         }:
             dropped |= linked
-        reload(self.workspace, dropped)
+        self.workspace.reload(dropped)
         self._seen_history = self.workspace.history
         self._steps = [step for step in self._steps if dropped.isdisjoint(step.applied.files)]
         self._conflicts = [name for name in self._conflicts if name not in dropped]
@@ -202,7 +201,7 @@ class Session:
         """Follow what other programs did. A file with unsaved edits is left for the user to decide on."""
         if _modified(self._declaration) != self._declared_at:
             self._redeclare()
-        stale, edited = changed_on_disk(self.workspace), set(self._edited_files())
+        stale, edited = self.workspace.file_table.changed_on_disk(), set(self._edited_files())
         self._conflicts = [name for name in stale if name in edited]
         untouched = [name for name in stale if name not in edited]
         if untouched or any(_modified(folder) != at for folder, at in self._folders.items()):
@@ -226,7 +225,7 @@ class Session:
             raise
 
     def _open_again(self) -> None:
-        if stale := set(changed_on_disk(self.workspace)).intersection(self._edited_files()):
+        if stale := set(self.workspace.file_table.changed_on_disk()).intersection(self._edited_files()):
             raise ConflictError("it changed on disk; settle that first, then try again", file=min(stale))
         workspace = self._open()
         replayed = [workspace.apply(transaction) for transaction in self.unsaved]
@@ -279,7 +278,7 @@ class Session:
     def snapshot(self) -> Workspace:
         """A second workspace with the same bytes, which another thread may read."""
         copy = Workspace(self.workspace.path, self.workspace.formats, self.workspace.options)
-        confine(copy)
+        copy.file_table.confine()
         for transaction in self.unsaved:
             # Through JSON, since a transaction holds on to nodes of the workspace that it was made in.
             copy.apply(Transaction.from_json(transaction.to_json()))
@@ -287,7 +286,7 @@ class Session:
 
     def state(self) -> Json:
         """What every window shows around the open asset."""
-        history, redoable = self._seen_history, undone(self.workspace)
+        history, redoable = self._seen_history, self.workspace.undone
         return {
             "revision": self.revision,
             "name": self.workspace.path.name,

@@ -29,7 +29,7 @@ _OTHER_SHEETS = (".ods", ".xls", ".xlsm", ".numbers")
 
 
 def suffixes(catalog: Catalog | None) -> list[str]:
-    return [*_MODULES, *(catalog._own_formats() if catalog else ())]
+    return [*_MODULES, *(catalog.own_formats() if catalog else ())]
 
 
 def require_suffix(suffix: str, catalog: Catalog | None) -> None:
@@ -51,7 +51,7 @@ def read_entries(path: str | os.PathLike[str], *, catalog: Catalog | None = None
         require_suffix(suffix, catalog)
         data = read_file(path)
         if catalog and suffix not in _MODULES:
-            entries = catalog._own_formats()[suffix].read_message_file(name, data)
+            entries = catalog.own_formats()[suffix].read_message_file(name, data)
         else:
             entries = Lazy(f"{__package__}.{_MODULES[suffix]}:read")(data)
     return [replace(entry, file=name) for entry in entries]
@@ -64,7 +64,7 @@ def encode_entries(
     suffix = path.suffix.lower()
     require_suffix(suffix, catalog)
     if catalog and suffix not in _MODULES:
-        return catalog._own_formats()[suffix].write_message_file(suffix, entries, exported or entries)
+        return catalog.own_formats()[suffix].write_message_file(suffix, entries, exported or entries)
     for entry in entries:
         try:
             "".join((entry.id, entry.source, entry.translation, entry.speaker, entry.notes)).encode()

@@ -40,7 +40,7 @@ class Level(XmlFile):
         super().__init__(origin)
         self.contents = LevelContents(self)
 
-    def _after_splice(self, offset: int, removed: int, added: int) -> None:
+    def after_splice(self, offset: int, removed: int, added: int) -> None:
         self.contents.follow(offset, removed, added)
 
     @property

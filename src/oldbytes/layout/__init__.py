@@ -1,6 +1,6 @@
 """Declare a record once, then parse, build, view and annotate it. See docs/layouts.md.
 
-A declaration becomes a `_schema` of `_kinds`, with `_expr` for its expressions. `_engine` reads and builds it,
+A declaration becomes a `_schema` of `_kinds`, with `_expr` for expressions. `_engine` reads and builds it,
 and `_codegen` writes the fast path. `_tree` shows it to the tools, and `_folder` unpacks and packs it.
 """
 

@@ -7,13 +7,32 @@ from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
-from oldbytes.core import Document, Error, NotFoundError
+from oldbytes.core import Document, Error, Lazy, NotFoundError
 from oldbytes.plugin import View
 from oldbytes.plugin._registry import installed_games
 
 from ._arguments import bind
-from ._views import BY_ABILITY
 from ._wire import Json
+
+
+def _view(ability: str, name: str, title: str, backend: str | None = None) -> tuple[Lazy, View]:
+    module = f"oldbytes.studio:_static/views/{name}.js"
+    made = Lazy(f"oldbytes.studio._views.{backend}") if backend else None
+    return Lazy(ability), View(name, title, module, (), backend=made)
+
+
+BY_ABILITY = (
+    _view("oldbytes.core:HasFont", "font", "Font", "media:FontBackend"),
+    _view("oldbytes.core:HasAnimations", "animation", "Animations", "media:AnimationBackend"),
+    _view("oldbytes.core:HasPicture", "picture", "Picture", "media:PictureBackend"),
+    _view("oldbytes.core:HasPalette", "palette", "Palette", "media:PaletteBackend"),
+    _view("oldbytes.core:HasSound", "sound", "Sound", "media:SoundBackend"),
+    _view("oldbytes.core:HasTable", "table", "Table", "table:TableBackend"),
+    _view("oldbytes.core:HasMessages", "translation", "Translation", "translation:TranslationBackend"),
+    _view("oldbytes.debug:Runnable", "play", "Play", "play.backend:PlayBackend"),
+    _view("oldbytes.core:HasMembers", "members", "Members", "media:MembersBackend"),
+)
+"""In the order of their tabs."""
 
 
 @cache

@@ -85,7 +85,7 @@ class Catalog:
         self._unreadable: set[str] = set()
 
     @property
-    def _files(self) -> list[_File]:
+    def files(self) -> list[_File]:
         if self._revision != self.workspace.revision:
             self._known = list(self._find_files())
             names = {file: file.names() for file in self._known}

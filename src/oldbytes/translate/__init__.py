@@ -5,6 +5,7 @@ and imported again. `_patches` makes and applies patches.
 """
 
 from ._catalog import Catalog
+from ._character_map import CharacterMap
 from ._contracts import HasPreview, Preview
 from ._entries import Entry
 from ._exchange.files import read_entries, write_entries
@@ -14,6 +15,7 @@ from ._patches.patching import FileChange, apply_patch, make_patch, patch_change
 
 __all__ = [
     "Catalog",
+    "CharacterMap",
     "Entry",
     "FileChange",
     "HasPreview",

@@ -6,6 +6,8 @@ editors, `_dap`. `_file_envelope` is what the files of history and symbols have 
 """
 
 from ._debugger import Debugger, Stop, bisect, soak
+from ._history.timeline import Timeline
+from ._machine.abilities import HasCode, HasScreen, HasText, HasVariables
 from ._machine.events import (
     Answered,
     Argument,
@@ -24,7 +26,21 @@ from ._machine.events import (
 from ._machine.opening import Runnable, open_machine
 from ._machine.program import Address, Fault, Frame, Instruction, Operand, ScriptError, Unit, Value
 from ._machine.protocol import Machine, Setup
-from ._machine.screen import Answer, Area, Choice, Click, Screen, Span, Wait, Window
+from ._machine.screen import (
+    Answer,
+    Area,
+    Choice,
+    Click,
+    Control,
+    Playing,
+    SavedGame,
+    Screen,
+    ScreenObject,
+    Span,
+    Wait,
+    Window,
+)
+from ._machine.simulation import Simulation
 from ._runs.compare import Comparison, compare
 from ._runs.explore import Exploration, explore
 from ._runs.scripted import Run, Scripted, run
@@ -42,32 +58,42 @@ __all__ = [
     "Choice",
     "Click",
     "Comparison",
+    "Control",
     "Debugger",
     "Drawn",
     "Event",
     "Exploration",
     "Fault",
     "Frame",
+    "HasCode",
+    "HasScreen",
+    "HasText",
+    "HasVariables",
     "Instruction",
     "Machine",
     "Media",
     "Noted",
     "Operand",
     "Overflowed",
+    "Playing",
     "Printed",
     "Prompt",
     "Renderer",
     "Run",
     "Runnable",
     "Said",
+    "SavedGame",
     "Screen",
+    "ScreenObject",
     "ScriptError",
     "Scripted",
     "Setup",
+    "Simulation",
     "Skipped",
     "Span",
     "Stop",
     "Symbols",
+    "Timeline",
     "Unit",
     "UnitSymbols",
     "Value",

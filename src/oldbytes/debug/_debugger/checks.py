@@ -9,7 +9,7 @@ from typing import Literal, TypeAlias
 from oldbytes.core import Error, InvalidValueError, NotFoundError, did_you_mean
 
 from .._history.journal import VariableSet
-from .._history.timeline import Timeline
+from .._history.script_timeline import ScriptTimeline
 from .._machine.opening import AnyMachine
 from .._machine.program import Address, Value
 from .._machine.user_input import unquoted
@@ -46,7 +46,7 @@ class _UnsetReads:
 
     label = "unset-read"
 
-    def __init__(self, timeline: Timeline) -> None:
+    def __init__(self, timeline: ScriptTimeline) -> None:
         self._timeline, self._machine = timeline, timeline.machine
         self._written = set(map(self._machine.cell_of, self._machine.setup.variables))
         self._by_depth: defaultdict[int, set[str]] = defaultdict(set)
@@ -195,7 +195,7 @@ class Checks:
 class Checker:
     """Runs the `Checks`."""
 
-    def __init__(self, checks: ActiveChecks, timeline: Timeline, code: Code) -> None:
+    def __init__(self, checks: ActiveChecks, timeline: ScriptTimeline, code: Code) -> None:
         self._checks, self._timeline, self._code, self._machine = checks, timeline, code, timeline.machine
         self.unset: _UnsetReads | None = None
         self._analysers: list[_UnsetReads | _StackBalance] = []

@@ -7,7 +7,7 @@ from typing import Literal, TypeAlias
 from oldbytes.core import InvalidValueError
 
 from .._history.journal import VariableSet
-from .._history.timeline import Timeline
+from .._history.script_timeline import ScriptTimeline
 from .._machine.events import Break, Event, Said
 from .._machine.opening import AnyMachine
 from .._machine.program import Value
@@ -60,7 +60,7 @@ class Motions:
     """One motion is under way at a time, and goes on in slices."""
 
     def __init__(
-        self, timeline: Timeline, triggers: Triggers, checker: Checker, answer: Callable[[], bool]
+        self, timeline: ScriptTimeline, triggers: Triggers, checker: Checker, answer: Callable[[], bool]
     ) -> None:
         """``answer`` tries to answer the machine's wait, and tells whether it did."""
         self._timeline, self._machine = timeline, timeline.machine
@@ -87,9 +87,10 @@ class Motions:
         if machine.fault:
             return self.stop("fault", f"Fault: {machine.fault.message} [{machine.fault.code}]")
         if machine.waiting:
-            return self.stop(
-                "waiting", f"The script waits for a {machine.waiting.kind}.".replace("a pause", "a key")
+            awaited = {"pause": "a key", "time": "time to pass"}.get(
+                kind := machine.waiting.kind, f"a {kind}"
             )
+            return self.stop("waiting", f"The script waits for {awaited}.")
         return self.stop("halted", "The script has ended.") if machine.status == "halted" else None
 
     def begin(self, goal: Goal | None, *, is_backwards: bool = False) -> None:
@@ -246,7 +247,7 @@ class Motions:
         return self.stop("step") if self._goal and self._goal() else None
 
 
-def last_write(timeline: Timeline, cell: str) -> Write | None:
+def last_write(timeline: ScriptTimeline, cell: str) -> Write | None:
     """Search the past, latest first, by running it again."""
     machine, found = timeline.machine, list[Write]()
 

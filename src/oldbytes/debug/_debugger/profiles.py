@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from oldbytes.core import write_file
 
 from .._file_envelope import AnyPath
-from .._history.timeline import Timeline
+from .._history.script_timeline import ScriptTimeline
 from .._machine.program import Address
 from .._symbols.source_map import Code
 
@@ -88,7 +88,7 @@ class _Tally:
             self.profile.spans[span] = cost.name, start, step
 
 
-def make_profile(timeline: Timeline, code: Code) -> Profile:
+def make_profile(timeline: ScriptTimeline, code: Code) -> Profile:
     """A routine begins where a call lands, or a jump into another unit."""
     machine, now, tally = timeline.machine, timeline.machine.steps, _Tally(code)
     counts: Counter[Hashable] = Counter()

@@ -18,13 +18,13 @@ from oldbytes.core import (
 
 from .._file_envelope import AnyPath
 from .._history.dumps import Dump, Remains, load_dump, make_dump, read_run, recent_instructions, recording_of
-from .._history.journal import AnswerGiven, Entry, Jumped, SwitchedOff, Tweaked, VariableSet
+from .._history.journal import AnswerGiven, Entry, InputGiven, Jumped, SwitchedOff, Tweaked, VariableSet
 from .._history.recordings import Recording, digest, record
-from .._history.timeline import Timeline
+from .._history.script_timeline import ScriptTimeline
 from .._machine.opening import AnyMachine, open_machine
 from .._machine.program import Address, Frame, Instruction, Value
 from .._machine.protocol import Setup
-from .._machine.screen import Answer, Click, Wait
+from .._machine.screen import Answer, Click, Control, Wait
 from .._runs.scripted import MAX_STEPS, Player
 from .._symbols.sidecars import SymbolSearch
 from .._symbols.source_map import Code
@@ -43,7 +43,7 @@ _FRAMES_IN_A_DUMP = 100
 
 def skip_pauses(wait: Wait) -> Answer | None:
     """A player who goes on at every pause, and leaves choices and clicks to the user."""
-    return Click() if wait.kind == "pause" else None
+    return Click() if wait.kind in ("pause", "time") else None
 
 
 def path_of(workspace: Workspace | None) -> Path | None:
@@ -81,7 +81,7 @@ class Debugger:
         active_checks = ActiveChecks()
         self.checks = Checks(machine, self._variables, active_checks)
         self._triggers = Triggers(self.breakpoints, machine, self._variables, self._channels)
-        self._timeline = timeline = Timeline(machine)
+        self._timeline = timeline = ScriptTimeline(machine)
         self._checker = Checker(active_checks, timeline, self.code)
         self._motions = Motions(timeline, self._triggers, self._checker, self._ask_player)
         self._recording: Recording | None = None
@@ -232,9 +232,16 @@ class Debugger:
         """Answer ``machine.waiting``. `proceed` then goes on with the motion that the wait held up."""
         if not self.machine.waiting:
             raise InvalidValueError("the script is not waiting for an answer")
+        self._play(AnswerGiven(self.machine.steps, answer, self.machine.waiting.kind))
+
+    def give(self, control: Control) -> None:
+        """Do what a player does to a machine that has a screen. If that ends the wait, `proceed` goes on."""
+        self._play(InputGiven(self.machine.steps, control))
+
+    def _play(self, entry: Entry) -> None:
         self._triggers.update()
         self._motions.set_hooks()
-        self._record(AnswerGiven(self.machine.steps, answer, self.machine.waiting.kind))
+        self._record(entry)
         self._motions.answered()
         self._arrive(self._motions.standstill() or self._motions.stop("step"))
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypeAlias
 
 from .._machine.program import Address, Value
-from .._machine.protocol import Status
 from .._machine.screen import Wait
+from .._machine.simulation import Status
 from .breakpoints import Breakpoint
 
 Reason: TypeAlias = Literal[

@@ -14,13 +14,15 @@ from oldbytes.core import FormatError, UnsupportedError
 from .._file_envelope import GZIP_MAGIC, SUFFIXES, AnyPath, convert, read_envelope, store
 from .._machine.json_state import restore_from_json, state_to_json
 from .._machine.program import Address, Fault, Frame, Instruction, Unit, Value
-from .._machine.protocol import Machine, Status
+from .._machine.protocol import Machine
 from .._machine.screen import Wait
+from .._machine.simulation import Status
 from .._symbols.source_map import Code
 from .game_paths import follow_hint, hint_for
 from .journal import SwitchedOff, Tweaked
 from .recordings import Recording
-from .timeline import Checkpoint, Timeline
+from .script_timeline import ScriptTimeline
+from .timeline import Checkpoint
 
 _RECENT_STEPS = 100
 _MOST_STEPS_AFTER_STATE = 100_000
@@ -109,7 +111,7 @@ def game_of(run: Dump | Recording) -> Path | None:
     return Path(program) if os.path.exists(program) else None
 
 
-def recent_instructions(timeline: Timeline, code: Code, count: int) -> list[Instruction]:
+def recent_instructions(timeline: ScriptTimeline, code: Code, count: int) -> list[Instruction]:
     machine, now = timeline.machine, timeline.machine.steps
     with timeline.excursion():
         timeline.go_to(max(timeline.first, now - count))
@@ -117,7 +119,7 @@ def recent_instructions(timeline: Timeline, code: Code, count: int) -> list[Inst
     return [each for address in addresses[:-1] for each in code.disassemble(address, 1)]
 
 
-def _saved_state(timeline: Timeline, recording: Recording) -> tuple[SavedState, Recording]:
+def _saved_state(timeline: ScriptTimeline, recording: Recording) -> tuple[SavedState, Recording]:
     machine = timeline.machine
     checkpoint = timeline.checkpoint_before(machine.steps - _RECENT_STEPS)
     with timeline.excursion():
@@ -137,7 +139,12 @@ def _saved_state(timeline: Timeline, recording: Recording) -> tuple[SavedState, 
 
 
 def make_dump(
-    timeline: Timeline, code: Code, recording: Recording, stack: Sequence[Frame], cause: str, message: str
+    timeline: ScriptTimeline,
+    code: Code,
+    recording: Recording,
+    stack: Sequence[Frame],
+    cause: str,
+    message: str,
 ) -> Dump:
     machine = timeline.machine
     recent = recent_instructions(timeline, code, _RECENT_STEPS)
@@ -161,7 +168,7 @@ def make_dump(
     )
 
 
-def load_dump(dump: Dump, timeline: Timeline) -> None:
+def load_dump(dump: Dump, timeline: ScriptTimeline) -> None:
     """Give the dump's history to a timeline that has not begun."""
     recording, machine, start = dump.recording, timeline.machine, timeline.machine.snapshot()
     restore_from_json(machine, dump.state.machine)

@@ -1,6 +1,6 @@
-"""What comes into a run from outside: the player's answers and the edits made while debugging."""
+"""What comes into a run from outside: its inputs, the player's answers and the edits made while debugging."""
 
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from msgspec import Struct
 
@@ -11,6 +11,10 @@ from .._machine.screen import Answer
 class _Entry(Struct, frozen=True, tag_field="kind"):
     step: int
     """How many instructions had run."""
+
+
+class InputGiven(_Entry, frozen=True, tag="input"):
+    input: Any
 
 
 class AnswerGiven(_Entry, frozen=True, tag="answer"):
@@ -37,4 +41,4 @@ class SwitchedOff(_Entry, frozen=True, tag="off"):
     modules: tuple[str, ...]
 
 
-Entry: TypeAlias = AnswerGiven | VariableSet | Jumped | Tweaked | SwitchedOff
+Entry: TypeAlias = InputGiven | AnswerGiven | VariableSet | Jumped | Tweaked | SwitchedOff

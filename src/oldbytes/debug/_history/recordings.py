@@ -16,7 +16,7 @@ from .._machine.screen import Answer, Click, Wait
 from .._runs.scripted import Player
 from .game_paths import hint_for
 from .journal import AnswerGiven, Entry
-from .timeline import Timeline
+from .script_timeline import ScriptTimeline
 
 _MOST_STEPS = 1 << 62
 
@@ -62,7 +62,7 @@ class Recording:
         left = {kind: deque(self._answers(kind)) for kind in ("choice", "click")}
 
         def answer(wait: Wait) -> Answer | None:
-            if wait.kind == "pause":
+            if wait.kind in ("pause", "time"):
                 return Click()
             offered = [each.number for each in wait.choices if each.enabled]
             queue = left[wait.kind]
@@ -108,7 +108,7 @@ def digest(machine: AnyMachine) -> str:
     return hashlib.sha256(ascii(facts).encode()).hexdigest()[:16]
 
 
-def record(timeline: Timeline, units: Iterable[int], program: str) -> Recording:
+def record(timeline: ScriptTimeline, units: Iterable[int], program: str) -> Recording:
     """The run up to the present step."""
     machine = timeline.machine
     return Recording(

@@ -5,14 +5,13 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from oldbytes.core import ConflictError, Error, InvalidValueError
 
-from .._machine.opening import AnyMachine
-from .._machine.program import Address, Value
-from .._machine.protocol import Snapshot
-from .journal import AnswerGiven, Entry, Jumped, SwitchedOff, Tweaked, VariableSet
+from .._machine.json_state import input_from_json
+from .._machine.simulation import Simulation, Snapshot
+from .journal import Entry, InputGiven
 
 CHECKPOINT_STEPS = 5_000
 _MOST_CHECKPOINTS = 256
@@ -28,32 +27,27 @@ class Checkpoint(NamedTuple):
 
 
 class Timeline:
-    """Moves a machine to any step of its run.
+    """Moves a simulation to any step of its run. Once it has one, change it only from here.
 
-    A moment is a step number: the machine has run that many instructions and has been given every entry of
+    A moment is a step number: the machine has run that many steps and has been given every entry of
     the journal up to that step.
     """
 
-    def __init__(self, machine: AnyMachine) -> None:
+    def __init__(self, machine: Simulation[Any, Any]) -> None:
         self.machine = machine
         self.journal: list[Entry] = []
         self.numbers: defaultdict[str, array[int]] = defaultdict(lambda: array("q"))
         """The random numbers and the readings of the clock, in order, by kind."""
         self.last = machine.steps
         """The furthest step that is known."""
-        self.code_version = 0
-        """Changes whenever a tweak is made or taken back."""
         self._applied = 0
         self._numbers_used: defaultdict[str, int] = defaultdict(int)
         self._checkpoints = [Checkpoint(machine.steps, machine.snapshot(), {})]
-        self._originals: dict[tuple[Address, int], Value] = {}
-        self._tweaks: dict[tuple[Address, int], Value] = {}
-        self._code_edits: list[Tweaked | SwitchedOff] = []
-        self._first_off = machine.switched_off
         machine.on_input = self._number
 
     @property
     def first(self) -> int:
+        """The earliest step that is known."""
         return self._checkpoints[0].step
 
     def _number(self, kind: str, offered: int) -> int:
@@ -63,7 +57,29 @@ class Timeline:
             known.append(offered)
         return known[index]
 
+    @property
+    def inputs(self) -> list[Any]:
+        """All that were given, in order, those of the known future too."""
+        return [entry.input for entry in self.journal if isinstance(entry, InputGiven)]
+
+    @property
+    def inputs_given(self) -> int:
+        """How many of `inputs` are in the past."""
+        return sum(isinstance(entry, InputGiven) for entry in self.journal[: self._applied])
+
     # Going forwards
+
+    def give(self, given: object) -> None:
+        """Give a new input now. What was known of the future no longer holds."""
+        self.record(InputGiven(self.machine.steps, given))
+
+    def run(self, max_steps: int) -> None:
+        """Step for as long as it is ready. Over known ground, the same inputs are given again."""
+        machine, target = self.machine, self.machine.steps + max_steps
+        self._replay()
+        while machine.status == "ready" and machine.steps < target:
+            machine.run(self.steps_to_go(target))
+            self.settle()
 
     def steps_to_go(self, target: int) -> int:
         """How far the machine may run by itself towards ``target``, before `settle` is due."""
@@ -99,27 +115,8 @@ class Timeline:
         )
 
     def _apply(self, entry: Entry) -> None:
-        match entry:
-            case AnswerGiven():
-                self.machine.answer(entry.answer)
-            case VariableSet():
-                self.machine.write(entry.name, entry.value)
-            case Jumped():
-                self.machine.jump(entry.address)
-            case Tweaked():
-                self._tweak(entry.address, entry.operand, entry.value)
-            case SwitchedOff():
-                self.machine.switch_off(entry.modules)
-
-    def _tweak(self, address: Address, operand: int, value: Value) -> None:
-        operands = self.machine.instruction(address).operands
-        old = operands[operand].constant if 0 <= operand < len(operands) else None
-        if old is None:
-            raise InvalidValueError(f"operand {operand} of the instruction at {address} is not a constant")
-        self.machine.tweak(address, operand, value)
-        self._originals.setdefault((address, operand), old)
-        self._tweaks[address, operand] = value
-        self.code_version += 1
+        assert isinstance(entry, InputGiven)
+        self.machine.take(entry.input)
 
     def record(self, entry: Entry) -> None:
         """Do something new at this step. What was known of the future no longer holds."""
@@ -128,8 +125,6 @@ class Timeline:
         self.forget_future(numbers=False)
         self.journal.append(entry)
         self._applied += 1
-        if isinstance(entry, Tweaked | SwitchedOff):
-            self._code_edits.append(entry)
 
     @contextmanager
     def _fresh_numbers(self) -> Iterator[None]:
@@ -149,7 +144,6 @@ class Timeline:
         now = self.last = self.machine.steps
         del self.journal[self._applied :]
         del self._checkpoints[self._index_after(now) :]
-        self._code_edits = [edit for edit in self._code_edits if edit.step <= now]
         if numbers:
             self._forget_numbers()
 
@@ -169,8 +163,13 @@ class Timeline:
     ) -> None:
         """Take a recording as the future of a run that has not begun."""
         self._checkpoints = [start or self._checkpoints[0]]
-        self.journal, self.last = list(journal), last
-        self._code_edits = [entry for entry in self.journal if isinstance(entry, Tweaked | SwitchedOff)]
+        self.journal = [
+            InputGiven(each.step, input_from_json(self.machine, each.input))
+            if isinstance(each, InputGiven)
+            else each
+            for each in journal
+        ]
+        self.last = last
         for kind, known in numbers.items():
             self.numbers[kind] = array("q", known)
         self.restore(self._checkpoints[0])
@@ -203,34 +202,17 @@ class Timeline:
         self.machine.restore(checkpoint.snapshot)
         self._numbers_used = defaultdict(int, checkpoint.numbers_used)
         self._applied = bisect_left(self.journal, checkpoint.step, key=lambda entry: entry.step)
-        self._restore_code(checkpoint.step)
-
-    def _restore_code(self, step: int) -> None:
-        """Tweaks and switches are no part of a snapshot."""
-        wanted, off = dict(self._originals), self._first_off
-        for edit in self._code_edits:
-            if edit.step < step and isinstance(edit, Tweaked):
-                wanted[edit.address, edit.operand] = edit.value
-            elif edit.step < step and isinstance(edit, SwitchedOff):
-                off = frozenset(edit.modules)
-        for (address, operand), value in wanted.items():
-            if self._tweaks.get((address, operand)) != value:
-                self._tweak(address, operand, value)
-        if off != self.machine.switched_off:
-            self.machine.switch_off(off)
 
     # Travelling
 
     @contextmanager
     def muted(self) -> Iterator[None]:
         """Nobody hears what the machine does again. Hooks that are set inside the block end with it."""
-        machine = self.machine
-        hooks = machine.listeners, machine.on_write, machine.on_read, machine.watched
-        machine.listeners, machine.on_write, machine.on_read, machine.watched = [], None, None, None
+        listeners, self.machine.listeners = self.machine.listeners, []
         try:
             yield
         finally:
-            machine.listeners, machine.on_write, machine.on_read, machine.watched = hooks
+            self.machine.listeners = listeners
 
     @contextmanager
     def excursion(self) -> Iterator[None]:
@@ -248,8 +230,24 @@ class Timeline:
         with self.muted():
             if not checkpoint.step <= machine.steps <= step:
                 self.restore(checkpoint)
-                self._replay()
+            self._replay()
             self.run_to(step)
+
+    def go_to_input(self, number: int) -> None:
+        """Go, unheard, to just before one of `inputs`; or, for the number after their last, to the end."""
+        entries = [at for at, entry in enumerate(self.journal) if isinstance(entry, InputGiven)]
+        if not 0 <= number <= len(entries):
+            raise InvalidValueError(f"expected an input from 0 to {len(entries):,}, found {number:,}")
+        if number == len(entries):
+            self.go_to(self.last)
+            return
+        journal, step = self.journal, self.journal[entries[number]].step
+        self.journal = journal[: entries[number]]
+        try:
+            self.restore(self.checkpoint_before(step))
+            self.go_to(step)
+        finally:
+            self.journal = journal
 
     def run_to(self, step: int) -> None:
         """Go on to a later step by the machine's quickest way."""
@@ -257,20 +255,6 @@ class Timeline:
             self._require_ready()
             self.machine.run(self.steps_to_go(step))
             self.settle()
-
-    def value_before(self, edit: VariableSet, name: str) -> Value:
-        """What a variable held just before an edit. This goes to the edit's step."""
-        if edit.step == self.first:
-            self.restore(self._checkpoints[0])
-        else:
-            self.go_to(edit.step - 1)
-            self.machine.step()
-        while self.journal[self._applied] is not edit:
-            self._apply(self.journal[self._applied])
-            self._applied += 1
-        value = self.machine.read(name)
-        self._replay()
-        return value
 
     def walk(self, stop: int) -> Iterator[int]:
         """Go on to the step ``stop``, yielding the number of each step once it is done."""

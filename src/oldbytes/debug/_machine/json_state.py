@@ -1,11 +1,13 @@
-"""A machine's state in JSON's types, as a dump holds it."""
+"""A machine's state and inputs in JSON's types, as dumps and recordings hold them."""
 
-from typing import get_type_hints
+from dataclasses import replace
+from typing import Any, get_type_hints
 
 from oldbytes.core import FormatError
 
 from .opening import AnyMachine
-from .protocol import Snapshot
+from .protocol import ScriptSnapshot
+from .simulation import Simulation
 
 
 def state_to_json(machine: AnyMachine) -> dict[str, object]:
@@ -21,12 +23,23 @@ def restore_from_json(machine: AnyMachine, data: object) -> None:
 
     before = machine.snapshot()
     try:
-        found = msgspec.convert(data, Snapshot, str_keys=True)
+        found = msgspec.convert(data, ScriptSnapshot, str_keys=True)
         state_type = get_type_hints(machine.save).get("return", object)
         state = msgspec.convert(found.state, state_type, str_keys=True)
         machine.check_state(state)
-        machine.restore(Snapshot(found.steps, found.status, found.waiting, found.fault, state))
+        machine.restore(replace(found, state=state))
         machine.instruction(machine.address)
     except (ValueError, LookupError, TypeError, msgspec.ValidationError) as error:
         machine.restore(before)
         raise FormatError(f"this is not a state of this script's machine: {error}") from None
+
+
+def input_from_json(machine: Simulation[Any, Any], data: object) -> object:
+    """An input from a recording, as the type that the machine's ``take`` is annotated with."""
+    import msgspec
+
+    hints = [hint for name, hint in get_type_hints(machine.take).items() if name != "return"]
+    try:
+        return msgspec.convert(msgspec.to_builtins(data), hints[0] if hints else object)
+    except (TypeError, msgspec.ValidationError) as error:
+        raise FormatError(f"this is not an input of this script's machine: {error}") from None

@@ -11,7 +11,7 @@ from oldbytes.core import Error, Problem, track
 from .._machine.events import Said
 from .._machine.opening import AnyMachine
 from .._machine.program import Address
-from .._machine.protocol import Snapshot
+from .._machine.simulation import Snapshot
 from .scripted import MAX_STEPS, Run, Scripted, run
 
 MAX_ROUTES = 1000

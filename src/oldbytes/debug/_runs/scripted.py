@@ -38,6 +38,8 @@ class Scripted:
         self._idle_clicks = 0
 
     def __call__(self, wait: Wait) -> Answer | None:
+        if wait.kind == "time":
+            return Click()
         if wait.kind != "click":
             self._idle_clicks = 0
             return Click() if wait.kind == "pause" else self.choices.popleft() if self.choices else None

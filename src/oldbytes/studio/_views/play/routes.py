@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from oldbytes.debug import Address, Answer, Click, Instruction, Value
 from oldbytes.debug._machine.opening import AnyMachine
-from oldbytes.debug._machine.protocol import Snapshot
+from oldbytes.debug._machine.simulation import Snapshot
 
 _SEARCH_STEPS = 50_000
 _STEPS_FOR_A_WAIT = 20

@@ -18,9 +18,9 @@ from ._errors import (
     storage_errors,
 )
 from ._limits import limits
-from ._media.images import from_image, palette_mark, restore_image, to_gif, to_png, twin_indices
+from ._media.images import from_image, open_image, palette_mark, restore_image, to_gif, to_png, twin_indices
 from ._media.palettes import read_palette, write_palette
-from ._media.sounds import to_wav
+from ._media.sounds import Pcm, from_wav, to_wav
 from ._model.abilities import (
     Frame,
     HasAnimations,
@@ -105,6 +105,7 @@ __all__ = [
     "Origin",
     "Packer",
     "Part",
+    "Pcm",
     "Picture",
     "Problem",
     "Repairable",
@@ -136,6 +137,7 @@ __all__ = [
     "file_source",
     "fold_name",
     "from_image",
+    "from_wav",
     "inflate",
     "join_path",
     "limits",
@@ -144,6 +146,7 @@ __all__ = [
     "located",
     "merge_conflict",
     "natural_order",
+    "open_image",
     "operation",
     "palette_mark",
     "parse_integer",

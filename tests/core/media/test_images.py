@@ -143,3 +143,44 @@ def test_palette_files(file):
 def test_a_bad_palette_line_is_named():
     with pytest.raises(FormatError, match="line 3: expected three numbers"):
         read_palette(b"GIMP Palette\n1 2 3\n1 2 300\n")
+
+
+GLASS = Picture(3, 1, bytes([1, 2, 3, 255, 4, 5, 6, 128, 7, 8, 9, 0]))
+
+
+def test_direct_colour_survives_a_file_and_a_paint_program_that_blanks_clear_pixels():
+    assert from_image(to_png(GLASS)) == GLASS
+    blanked = Image.frombytes("RGBA", (3, 1), GLASS.pixels[:8] + bytes(4))
+    assert from_image(saved(blanked), original=GLASS) == GLASS
+    assert Picture(2, 1, b"\1\0", b"abcdef", transparent=0).rgba() == b"def\xffabc\0"
+
+
+@pytest.mark.parametrize("mode", ["RGB", "RGBA"])
+def test_a_flattened_picture_is_refused(mode):
+    for original, palette in ((GLASS, None), (PICTURE, PALETTE)):
+        flat = saved(Image.new(mode, (3, 1), (*PALETTE[:3], 255)))
+        with pytest.raises(InvalidValueError, match="lost its transparency"):
+            from_image(flat, palette, transparent=original.transparent, original=original)
+
+
+@pytest.mark.parametrize("mode", ["P", "RGBA"])
+@pytest.mark.parametrize("look", ["red", "blue", None])
+def test_a_picture_exported_in_a_look_comes_back_without_it(mode, look):
+    greys = bytes(level for level in range(256) for _ in "rgb")
+    # 10 and 11 are the team's shades, and 12 an outline that no look draws. 20 is also used as a fixed red.
+    teams = {
+        "red": bytes.maketrans(b"\n\v\f", b"\x14\x15\xff"),
+        "blue": bytes.maketrans(b"\n\v\f", b"\x1e\x1f\xff"),
+    }
+    original = Picture(6, 1, bytes([10, 11, 12, 20, 1, 255]), greys, transparent=255, variants=teams)
+    image = Image.open(io.BytesIO(to_png(original, look))).convert(mode)
+
+    def dropped():
+        return list(from_image(saved(image), greys, transparent=255, original=original).pixels)
+
+    assert dropped() == [10, 11, 12, 20, 1, 255]
+    image.putpixel((4, 0), image.getpixel((1, 0)))
+    assert dropped() == [10, 11, 12, 20, 11, 255]
+    image = image.crop((0, 0, 3, 1)).resize((6, 2), Image.Resampling.NEAREST)
+    image.putpixel((5, 1), 255 if mode == "P" else (0, 0, 0, 0))
+    assert dropped()[:4] == [10, 10, 11, 11]

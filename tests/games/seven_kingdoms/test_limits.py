@@ -1,12 +1,11 @@
 """Each limit of the formats and of the engine, just under and just over."""
 
-import io
 
 import pytest
-from PIL import Image
 
 from oldbytes import Error
-from oldbytes.core import Workspace, limits
+from oldbytes.core import Picture, Workspace, limits, to_png
+from oldbytes.games.seven_kingdoms._format.bitmaps import GREYS
 from oldbytes.games.seven_kingdoms._manifest import GAME
 from tests.games.seven_kingdoms import plain
 
@@ -18,8 +17,7 @@ def opened(name, data):
 
 
 def png(width, height):
-    Image.new("LA", (width, height), (1, 255)).save(file := io.BytesIO(), "PNG")
-    return file.getvalue()
+    return to_png(Picture(width, height, b"\1" * (width * height), GREYS, transparent=255))
 
 
 def test_an_archive_takes_32767_entries():

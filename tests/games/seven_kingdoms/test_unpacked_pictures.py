@@ -8,6 +8,7 @@ import pytest
 from PIL import Image
 
 import oldbytes
+from oldbytes.core import read_palette, write_palette
 from tests.games.seven_kingdoms import plain
 
 BUTTONS = "RESOURCE/I_BUTTON.RES"
@@ -144,15 +145,21 @@ def test_a_file_saved_in_another_format_does_not_pass_for_deleted(work, refusal,
     assert f"{renamed.name}: pack does not read this format; save it as {wanted}" in refusal(work)
 
 
-def test_a_sprite_that_lost_its_transparency_is_warned_of(cli, work, tmp_path):
-    flattened = Image.new(
-        "RGB", (image := plain.open_image(work / KNIGHT / "S-S-1.png").convert("RGBA")).size
-    )
+@pytest.mark.parametrize("mode", ["RGB", "RGBA", "P"])
+@pytest.mark.parametrize("folder", [KNIGHT, "RESOURCE/I_CURSOR.RES", "RESOURCE/FNT_STD.RES"])
+def test_a_flattened_picture_is_refused(work, refusal, folder, mode):
+    path = sorted((work / folder).glob("*.png"))[-1]
+    image = plain.open_image(path).convert("RGBA")
+    flattened = Image.new("RGB", image.size)
     flattened.paste(image, mask=image)
-    flattened.save(work / KNIGHT / "S-S-1.png")
-    flattened.convert("RGBA").save(work / KNIGHT / "S-N-1.png")
-    (problem,) = cli("pack", work, tmp_path / "mod", "--json").json["problems"]
-    assert (problem["code"], problem["file"]) == ("no-transparency", f"{KNIGHT}/S-S-1.png")
+    flattened.convert(mode, palette=Image.Palette.ADAPTIVE).save(path)
+    assert f"{path.name}: it has lost its transparency" in refusal(work)
+
+
+def test_a_palette_of_16_colours_does_not_blacken_the_rest(work, refusal):
+    path = work / "RESOURCE/PAL_STD.RES.gpl"
+    path.write_bytes(write_palette(read_palette(path.read_bytes())[:48]))
+    assert "it has 16 colours, and the game needs all 256" in refusal(work)
 
 
 def test_a_sound_with_an_editors_own_chunks_is_stored_as_it_is(work, pack):

@@ -1,4 +1,4 @@
-"""Indexed pictures as files that paint programs open, and back to the same indices.
+"""Pictures as files that paint programs open, and back to the same pixels.
 
 A game's palette often holds one colour at several indices that mean different things. Those *twins*
 look alike once a picture is saved as RGB, so `twin_indices` records where the less usual ones are.
@@ -21,6 +21,7 @@ from .._limits import limits
 from .._model.abilities import Frame, Picture
 from .._problems import Problem
 from .._reporting import warn
+from .looks import without_look
 
 if TYPE_CHECKING:
     import numpy as np
@@ -29,7 +30,7 @@ if TYPE_CHECKING:
 
 # Pillow's limit and the warning filters belong to the process: two threads would restore each other's values.
 _PROCESS_SETTINGS = threading.Lock()
-_READABLE = ("PNG", "BMP", "GIF", "PCX", "TIFF", "WEBP", "JPEG", "TGA")
+_READABLE = ("PNG", "BMP", "GIF", "PCX", "TIFF", "WEBP", "JPEG", "DDS", "TGA")
 _SIZE = struct.Struct("<II")
 
 
@@ -48,7 +49,7 @@ def _file_palette(palette: bytes, transparent: int | None) -> bytes:
     return b"".join(colours)
 
 
-def _indexed_image(picture: Picture, variant: str | None) -> Image.Image:
+def _image(picture: Picture, variant: str | None) -> Image.Image:
     from PIL import Image
 
     if not picture.width or not picture.height:
@@ -59,15 +60,19 @@ def _indexed_image(picture: Picture, variant: str | None) -> Image.Image:
             known = ", ".join(picture.variants) or "none"
             raise InvalidValueError(f"the picture has no look called {variant!r}; it has {known}")
         pixels = pixels.translate(picture.variants[variant])
+    if not picture.is_indexed:
+        return Image.frombytes("RGBA", (picture.width, picture.height), pixels)
     image = Image.frombytes("P", (picture.width, picture.height), pixels)
     image.putpalette(_file_palette(picture.palette, picture.transparent))
     return image
 
 
 def to_png(picture: Picture, variant: str | None = None) -> bytes:
-    """An indexed PNG with the picture's own indices, or with those of one of its ``variants``."""
-    file = io.BytesIO()
-    _indexed_image(picture, variant).save(file, "PNG", transparency=picture.transparent, compress_level=3)
+    """A PNG file. An indexed picture keeps its own indices, or takes those of one of its ``variants``."""
+    file, image = io.BytesIO(), _image(picture, variant)
+    if not picture.is_indexed and not picture.has_transparency:
+        image = image.convert("RGB")
+    image.save(file, "PNG", transparency=picture.transparent, compress_level=3)
     return file.getvalue()
 
 
@@ -84,9 +89,10 @@ def to_gif(frames: Sequence[Frame], variant: str | None = None) -> bytes:
     first = frames[0].picture
     canvases = []
     for frame in frames:
-        canvas = Image.new("P", (width, height), first.transparent or 0)
-        canvas.putpalette(_file_palette(first.palette, first.transparent))
-        canvas.paste(_indexed_image(frame.picture, variant), (frame.x - left, frame.y - top))
+        canvas = Image.new("P" if first.is_indexed else "RGBA", (width, height), first.transparent or 0)
+        if first.is_indexed:
+            canvas.putpalette(_file_palette(first.palette, first.transparent))
+        canvas.paste(_image(frame.picture, variant), (frame.x - left, frame.y - top))
         canvases.append(canvas)
     file = io.BytesIO()
     settings = {} if first.transparent is None else {"transparency": first.transparent}
@@ -165,30 +171,62 @@ def restore_image(
     twins: bytes = b"",
     avoid: Collection[int] = (),
     former_palette: int | None = None,
+    had_transparency: bool = False,
 ) -> Picture:
     """`from_image` for a picture that was unpacked, of which only some notes remain.
 
     A pixel whose colour is unchanged keeps the index that ``original``, or failing that ``twins``, gives it.
     A new pixel gets an index in ``avoid`` only if no other has its colour. ``former_palette`` is the
     `palette_mark` of a palette that has since been edited: a file that still has it keeps its indices.
+    ``had_transparency`` says what ``original`` would: that a picture with none has been flattened.
     """
     image = open_image(data)
-    if image.mode == "P" and _has_own_indices(image, palette, transparent, former_palette):
+    has_own_indices = image.mode == "P" and _has_own_indices(image, palette, transparent, former_palette)
+    if has_own_indices:
         pixels = image.tobytes()
     else:
         pixels = _match_colours(image, palette, transparent, original, twins, frozenset(avoid))
     variants = original.variants if original else {}
-    return Picture(image.width, image.height, pixels, palette, transparent=transparent, variants=variants)
+    picture = Picture(image.width, image.height, pixels, palette, transparent=transparent, variants=variants)
+    if not (has_own_indices and image.has_transparency_data) and transparent is not None:
+        cure = "save it with alpha, or paint its background #ff00ff"
+        _refuse_flattened(picture, had_transparency or bool(original and original.has_transparency), cure)
+    return without_look(picture, original) if original else picture
 
 
 def from_image(
-    data: bytes, palette: bytes, *, transparent: int | None = None, original: Picture | None = None
+    data: bytes,
+    palette: bytes | None = None,
+    *,
+    transparent: int | None = None,
+    original: Picture | None = None,
 ) -> Picture:
-    """The picture in a file that a paint program saved, as indices into ``palette``.
+    """The picture in a file that a paint program saved: as indices into ``palette``, or in direct colour.
 
-    Where the palette has one colour twice, a pixel whose colour is unchanged keeps its index in ``original``.
+    ``original`` is the picture that it replaces. A pixel that looks the same keeps its value there, a file
+    that shows one of its ``variants`` is taken back out of that look, and a flattened file is refused.
     """
-    return restore_image(data, palette, transparent=transparent, original=original)
+    if palette is not None:
+        return restore_image(data, palette, transparent=transparent, original=original)
+    import numpy as np
+
+    image = open_image(data)
+    rgba = _rgba(image)
+    if original and (original.width, original.height) == image.size:
+        # Paint programs keep or discard the colour of a clear pixel as they please.
+        before = np.frombuffer(original.rgba(), np.uint8).reshape(rgba.shape)
+        rgba = np.where((rgba[..., 3:] | before[..., 3:]) == 0, before, rgba)
+    picture = Picture(image.width, image.height, rgba.tobytes())
+    _refuse_flattened(picture, bool(original and original.has_transparency), "save it as PNG with alpha")
+    return picture
+
+
+def _refuse_flattened(picture: Picture, had_transparency: bool, cure: str) -> None:
+    if had_transparency and not picture.has_transparency:
+        raise InvalidValueError(
+            f"it has lost its transparency, so the game would draw it as a filled rectangle; {cure}",
+            code="no-transparency",
+        )
 
 
 def palette_mark(palette: bytes, transparent: int | None = None) -> int:

@@ -19,17 +19,41 @@ class Member(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Picture:
-    """Indexed pixels, top row first, with a ``palette`` of R, G, B bytes."""
+    """Pixels, top row first: each an index into a ``palette`` of R, G, B bytes.
+
+    Without a palette each pixel is four bytes: R, G, B and an alpha that is not premultiplied.
+    """
 
     width: int
     height: int
     pixels: bytes
-    palette: bytes
+    palette: bytes = b""
     _: KW_ONLY
     transparent: int | None = None
     """The index that is not drawn."""
     variants: Mapping[str, bytes] = field(default_factory=dict, hash=False)
     """Other looks, such as team colours: tables for ``pixels.translate``."""
+
+    @property
+    def is_indexed(self) -> bool:
+        return bool(self.palette) or len(self.pixels) != 4 * self.width * self.height
+
+    @property
+    def has_transparency(self) -> bool:
+        """Whether anything shows through it."""
+        if self.is_indexed:
+            return self.transparent is not None and self.transparent in self.pixels
+        return self.pixels[3::4].count(255) < self.width * self.height
+
+    def rgba(self) -> bytes:
+        """R, G, B and alpha for each pixel, whichever way they are stored."""
+        if not self.is_indexed:
+            return self.pixels
+        palette, result = self.palette[:768].ljust(768, b"\0"), bytearray(4 * len(self.pixels))
+        alpha = bytes(0 if index == self.transparent else 255 for index in range(256))
+        for channel, table in enumerate((palette[0::3], palette[1::3], palette[2::3], alpha)):
+            result[channel::4] = self.pixels.translate(table)
+        return bytes(result)
 
 
 class Frame(NamedTuple):

@@ -55,7 +55,8 @@ def png_of(picture: Picture, variant: str | None = None) -> bytes:
 def _variants(pictures: Sequence[Picture]) -> list[Json]:
     """The looks that make a difference to these pictures, each with a colour to stand for it."""
     for picture in pictures:
-        tables = picture.variants.values()
+        if not (tables := picture.variants.values()):
+            continue
         varying = [index for index in sorted(set(picture.pixels)) if any(t[index] != index for t in tables)]
         if varying:
             shades = {name: table[varying[len(varying) // 2]] for name, table in picture.variants.items()}
@@ -64,6 +65,12 @@ def _variants(pictures: Sequence[Picture]) -> list[Json]:
                 for name, at in shades.items()
             ]
     return []
+
+
+def _colour_count(picture: Picture) -> int:
+    if picture.is_indexed:
+        return len(set(picture.pixels) - {picture.transparent})
+    return len(set(memoryview(picture.pixels).cast("I")))
 
 
 class _Backend:
@@ -77,7 +84,7 @@ class PictureBackend(_Backend):
         return {
             "width": picture.width,
             "height": picture.height,
-            "colours": len(set(picture.pixels) - {picture.transparent}),
+            "colours": _colour_count(picture),
             "variants": _variants([picture]),
         }
 

@@ -2,30 +2,18 @@
 
 import io
 
-from PIL import Image
-
-from oldbytes.core import Document, FormatError, Source, limits, located
+from oldbytes.core import Document, Source, located, open_image
 
 from .._model.project import XmlFile
 from .._xml import Coding
 
-_PICTURES = ("DDS", "JPEG", "PNG", "BMP", "GIF", "TGA")
 _LARGEST_SIDE = 2048
 _TEXT_BYTES = 1 << 19
 
 
-def open_picture(source: Source) -> Image.Image:
-    try:
-        image = Image.open(io.BytesIO(bytes(source)), formats=_PICTURES)
-        limits.require("member_bytes", image.width * image.height * 4, "the picture's size in bytes")
-        return image.convert("RGBA")
-    except (OSError, ValueError, SyntaxError, NotImplementedError, Image.DecompressionBombError):
-        raise FormatError(f"it is damaged, or not one of {', '.join(_PICTURES)}") from None
-
-
 def as_png(source: Source) -> bytes:
     """A picture in a form that a browser reads."""
-    image, buffer = open_picture(source), io.BytesIO()
+    image, buffer = open_image(bytes(source)).convert("RGBA"), io.BytesIO()
     image.thumbnail((_LARGEST_SIDE, _LARGEST_SIDE))
     image.save(buffer, "PNG", compress_level=1)
     return buffer.getvalue()
@@ -45,7 +33,7 @@ class PreviewBackend:
             has_fields = isinstance(self._document, XmlFile)
             return {"kind": "text", "text": text, "isCut": len(source) > _TEXT_BYTES, "hasFields": has_fields}
         with located(file=self._document.name):
-            width, height = open_picture(source).size
+            width, height = open_image(bytes(source)).size
         return {"kind": "picture", "width": width, "height": height}
 
     def files(self, patterns: list[str], kind: str = "") -> list[str]:

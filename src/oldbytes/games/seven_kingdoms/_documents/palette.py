@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from oldbytes.core import Problem, operation, read_palette
 
 from .._format.layouts import PaletteFile
-from .._format.palettes import join_palette, split_palette
+from .._format.palettes import split_palette
 from .base import Decoded
 
 
@@ -27,5 +27,6 @@ class PaletteDocument(Decoded[tuple[bytes, bytes]]):
 
     @operation
     def replace_palette(self, file: bytes) -> None:
-        """Take the colours of a .gpl, .pal or .act file, or of an indexed picture."""
-        self.replace(join_palette(self.content[0], read_palette(file)))
+        """Take the colours of a .gpl, .pal or .act file, or of an indexed picture. Later ones stay."""
+        (header, old), new = self.content, read_palette(file)
+        self.replace(header + new + old[len(new) :])

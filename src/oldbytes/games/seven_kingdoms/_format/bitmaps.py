@@ -1,21 +1,11 @@
 """Pictures: their stored forms, and how the game colours them."""
 
-import io
 import re
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Self
 
-from oldbytes.core import (
-    FormatError,
-    InvalidValueError,
-    Picture,
-    Problem,
-    limits,
-    restore_image,
-    twin_indices,
-    warn,
-)
+from oldbytes.core import FormatError, InvalidValueError, Picture, limits, restore_image, twin_indices
 
 from .game_folder import base_name
 from .layouts import BitmapSize, PlainBitmap
@@ -36,6 +26,7 @@ _TEAM_NAMES = ("red", "blue", "green", "purple", "orange", "yellow", "brown", "i
 _DRAWN_COMPRESSED = re.compile(r".*\.SPR|I_(FIRM|FIRMDI|SNOW|TECH|(HILL|PLANT|TERA)\d)\.RES")
 _DRAWN_EITHER_WAY = ("I_BUTTON.RES", "I_SPICT.RES")
 _WITH_TEAMS = re.compile(r".*\.SPR|I_(FIRM|FIRMDI|SPICT)\.RES")
+_CUT_OUT = re.compile(r".*\.SPR|I_CURSOR\.RES|FNT_.*\.RES")
 _LARGEST_SIDE = 0xFFFF
 _DESTRUCTION_BUFFER_BYTES = 64 << 10
 
@@ -149,6 +140,11 @@ class Colouring:
             variants=TEAMS if _WITH_TEAMS.fullmatch(base_name(self.file)) else {},
         )
 
+    @property
+    def is_cut_out(self) -> bool:
+        """Whether the pictures of this file usually have transparent pixels."""
+        return _CUT_OUT.fullmatch(base_name(self.file)) is not None
+
     def twins(self, picture: Picture) -> bytes:
         return twin_indices(picture, _SPECIAL)
 
@@ -160,8 +156,11 @@ class Colouring:
         solid: bool = False,
         original: Picture | None = None,
         twins: bytes = b"",
+        cut_out: bool | None = None,
     ) -> Bitmap:
-        """The picture in a paint program's file."""
+        """The picture in a paint program's file. ``cut_out`` says whether it had transparent pixels."""
+        if cut_out is None:
+            cut_out = original is None and self.is_cut_out
         try:
             picture = restore_image(
                 image,
@@ -171,25 +170,13 @@ class Colouring:
                 twins=twins,
                 avoid=_SPECIAL,
                 former_palette=self.former_marks[not solid] if self.former_marks else None,
+                had_transparency=cut_out,
             )
         except InvalidValueError as error:
             if self.palette is GREYS and error.code == "colour-outside-palette":
                 error.message += ". The palette is grey because the game's was not found beside the file"
             raise
-        is_filled = base_name(self.file).endswith(".SPR") and TRANSPARENT not in picture.pixels
-        if is_filled and not _can_be_transparent(image):
-            message = (
-                "it was saved without transparency, so the game draws it as a filled rectangle; "
-                "save it with alpha, or paint its background #ff00ff"
-            )
-            warn(Problem("no-transparency", "warning", message))
         return Bitmap(picture.width, picture.height, picture.pixels, form)
-
-
-def _can_be_transparent(image: bytes) -> bool:
-    from PIL import Image
-
-    return Image.open(io.BytesIO(image)).has_transparency_data
 
 
 def oversize_fault(file: str, payload: bytes) -> str | None:

@@ -19,8 +19,3 @@ def split_palette(data: bytes) -> tuple[bytes, bytes]:
             offset=len(header),
         )
     return header, colours
-
-
-def join_palette(header: bytes, colours: bytes) -> bytes:
-    """The standard header promises 256 colours, so black fills what a paint program left out."""
-    return header + (colours.ljust(_FULL_BYTES, b"\0") if header == STANDARD_HEADER else colours)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from .._format.archives import build_archive
 from .._format.bitmaps import Bitmap, Form
 from .._format.layouts import IndexEntry, RecordFile, UnnamedArchive
-from .._format.palettes import STANDARD_HEADER, join_palette
+from .._format.palettes import STANDARD_HEADER
 from .._tables.dbase import Table
 from .._tables.links import COMPASS
 from .._tables.numbering import names_to_numbers
@@ -103,7 +103,7 @@ def make_sample() -> dict[str, bytes]:
     buttons = _icons(("SHIELD", "CROWN", "COINS", "TOWER"), Form.COMPRESSED)
     goods = [bitmap.encode() for bitmap in _icons(("COINS", "CROWN")).values()]
     files = {
-        "RESOURCE/PAL_STD.RES": join_palette(STANDARD_HEADER, make_palette()),
+        "RESOURCE/PAL_STD.RES": STANDARD_HEADER + make_palette(),
         "RESOURCE/I_IF.RES": _archive({name: bitmap.encode() for name, bitmap in screens.items()}),
         "RESOURCE/I_BUTTON.RES": _archive({name: bitmap.encode() for name, bitmap in buttons.items()}),
         "RESOURCE/I_RAW.RES": UnnamedArchive(offsets=[0] * (len(goods) + 1), entries=goods).build(),

@@ -16,11 +16,11 @@ from oldbytes.core import (
 )
 
 from .._documents.font import FontDocument
-from .._format.bitmaps import Colouring, Form
+from .._format.bitmaps import Colouring
 from .._format.fonts import CODES, Y_OFFSETS, Font, font_encoding, glyph_name
 from .._format.layouts import FontIndex
 from .notes import Facts, Notes, spell_bytes
-from .payloads import PICTURE_SUFFIXES, export_picture, refuse_unconverted
+from .payloads import PICTURE_SUFFIXES, export_picture, import_picture, refuse_unconverted
 
 _SHEET = "glyphs.csv"
 
@@ -64,10 +64,10 @@ def import_font(folder: UnpackedFolder, name: str, colouring: Colouring, notes: 
     # Those with a stated height come first, since they show where the baseline is.
     for code in sorted(files, key=lambda code: code not in y_offsets):
         with located(file=files[code]):
-            twins = notes.inner("glyphs").inner(str(code)).binary("twins")
-            font.place(
-                code, colouring.bitmap(folder.read(files[code]), Form.PLAIN, twins=twins), y_offsets.get(code)
+            bitmap = import_picture(
+                folder.read(files[code]), colouring, notes.inner("glyphs").inner(str(code))
             )
+            font.place(code, bitmap, y_offsets.get(code))
     if "line_height" not in notes:
         font.line_height = font.largest[1]
     stated = (

@@ -12,16 +12,17 @@ from oldbytes.core import (
     UnsupportedError,
     fold_name,
     located,
+    palette_mark,
     read_palette,
     warn,
 )
 
 from .._documents.records import unfollowed_move
 from .._format.archives import MOST_ENTRIES, build_archive
-from .._format.bitmaps import GREYS, Colouring, Form
+from .._format.bitmaps import GREYS, Colouring
 from .._format.game_folder import FileList, base_name, locate_palette
 from .._format.layouts import IndexEntry, RecordFile, UnnamedArchive
-from .._format.palettes import STANDARD_HEADER, join_palette
+from .._format.palettes import STANDARD_HEADER
 from .._format.recognise import family_by_name
 from .._manifest import PREFIX
 from .._tables.pointers import Catalogue, Spot, spots_of
@@ -30,7 +31,7 @@ from .catalogues import catalogues_for
 from .entries_in import EntryFile, entry_files, import_entries, listed_entries
 from .glyphs import import_font
 from .notes import CONTAINER_NOTES, FOLDER_NOTES, Notes
-from .payloads import PICTURE_SUFFIXES, import_text, refuse_unconverted
+from .payloads import PICTURE_SUFFIXES, import_picture, import_text, refuse_unconverted
 from .sheets import SheetFile, import_tables
 
 _SUFFIXES = {
@@ -117,17 +118,23 @@ class Packing:
         return Colouring(name, self._palettes[palette], (marks[0], marks[1]) if marks else None)
 
     def _palette(self, name: str) -> bytes:
-        header = self._notes(name).binary("header", STANDARD_HEADER)
-        data = join_palette(header, read_palette(self._read(name)))
-        self._palettes[name] = data[len(header) :]
-        return data
+        notes, colours = self._notes(name), read_palette(self._read(name))
+        header, filled = notes.binary("header", STANDARD_HEADER), colours.ljust(len(GREYS), b"\0")
+        if header == STANDARD_HEADER and colours != filled:
+            # Paint programs drop the blacks at the end. Any other missing colour cannot be made up.
+            if notes.items("marks", int, 2)[:1] != [palette_mark(filled)]:
+                raise InvalidValueError(
+                    f"it has {len(colours) // 3} colours, and the game needs all 256; "
+                    "change them in the palette that unpack wrote, and keep the rest",
+                    code="bad-palette",
+                )
+            colours = filled
+        self._palettes[name] = colours
+        return header + colours
 
     def _bitmap(self, name: str) -> bytes:
         notes = self._notes(name)
-        colouring = self._colouring(name, notes)
-        return colouring.bitmap(
-            self._read(name), Form.PLAIN, solid=True, twins=notes.binary("twins")
-        ).encode()
+        return import_picture(self._read(name), self._colouring(name, notes), notes, solid=True).encode()
 
     def _text(self, name: str) -> bytes:
         return import_text(self._read(name), self._notes(name))

@@ -35,7 +35,16 @@ def export_picture(bitmap: Bitmap, colouring: Colouring, facts: Facts, *, solid:
     picture = colouring.picture(bitmap, solid=solid)
     if twins := colouring.twins(picture):
         facts["twins"] = spell_bytes(twins)
+    if picture.has_transparency != colouring.is_cut_out:
+        facts["cut_out"] = picture.has_transparency
     return to_png(picture)
+
+
+def import_picture(
+    image: bytes, colouring: Colouring, notes: Notes, form: Form = Form.PLAIN, *, solid: bool = False
+) -> Bitmap:
+    cut_out = notes.get("cut_out", colouring.is_cut_out)
+    return colouring.bitmap(image, form, solid=solid, twins=notes.binary("twins"), cut_out=cut_out)
 
 
 def export_entry_picture(payload: bytes, colouring: Colouring, facts: Facts) -> bytes:
@@ -55,7 +64,7 @@ def import_entry_picture(image: bytes, colouring: Colouring, notes: Notes, *, re
     form = notes.get("form", usual_form(colouring.file).value)
     if form not in list(Form):
         raise notes.wrong("form", " or ".join(Form))
-    bitmap = colouring.bitmap(image, Form(form), solid=notes.get("solid", False), twins=notes.binary("twins"))
+    bitmap = import_picture(image, colouring, notes, Form(form), solid=notes.get("solid", False))
     if not rebuild and (encoded := notes.binary("encoded")):
         with suppress(FormatError):
             if Bitmap.decode(encoded) == bitmap:

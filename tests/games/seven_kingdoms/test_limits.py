@@ -1,6 +1,5 @@
 """Each limit of the formats and of the engine, just under and just over."""
 
-
 import pytest
 
 from oldbytes import Error

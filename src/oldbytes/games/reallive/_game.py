@@ -30,6 +30,7 @@ from ._archive.seen_txt import SLOT_COUNT, loose_number, scenario_name
 from ._files import ArchiveFile, GameexeFile, ScenarioFile
 from ._gameexe import Gameexe
 from ._manifest import ARCHIVE, GAMEEXE, SCENARIO
+from ._media import Library
 
 _JURY = 9
 """How many scenarios a given key is tried on, so that opening one does not read them all."""
@@ -141,6 +142,10 @@ class Novel:
         """The settings; empty if the game has no Gameexe.ini."""
         document = self.gameexe_document()
         return document.gameexe if document else Gameexe(b"")
+
+    def library(self) -> Library:
+        """The pictures and sounds. Keep it for as long as what it has decoded is of use."""
+        return Library(self.workspace, self._folder, self.gameexe())
 
     def store(self, scenarios: Mapping[int, Scenario], *, loose: bool = False) -> Transaction:
         """Replace or add scenarios where the engine reads them; with ``loose``, never in the archive."""

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import struct
+from functools import partial
 from typing import TYPE_CHECKING
 
-from oldbytes.core import FormatError, InvalidValueError, UnsupportedError, limits
+from oldbytes.core import FormatError, InvalidValueError, Picture, UnsupportedError, limits
 
 from . import lz
 from .graphic import Graphic, Region, from_indexed, from_stored, require_size, to_indexed, to_stored
@@ -17,10 +19,6 @@ _LARGEST_SIDE = 0xFFFF
 
 
 def decode(data: bytes) -> Graphic:
-    return _read(data)[0]
-
-
-def _read(data: bytes) -> tuple[Graphic, list[G00Pattern | None]]:
     if data[:1] == b"\3":
         raise UnsupportedError(
             "it is a G00 of type 3, from RealLive's successor SiglusEngine, which is not supported",
@@ -30,23 +28,40 @@ def _read(data: bytes) -> tuple[Graphic, list[G00Pattern | None]]:
         raise FormatError(f"expected type 0, 1 or 2, found {data[0]}", where="type", code="bad-picture")
     file = G00File.parse(data)
     width, height = file.width, file.height
-    require_size(width, height)
-    if file.type == 0:
-        pixels = lz.expand(file.packed, 3 * width * height, lz.G00_PIXELS)
-        return Graphic.whole(from_stored(width, height, pixels, "BGR")), []
-    block = lz.expand(file.packed, file.unpacked_bytes, lz.G00_BYTES)
-    if file.regions is not None:
-        patterns = _patterns(block, len(file.regions.items))
-        return _assemble(width, height, file.regions.items, patterns), patterns
-    palette = G00Palette.parse(block)
-    if len(palette.indices) < width * height:
-        message = f"expected {width * height:,} pixels, found {len(palette.indices):,}"
-        raise FormatError(message, code="bad-picture")
-    indices = palette.indices[: width * height]
-    return Graphic.whole(from_indexed(width, height, indices, palette.bgra, "BGRA")), []
+    if file.regions is None:
+        return Graphic.whole(width, height, partial(_indexed if file.type else _opaque, file))
+    regions = [
+        Region(r.x1, r.y1, r.x2 - r.x1 + 1, r.y2 - r.y1 + 1, r.origin_x, r.origin_y).clamped(width, height)
+        for r in file.regions.items
+    ]
+    start = lz.expand(file.packed, 4 + 8 * len(regions), lz.G00_BYTES)
+    sizes = struct.unpack_from(f"<{2 * len(regions)}i", start, 4)[1::2]
+    drawn = {region[:4] for region, size in zip(regions, sizes, strict=True) if size}
+    is_stacked = len(drawn) == 1 and sum(region[:4] in drawn for region in regions) > 1
+    bands = len(regions) if is_stacked else 1
+    require_size(width, height * bands)
+    moved = tuple(region._replace(y=region.y + at % bands * height) for at, region in enumerate(regions))
+    load = partial(_assemble, file, regions, bands)
+    return Graphic(width, height * bands, moved or (Region(0, 0, width, height),), load, is_stacked)
 
 
-def _patterns(block: bytes, count: int) -> list[G00Pattern | None]:
+def _opaque(file: G00File) -> Picture:
+    pixels = lz.expand(file.packed, 3 * file.width * file.height, lz.G00_PIXELS)
+    return from_stored(file.width, file.height, pixels, "BGR")
+
+
+def _indexed(file: G00File) -> Picture:
+    palette = G00Palette.parse(lz.expand(file.packed, file.unpacked_bytes, lz.G00_BYTES))
+    count = file.width * file.height
+    if len(palette.indices) < count:
+        raise FormatError(f"expected {count:,} pixels, found {len(palette.indices):,}", code="bad-picture")
+    return from_indexed(file.width, file.height, palette.indices[:count], palette.bgra, "BGRA")
+
+
+def _patterns(file: G00File) -> list[G00Pattern | None]:
+    if file.regions is None:
+        return []
+    count, block = len(file.regions.items), lz.expand(file.packed, file.unpacked_bytes, lz.G00_BYTES)
     patterns: list[G00Pattern | None] = []
     work = 0
     for slot in G00Slots.parse(block, at=0).items[:count]:
@@ -59,28 +74,18 @@ def _patterns(block: bytes, count: int) -> list[G00Pattern | None]:
     return patterns + [None] * (count - len(patterns))
 
 
-def _assemble(width: int, height: int, stored: list[G00Region], patterns: list[G00Pattern | None]) -> Graphic:
+def _assemble(file: G00File, regions: list[Region], bands: int) -> Picture:
     import numpy as np
 
-    regions = [
-        Region(r.x1, r.y1, r.x2 - r.x1 + 1, r.y2 - r.y1 + 1, r.origin_x, r.origin_y).clamped(width, height)
-        for r in stored
-    ]
-    drawn = {region[:4] for region, pattern in zip(regions, patterns, strict=True) if pattern}
-    is_stacked = len(drawn) == 1 and sum(region[:4] in drawn for region in regions) > 1
-    bands = len(regions) if is_stacked else 1
-    require_size(width, height * bands)
-    sheet = np.zeros((bands, height, width), np.uint32)
-    for number, (region, pattern) in enumerate(zip(regions, patterns, strict=True)):
+    sheet = np.zeros((bands, file.height, file.width), np.uint32)
+    for number, (region, pattern) in enumerate(zip(regions, _patterns(file), strict=True)):
         band = sheet[number % bands]
         for part in pattern.parts if pattern else ():
             x, y = region.x + part.x, region.y + part.y
             room = band[y : y + part.height, x : x + part.width]
             pixels = np.frombuffer(part.bgra, np.uint32).reshape(part.height, part.width)
             room[:] = pixels if room.shape == pixels.shape else pixels[: room.shape[0], : room.shape[1]]
-    picture = from_stored(width, height * bands, sheet.tobytes(), "BGRA")
-    moved = tuple(region._replace(y=region.y + at % bands * height) for at, region in enumerate(regions))
-    return Graphic(picture, moved, is_stacked) if regions else Graphic.whole(picture)
+    return from_stored(file.width, file.height * bands, sheet.tobytes(), "BGRA")
 
 
 def encode(graphic: Graphic, former: bytes | None = None) -> bytes:
@@ -147,7 +152,7 @@ def _check_regions(graphic: Graphic, bands: int) -> None:
 
 
 def _pattern_block(graphic: Graphic, former: bytes | None) -> bytes:
-    old, old_patterns = _read(former) if former else (graphic, [])
+    old, old_patterns = (decode(former), _patterns(G00File.parse(former))) if former else (graphic, [])
     slots, bodies = [], []
     first_at: dict[bytes, int] = {}
     offset = 4 + 8 * len(graphic.regions)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
@@ -35,26 +36,39 @@ class Region(NamedTuple):
         return pixels[self.y : self.y + self.height, self.x : self.x + self.width]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Graphic:
-    picture: Picture
-    """In direct colour."""
+    """Its pixels are decoded when they are first asked for, so damage to them shows only then."""
+
+    width: int
+    height: int
     regions: tuple[Region, ...]
+    load: Callable[[], Picture]
     is_stacked: bool = False
     """Whether the file gives all its patterns one rectangle. Here each has a band below the last one's."""
 
     @classmethod
-    def whole(cls, picture: Picture) -> Graphic:
+    def whole(cls, width: int, height: int, load: Callable[[], Picture]) -> Graphic:
         """With one region, which is all of it."""
-        return cls(picture, (Region(0, 0, picture.width, picture.height),))
+        require_size(width, height)
+        return cls(width, height, (Region(0, 0, width, height),), load)
 
-    @property
-    def width(self) -> int:
-        return self.picture.width
+    @classmethod
+    def of(cls, picture: Picture, regions: Sequence[Region] = (), *, is_stacked: bool = False) -> Graphic:
+        everything = Region(0, 0, picture.width, picture.height)
+        return cls(picture.width, picture.height, (*regions,) or (everything,), lambda: picture, is_stacked)
 
-    @property
-    def height(self) -> int:
-        return self.picture.height
+    @cached_property
+    def picture(self) -> Picture:
+        """In direct colour."""
+        return self.load()
+
+    def is_like(self, other: Graphic) -> bool:
+        return (self.regions, self.is_stacked, self.picture) == (
+            other.regions,
+            other.is_stacked,
+            other.picture,
+        )
 
     @property
     def is_whole(self) -> bool:
@@ -80,7 +94,7 @@ class Graphic:
         regions = self.regions
         if [region[:4] for region in regions] == [(0, 0, self.width, self.height)]:
             regions = (regions[0]._replace(width=picture.width, height=picture.height),)
-        return Graphic(picture, regions, self.is_stacked)
+        return Graphic.of(picture, regions, is_stacked=self.is_stacked)
 
 
 def require_size(width: int, height: int) -> None:

@@ -63,7 +63,12 @@ class Library:
         return self._workspace.document(file) if file else None
 
     def picture(self, name: str) -> Graphic | None:
-        return self._load(self.find(name, "g00", "pdt"), lambda source: decode_picture(bytes(source)))
+        def decode(source: Source) -> Graphic:
+            graphic = decode_picture(bytes(source))
+            return replace(graphic, load=_naming(graphic.load, file))
+
+        file = self.find(name, "g00", "pdt")
+        return self._load(file, decode)
 
     def animation(self, name: str) -> Gan | None:
         return self._load(self.find(name, "gan"), lambda source: gan.decode(bytes(source)))
@@ -72,7 +77,7 @@ class Library:
         """Music or an effect, by the name of its file."""
         file = self.find(name, "wav", "ogg", "nwa", "mp3")
         sound = self._load(file, open_sound)
-        return sound and _naming(sound, file)
+        return sound and replace(sound, playable=_naming(sound.playable, file))
 
     def voice(self, number: int) -> Sound | None:
         group, member = divmod(number, _VOICES_AN_ARCHIVE)
@@ -80,7 +85,8 @@ class Library:
         archive = self._load(file, ARCHIVES[file[-3:].lower()]) if file else None
         if archive and (voice := next((v for n, v in archive.entries if n == member), None)):
             with located(file=file, where=f"voice {member}"):
-                return _naming(archive.sound(voice), file)
+                sound = archive.sound(voice)
+            return replace(sound, playable=_naming(sound.playable, file))
         return self.sound(f"z{group:04d}{member:05d}")
 
     def _load(self, file: str | None, decode: Callable[[Source], T]) -> T | None:
@@ -90,7 +96,7 @@ class Library:
         if file not in self._kept or self._kept[file][0] is not source:
             with located(file=file):
                 value = decode(source)
-            size = _LEAST_BYTES + (len(value.picture.pixels) if isinstance(value, Graphic) else 0)
+            size = _LEAST_BYTES + (4 * value.width * value.height if isinstance(value, Graphic) else 0)
             self._kept_bytes += size - (self._kept[file][2] if file in self._kept else 0)
             self._kept[file] = source, value, size
         self._kept.move_to_end(file)
@@ -99,11 +105,11 @@ class Library:
         return cast("T", self._kept[file][1])
 
 
-def _naming(sound: Sound, file: str | None) -> Sound:
-    """Damage may show only when the samples are decoded."""
+def _naming(decode: Callable[[], T], file: str | None) -> Callable[[], T]:
+    """Damage may show only when the pixels or the samples are decoded."""
 
-    def playable() -> bytes:
+    def named() -> T:
         with located(file=file):
-            return sound.playable()
+            return decode()
 
-    return replace(sound, playable=playable)
+    return named

@@ -3,7 +3,7 @@
 from oldbytes.core import FormatError, Picture
 
 from . import lz
-from .graphic import Graphic, from_indexed, from_stored, require_size, to_indexed, to_stored
+from .graphic import Graphic, from_indexed, from_stored, to_indexed, to_stored
 from .layouts import PdtFile, PdtPalette
 
 _DIRECT, _INDEXED = b"01"
@@ -13,8 +13,11 @@ def decode(data: bytes) -> Graphic:
     file = PdtFile.parse(data)
     if file.version not in (_DIRECT, _INDEXED):
         raise FormatError(f"expected PDT10 or PDT11, found {data[:8]!r}", where="version", code="bad-picture")
+    return Graphic.whole(file.width, file.height, lambda: _picture(file, data))
+
+
+def _picture(file: PdtFile, data: bytes) -> Picture:
     width, height = file.width, file.height
-    require_size(width, height)
     if file.palette:
         dialect = lz.PDT_INDICES._replace(distances=tuple(file.palette.distances))
         indices = lz.expand(file.packed, width * height, dialect)
@@ -25,7 +28,7 @@ def decode(data: bytes) -> Graphic:
         pixels = bytearray(picture.pixels)
         pixels[3::4] = lz.expand(data[file.alpha_offset :], width * height, lz.PDT_ALPHA)
         picture = Picture(width, height, bytes(pixels))
-    return Graphic.whole(picture)
+    return picture
 
 
 def encode(graphic: Graphic, former: bytes | None = None) -> bytes:

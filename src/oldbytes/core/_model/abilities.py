@@ -63,6 +63,10 @@ class Frame(NamedTuple):
     x: int
     y: int
     milliseconds: int
+    member: str | None = None
+    """The path of the member that holds the picture. With it, the studio can replace the frame."""
+    is_mirrored: bool = False
+    """The picture is that member's, with left and right swapped."""
 
 
 @runtime_checkable
@@ -108,6 +112,12 @@ class HasSound(Protocol):
         """The content of a WAV file."""
 
     def replace_sound(self, wav: bytes) -> Transaction: ...
+
+
+@runtime_checkable
+class HasEncoding(Protocol):
+    def text_encoding(self) -> str:
+        """Python's name for the encoding of the text in its bytes."""
 
 
 @runtime_checkable

@@ -197,7 +197,7 @@ class AnimationBackend(_Backend):
             "animation": animation,
             "frames": [
                 {"x": x, "y": y, "width": picture.width, "height": picture.height, "milliseconds": time}
-                for picture, x, y, time in frames
+                for picture, x, y, time, *_ in frames
             ],
             "variants": _variants([frame.picture for frame in frames]),
         }

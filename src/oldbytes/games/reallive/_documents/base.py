@@ -12,6 +12,9 @@ T = TypeVar("T")
 
 
 class RealLiveDocument(Document):
+    def text_encoding(self) -> str:
+        return "utf-8" if self.format is ASSEMBLY else "cp932"
+
     def ability(self, protocol: Callable[..., T]) -> T | None:
         if cast("object", protocol) is HasMessages and self.format is not ASSEMBLY:
             from .._text import messages_of

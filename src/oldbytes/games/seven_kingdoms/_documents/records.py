@@ -167,16 +167,17 @@ class RecordFileDocument(Container[list[bytes]]):
         found = next((known for known in self.sprite_animations() if known.name == animation), None)
         if found is None:
             raise NotFoundError(f"it has no animation {animation!r}", file=self.name)
-        entries = {str(spot.offset): entry for spot, entry in zip(self.spots, self.content, strict=True)}
+        positions = {str(spot.offset): position for position, spot in enumerate(self.spots)}
         colouring, frames = colouring_of(self), []
         for pointer, x, y in found.poses:
-            if pointer not in entries:
+            if pointer not in positions:
                 raise FormatError(
                     f"SFRAME points at offset {pointer}, where no picture starts", file=self.name
                 )
-            bitmap = Bitmap.decode(entries[pointer], usual_form(self.file))
+            bitmap = Bitmap.decode(self.content[positions[pointer]], usual_form(self.file))
             picture = colouring.picture(mirrored(bitmap) if found.is_mirrored else bitmap)
-            frames.append(Frame(picture, x, y, FRAME_MILLISECONDS))
+            member = f"entries[{positions[pointer]}]"
+            frames.append(Frame(picture, x, y, FRAME_MILLISECONDS, member, found.is_mirrored))
         return frames
 
 

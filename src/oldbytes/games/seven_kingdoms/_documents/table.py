@@ -45,7 +45,7 @@ from .._tables.pointers import (
     pointer_columns,
     rows_by_file,
 )
-from .._tables.schema import role_of_file, role_of_member
+from .._tables.schema import role_of_file, role_of_member, text_encoding
 from .base import Decoded
 from .table_parts import RowParts, cell_text
 
@@ -79,6 +79,9 @@ class TableDocument(Decoded[Table]):
         if self.holder is None:
             return role_of_file(self.file)
         return role_of_member(self.member_name) if self.holder.document.format is formats.SET else ""
+
+    def text_encoding(self) -> str:
+        return text_encoding(self.role)
 
     def decode(self, data: bytes) -> Table:
         return Table.decode(

@@ -129,6 +129,10 @@ def as_error(error: Exception) -> Error:
         return StorageError(_reason(error), file=error.filename and str(error.filename))
     if isinstance(error, MemoryError):
         return LimitError("the machine ran out of memory")
+    if isinstance(error, RecursionError):
+        return LimitError(
+            "it is nested more deeply than this command can follow, whatever the limit nesting is"
+        )
     return Error(
         f"this is a fault in oldbytes ({type(error).__name__}: {error}); "
         "please report it, with what --debug prints",

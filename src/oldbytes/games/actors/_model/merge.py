@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import TypeAlias
 
@@ -136,11 +136,6 @@ class Field:
         siblings = self.parent.spec.children.items()
         lowered = self.name.lower()
         return next((name for name, spec in siblings if spec.in_engine and name.lower() == lowered), None)
-
-    def walk(self) -> Iterator[Field]:
-        yield self
-        for child in self.children():
-            yield from child.walk()
 
     def values(self) -> Values:
         """The attributes, text and children, as they are spelled."""

@@ -64,6 +64,9 @@ class XmlFile(Document):
             table.refuse_miscased("PhysicsMaterials", "DensityTable")
         return Parsed(root)
 
+    def text_encoding(self) -> str:
+        return Coding.of(self.data).name
+
     @cached
     def _project_at(self) -> dict[int, Project]:
         return {}

@@ -19,11 +19,13 @@ class Stored(NamedTuple):
 
 def own_fields(fields: Iterable[Field]) -> Iterator[Field]:
     """These fields and all below them, as far as the file itself mentions them."""
-    for field in fields:
+    pending = list(fields)[::-1]
+    while pending:
+        field = pending.pop()
         if field.own:
             yield field
             if field.own.children:
-                yield from own_fields(field.children())
+                pending += reversed(field.children())
 
 
 def stored_values(field: Field) -> Iterator[Stored]:

@@ -36,11 +36,10 @@ _GAME = {"a": b"old a", "sub/b": b"old b", "gone": b"old c"}
 
 
 def _in_encodings(text):
-    return {name: text.encode(name) for name in ("utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32")}
+    return {name: text.encode(name) for name in ("utf-8", "utf-8-sig", "utf-16", "utf-32")}
 
 
 def text(name, content, scratch):
-    decode_text(content, "latin-1")
     assert encode_like(content, decode_text(content)) == content, "decoding and encoding changed the bytes"
 
 

@@ -40,7 +40,6 @@ def files(tmp_path):
     [
         ("café", "utf-8-sig", "\r\n"),
         ("café", "utf-16", "\r\n"),
-        ("café", "utf-16-be", "\n"),
         ("“café”…", "cp1252", "\r\n"),
         ("café", "mac-roman", "\r"),
         ("╔═ café", "cp437", "\r\n"),

@@ -129,9 +129,9 @@ def test_a_malformed_request_gets_a_reply_and_the_server_lives_on(serve_toy, con
     scores = {"asset": {"file": "Saves/Scores.Z"}}
     for method, arguments, reason in [
         ("_document", scores, "no request"),
-        ("get", {}, "missing a required argument"),
-        ("get", {"asset": {}, "path": ""}, "the argument asset is wrong"),
-        ("get", {**scores, "path": 5}, "the argument path is wrong"),
+        ("get", {}, "get needs this"),
+        ("get", {"asset": {}, "path": ""}, "object missing required field file"),
+        ("get", {**scores, "path": 5}, "expected text"),
         ("set", {**scores, "path": "scores", "value": json.loads("[" * 200 + "]" * 200)}, "depth"),
         ("children", {**scores, "path": "", "start": 0, "count": 10**9}, "count up to 1000"),
         ("call", {**scores, "view": "toy.tally", "method": "__init__", "arguments": {}}, "no method"),

@@ -39,7 +39,7 @@ from ._model.documents import Document, Origin, cached
 from ._model.formats import Format, Lazy, Match
 from ._model.messages import HasMessages, Message
 from ._model.nodes import Node
-from ._model.operations import Operation, operation
+from ._model.operations import Operation, bind_arguments, operation
 from ._model.packing import Packer, UnpackedFolder, Unpacker
 from ._model.parts import BYTES, GAP, LIST, RECORD, Branch, LazyList, Leaf, Location, Part, Stream, uncovered
 from ._model.paths import chain_paths, join_path
@@ -53,11 +53,10 @@ from ._storage.inflate import inflate
 from ._storage.safe_writes import FolderWriter, file_source, read_file, write_file
 from ._storage.sources import Source
 from ._text.csv_tables import Sheet, cell_integer, read_csv, write_csv
+from ._text.json_text import convert_json, dump_json, load_json
 from ._text.text_files import (
     decode_text,
-    dump_json,
     encode_like,
-    load_json,
     merge_conflict,
     parse_integer,
     printable,
@@ -122,6 +121,7 @@ __all__ = [
     "Value",
     "Workspace",
     "abridged",
+    "bind_arguments",
     "brief",
     "cached",
     "cell_integer",
@@ -130,6 +130,7 @@ __all__ = [
     "closest",
     "common_prefix",
     "common_suffix",
+    "convert_json",
     "decode_text",
     "did_you_mean",
     "dump_json",

@@ -1,7 +1,6 @@
 """The envelope of dumps, recordings and symbol files, which docs/debug-files.md describes."""
 
 import gzip
-import json
 import os
 from typing import Literal, TypeAlias, TypeVar
 
@@ -10,6 +9,7 @@ import msgspec
 from oldbytes.core import (
     Error,
     FormatError,
+    convert_json,
     dump_json,
     inflate,
     load_json,
@@ -33,9 +33,9 @@ def store(path: AnyPath, kind: Kind, content: object) -> None:
     """Symbols are plain JSON, since people edit them. The others are gzipped, which also detects damage."""
     fields = {"format": f"oldbytes-{kind}", "version": VERSION, **msgspec.to_builtins(content, str_keys=True)}
     if kind == "symbols":
-        data = dump_json(fields).encode("utf-8", "backslashreplace")
+        data = dump_json(fields).encode()
     else:
-        data = gzip.compress(json.dumps(fields, separators=(",", ":")).encode("ascii"), 6, mtime=0)
+        data = gzip.compress(dump_json(fields, compact=True).encode(), 6, mtime=0)
     write_file(path, data)
 
 
@@ -61,7 +61,6 @@ def read_envelope(path: AnyPath, *kinds: Kind) -> tuple[Kind, dict[str, object]]
 
 def convert(path: AnyPath, fields: dict[str, object], content_type: type[T]) -> T:
     try:
-        return msgspec.convert(fields, content_type, str_keys=True)
-    except (msgspec.ValidationError, UnicodeError) as error:
-        reason = str(error).replace("`", "").replace(" - at $.", " in ")
-        raise FormatError(f"it is damaged: {reason[:1].lower()}{reason[1:]}", file=os.fspath(path)) from None
+        return convert_json(fields, content_type)
+    except FormatError as error:
+        raise FormatError(f"it is damaged: {error}", file=os.fspath(path)) from None

@@ -93,13 +93,13 @@ def _import(name: str) -> ModuleType:
 
 
 def _source_of(path: Path) -> str:
-    """Python's ``# coding:`` line is heeded, in a file that is not Unicode."""
+    """Python's ``# coding:`` line declares the encoding."""
     data = read_file(path)
     try:
         declared = tokenize.detect_encoding(io.BytesIO(data).readline)[0]
     except (SyntaxError, UnicodeError):
-        declared = None
-    return decode_text(data, fallback=declared)
+        declared = "utf-8"
+    return decode_text(data, encoding=declared)
 
 
 def _run(path: Path, source: str) -> ModuleType:

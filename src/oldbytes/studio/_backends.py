@@ -7,11 +7,10 @@ from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
-from oldbytes.core import Document, Error, Lazy, NotFoundError
+from oldbytes.core import Document, Error, Lazy, NotFoundError, bind_arguments
 from oldbytes.plugin import View
 from oldbytes.plugin._registry import installed_games
 
-from ._arguments import bind
 from ._wire import Json
 
 
@@ -80,7 +79,7 @@ class Backends:
         is_method = inspect.isfunction(inspect.getattr_static(type(backend), method, None))
         if method.startswith("_") or method == "close" or not is_method:
             raise NotFoundError(f"the view {view} has no method {method!r}")
-        return bind(getattr(backend, method), arguments)()
+        return bind_arguments(getattr(backend, method), arguments)()
 
     def view_showing(self, document: Document, path: str) -> str | None:
         """The name of the first view whose backend says that it shows the node at ``path``."""

@@ -1,39 +1,19 @@
 """What goes to and comes from the page: JSON, with files as base64 and errors as problems."""
 
 import binascii
-import dataclasses
 import json
 import logging
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import TypeAlias
 
-from oldbytes.core import Error, InvalidValueError, Problem, to_json
+from oldbytes.core import Error, InvalidValueError, Problem
 from oldbytes.plugin._registry import explain_failure
 
 Json: TypeAlias = dict[str, object]
 
 _LARGEST_EXACT = 2**53 - 1
 """JavaScript rounds whole numbers above this."""
-
-
-def encode(value: object) -> str:
-    try:
-        return json.dumps(value, default=_plain, allow_nan=False, separators=(",", ":"))
-    except ValueError:  # NaN or an infinity, which JSON lacks and `to_json` spells out.
-        return json.dumps(to_json(json.loads(json.dumps(value, default=_plain))))
-
-
-def _plain(value: object) -> object:
-    if isinstance(value, bytes | bytearray | memoryview):
-        return value.hex()
-    if dataclasses.is_dataclass(value) and not isinstance(value, type):
-        return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
-    if isinstance(value, Mapping):
-        return dict(value)
-    if isinstance(value, Iterable):
-        return list(value)
-    raise TypeError(f"a {type(value).__name__} cannot be sent to the page")
 
 
 def exact(value: object) -> object:

@@ -20,7 +20,6 @@ SAVED = {
     "CRLF and BOM": CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
     "CR": CLEAN.replace("\n", "\r").encode(),
     "UTF-16 with tabs": 'id\tfull name\n1\tZoë; the, bold\n2\t"two\nlines"'.encode("utf-16"),
-    "UTF-16 with no mark": CLEAN.encode("utf-16-be"),
     "semicolons": 'sep=;\nid;full name\n1;"Zoë; the, bold"\n2;"two\nlines"\n;\n'.encode(),
     "spaces after commas": 'id, full name\n1, "Zoë; the, bold"\n2, "two\nlines"'.encode(),
     "titles and blanks": ("My table, version 2\n\n" + CLEAN + "\n,\n").encode(),
@@ -47,7 +46,6 @@ def test_a_header_inside_a_cell_does_not_choose_the_separator():
 def test_a_legacy_encoding_is_never_guessed():
     with pytest.raises(FormatError, match="line 2: byte 0xEB is not UTF-8"):
         cells(CLEAN.encode("cp1252"))
-    assert cells(CLEAN.encode("cp1252"), fallback="cp1252") == ROWS
 
 
 @pytest.mark.parametrize(

@@ -1,14 +1,23 @@
 """Text, JSON, palettes and the unpacked folder's manifest, as people save them."""
 
 import json
+from dataclasses import dataclass
 
 import pytest
 
 import oldbytes
 from oldbytes import Error, FormatError
-from oldbytes.core import decode_text, dump_json, encode_like, load_json, printable, read_palette
+from oldbytes.core import (
+    convert_json,
+    decode_text,
+    dump_json,
+    encode_like,
+    load_json,
+    printable,
+    read_palette,
+)
 
-ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-32"]
 
 
 @pytest.mark.parametrize("encoding", ENCODINGS)
@@ -25,6 +34,48 @@ def test_text_is_written_back_as_it_was_saved(encoding):
 def test_a_wrong_byte_is_given_its_line(data):
     with pytest.raises(FormatError, match=r"line 3: byte 0x.. is not UTF-"):
         decode_text(data)
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        "Воин".encode("cp1251"),
+        "Jäger\n".encode() + b"\xe9",
+        "a,b".encode("utf-16-le"),
+        "a,b".encode("utf-16-be"),
+    ],
+)
+def test_no_encoding_is_guessed(data):
+    with pytest.raises(FormatError, match="save the file as UTF-8"):
+        decode_text(data)
+
+
+def test_a_byte_order_mark_outranks_the_encoding_of_the_format():
+    assert decode_text("剣".encode("cp932"), encoding="cp932") == "剣"
+    assert decode_text("剣".encode("utf-8-sig"), encoding="cp932") == "剣"
+    with pytest.raises(FormatError, match="the unknown encoding 'klingon'"):
+        decode_text(b"a", encoding="klingon")
+
+
+@dataclass
+class Save:
+    name: str
+    slots: list[int]
+
+
+def test_json_is_written_from_whatever_holds_the_data():
+    value = {"save": Save("NaN", iter([1, 2])), "raw": b"\x01", "odd": [float("-inf"), "\ud800"]}
+    expected = '{"save": {"name": "NaN", "slots": [1, 2]}, "raw": "01", "odd": ["-inf", "\\ud800"]}'
+    assert dump_json(value, compact=True) == expected
+    for count in (0, 60, 500):
+        lazy = {"top": iter(range(count)), "deeper": [{"items": iter(range(count))}]}
+        assert json.loads(dump_json(lazy)) == {"top": [*range(count)], "deeper": [{"items": [*range(count)]}]}
+
+
+def test_json_that_does_not_fit_is_refused_by_its_key():
+    assert convert_json({"name": "a", "slots": [1], "more": 0}, Save) == Save("a", [1])
+    with pytest.raises(FormatError, match=r"^slots\[1\]: expected int, found str$"):
+        convert_json({"name": "a", "slots": [1, "2"]}, Save)
 
 
 def test_text_cannot_steer_a_terminal():
@@ -63,7 +114,7 @@ JASC = "JASC-PAL\n0100\n2\n0 0 0\n255 10 20\n"
 @pytest.mark.parametrize("text", [GIMP, JASC], ids=["GIMP", "JASC"])
 @pytest.mark.parametrize(
     ("encoding", "end", "tail"),
-    [("utf-8-sig", "\r\n", "\r\n"), ("utf-16", "\r", ""), ("cp1252", "\r\n", "\x1a"), ("utf-8", " \n", "")],
+    [("utf-8-sig", "\r\n", "\r\n"), ("utf-16", "\r", ""), ("utf-8", "\r\n", "\x1a"), ("utf-8", " \n", "")],
 )
 def test_a_palette_reads_the_same_however_it_was_saved(text, encoding, end, tail):
     assert read_palette((text.replace("\n", end) + tail).encode(encoding)) == bytes([0, 0, 0, 255, 10, 20])

@@ -127,7 +127,7 @@ def test_a_saved_run_names_its_game_relative_to_itself(cli, tmp_path, kind):
     debugger = launch(tmp_path / "mine", LOOP)
     (debugger.dump() if kind is Dump else debugger.recording()).write(tmp_path / "mine/runs/run")
     stored = gzip.decompress((tmp_path / "mine/runs/run").read_bytes())
-    assert b'"program":"../script.rlasm"' in stored
+    assert b'"program": "../script.rlasm"' in stored
     assert tmp_path.name.encode() not in stored
     moved = (tmp_path / "mine").rename(tmp_path / "yours")
     read_run(moved / "runs/run").write(moved / "copy")

@@ -14,7 +14,8 @@ NAMED = world('<Actor resource="actors\\ball.xml" name="café" />', actor(at("1.
 @pytest.mark.parametrize(
     ("start", "encoding"),
     [
-        *[("", name) for name in ("utf-8", "cp1252", "utf-16-le")],
+        ("", "utf-8"),
+        ('<?xml version="1.0" encoding="UTF-16LE"?>', "utf-16-le"),
         *[("\ufeff", name) for name in ("utf-8", "utf-16-le", "utf-16-be", "utf-32-le")],
         ('<?xml version="1.0" encoding="cp850"?>', "cp850"),
     ],
@@ -95,18 +96,17 @@ def test_nesting_meets_the_limit(depth, codes):
         assert "a" in level.get("properties")
 
 
-@pytest.mark.parametrize("declared", ["windows-1252", "ISO-8859-1", "utf-16", "Shift_JIS"])
-def test_utf_8_is_read_as_that_whatever_is_declared(declared):
-    assert open_level(f'<?xml version="1.0" encoding="{declared}"?>{NAMED}').actors[0].name == "café"
+def test_bytes_that_are_not_in_the_encoding_are_refused():
+    [problem] = open_level(NAMED.encode("cp1252")).problems()
+    assert "byte 0xE9 is not UTF-8; save the file as UTF-8" in problem.message
 
 
 @pytest.mark.parametrize(
-    "declared", ["idna", "punycode", "unicode_escape", "utf-7", "hex", "ebcdic-cp-us", "no"]
+    "declared", ["utf-16", "idna", "punycode", "unicode_escape", "utf-7", "hex", "ebcdic-cp-us", "no"]
 )
-def test_an_encoding_that_cannot_hold_markup_is_passed_over(declared):
-    level = open_level(f'<?xml version="1.0" encoding="{declared}"?>{world(actor())}')
-    level.rename_actor(1, "thé")
-    assert 'name="thé"'.encode() in level.data
+def test_an_encoding_that_the_file_cannot_be_in_is_refused(declared):
+    [problem] = open_level(f'<?xml version="1.0" encoding="{declared}"?>{world(actor())}').problems()
+    assert f"declares the encoding {declared}, and is not in it" in problem.message
 
 
 @given(st.integers(0, len(NAMED)), st.integers(0, 30), st.text("<>/&\"'= !-?[]\n\0aé", max_size=5))

@@ -178,7 +178,7 @@ def test_a_bad_cell_is_named_by_file_row_and_column(work, refusal, column, text,
 @pytest.mark.parametrize(
     ("encoding", "settings"),
     [
-        ("cp1252", {"delimiter": ";"}),
+        ("utf-8", {"delimiter": ";"}),
         ("utf-16", {"delimiter": "\t"}),
         ("utf-8", {"quoting": csv.QUOTE_ALL, "lineterminator": "\n"}),
     ],

@@ -1,6 +1,5 @@
 """``oldbytes diff``: the differences between two files or folders."""
 
-import json
 from pathlib import Path
 
 import click
@@ -8,8 +7,8 @@ import click
 from oldbytes.core import (
     Difference,
     UnsupportedError,
+    dump_json,
     plural,
-    to_json,
 )
 from oldbytes.core._model.diff import diff
 from oldbytes.plugin.commands import (
@@ -41,7 +40,7 @@ def diff_command(a: Path, b: Path, opener: Opener, out: Output) -> int:
 
 
 def _describe_difference(difference: Difference) -> str:
-    old, new = (json.dumps(to_json(value), ensure_ascii=False) for value in (difference.old, difference.new))
+    old, new = (dump_json(value, compact=True) for value in (difference.old, difference.new))
     if difference.kind == "changed":
         return difference.detail or f"{old} -> {new}"
     value = new if difference.kind == "added" else old

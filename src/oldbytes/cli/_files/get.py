@@ -7,7 +7,6 @@ import click
 
 from oldbytes.core import dump_json, to_json
 from oldbytes.plugin.commands import PATH, Opener, Output, command, opens_files
-from oldbytes.plugin.commands._json import print_json
 
 from .field_completion import complete_field
 
@@ -24,7 +23,7 @@ def get_command(file: Path, field: str, opener: Opener, out: Output) -> None:
     node = opener(file).document()[field]
     value = to_json(node.value)
     if out.as_json:
-        print_json(value)
+        click.echo(dump_json(value), nl=False)
     else:
         text = value if isinstance(value, str) else dump_json(value).rstrip("\n")
         out.line(f"{text}  ({node.label})" if node.label and sys.stdout.isatty() else text)

@@ -1,13 +1,12 @@
 """The show command: a hex dump, labelled by field."""
 
-import json
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import cycle, islice
 from pathlib import Path
 
 import click
 
-from oldbytes.core import Location, Source, Stream, Value, located, plural, printable, to_json
+from oldbytes.core import Location, Source, Stream, Value, dump_json, located, plural, printable
 from oldbytes.plugin.commands import PATH, Opener, Output, command, opens_files
 
 from .field_completion import complete_field
@@ -24,8 +23,6 @@ _GAP, _DIM, _BOLD = (
     click.style("{}", bold=True),
 )
 _CHARACTERS = bytes(byte if 32 <= byte < 127 else ord(".") for byte in range(256))
-
-_quoted = json.JSONEncoder(ensure_ascii=False).encode
 
 
 @command("show")
@@ -117,7 +114,7 @@ def _value_text(field: Field) -> str:
             plural(len(field.value), "byte"),
         ]
         return f" ({', '.join(filter(None, notes))})"
-    text = str(field.value) if type(field.value) is int else _quoted(to_json(field.value))
+    text = str(field.value) if type(field.value) is int else dump_json(field.value, compact=True)
     bits = sum(place.bit_count for place in field.locations)
     said = ", ".join(filter(None, [field.label, plural(bits, "bit") if bits % 8 else None]))
     return f" = {text[:200]}{'…' * (len(text) > 200)}{f' ({said})' if said else ''}"

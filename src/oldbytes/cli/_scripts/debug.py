@@ -89,7 +89,7 @@ def _piped_lines() -> Iterator[str]:
     """Each as soon as it comes, since another program may wait for the reply to it."""
     stream = sys.stdin.buffer
     first = stream.readline()
-    if b"\0" in first or first.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+    if first.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         first += stream.read()  # UTF-16 cannot be split at a byte.
     for number, data in enumerate(chain([first], stream)):
         try:

@@ -22,7 +22,7 @@ def read_palette(data: bytes) -> bytes:
     """R, G and B bytes from a GIMP, JASC or Adobe palette, or from an indexed picture."""
     start = data[:64].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
     if start.startswith((b"GIMP Palette", b"JASC-PAL")):
-        return _read_listed(unix_lines(decode_text(data, "latin-1")))
+        return _read_listed(unix_lines(decode_text(data)))
     is_picture = data.startswith((b"\x89PNG", b"GIF8", b"BM" + len(data).to_bytes(8, "little")))
     if len(data) in (_ACT_BYTES, _ACT_BYTES + 4) and not is_picture:
         count = int.from_bytes(data[_ACT_BYTES : _ACT_BYTES + 2], "big")

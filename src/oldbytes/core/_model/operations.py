@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import functools
 import inspect
 import typing
@@ -11,7 +12,8 @@ from enum import Enum
 from types import NoneType, UnionType
 from typing import TYPE_CHECKING, Annotated, Concatenate, Literal, ParamSpec, TypeVar
 
-from .._errors import InvalidValueError, located
+from .._errors import FormatError, InvalidValueError, located
+from .._text.json_text import convert_json
 from .transactions import Transaction
 from .types import Kind, Type
 
@@ -19,6 +21,7 @@ if TYPE_CHECKING:
     from .documents import Document
 
 P = ParamSpec("P")
+R = TypeVar("R")
 D = TypeVar("D", bound="Document")
 
 _KINDS: dict[object, Kind] = {int: "integer", float: "float", bool: "bool", str: "text", bytes: "bytes"}
@@ -57,26 +60,46 @@ class Operation:
         self.name = method.__name__
         self.help = inspect.getdoc(method) or ""
         self._method = method
-        self._hints = typing.get_type_hints(method, include_extras=True)
         self.parameters = [
-            Parameter(name, _describe(self._hints[name]), parameter.default is parameter.empty)
-            for name, parameter in inspect.signature(method).parameters.items()
+            Parameter(name, _describe(hint), required)
+            for name, (hint, required) in _signature(method).items()
         ]
 
     def __call__(self, arguments: Mapping[str, object]) -> Transaction:
-        known = [parameter.name for parameter in self.parameters]
-        for name in arguments.keys() - known:
-            takes = ", ".join(known) or "none"
-            raise InvalidValueError(f"{self.name} has no argument {name!r}; it takes {takes}")
-        converted = {}
-        for parameter in self.parameters:
-            name = parameter.name
-            with located(where=name):
-                if name in arguments:
-                    converted[name] = _convert(self._hints[name], arguments[name])
-                elif parameter.required:
-                    raise InvalidValueError(f"{self.name} needs this: {parameter.type.expectation}")
-        return self._method(**converted)
+        return bind_arguments(self._method, arguments)()
+
+
+def bind_arguments(method: Callable[..., R], arguments: Mapping[str, object]) -> Callable[[], R]:
+    """``method`` with these arguments, each converted from JSON or typed text as its annotation says."""
+    signature = _signature(method)
+    for name in arguments.keys() - signature.keys():
+        takes = ", ".join(signature) or "none"
+        raise InvalidValueError(f"{method.__name__} has no argument {name!r}; it takes {takes}")
+    converted = {}
+    for name, (hint, required) in signature.items():
+        with located(where=name):
+            if name in arguments:
+                converted[name] = _convert(hint, arguments[name])
+            elif required:
+                raise InvalidValueError(f"{method.__name__} needs this: {_describe(hint).expectation}")
+    return functools.partial(method, **converted)
+
+
+def _signature(method: Callable[..., object]) -> dict[str, tuple[object, bool]]:
+    """Each parameter's type, and whether it is required."""
+    hints = _hints(getattr(method, "__func__", method))
+    return {
+        name: (hints.get(name, object), parameter.default is parameter.empty)
+        for name, parameter in inspect.signature(method).parameters.items()
+    }
+
+
+@functools.cache
+def _hints(function: Callable[..., object]) -> dict[str, object]:
+    try:
+        return typing.get_type_hints(function, include_extras=True)
+    except NameError:  # A name that is imported only for type checkers.
+        return {}
 
 
 def operations_of(document: Document) -> dict[str, Operation]:
@@ -101,9 +124,9 @@ def _describe(hint: object) -> Type:
         return Type("enum", choices={str(choice): choice for choice in arguments})
     if isinstance(hint, type) and issubclass(hint, Enum):
         return Type("enum", hint.__name__, choices={choice.name.lower(): choice.value for choice in hint})
-    if origin in (list, tuple, Sequence):
+    if (origin or hint) in (list, tuple, Sequence):
         return Type("list")
-    if origin in (dict, Mapping):
+    if (origin or hint) in (dict, Mapping) or typing.is_typeddict(hint) or dataclasses.is_dataclass(hint):
         return Type("record")
     return Type(_KINDS.get(hint, "text"))
 
@@ -113,9 +136,12 @@ def _convert(hint: object, value: object) -> object:
     if value is None and bare is not hint:
         return None
     origin, arguments = typing.get_origin(bare), typing.get_args(bare)
-    if bare is object or origin in (UnionType, typing.Union):
+    if bare in (object, typing.Any) or origin in (UnionType, typing.Union):
         return value
-    accepted = _describe(bare).accept(value)
+    kind = _describe(bare)
+    accepted = kind.accept(value)
+    if kind.is_container and not arguments:
+        return _convert_whole(typing.cast("type[object]", bare), accepted)
     if origin is Annotated:
         return _convert(arguments[0], accepted)
     if isinstance(bare, type) and issubclass(bare, Enum):
@@ -129,3 +155,11 @@ def _convert(hint: object, value: object) -> object:
         items = [_convert(item_hint, item) for item_hint, item in zip(hints, accepted, strict=True)]
         return tuple(items) if origin is tuple else items
     return accepted
+
+
+def _convert_whole(shape: type[object], value: object) -> object:
+    """A dataclass or TypedDict, or a list or dict of anything."""
+    try:
+        return convert_json(value, shape)
+    except FormatError as error:
+        raise InvalidValueError(str(error)) from None

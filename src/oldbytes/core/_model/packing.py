@@ -14,7 +14,8 @@ from .._storage.atomic_commit import recover
 from .._storage.file_names import check_relative, fold_name, walk_folder
 from .._storage.safe_writes import FolderWriter, write_file
 from .._storage.sources import FileSource, Source
-from .._text.text_files import decode_text, dump_json, load_json, unix_lines
+from .._text.json_text import dump_json, load_json
+from .._text.text_files import decode_text, unix_lines
 from .._versions import versioned
 from .._wording import brief
 from .documents import Document

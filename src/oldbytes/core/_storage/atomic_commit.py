@@ -4,7 +4,6 @@ The rename of ``plan.json`` decides it: after a kill, the next open drops a chan
 completes one that has. A process that meets an error, and so is still alive, takes its change back.
 """
 
-import json
 import os
 import shutil
 import sys
@@ -18,7 +17,7 @@ from typing import NamedTuple
 from .._errors import FormatError, StorageError, located, storage_errors
 from .._problems import Problem
 from .._reporting import warn
-from .._text.text_files import load_json
+from .._text.json_text import dump_json, load_json
 from .._versions import versioned
 from .disk import inside, locked, making, move_over, replace_file, sync_file, sync_folder, sync_tree
 from .file_names import STATE_FOLDER, check_relative, is_skipped
@@ -46,7 +45,7 @@ class Pending:
         """Move the staged files into place."""
         self._back_up([*plan.write, *plan.delete])
         sync_tree(self.stage, plan.write)
-        stored = json.dumps({"version": 1, **plan._asdict()}).encode()
+        stored = dump_json({"version": 1, **plan._asdict()}, compact=True).encode()
         with ExitStack() as stack:
             try:
                 replace_file(self._pending / "plan.new", self._plan, Source.of(stored))

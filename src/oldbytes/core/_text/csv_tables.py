@@ -64,16 +64,14 @@ def write_csv(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> bytes:
         raise InvalidValueError("a cell has bytes that are no characters", line=line) from None
 
 
-def read_csv(
-    data: bytes, required: Sequence[str], optional: Sequence[str] = (), *, fallback: str | None = None
-) -> Sheet:
-    """Read what `write_csv` wrote, however it was saved since. ``fallback`` is tried if it is not Unicode.
+def read_csv(data: bytes, required: Sequence[str], optional: Sequence[str] = ()) -> Sheet:
+    """Read what `write_csv` wrote, however it was saved since.
 
     The header is the first row that names all the ``required`` columns, under any delimiter.
     """
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise FormatError("this is a spreadsheet's own file, not CSV; save it as CSV UTF-8")
-    text = unix_lines(decode_text(data, fallback))
+    text = unix_lines(decode_text(data))
     refuse_merge_conflict(text)
     csv.field_size_limit(max(csv.field_size_limit(), min(len(text), 2**31 - 1)))
     wanted = {_plain(name) for name in (*required, *optional)}

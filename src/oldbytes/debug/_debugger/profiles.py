@@ -1,11 +1,10 @@
 """Counting a run's instructions by routine and by opcode."""
 
-import json
 from collections import Counter
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 
-from oldbytes.core import write_file
+from oldbytes.core import dump_json, write_file
 
 from .._file_envelope import AnyPath
 from .._history.script_timeline import ScriptTimeline
@@ -59,7 +58,7 @@ class Profile:
             )
         counts = {"opcodes": dict(self.opcodes.most_common()), "routines": list(map(vars, self.routines))}
         trace = {"traceEvents": events, "otherData": {"steps": self.steps, **counts}}
-        write_file(path, json.dumps(trace, separators=(",", ":")).encode("ascii"))
+        write_file(path, dump_json(trace, compact=True).encode())
 
 
 class _Tally:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any, get_type_hints
 
-from oldbytes.core import FormatError
+from oldbytes.core import FormatError, convert_json
 
 from .opening import AnyMachine
 from .protocol import ScriptSnapshot
@@ -19,17 +19,15 @@ def state_to_json(machine: AnyMachine) -> dict[str, object]:
 
 def restore_from_json(machine: AnyMachine, data: object) -> None:
     """Take what `state_to_json` gave. Data that is damaged or foreign changes nothing."""
-    import msgspec
-
     before = machine.snapshot()
     try:
-        found = msgspec.convert(data, ScriptSnapshot, str_keys=True)
+        found = convert_json(data, ScriptSnapshot)
         state_type = get_type_hints(machine.save).get("return", object)
-        state = msgspec.convert(found.state, state_type, str_keys=True)
+        state = convert_json(found.state, state_type)
         machine.check_state(state)
         machine.restore(replace(found, state=state))
         machine.instruction(machine.address)
-    except (ValueError, LookupError, TypeError, msgspec.ValidationError) as error:
+    except (ValueError, LookupError, TypeError) as error:
         machine.restore(before)
         raise FormatError(f"this is not a state of this script's machine: {error}") from None
 
@@ -40,6 +38,6 @@ def input_from_json(machine: Simulation[Any, Any], data: object) -> object:
 
     hints = [hint for name, hint in get_type_hints(machine.take).items() if name != "return"]
     try:
-        return msgspec.convert(msgspec.to_builtins(data), hints[0] if hints else object)
-    except (TypeError, msgspec.ValidationError) as error:
+        return convert_json(msgspec.to_builtins(data), hints[0] if hints else object)
+    except (TypeError, FormatError) as error:
         raise FormatError(f"this is not an input of this script's machine: {error}") from None

@@ -8,9 +8,7 @@ from typing import cast
 
 import click
 
-from oldbytes.core import Problem, plural, printable
-
-from ._json import print_json
+from oldbytes.core import Problem, dump_json, plural, printable
 
 _COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
 
@@ -50,9 +48,9 @@ class Output:
         heard = (problem.to_json() for problem in self.warnings)
         # Lazily, since a lazy fact may still warn while it is printed.
         problems = chain((each for each in heard if _identity(each) not in listed), own)
-        print_json(
-            {name: fact for name, fact in facts.items() if name != "problems"} | {"problems": problems}
-        )
+        others = {name: fact for name, fact in facts.items() if name != "problems"}
+        # Saying that colour is wanted spares click a search for escapes to strip.
+        click.echo(dump_json(others | {"problems": problems}), nl=False, color=True)
 
     def line(self, text: str = "") -> None:
         """A line of the result without ``--json``."""

@@ -7,14 +7,17 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from oldbytes.core import decode_text, unix_lines
+from oldbytes.core import FormatError, decode_text, unix_lines
 
 _DOUBLE_BYTE_PAGES = ("cp932", "cp936", "cp950")
 
 
 def normalise(data: bytes) -> bytes:
     """Source code as UTF-8, without a DOS file's closing Ctrl-Z or a web page's zero-width spaces."""
-    text = decode_text(data, fallback="latin-1")
+    try:
+        text = decode_text(data)
+    except FormatError:
+        text = decode_text(data, encoding="latin-1")
     is_old_page = len(text) == len(data) and not data.isascii()
     text = unix_lines(text.partition("\x1a")[0].replace("\u200b", ""))
     return ("\n".join(map(_with_whole_characters, text.split("\n"))) if is_old_page else text).encode()

@@ -6,12 +6,20 @@ from contextlib import contextmanager, nullcontext, suppress
 from functools import partial
 from typing import NamedTuple, TypeVar
 
-from oldbytes.core import Error, InvalidValueError, NotFoundError, Problem, limits, listening
+from oldbytes.core import (
+    Error,
+    InvalidValueError,
+    NotFoundError,
+    Problem,
+    bind_arguments,
+    dump_json,
+    limits,
+    listening,
+)
 
 from .._api import Api
-from .._arguments import bind
 from .._session.session import Session
-from .._wire import Json, as_problem, decode, encode
+from .._wire import Json, as_problem, decode
 from .worker import Worker
 
 T = TypeVar("T")
@@ -61,7 +69,9 @@ class Hub:
     def window(self) -> Iterator[Outbox]:
         outbox = Outbox()
         outbox.put_nowait(
-            encode({"event": "hello", "state": self._state, "uploadBytes": limits.upload_bytes})
+            dump_json(
+                {"event": "hello", "state": self._state, "uploadBytes": limits.upload_bytes}, compact=True
+            )
         )
         self._outboxes.add(outbox)
         try:
@@ -73,7 +83,7 @@ class Hub:
         """Tell every window. Any thread may call this."""
         if self._loop:
             with suppress(RuntimeError):  # The server is shutting down.
-                self._loop.call_soon_threadsafe(self._deliver, encode(news))
+                self._loop.call_soon_threadsafe(self._deliver, dump_json(news, compact=True))
 
     def _deliver(self, text: str) -> None:
         for outbox in list(self._outboxes):
@@ -92,12 +102,16 @@ class Hub:
         try:
             match decode(text):
                 case {"id": number, "method": str(method), "arguments": dict(arguments)}:
-                    reply = encode({"id": number, "result": await self.request(method, arguments)})
+                    reply = dump_json(
+                        {"id": number, "result": await self.request(method, arguments)}, compact=True
+                    )
                 case _:
                     raise InvalidValueError("a request needs an id, a method and arguments")
         except Exception as error:
             problem = as_problem(error)
-            reply = encode({"id": number, "error": {**problem.to_json(), "place": problem.place}})
+            reply = dump_json(
+                {"id": number, "error": {**problem.to_json(), "place": problem.place}}, compact=True
+            )
         outbox.put_nowait(reply)
 
     async def request(self, method: str, arguments: Mapping[str, object]) -> object:
@@ -108,7 +122,7 @@ class Hub:
         if work is None:
             raise NotFoundError(f"there is no request {method!r}")
         self._check_sizes(arguments)
-        result = await self.run(bind(work, arguments), method)
+        result = await self.run(bind_arguments(work, arguments), method)
         if isinstance(result, Generator):
             origin = {name: arguments.get(name) for name in ("asset", "view")}
             while not isinstance(step := await self.run(partial(_advance, result)), _Finished):

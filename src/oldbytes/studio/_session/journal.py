@@ -1,7 +1,6 @@
 """The journal: unsaved edits, written as they are made, to be offered back after a crash."""
 
 import hashlib
-import json
 import os
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -17,6 +16,7 @@ from oldbytes.core import (
     Source,
     Transaction,
     check_relative,
+    dump_json,
     file_source,
     located,
     storage_errors,
@@ -191,7 +191,9 @@ def _is_within(part: Leftover, whole: Leftover) -> bool:
         return False
     if whole.changed_since - part.changed_since:  # It may not fit the files, and `part` does.
         return False
-    ours, theirs = ("".join(json.dumps(edit.to_json()) for edit in each.edits) for each in (part, whole))
+    ours, theirs = (
+        "".join(dump_json(edit.to_json(), compact=True) for edit in each.edits) for each in (part, whole)
+    )
     return ours in theirs
 
 

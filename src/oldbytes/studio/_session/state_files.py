@@ -8,7 +8,7 @@ from pathlib import Path
 
 import click
 
-from oldbytes.core import ConflictError, FormatError, located, read_file, storage_errors, versioned
+from oldbytes.core import ConflictError, FormatError, dump_json, located, read_file, storage_errors, versioned
 from oldbytes.core._storage.file_names import STATE_FOLDER
 
 _HEADER = {"version": 1}
@@ -46,7 +46,7 @@ def append_entries(path: Path, entries: Iterable[object]) -> None:
                 size = file.truncate(read_file(path).rfind(b"\n") + 1)
             if size == 0:
                 entries = [_HEADER, *entries]
-            file.write(b"".join(json.dumps(entry).encode() + b"\n" for entry in entries))
+            file.write(b"".join(dump_json(entry, compact=True).encode() + b"\n" for entry in entries))
             file.flush()
             os.fsync(file.fileno())
 

@@ -80,7 +80,7 @@ def read(data: bytes) -> list[Entry]:
 
 
 def _decoded(data: bytes) -> str:
-    return _hide(unix_lines(decode_text(data, _declared_charset(data))))
+    return _hide(unix_lines(decode_text(data, encoding=_declared_charset(data))))
 
 
 def _parse(text: str) -> polib.POFile:
@@ -96,14 +96,10 @@ def _parse(text: str) -> polib.POFile:
         ) from None
 
 
-def _declared_charset(data: bytes) -> str | None:
-    match = re.search(rb"charset=([A-Za-z0-9_-]+)", data[:4096])
-    charset = match[1].decode() if match else "utf-8"
-    try:
-        b" ".decode(charset)
-    except (LookupError, UnicodeError):
-        return None
-    return charset
+def _declared_charset(data: bytes) -> str:
+    """A template that nobody has filled in says CHARSET."""
+    match = re.search(rb"Content-Type:[^\r\n]*charset=(?!CHARSET)([A-Za-z0-9_-]+)", data[:4096])
+    return match[1].decode() if match else "utf-8"
 
 
 def _check_lines(text: str) -> None:

@@ -11,7 +11,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Self
 
-from oldbytes.core import FormatError, InvalidValueError
+from oldbytes.core import FormatError, InvalidValueError, decode_text
 
 _WIDE = [("utf-32-le", 4), ("utf-32-be", 4), ("utf-16-le", 2), ("utf-16-be", 2)]
 _DECLARED = re.compile(rb"""\s*<\?xml[^>]*?encoding\s*=\s*["']([\w.:-]{1,40})["']""")
@@ -31,20 +31,19 @@ class Coding:
 
     @classmethod
     def of(cls, data: bytes) -> Self:
-        """By the byte order mark, the declaration, or else the content. Windows editors write cp1252."""
+        """What the byte order mark or the declaration says, and UTF-8 without either, as XML lays down."""
         for name, width in _WIDE:
-            if data.startswith(tuple(first.encode(name) for first in "\ufeff< \t\r\n")):
+            if data.startswith(("\ufeff".encode(name), "<?".encode(name))):
                 return cls(name, width)
-        if data.startswith(codecs.BOM_UTF8):
-            return cls()
         declared = _DECLARED.match(data[:200])
-        names = [*([declared[1].decode()] if declared else []), "utf-8", "cp1252"]
-        # An editor that saves as UTF-8 leaves the declaration alone, and little else is valid UTF-8.
-        for name in names if data.isascii() else ["utf-8", *names]:
-            with suppress(LookupError, UnicodeError):
-                if _MARKUP.encode(name, "xmlcharrefreplace") == _MARKUP.encode() and data.decode(name):
-                    return cls(name)
-        return cls("latin-1")
+        if declared is None:
+            return cls()
+        name = declared[1].decode()
+        with suppress(LookupError, UnicodeError):
+            if _MARKUP.encode(name, "xmlcharrefreplace") == _MARKUP.encode():
+                return cls(name)
+        message = f"it declares the encoding {name}, and is not in it; save it as UTF-8, and declare that"
+        raise FormatError(message, line=1, code="encoding")
 
     @property
     def mark(self) -> str:
@@ -56,6 +55,8 @@ class Coding:
 
     def units(self, data: bytes) -> str:
         if self.width == 1:
+            if not data.isascii():
+                decode_text(data, encoding=self.name)  # Refuses bytes that are not in the encoding.
             return data.decode("latin-1")
         try:
             return "".join(map(chr, struct.unpack(self._layout(len(data) // self.width), data)))

@@ -86,9 +86,8 @@ class _Assembly:
         self._report()
 
     def _lines(self, name: str) -> Iterator[Line]:
-        japanese = name != file_names.SETTINGS and self._settings.japanese
         with located(file=self._folder + name):
-            text = decode_text(self._files[name], "cp932" if japanese else "cp1252")
+            text = decode_text(self._files[name])
         return split_lines(self._folder + name, unix_lines(text))
 
     @contextmanager

@@ -1,11 +1,12 @@
 """What only serves to pack an untouched dungeon back byte for byte. Authors never edit it."""
 
 import zlib
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field, fields
-from typing import Any, Self, get_args, get_origin
+from dataclasses import asdict, dataclass, field
+from typing import Annotated, Self, TypeAlias
 
-from oldbytes.core import FormatError, versioned
+from msgspec import Meta
+
+from oldbytes.core import FormatError, convert_json, versioned
 
 from .._checks import Fault
 from .._format.things import Square, Thing
@@ -14,37 +15,39 @@ from .record_lines import map_key
 VERSION = 1
 DAMAGED = "it is not as unpack wrote it; restore it, or delete it to pack with new record numbers"
 
+Word: TypeAlias = Annotated[int, Meta(ge=0, le=0xFFFF)]
+
 
 @dataclass
 class ExactRecords:
     """Keys name things (``door 0``), squares (``1 3,4``) or maps. Bytes are hex, and words little-endian."""
 
-    pools: dict[str, int] = field(default_factory=dict)
+    pools: dict[str, Word] = field(default_factory=dict)
     """The records of each type, free ones included."""
     squares: dict[str, list[str]] = field(default_factory=dict)
     """The things written under each square, as ``door 0 9f3a``: the number, and a hash of the line."""
     records: dict[str, str] = field(default_factory=dict)
     """A free or leaked record; for any other, what its line leaves unsaid."""
-    faulty_lists: dict[str, list[int]] = field(default_factory=dict)
+    faulty_lists: dict[str, list[Word]] = field(default_factory=dict)
     """The words of each broken or disordered list, the one that ends it included."""
     unused_bits: dict[str, str] = field(default_factory=dict)
     """Of the header, the maps' descriptors and the squares."""
-    table_slots: int = 0
+    table_slots: Word = 0
     table_hash: str = ""
     """Of the squares that had lists. The next two apply only while that stays."""
-    column_index: list[int] = field(default_factory=list)
-    spare_slots: list[int] = field(default_factory=list)
-    text_size_words: int = 0
-    text_lengths: dict[str, int] = field(default_factory=dict)
+    column_index: list[Word] = field(default_factory=list)
+    spare_slots: list[Word] = field(default_factory=list)
+    text_size_words: Word = 0
+    text_lengths: dict[str, Word] = field(default_factory=dict)
     """The words of each text that is written out; 0 if it shares them."""
-    text_spellings: dict[str, list[int]] = field(default_factory=dict)
+    text_spellings: dict[str, list[Word]] = field(default_factory=dict)
     """Texts that the original tools would have encoded otherwise."""
-    text_gaps: dict[str, list[int]] = field(default_factory=dict)
+    text_gaps: dict[str, list[Word]] = field(default_factory=dict)
     """By offset, the words that belong to no text that is written out."""
     map_data: str = ""
     """If the maps do not tile it: the map data, with the maps zeroed."""
-    map_spans: list[list[int]] = field(default_factory=list)
-    wrong_checksum: list[int] = field(default_factory=list)
+    map_spans: list[list[Word]] = field(default_factory=list)
+    wrong_checksum: list[Word] = field(default_factory=list)
     """The stored and the true sum."""
     saved_byte_order: str = ""
     """Of a saved game, whose scrambled part cannot follow a change."""
@@ -56,21 +59,11 @@ class ExactRecords:
 
     @classmethod
     def from_json(cls, value: object) -> Self:
-        given: dict[str, Any] = {
-            name: item for name, item in versioned(value, VERSION).items() if name != "version"
-        }
-        shapes = {known.name: known.type for known in fields(cls)}
-        for name, item in given.items():
-            if not _has_shape(item, shapes.get(name)):
-                raise FormatError(DAMAGED, where=name)
-        return cls(**given)
-
-
-def _has_shape(value: object, shape: object) -> bool:
-    if get_origin(shape) in (list, dict):
-        items = value.values() if isinstance(value, Mapping) else value if isinstance(value, list) else ()
-        return type(value) is get_origin(shape) and all(_has_shape(it, get_args(shape)[-1]) for it in items)
-    return type(value) is shape and (not isinstance(value, int) or 0 <= value <= 0xFFFF)
+        stored = versioned(value, VERSION)
+        try:
+            return convert_json(stored, cls)
+        except FormatError as error:
+            raise FormatError(DAMAGED, where=error.where) from None
 
 
 def short_hash(text: str) -> str:

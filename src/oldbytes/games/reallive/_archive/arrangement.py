@@ -4,9 +4,20 @@ import re
 import struct
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Self
+from typing import Annotated, Self, TypeAlias
 
-from oldbytes.core import Error, FormatError, Source, UnpackedFolder, Unpacker, located, versioned
+from msgspec import Meta
+
+from oldbytes.core import (
+    Error,
+    FormatError,
+    Source,
+    UnpackedFolder,
+    Unpacker,
+    convert_json,
+    located,
+    versioned,
+)
 
 from .seen_txt import INDEX_BYTES, body_in, read_index, scenario_name
 
@@ -14,6 +25,14 @@ _FILE = "arrangement.json"
 _VERSION = 1
 _SCENARIO = re.compile("SEEN([0-9]{4})")
 _UNUSED = re.compile(r"unused-[0-9]+\.bin")
+_U32: TypeAlias = Annotated[int, Meta(ge=0, le=0xFFFFFFFF)]
+
+
+@dataclass
+class _Stored:
+    order: list[str]
+    aliases: dict[str, str]
+    odd_slots: dict[str, tuple[_U32, _U32]]
 
 
 @dataclass
@@ -100,18 +119,15 @@ class Arrangement:
         if not folder.find(file):
             return cls()
         with located(file=file):
-            match versioned(folder.read_json(file), _VERSION):
-                case {"order": list(order), "aliases": dict(aliases), "odd_slots": dict(odd)}:
-                    names = dict.fromkeys(map(str, order))
-                    return cls(
-                        [
-                            folder.read(f"{name}/{item}") if _UNUSED.fullmatch(item) else _number(item)
-                            for item in names
-                        ],
-                        {_number(alias): _number(first) for alias, first in aliases.items()},
-                        {_number(scenario): _slot(slot) for scenario, slot in odd.items()},
-                    )
-            raise FormatError("expected version, order, aliases and odd_slots, as unpack wrote them")
+            stored = convert_json(versioned(folder.read_json(file), _VERSION), _Stored)
+            return cls(
+                [
+                    folder.read(f"{name}/{item}") if _UNUSED.fullmatch(item) else _number(item)
+                    for item in dict.fromkeys(stored.order)
+                ],
+                {_number(alias): _number(first) for alias, first in stored.aliases.items()},
+                {_number(scenario): slot for scenario, slot in stored.odd_slots.items()},
+            )
 
 
 def _place_for(number: int, order: list[int | bytes]) -> int:
@@ -129,15 +145,8 @@ def _overlap(number: int, earlier: int) -> Error:
     return FormatError(message, where=f"index.{scenario_name(number)}", offset=8 * number, code="overlap")
 
 
-def _number(name: object) -> int:
-    found = _SCENARIO.fullmatch(str(name))
+def _number(name: str) -> int:
+    found = _SCENARIO.fullmatch(name)
     if found is None:
-        raise FormatError(f"expected a name such as SEEN0001 or unused-1.bin, found {str(name)[:60]!r}")
+        raise FormatError(f"expected a name such as SEEN0001 or unused-1.bin, found {name[:60]!r}")
     return int(found[1])
-
-
-def _slot(stored: object) -> tuple[int, int]:
-    match stored:
-        case [int(offset), int(length)] if 0 <= offset < 1 << 32 and 0 <= length < 1 << 32:
-            return offset, length
-    raise FormatError(f"expected a slot's offset and length, found {str(stored)[:60]}")

@@ -98,7 +98,7 @@ def _read_offsets(folder: UnpackedFolder, name: str) -> dict[int, int]:
         return {}
     offsets = {}
     with located(file=name):
-        for line, cells in read_csv(folder.read(name), ("CODE", "Y_OFFSET"), fallback="latin-1").rows:
+        for line, cells in read_csv(folder.read(name), ("CODE", "Y_OFFSET")).rows:
             with located(line=line):
                 code = _number_in(cells, "CODE", CODES)
                 if code in offsets:

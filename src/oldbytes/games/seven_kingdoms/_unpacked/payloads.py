@@ -81,7 +81,7 @@ def export_text(payload: bytes, facts: Facts) -> bytes:
 
 def import_text(file: bytes, notes: Notes) -> bytes:
     """To the game a lone line feed is not a line's end, so the text gets back the line ends that it had."""
-    text, ends = unicodedata.normalize("NFC", decode_text(file, ENCODING)), notes.get("line_ends", "crlf")
+    text, ends = unicodedata.normalize("NFC", decode_text(file)), notes.get("line_ends", "crlf")
     if ends not in ("crlf", "lf", "mixed"):
         raise notes.wrong("line_ends", "crlf, lf or mixed")
     if ends != "mixed" or "\r" not in text:
@@ -91,7 +91,7 @@ def import_text(file: bytes, notes: Notes) -> bytes:
     except UnicodeEncodeError as error:
         raise InvalidValueError(
             f"the game has one byte for each character, and {text[error.start]!r} is not in Latin-1; "
-            "use another, or save the file in the font's own code page",
+            "write the Latin-1 character whose glyph the font draws as that",
             line=text.count("\n", 0, error.start) + 1,
             code="unencodable",
         ) from None

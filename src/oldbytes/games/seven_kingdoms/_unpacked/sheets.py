@@ -28,7 +28,6 @@ from .._tables.pointers import Catalogues, names_to_pointers, pointer_columns, p
 from .._tables.schema import engine_columns
 from .notes import Facts, Notes, spell_bytes
 
-_SPREADSHEET_ENCODING = "cp1252"
 _NEW_TABLE_DATE = (97, 1, 1)
 _WIDEST_COLUMN = 254
 
@@ -168,7 +167,7 @@ def _empty_table(file: SheetFile) -> Table:
 def _guess_columns(file: SheetFile) -> list[Column]:
     """For a new table that the engine does not know: text, as wide as it needs to be."""
     with located(file=file.name):
-        sheet = read_csv(file.data, (), fallback=_SPREADSHEET_ENCODING)
+        sheet = read_csv(file.data, ())
         widths = {name: max((1, *(len(row.cells[name]) for row in sheet.rows))) for name in sheet.columns}
         return parse_columns(
             " ".join(f"{name}:C{min(width, _WIDEST_COLUMN)}" for name, width in widths.items())
@@ -177,9 +176,7 @@ def _guess_columns(file: SheetFile) -> list[Column]:
 
 def _read_rows(table: Table, data: bytes, derived: set[str]) -> None:
     optional = [FLAG, *derived]
-    sheet = read_csv(
-        data, [name for name in table.names if name not in derived], optional, fallback=_SPREADSHEET_ENCODING
-    )
+    sheet = read_csv(data, [name for name in table.names if name not in derived], optional)
     _warn_of_strange_columns(table, sheet)
     tidy = {name: cache(str if name in derived else column.tidy) for name, column in table.columns.items()}
     for number, (line, cells) in enumerate(sheet.rows, 1):

@@ -31,7 +31,7 @@ def read_file(
 ) -> Iterator[Entry]:
     """The scenario is the one in the file's first comment, or in its name, or the game's only one."""
     path = PurePath(name)
-    resources = read_resources(decode_text(data, ENCODINGS[path.suffix.lower()]))
+    resources = read_resources(decode_text(data, encoding=ENCODINGS[path.suffix.lower()]))
     named = re.search("SEEN([0-9]{4})", path.stem, re.IGNORECASE)
     usual = int(named[1]) if named else min(numbers) if len(numbers) == 1 else None
     for stated, group in groupby(resources, lambda resource: resource.scenario):

@@ -3,6 +3,7 @@
 import json
 import os
 import select
+import shlex
 import shutil
 import subprocess
 import sysconfig
@@ -26,12 +27,19 @@ def folder(cli, tmp_path_factory):
 
 
 @pytest.fixture
-def offered(folder, capsys):
+def offered(folder, capsys, monkeypatch):
     def offered(*words):
+        monkeypatch.setenv("OLDBYTES_COMPLETE", "fish_complete")
+        monkeypatch.setenv("COMP_WORDS", shlex.join(["oldbytes", *words[:-1]]))
+        monkeypatch.setenv("COMP_CWORD", shlex.quote(words[-1]))
         with chdir(folder):
-            answer_shell(oldbytes, {"OLDBYTES_COMPLETE": "zsh", "OLDBYTES_WORDS": "\n".join(words)})
-        kind, *lines = capsys.readouterr().out.splitlines()
-        return kind if kind == "files" else [line.partition("\t")[0] for line in lines]
+            answer_shell(oldbytes)
+        lines = capsys.readouterr().out.strip().splitlines()
+        return (
+            "files"
+            if "file," in lines
+            else [line.partition("\t")[0].removeprefix("plain,") for line in lines]
+        )
 
     return offered
 
@@ -95,7 +103,7 @@ TYPED = {
     "unp": "unpack ",
     "dungeon convert a b --byte-order=l": "dungeon convert a b --byte-order=little ",
     "info my": "info my gäme/",
-    "set a b c --output=odd": "set a b c --output=odd.json ",
+    "set a b c --output odd": "set a b c --output odd.json ",
     "get my\\ gäme/STD.SET UNIT.rows[0].NA": "get my gäme/STD.SET UNIT.rows[0].NAME ",
 }
 

@@ -179,7 +179,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     if "OLDBYTES_COMPLETE" in os.environ:
         from ._completion import answer_shell
 
-        answer_shell(oldbytes, os.environ)
+        answer_shell(oldbytes)
         return
     try:
         # Click would otherwise expand * and [0] in a path or a value on Windows.

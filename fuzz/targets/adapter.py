@@ -106,15 +106,7 @@ def console(name, content, scratch):
     conversation("framed", _framed(requests), scratch)
 
 
-def wire(name, content, scratch):
-    """Whatever came before it and however it is cut, a whole message is read."""
-    data, size = content + b"\r\n\r\n" + _framed([["last", {}]]), 1 + len(content) % 97
-    *_, last = read_requests(data[at : at + size] for at in range(0, len(data), size))
-    assert (last.command, last.flaw) == ("last", "")
-
-
 TARGETS = {
     "debug-adapter": Target(_seeds, conversation),
     "debug-console": Target(lambda: COMMAND_LINES, console),
-    "debug-wire": Target(lambda: {"framed": b"Content-Type: x\r\n" + _framed(_OPENING)}, wire),
 }

@@ -5,14 +5,15 @@ import re
 import socket
 import subprocess
 import sys
+import zipfile
 from contextlib import contextmanager
 from itertools import pairwise
-from threading import Thread
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from oldbytes import FormatError
 from oldbytes.debug._dap import Host, serving
 from oldbytes.debug._dap.wire import read_requests
 from tests.debug.dap.editor import PATIENCE_SECONDS, Editor, frame
@@ -32,33 +33,38 @@ THREADS = b'{"seq": 7, "type": "request", "command": "threads"}'
         frame(b'{"seq": 5, "type": "request"}'),
         frame(b'{"seq": "5", "type": "request", "command": "threads"}'),
         frame(b'{"seq": 5, "type": "event", "command": "threads"}'),
-        frame(b'{"seq": 5, "type": "request", "command": "nonsense"}'),
-        frame(b'{"seq": 5, "type": "request", "command": "scopes", "arguments": 3}'),
         b"Content-Length: many\r\n\r\n" + THREADS,
         b"Content-Length: -4\r\n\r\n",
         b"Content-Length: 99999999999999\r\n\r\n" + THREADS,
         b"Content-Length: 10\r\n\r\n" + THREADS,
         b"Content-Type: text\r\n\r\n" + THREADS,
-        THREADS + b"\n",
+        b"POST / HTTP/1.1\r\n" + frame(THREADS),
+        frame(THREADS.ljust((1 << 20) + 1)),
         bytes(range(256)) * 20,
     ],
     ids=lambda data: repr(data[:60]),
 )
-def test_a_malformed_message_gets_one_error_and_the_adapter_lives_on(editor, game, data):
+def test_nothing_is_read_after_a_damaged_message(data):
+    requests = read_requests([frame(THREADS.ljust(1 << 20)), data, frame(THREADS)])
+    assert next(requests).seq == 7
+    with pytest.raises(FormatError):
+        next(requests)
+
+
+def test_a_damaged_message_ends_the_process_with_the_reason():
+    ran = subprocess.run(
+        COMMAND, input=frame(b"[1]"), capture_output=True, check=False, timeout=PATIENCE_SECONDS
+    )
+    assert ran.returncode == 2
+    assert b"the editor sent a damaged message: expected object, found array" in ran.stderr
+
+
+def test_a_wrong_request_gets_an_error_and_the_adapter_lives_on(editor, game):
     editor.launch(game)
-    editor.send(data)
-    assert not editor.response()["success"]
+    for rest in b'"nonsense"}', b'"scopes", "arguments": 3}':
+        editor.send(frame(b'{"seq": 5, "type": "request", "command": ' + rest))
+        assert not editor.response()["success"]
     assert editor.move("next")["reason"] == "step"
-
-
-def test_a_message_that_is_too_short_does_not_swallow_the_next(editor):
-    editor.send(b"Content-Length: 5000\r\n\r\n" + THREADS + frame(THREADS))
-    assert [editor.response()["success"] for _ in range(2)] == [False, True]
-
-
-def test_nor_the_start_of_a_header_that_is_still_arriving():
-    data = b"Content-Length: %d\r\n\r\n" % (len(THREADS) + 4) + THREADS + frame(THREADS)
-    assert [not each.flaw for each in read_requests(bytes([byte]) for byte in data)] == [False, True]
 
 
 @given(st.lists(st.integers(1, 400)))
@@ -67,7 +73,7 @@ def test_messages_may_arrive_in_any_pieces(cuts):
     data += THREADS + frame(THREADS)
     edges = sorted({0, *cuts, len(data)})
     found = list(read_requests(data[start:end] for start, end in pairwise(edges)))
-    assert [(each.command, each.flaw) for each in found] == [("threads", "")] * 3
+    assert [each.command for each in found] == ["threads"] * 3
 
 
 def test_no_arguments_are_wrong_enough_to_be_a_fault_of_ours(editor, game):
@@ -114,13 +120,15 @@ def test_attaching_needs_the_same_build_and_finds_the_run_as_it_was_left(cli, ga
     with subprocess.Popen([*COMMAND, work, "--port", "0"], stdout=subprocess.PIPE) as process:
         try:
             port = int(re.search(rb"127\.0\.0\.1:(\d+)", process.stdout.readline())[1])
+            password = process.stdout.readline().decode().removeprefix("Password: ").strip()
             assert "another" in cli("dap", "--port", port, status=2).stderr
             with connected(port) as editor:
                 editor.ask("initialize", adapterID="x")
-                assert "--print-build" in editor.refusal("attach")
-                assert "another build" in editor.refusal("attach", program=str(game))
-                assert "another build" in editor.refusal("attach", build="00")
-                editor.ask("attach", program=str(work))
+                assert "password" in editor.refusal("attach", program=str(work))
+                assert "--print-build" in editor.refusal("attach", password=password)
+                assert "another build" in editor.refusal("attach", program=str(game), password=password)
+                assert "another build" in editor.refusal("attach", build="00", password=password)
+                editor.ask("attach", program=str(work), password=password)
                 editor.ask("setFunctionBreakpoints", breakpoints=[{"name": "double"}])
                 editor.move("configurationDone")
                 editor.move("continue")
@@ -130,7 +138,12 @@ def test_attaching_needs_the_same_build_and_finds_the_run_as_it_was_left(cli, ga
                     page.sendall(start + frame(THREADS))
                     assert page.recv(100) == b""
             with connected(port) as editor:
-                editor.ask("attach", build=cli("dap", work, "--print-build").stdout, localRoot="C:\\game")
+                editor.ask(
+                    "attach",
+                    build=cli("dap", work, "--print-build").stdout,
+                    localRoot="C:\\game",
+                    password=password,
+                )
                 editor.move("configurationDone")
                 assert editor.value("intA[0]") == "1"
                 assert editor.top()["source"]["path"] == "C:\\game\\SEEN.TXT\\SEEN0001.rlasm"
@@ -139,24 +152,18 @@ def test_attaching_needs_the_same_build_and_finds_the_run_as_it_was_left(cli, ga
             process.kill()
 
 
-@pytest.mark.parametrize(
-    ("pieces", "is_served"), [([], False), ([b"Con"], False), ([b"Con", frame(THREADS)[3:]], True)]
-)
-def test_a_connection_must_begin_as_the_protocol_does_and_soon(monkeypatch, pieces, is_served):
-    monkeypatch.setattr(serving, "_GREETING_SECONDS", PATIENCE_SECONDS if is_served else 0.01)
-    with socket.create_server(("127.0.0.1", 0)) as server:
-        with socket.create_connection(server.getsockname(), PATIENCE_SECONDS) as client:
-            thread = Thread(target=serving._serve_connection, args=(Host(None), server.accept()[0]))
-            thread.start()
-            for piece in pieces:
-                client.sendall(piece)
-            assert client.recv(1000).startswith(b"Content-Length") == is_served
-        thread.join()
+def test_a_client_without_the_password_cannot_keep_the_port(monkeypatch):
+    monkeypatch.setattr(serving, "_ADMISSION_SECONDS", 0.01)
+    with (
+        socket.create_server(("127.0.0.1", 0)) as server,
+        socket.create_connection(server.getsockname(), PATIENCE_SECONDS) as client,
+    ):
+        serving._serve_connection(Host(None, password="a"), server.accept()[0])
+        assert client.recv(1000) == b""
 
 
-def test_a_port_with_a_password_opens_nothing_without_it(game, monkeypatch):
-    monkeypatch.setenv("OLDBYTES_DAP_PASSWORD", "sésame")
-    editor = Editor.in_process(is_on_port=True)
+def test_a_port_opens_nothing_without_its_password(game):
+    editor = Editor.in_process(password="sésame")
     for password in {}, {"password": "sesame"}:
         for request in "launch", "attach":
             assert "password" in editor.refusal(request, program=str(game), **password)
@@ -166,8 +173,8 @@ def test_a_port_with_a_password_opens_nothing_without_it(game, monkeypatch):
 
 
 def test_a_port_writes_only_the_files_of_a_debugger(game, tmp_path):
-    editor = Editor.in_process(is_on_port=True)
-    editor.launch(game)
+    editor = Editor.in_process(password="a")
+    editor.launch(game, password="a")
     for command in "record", "dump", "save-symbols", "profile":
         refusal = editor.refusal("evaluate", expression=f"{command} {tmp_path / 'start.bat'}", context="repl")
         assert "must end in" in refusal
@@ -194,7 +201,12 @@ def test_a_long_line_at_the_console_is_answered(editor, game):
     )
 
 
-@pytest.mark.parametrize(("size", "is_read"), [(1 << 20, True), ((1 << 20) + 1, False)])
-def test_a_message_may_have_a_mebibyte(size, is_read):
-    first, second = read_requests([frame(THREADS.ljust(size)), frame(THREADS)])
-    assert (not first.flaw, first.seq, second.flaw) == (is_read, 7, "")
+def test_the_extension_for_vs_code_starts_the_adapter(cli, game, tmp_path):
+    cli("dap", "--vscode", tmp_path / "oldbytes.vsix")
+    with zipfile.ZipFile(tmp_path / "oldbytes.vsix") as archive:
+        [debugger] = json.loads(archive.read("extension/package.json"))["contributes"]["debuggers"]
+    (tmp_path / "click.py").write_text("raise SystemExit", encoding="utf-8")
+    words, pipe = [debugger["program"], *debugger["args"]], subprocess.PIPE
+    with subprocess.Popen(words, cwd=tmp_path, stdin=pipe, stdout=pipe, bufsize=0) as process:
+        editor = Editor(process.stdin.write, lambda: process.stdout.read(65536))
+        assert editor.launch(game)["reason"] == "entry"

@@ -56,15 +56,16 @@ def _not_json(text: str, error: json.JSONDecodeError) -> FormatError:
     return FormatError(f"this is not JSON: {reason}", line=error.lineno, column=error.colno)
 
 
-def convert_json(value: object, shape: type[T]) -> T:
+def convert_json(value: object, shape: type[T], *, strict: bool = True) -> T:
     """``value``, as `load_json` gave it, made into ``shape``: a dataclass, or any type of msgspec's.
 
     A `FormatError` names the key that does not fit. Keys that ``shape`` lacks are passed over.
+    Unless ``strict``, numbers and truth values may be given as text.
     """
     import msgspec
 
     try:
-        return msgspec.convert(value, shape, str_keys=True)
+        return msgspec.convert(value, shape, strict=strict, str_keys=True)
     except (msgspec.ValidationError, UnicodeError, RecursionError) as error:
         reason, _, where = str(error).replace("`", "").partition(" - at ")
         reason = reason[:1].lower() + reason[1:].replace(", got ", ", found ")

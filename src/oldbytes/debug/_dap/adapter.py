@@ -1,5 +1,6 @@
 """One client's conversation: which request does what, and when the script may start."""
 
+import hmac
 import logging
 import os
 from collections.abc import Callable, Mapping
@@ -7,9 +8,15 @@ from contextlib import ExitStack
 from functools import partial
 from typing import Any, TypeAlias, TypeVar
 
-import msgspec
-
-from oldbytes.core import ConflictError, Error, InvalidValueError, NotFoundError, UnsupportedError
+from oldbytes.core import (
+    ConflictError,
+    Error,
+    FormatError,
+    InvalidValueError,
+    NotFoundError,
+    UnsupportedError,
+    convert_json,
+)
 from oldbytes.core._errors import as_error
 
 from .._debugger import Debugger, skip_pauses
@@ -50,10 +57,8 @@ def _taking(kind: type[A], handle: Callable[[A], Body | None]) -> Handler:
     def handler(given: object) -> Body | None:
         try:
             # Lua cannot tell an empty object from an empty list, and editors' prompts give numbers as text.
-            arguments = msgspec.convert(
-                {} if given in (None, []) else _without_nulls(given), kind, strict=False
-            )
-        except (msgspec.ValidationError, RecursionError) as error:
+            arguments = convert_json({} if given in (None, []) else _without_nulls(given), kind, strict=False)
+        except (FormatError, RecursionError) as error:
             raise InvalidValueError(f"the request's arguments are wrong: {error}") from None
         return handle(arguments)
 
@@ -103,6 +108,7 @@ class Adapter:
     def __init__(self, host: Host, sender: Sender) -> None:
         self._host, self._sender = host, sender
         self.is_finished = False
+        self.is_admitted = host.password is None
         self._client = asked.Initialize()
         self._wishes = wishes = Wishes(sender)
         self._resources = ExitStack()
@@ -141,8 +147,6 @@ class Adapter:
         self._sender.flush()
 
     def _handler(self, request: Request) -> Handler:
-        if request.flaw:
-            raise InvalidValueError(request.flaw)
         if handler := self._script_handlers.get(request.command) or self._handlers.get(request.command):
             return handler
         if self._runner:
@@ -172,12 +176,21 @@ class Adapter:
             "exceptionBreakpointFilters": FILTERS
         }
 
+    def _admit(self, password: str) -> None:
+        """Nothing is read or written for a client until this has passed."""
+        given, wanted = (
+            each.encode(errors="surrogatepass") for each in (password, self._host.password or "")
+        )
+        if wanted and not hmac.compare_digest(given, wanted):
+            raise InvalidValueError('expected as "password" the one that the adapter was started with')
+        self.is_admitted = True
+
     def _require_no_script(self) -> None:
         if self._runner:
             raise ConflictError("a script is open already; restart or terminate it")
 
     def _first_launch(self, launch: asked.Launch) -> None:
-        self._host.admit(launch.password)
+        self._admit(launch.password)
         self._require_no_script()
         self._open(launch)
 
@@ -205,7 +218,7 @@ class Adapter:
         runner.shows_media = launch.media
 
     def _attach(self, attach: asked.Attach) -> None:
-        self._host.admit(attach.password)
+        self._admit(attach.password)
         self._require_no_script()
         debugger = self._host.attach(attach)
         is_remote = not attach.program or not os.path.samefile(attach.program, self._host.program or "")
@@ -217,7 +230,12 @@ class Adapter:
         self._runner = runner = Runner(debugger, places, self._wishes, self._sender, player)
         inspector = Inspector(debugger, places, runner)
         console = Console(
-            debugger, runner, inspector, self._sender, self._client, is_on_port=self._host.is_on_port
+            debugger,
+            runner,
+            inspector,
+            self._sender,
+            self._client,
+            is_on_port=self._host.password is not None,
         )
         self._script_handlers = _script_handlers(places, runner, inspector, console)
         self._stop_on_entry = stop_on_entry

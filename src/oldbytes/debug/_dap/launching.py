@@ -1,6 +1,5 @@
 """Opening what a client asks to debug."""
 
-import hmac
 import os
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack
@@ -15,8 +14,6 @@ from .._machine.opening import open_machine
 from .._machine.protocol import Setup
 from .arguments import Attach, Launch
 
-PASSWORD_VARIABLE = "OLDBYTES_DAP_PASSWORD"
-
 
 @dataclass
 class Host:
@@ -27,17 +24,10 @@ class Host:
     program: Path | None = None
     setup: Setup = field(default_factory=Setup)
     symbols: tuple[Path, ...] = ()
-    is_on_port: bool = False
-    """Whether any program on this computer may be the client."""
+    password: str | None = None
+    """What a client must give. There is one whenever any program on this computer may be the client."""
     held: Debugger | None = None
     """The run that clients attach to."""
-
-    def admit(self, password: str) -> None:
-        """Nothing is read or written for a client until this has passed."""
-        wanted = os.environ.get(PASSWORD_VARIABLE, "") if self.is_on_port else ""
-        given, known = (each.encode(errors="surrogatepass") for each in (password, wanted))
-        if wanted and not hmac.compare_digest(given, known):
-            raise InvalidValueError(f'expected as "password" what the adapter has in {PASSWORD_VARIABLE}')
 
     def launch(self, arguments: Launch, resources: ExitStack) -> Debugger:
         """The workspace is left to ``resources`` to close."""

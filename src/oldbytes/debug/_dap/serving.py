@@ -2,12 +2,12 @@
 
 import socket
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
-from itertools import chain
 from queue import Empty, Queue
 
-from oldbytes.core import Error, listening
+from oldbytes.core import Error, FormatError, Problem, listening, warn
 
 from .adapter import Adapter
 from .launching import Host
@@ -15,8 +15,8 @@ from .wire import Request, Sender, read_requests
 
 LOOPBACK = "127.0.0.1"
 _CHUNK_BYTES = 1 << 16
-_GREETING = b"content-"
-_GREETING_SECONDS = 5.0
+_ADMISSION_SECONDS = 10.0
+"""One client is served at a time, so one that lacks the password must not keep the others out."""
 _WAKE_SECONDS = 0.25
 """Windows notices Ctrl+C only between waits."""
 
@@ -27,30 +27,32 @@ def _chunks(read: Callable[[int], bytes | None]) -> Iterator[bytes]:
             yield chunk
 
 
-def serve_streams(
-    host: Host, read: Callable[[int], bytes | None], write: Callable[[bytes], object], start: bytes = b""
-) -> None:
-    """Serve one client until it disconnects or goes away. ``read`` gives what has come after ``start``."""
-    requests: Queue[Request | None] = Queue()
+def serve_streams(host: Host, read: Callable[[int], bytes | None], write: Callable[[bytes], object]) -> None:
+    """Serve one client until it disconnects or goes away. A damaged message ends it with a `FormatError`."""
+    requests: Queue[Request | FormatError | None] = Queue()
 
     def receive() -> None:
         try:
-            for request in read_requests(chain([start], _chunks(read))):
+            for request in read_requests(_chunks(read)):
                 requests.put(request)
+        except FormatError as error:
+            requests.put(error)
         finally:
             requests.put(None)
 
     threading.Thread(target=receive, name="dap-reader", daemon=True).start()
-    sender = Sender(write)
+    sender, deadline = Sender(write), time.monotonic() + _ADMISSION_SECONDS
     with (
         closing(Adapter(host, sender)) as adapter,
         listening(lambda problem: sender.output(str(problem), "stderr")),
         suppress(OSError),
     ):
-        while not adapter.is_finished:
+        while not adapter.is_finished and (adapter.is_admitted or time.monotonic() < deadline):
             with suppress(Empty):
                 if not (request := requests.get(block=not adapter.is_running, timeout=_WAKE_SECONDS)):
                     return
+                if isinstance(request, FormatError):
+                    raise FormatError(f"the editor sent a damaged message: {request}")
                 adapter.handle(request)
             adapter.advance()
 
@@ -70,15 +72,11 @@ def serve_port(host: Host, port: int, on_listening: Callable[[str], None]) -> No
 
 
 def _serve_connection(host: Host, connection: socket.socket) -> None:
-    # Any web page can send to a local port, with a body of its choice, but never choose how that begins.
-    # One client is served at a time, so a connection that stays silent must not keep the others out.
     with connection, suppress(OSError):
-        connection.settimeout(_GREETING_SECONDS)
-        start = b""
-        while len(start) < len(_GREETING) and (chunk := connection.recv(_CHUNK_BYTES)):
-            start += chunk
-        if start.lower().startswith(_GREETING):
-            connection.settimeout(None)
-            connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-            serve_streams(host, connection.recv, connection.sendall, start)
+        connection.settimeout(None)
+        connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        try:
+            serve_streams(host, connection.recv, connection.sendall)
+        except FormatError as error:
+            warn(Problem.from_error(error, "warning"))
         connection.shutdown(socket.SHUT_RDWR)

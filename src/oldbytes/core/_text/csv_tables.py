@@ -5,7 +5,7 @@ import io
 import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import NamedTuple
 
@@ -37,11 +37,21 @@ class Sheet:
     columns: list[str]
     """In the file's order. Those that were asked for are spelled as they were asked for."""
     rows: list[Row]
+    header: Sequence[str] = ()
+    """`columns` by position, with an empty name for a column that has none."""
+    header_line: int = 1
+    separator: str = ","
+    """Of a CSV file. It ends in a space if the file has one after each."""
 
 
 def _needs_guard(text: str) -> bool:
     bare = text.lstrip("'")
     return bool(_REINTERPRETED.fullmatch(bare)) and not _PLAIN_NUMBER.fullmatch(bare)
+
+
+def guarded(text: str) -> str:
+    """``text`` as a cell that no spreadsheet will compute, trim or reformat."""
+    return f"'{text}" if _needs_guard(text) else text
 
 
 def unguarded(cell: str) -> str:
@@ -56,7 +66,7 @@ def write_csv(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> bytes:
     """
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
-    writer.writerows([f"'{cell}" if _needs_guard(cell) else cell for cell in row] for row in (columns, *rows))
+    writer.writerows(map(guarded, row) for row in (columns, *rows))
     try:
         return text.getvalue().encode("utf-8-sig")
     except UnicodeEncodeError as error:
@@ -92,7 +102,8 @@ def read_csv(data: bytes, required: Sequence[str], optional: Sequence[str] = ())
     _, header = _find_header(_records(text, delimiter, strict=False), required)
     # Typed by hand as "a, b, c": the spaces then belong to the separators, in every row.
     spaced = len(header) > 1 and all(name.startswith(" ") for name in header[1:])
-    return sheet_from_rows(_records(text, delimiter, strict=True, spaced=spaced), required, optional)
+    sheet = sheet_from_rows(_records(text, delimiter, strict=True, spaced=spaced), required, optional)
+    return replace(sheet, separator=delimiter + " " * spaced)
 
 
 def _records(
@@ -132,7 +143,7 @@ def sheet_from_rows(
         if any(cell.strip() for cell in cells) and list(cells) != header:
             padded = [*cells, *[""] * (len(columns) - len(cells))]
             found.append(Row(line, dict(zip(columns, padded, strict=False))))
-    return Sheet([name for name in columns if name], found)
+    return Sheet([name for name in columns if name], found, columns, header_line)
 
 
 def _find_header(rows: Iterator[tuple[int, Sequence[str]]], required: Sequence[str]) -> tuple[int, list[str]]:

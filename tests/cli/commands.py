@@ -44,6 +44,7 @@ LINES = {
     "actors list": LEVEL,
     "actors build": "game/actors -o OUT.zip",
     "actors settle": f"{LEVEL} -o OUT",
+    "dungeon check-pool": "point.dump junk",
     "dungeon convert": f"{DUNGEON} OUT --byte-order big",
     "dungeon draw": f"{DUNGEON} -o OUT.svg",
     "gamemaker convert": "score.sav OUT --layout score.py:Score --to enigma",

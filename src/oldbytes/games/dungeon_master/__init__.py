@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from ._format.containers import Compression
     from ._format.records import (
         DISK_RECORDS,
+        SCUMMVM_RECORDS,
         Armour,
         Container,
         Door,
@@ -44,6 +45,7 @@ __all__ = [
     "DISK_RECORDS",
     "END",
     "NONE",
+    "SCUMMVM_RECORDS",
     "Armour",
     "Compression",
     "Container",

@@ -1,24 +1,57 @@
 """The commands under ``oldbytes dungeon``."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import click
 
-from oldbytes.core import FolderWriter, Problem, UnsupportedError, located, plural, warn, write_file
+from oldbytes.core import (
+    FolderWriter,
+    Problem,
+    UnsupportedError,
+    located,
+    plural,
+    read_file,
+    warn,
+    write_file,
+)
 from oldbytes.layout import ByteOrder
 from oldbytes.plugin.commands import PATH, Opener, Output, command, force_option, opens_files, output_option
 
+from ._checks import check
 from ._documents.dungeon import DungeonDocument
 from ._drawing.plan import plan_of
 from ._drawing.svg import draw
 from ._format.containers import Compression
+from ._format.records import DISK_RECORDS, SCUMMVM_RECORDS
+from ._format.things import ThingType
 from ._model.dungeon import Dungeon
 from ._model.list_walk import Survey
+from ._model.pools import Pool
 
 
 def _open(opener: Opener, file: Path) -> DungeonDocument:
     return opener.document(file, DungeonDocument, "a Dungeon Master dungeon")
+
+
+@command("check-pool")
+@click.argument("file", type=PATH)
+@click.argument("kind", type=click.Choice([str(each) for each in ThingType]), metavar="KIND")
+@click.option("--scummvm", is_flag=True, help="The records are laid out as in ScummVM's memory.")
+@click.option(
+    "--byte-order",
+    type=click.Choice(["big", "little"]),
+    default="little",
+    help="Of its words (default: little).",
+)
+def check_pool_command(file: Path, kind: str, scummvm: bool, byte_order: ByteOrder, out: Output) -> int:
+    """Check the records of one KIND, such as projectile, that were dumped from an engine's memory to FILE."""
+    records = SCUMMVM_RECORDS.values() if scummvm else DISK_RECORDS.values()
+    record = dict(zip(map(str, DISK_RECORDS), records, strict=True))[kind]
+    with located(file=str(file)):
+        problems = check(Pool(record, read_file(file), byte_order=byte_order))
+    return out.problems([replace(problem, file=str(file)) for problem in problems])
 
 
 @command("convert")
@@ -133,5 +166,7 @@ def draw_command(
 
 
 dungeon_group = click.Group(
-    "dungeon", [convert_command, draw_command], help="Convert and draw Dungeon Master's dungeons."
+    "dungeon",
+    [check_pool_command, convert_command, draw_command],
+    help="Convert and draw Dungeon Master's dungeons.",
 )

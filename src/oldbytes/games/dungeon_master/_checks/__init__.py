@@ -6,11 +6,14 @@ gets its severity. `find_faults` runs them all.
 """
 
 from collections.abc import Iterator
+from typing import Any
 
 from oldbytes.core import Problem
 
 from .._model.dungeon import Dungeon
 from .._model.list_walk import Survey
+from .._model.pools import Pool
+from .dumped_pools import pool_faults
 from .faults import Fault, severity_of
 from .file import file_faults, map_data_faults, table_faults
 from .lists import leak_fault, list_faults, may_be_carried
@@ -21,9 +24,10 @@ from .things import record_faults, thing_faults
 __all__ = ["Fault", "check", "find_faults", "may_be_carried", "record_faults", "severity_of"]
 
 
-def check(dungeon: Dungeon) -> list[Problem]:
-    """Everything that is wrong with a dungeon."""
-    return [fault.problem() for fault in find_faults(Survey(dungeon))]
+def check(dungeon: Dungeon | Pool[Any]) -> list[Problem]:
+    """Everything that is wrong with a dungeon, or with one pool that was dumped from an engine's memory."""
+    faults = pool_faults(dungeon) if isinstance(dungeon, Pool) else find_faults(Survey(dungeon))
+    return [fault.problem() for fault in faults]
 
 
 def find_faults(survey: Survey) -> Iterator[Fault]:

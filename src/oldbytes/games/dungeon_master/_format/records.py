@@ -48,8 +48,18 @@ class Text(ThingRecord, size=4):
     offset: Annotated[int, Bits(u16, 3, 15, at=2), Doc("In words, into the text data")] = 0
 
 
+class SensorTarget(Record, endian="little", size=8, padded=True):
+    """A sensor's ``action``, when it acts on another square."""
+
+    target_cell: Annotated[int, Bits(u16, 4, 5, at=6)] = 0
+    target_x: Annotated[int, Bits(u16, 6, 10, at=6)] = 0
+    target_y: Annotated[int, Bits(u16, 11, 15, at=6)] = 0
+
+
 class Sensor(ThingRecord, size=8):
     """A switch, pressure plate, launcher, generator or portrait."""
+
+    __overlays__ = (SensorTarget,)
 
     kind: Annotated[int, Bits(u16, 0, 6, at=2), Doc("Means one thing on a wall and another on a floor")] = 0
     data: Annotated[int, Bits(u16, 7, 15, at=2), Doc("By kind: an icon, a creature, a count...")] = 0
@@ -190,6 +200,10 @@ DISK_RECORDS: Mapping[ThingType, type[ThingRecord]] = {
     ThingType.PROJECTILE: Projectile,
     ThingType.EXPLOSION: Explosion,
 }
+SCUMMVM_RECORDS: Mapping[str, type[ThingRecord]] = {
+    "TextString" if record is Text else record.__name__: record for record in DISK_RECORDS.values()
+} | {"Group": ScummVMGroup, "Projectile": ScummVMProjectile}
+"""All 13 as they lie in ScummVM's memory, by the names that it gives them."""
 _KINDED = (Group, Weapon, Armour, Potion, Container, Junk, Explosion)
 
 

@@ -119,8 +119,11 @@ def _recast(record: ThingRecord, other: type[ThingRecord]) -> ThingRecord:
             start, size = was.offset_bytes or 0, was.size_bytes or 0
             target[now.offset_bytes or 0 : (now.offset_bytes or 0) + size] = source[start : start + size]
     made = other.parse(target, endian="little")
-    for field in old.fields:
-        setattr(made, field.name, getattr(record, field.name))
+    for field in new.fields:
+        value = getattr(record, field.name)
+        # Of a free record only the first word means anything. The rest is whatever the memory held.
+        is_junk = record.next == NONE and not field.bits
+        setattr(made, field.name, value & (1 << 8 * (field.size_bytes or 0)) - 1 if is_junk else value)
     return made
 
 

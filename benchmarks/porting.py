@@ -1,4 +1,10 @@
-"""How the time of ``c layout`` grows with a header."""
+"""``c layout``: how its time grows with a header, and a whole folder beside clang."""
+
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
 
 from harness import race, report
 
@@ -26,7 +32,55 @@ def lay_out(source: bytes, *structs: str) -> list[dict[str, object]]:
     return [comparison.to_json() for comparison in compare_layouts("many.h", structs, source=source)]
 
 
+def write_engine(folder: Path, count: int) -> None:
+    """Headers of ten structs that do not stand alone, and for every three a program that reads some raw."""
+    (folder / "common.h").write_bytes(header(20))
+    for n in range(count):
+        structs = (
+            header(10).decode().replace("struct S", f"struct H{n}_").replace("int last;", "struct S3 last;")
+        )
+        (folder / f"h{n}.h").write_text(
+            f"{structs}\nvoid load{n}(FILE *file, struct H{n}_6 *into);\n", "ascii"
+        )
+    for first in range(0, count, 3):
+        numbers = range(first, first + 3)
+        lines = ["#include <stdio.h>", '#include "common.h"', *(f'#include "h{n}.h"' for n in numbers)]
+        lines += [
+            f"void load{n}(FILE *file, struct H{n}_6 *into) {{ fread(into, sizeof *into, 1, file); }}"
+            for n in numbers
+        ]
+        (folder / f"p{first}.c").write_text("\n".join(lines), "ascii")
+
+
+def whole_folder() -> None:
+    if (clang := shutil.which("clang")) is None:
+        print("c layout of a folder: left out, since clang is not installed")
+        return
+    targets = {"msvc-x86": "i386-pc-windows-msvc", "sysv-x64": "x86_64-linux-gnu", "m68k": "m68k-linux-gnu"}
+    with tempfile.TemporaryDirectory() as folder:
+        write_engine(Path(folder), 300)
+        ours = [sys.executable, "-m", "oldbytes", "c", "layout", folder, *(f"--abi={abi}" for abi in targets)]
+        theirs = [
+            [clang, "-fsyntax-only", "-target", target, path]
+            for path in Path(folder).glob("h*.h")
+            for target in targets.values()
+        ]
+        times = race(
+            {
+                "ours": lambda: subprocess.run(ours, capture_output=True, check=True),
+                "clang": lambda: [subprocess.run(each, capture_output=True, check=False) for each in theirs],
+            },
+            rounds=1,
+        )
+    report(
+        "c layout of 300 headers, three ABIs, against clang -fsyntax-only",
+        times["ours"] / times["clang"],
+        at_most=1,
+    )
+
+
 def main() -> None:
+    whole_folder()
     small, large = header(250), header(1000)
     times = race(
         {

@@ -4,6 +4,16 @@ HEADER_ENTRY = "struct HeaderEntry { char name[9]; long offset; };\n"
 
 
 @pytest.fixture
+def files(tmp_path):
+    def write(contents):
+        for name, content in contents.items():
+            (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+            (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+
+    return write
+
+
+@pytest.fixture
 def layout(cli, tmp_path):
     """``layout(source, *options)`` runs ``c layout`` on a file with that content."""
 

@@ -143,6 +143,7 @@ def test_a_c_file_is_sent_to_c_layout(cli):
 def test_the_walk_through_ends_in_a_program_that_works(cli, program, tmp_path, pytestconfig):
     for _, _, file, body in examples(pytestconfig.rootpath / "docs/porting.md"):
         if file:
+            (tmp_path / file).parent.mkdir(exist_ok=True)
             (tmp_path / file).write_text(body, encoding="utf-8")
     (tmp_path / "index.res").write_bytes(b"\1\0A\0\0\0\0\0\0\0\0\x36\1\0\0" + bytes(9) + b"\xff" * 4)
     cli("c", "accessors", f"{tmp_path / 'entry.py'}:HeaderEntry", "-o", tmp_path / "header_entry.h")

@@ -87,7 +87,7 @@ def test_pack_option_yields_to_a_pragma(sizes):
         ("struct S { struct Missing a; };", [], ["Missing"]),
         ("struct S { char a[LENGTH]; };", [], ["'LENGTH'"]),
         ("struct S { virtual Result f(); int a; };", [], ["'Result'"]),
-        ('#include "engine.h"\nstruct S { int a; };', [], ["game.h:1:", "engine.h", "-I"]),
+        ('#include "engine.h"\nstruct S { char a; int b; };', [], ["game.h:1:", "engine.h", "-I"]),
         ("struct S { int a;", [], ["expected '}'"]),
         ("struct S { char far *p; };", [], ["-D far="]),
         ("struct PACKED S { int a; };", [], ["-D PACKED="]),
@@ -172,7 +172,9 @@ def test_standard_input(cli):
 def test_many_structs_take_one_parse_for_each_abi(monkeypatch):
     runs = []
     run = parser.Parser._run
-    monkeypatch.setattr(parser.Parser, "_run", lambda *arguments: runs.append(1) or run(*arguments))
+    monkeypatch.setattr(
+        parser.Parser, "_run", lambda *arguments, **more: runs.append(1) or run(*arguments, **more)
+    )
     source = "".join(f"struct S{n} {{ char a; long b; }};\n" for n in range(200))
     assert len(compare_layouts("many.h", source=source.encode(), abis=["msvc-x86", "m68k"])) == 200
     assert len(runs) == 2
@@ -188,7 +190,7 @@ def test_without_libclang(layout, cli, monkeypatch):
 def test_a_line_full_of_errors_is_searched_for_hints_only_a_few_times(layout, monkeypatch):
     asked = []
     monkeypatch.setattr(
-        "oldbytes.porting._parsing.diagnostics._stray_word_hint", lambda *args: asked.append(1) or ""
+        "oldbytes.porting._parsing.diagnostics.Wording._stray_word_hint", lambda *args: asked.append(1) or ""
     )
     members = "".join(f"char far *p{number};" for number in range(300))
     ran = layout(f"struct S {{ {members} }};", "--abi", "sysv-x64", status=2)

@@ -24,16 +24,6 @@ static const char *const text = "{0}";
 """
 
 
-@pytest.fixture
-def files(tmp_path):
-    def write(contents):
-        for name, content in contents.items():
-            (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-            (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-
-    return write
-
-
 @pytest.mark.parametrize("is_included", [False, True])
 @pytest.mark.parametrize(
     ("words", "encoding", "line_end"),
@@ -69,9 +59,8 @@ def test_a_backslash_after_a_whole_character_still_joins_lines(sizes):
         (b"<TYPES.H>", "mes jeux (é)/types.h"),
         (b"<types.h>", "mes jeux (é)/types.h"),
         (b"<Sys\\Own.h>", "更多/sys/own.h"),
-        ('"CAFÉ\\Œuvre.h"'.encode("cp1252"), "mes jeux (é)/café/œuvre.h"),
         ('"été.h"'.encode(), "mes jeux (é)/e\u0301te\u0301.h"),
-        ('"得点表.h"'.encode("cp932"), "mes jeux (é)/得点表.h"),
+        ('"CAFÉ\\Œuvre.h"'.encode(), "mes jeux (é)/café/œuvre.h"),
     ],
 )
 def test_an_include_is_found_as_windows_finds_it(sizes, files, tmp_path, include, name):

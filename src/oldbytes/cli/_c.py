@@ -5,15 +5,18 @@ from pathlib import Path
 
 import click
 
-from oldbytes.core import InvalidValueError, file_source, located, write_file
+from oldbytes.core import abridged, file_source, located, plural, write_file
 from oldbytes.layout import ByteOrder
-from oldbytes.plugin import load_record
+from oldbytes.plugin._declarations import load_records
 from oldbytes.plugin.commands import NUMBER, PATH, Output, command, output_option
-from oldbytes.porting import ABIS, accessor_header, compare_layouts, declaration_source
-from oldbytes.porting._accessors import STYLES, Style
-from oldbytes.porting._parsing.parser import Language
+from oldbytes.porting import ABIS, accessor_header, declaration_source
+from oldbytes.porting._abi.platforms import ABI_NAMES, MEMORY_MODELS, MemoryModel
+from oldbytes.porting._accessors import CASES, STYLES, Case, Style
+from oldbytes.porting._comparison import compare, open_engine
+from oldbytes.porting._parsing.build_options import Language
 from oldbytes.porting._reports.misreadings import Readings
 from oldbytes.porting._reports.report import Report
+from oldbytes.porting._survey import Survey, survey
 
 _LEGEND = (
     "Each cell is offset+size in bytes; 2.3+5b is 5 bits from byte 2's fourth bit, as bits are allotted."
@@ -31,12 +34,20 @@ def c_command() -> None:
 @click.option(
     "--abi",
     "abis",
-    type=click.Choice(ABIS),
+    type=click.Choice(ABI_NAMES),
     multiple=True,
-    help="A platform; may be repeated (default: all).",
+    help="A platform; may be repeated (default: all but dos16).",
 )
 @click.option("-D", "defines", metavar="NAME[=VALUE]", multiple=True, help="Define a macro.")
 @click.option("-I", "folders", metavar="DIR", type=PATH, multiple=True, help="Look for includes here.")
+@click.option("--include", "forced", metavar="FILE", type=PATH, multiple=True, help="Include this first.")
+@click.option(
+    "--compile-commands",
+    metavar="FILE",
+    type=PATH,
+    help="Take the build's options from here (default: a compile_commands.json above FILE).",
+)
+@click.option("--memory-model", type=click.Choice(list(MEMORY_MODELS)), help="For dos16 (default: small).")
 @click.option("--pack", type=int, metavar="N", help="Pack as /ZpN and -fpack-struct=N do.")
 @click.option(
     "--language", type=click.Choice(["c", "c++"]), help="The language of FILE (default: whichever fits)."
@@ -53,6 +64,9 @@ def layout_command(
     abis: tuple[str, ...],
     defines: tuple[str, ...],
     folders: tuple[Path, ...],
+    forced: tuple[Path, ...],
+    compile_commands: Path | None,
+    memory_model: MemoryModel | None,
     pack: int | None,
     language: Language | None,
     expect_size: int | None,
@@ -65,7 +79,8 @@ def layout_command(
 ) -> int:
     """Show where compilers put each member of a struct, and why it is unsafe to read from a file.
 
-    FILE is C or C++, or - for standard input.
+    FILE is C or C++, or - for standard input. Given an engine's folder, it lists the structs that are read,
+    written or cast as raw bytes.
     """
     if output and not declare:
         raise click.UsageError("-o goes with --declare")
@@ -75,23 +90,28 @@ def layout_command(
         raise click.UsageError("--declare goes with neither --data nor --expect-size")
     _spare(output, file)
     is_piped = str(file) == "-"
-    comparisons = compare_layouts(
-        "standard input" if is_piped else file,
-        [name] if name else [],
+    path = "standard input" if is_piped else str(file)
+    engine = open_engine(
+        path,
         source=sys.stdin.buffer.read() if is_piped else None,
         abis=abis or ABIS,
         defines=defines,
         include_folders=folders,
+        forced_includes=forced,
+        compile_commands=compile_commands,
         pack=pack,
+        memory_model=memory_model,
         language=language,
+    )
+    if file.is_dir() and not (name or declare or data or expect_size is not None):
+        _list_to_do(survey(engine, path), out)
+        return 0
+    comparisons = compare(
+        engine, path, [name] if name else [], needs_one=bool(data) or expect_size is not None
     )
     if declare:
         _deliver(declaration_source(comparisons), "declaration", output, out)
         return 0
-    if len(comparisons) > 1 and (data or expect_size is not None):
-        raise InvalidValueError(
-            f"it defines {len(comparisons):,} structs; choose one with --struct", file=str(file)
-        )
     readings = None
     if data:
         with located(file=str(data)):
@@ -106,6 +126,40 @@ def layout_command(
             out.line(f"\n{report.title}\n" if number else f"{report.title}\n")
             _show(report, readings, out)
     return 1 if any(report.errors for report in reports) else 0
+
+
+def _list_to_do(found: Survey, out: Output) -> None:
+    structs, faulty = found.structs, found.files_with_errors
+    out.json(
+        {
+            "structs": [each.to_json() for each in structs],
+            "files": found.file_count,
+            "files_with_errors": faulty,
+        }
+    )
+    if structs:
+        out.table(
+            [each.row() for each in structs], ["struct", "bytes", "differs by", "defined in", "raw use"]
+        )
+    _section(
+        "Not laid out:",
+        [
+            f"{each.name}: {each.reason.place}: {each.reason.message.splitlines()[0]}"
+            for each in structs
+            if each.reason
+        ],
+        out,
+    )
+    work = sum(not each.is_portable for each in structs)
+    out.line(
+        f"\n{plural(len(structs), 'struct')} in {plural(found.file_count, 'file')} used as raw bytes; "
+        f"{work:,} to port. --struct NAME shows one, and --json every use."
+    )
+    if faulty:
+        out.line(
+            f"A use may be missed on a line that does not compile. {plural(len(faulty), 'file')} had "
+            f"such lines: {abridged(faulty, 3)}"
+        )
 
 
 def _give_json(reports: list[Report], readings: Readings | None, out: Output, *, is_one: bool) -> None:
@@ -173,16 +227,52 @@ def _deliver(code: str, key: str, output: Path | None, out: Output) -> None:
     type=click.Choice(["little", "big"]),
     help="The byte order of the data (default: the record's own).",
 )
+@click.option("--prefix", default="", metavar="TEXT", help="Put this before every name.")
+@click.option("--case", type=click.Choice(CASES), help="How words are joined (default: the style's own).")
+@click.option(
+    "--rename", metavar="OLD=NEW", multiple=True, help="Rename a Record, a field or a Record.field."
+)
+@click.option(
+    "--wrapper",
+    "wrap",
+    metavar="FIELD=TYPE[.method]",
+    multiple=True,
+    help="Give and take a field as the engine's type. The method gives a class's number back.",
+)
 @output_option("Write the header here.")
 def accessors_command(
-    records: tuple[str, ...], style: Style, endian: ByteOrder | None, output: Path | None, out: Output
+    records: tuple[str, ...],
+    style: Style,
+    endian: ByteOrder | None,
+    prefix: str,
+    case: Case | None,
+    rename: tuple[str, ...],
+    wrap: tuple[str, ...],
+    output: Path | None,
+    out: Output,
 ) -> None:
     """Print a C header that reads and writes records on any machine, at any address.
 
     A built-in record is named by its module, as in oldbytes.games.dungeon_master:Teleporter.
+    The name of a list or a dict of records stands for all of them.
     """
     _spare(output, *(Path(reference.rpartition(":")[0]) for reference in records))
-    _deliver(accessor_header(*map(load_record, records), style=style, endian=endian), "header", output, out)
+    header = accessor_header(
+        *map(load_records, records),
+        style=style,
+        endian=endian,
+        prefix=prefix,
+        case=case,
+        rename=_pairs(rename),
+        wrap=_pairs(wrap),
+    )
+    _deliver(header, "header", output, out)
+
+
+def _pairs(options: tuple[str, ...]) -> dict[str, str]:
+    if wrong := [option for option in options if "=" not in option]:
+        raise click.UsageError(f"expected NAME=VALUE, found {wrong[0]}")
+    return dict(option.split("=", 1) for option in options)
 
 
 c_command.add_command(layout_command)

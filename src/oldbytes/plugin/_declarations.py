@@ -10,12 +10,13 @@ import sys
 import sysconfig
 import tokenize
 import traceback
+from collections.abc import Mapping
 from importlib.machinery import ModuleSpec, SourceFileLoader
 from importlib.util import module_from_spec
 from itertools import count
 from pathlib import Path
 from types import ModuleType
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeGuard
 
 from oldbytes.core import (
     Error,
@@ -40,12 +41,42 @@ def load_record(reference: str) -> type[Record]:
     """The class that ``FILE.py:Record`` or ``module:Record`` names. A file is run afresh each time."""
     place, name = _split(reference)
     with located(file=place):
-        source = _source_of(Path(place)) if place.lower().endswith(".py") else None
-        try:
-            module = _import(place) if source is None else _run(Path(place), source)
-        except (Exception, SystemExit) as error:  # It is the user's own code, so anything can go wrong in it.
-            raise _explain(error, place) from error
-        return _record_in(module, name, place)
+        return _record_in(_load(place), name, place)
+
+
+def load_records(reference: str) -> dict[str, type[Record]]:
+    """One record, or all those of a list or a dict, by name. A dict's keys name them, if they are text."""
+    place, name = _split(reference)
+    with located(file=place):
+        module = _load(place)
+        group = getattr(module, name, None)
+        pairs = (
+            group.items()
+            if isinstance(group, Mapping)
+            else enumerate(group if isinstance(group, list | tuple) else ())
+        )
+        found = {
+            key if isinstance(key, str) else each.__name__: each for key, each in pairs if _is_record(each)
+        }
+        if not found:
+            record = _record_in(module, name, place)
+            found = {record.__name__: record}
+        return found
+
+
+def _is_record(value: object) -> TypeGuard[type[Record]]:
+    from oldbytes.layout import Record
+
+    return isinstance(value, type) and issubclass(value, Record) and value is not Record
+
+
+def _load(place: str) -> ModuleType:
+    source = _source_of(Path(place)) if place.lower().endswith(".py") else None
+    try:
+        module = _import(place) if source is None else _run(Path(place), source)
+    except (Exception, SystemExit) as error:  # It is the user's own code, so anything can go wrong in it.
+        raise _explain(error, place) from error
+    return module
 
 
 def _split(reference: str) -> tuple[str, str]:
@@ -65,14 +96,12 @@ def _split(reference: str) -> tuple[str, str]:
 
 
 def _record_in(module: ModuleType, name: str, place: str) -> type[Record]:
-    from oldbytes.layout import Record
-
     # A package may export its names lazily, so they are asked for one by one.
     offered = [name] if hasattr(module, name) else [*dir(module), *getattr(module, "__all__", ())]
     records = {
         key: value
         for key, value in ((key, getattr(module, key, None)) for key in offered)
-        if isinstance(value, type) and issubclass(value, Record) and value is not Record
+        if _is_record(value)
     }
     if name in records:
         return records[name]

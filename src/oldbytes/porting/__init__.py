@@ -1,7 +1,9 @@
 """Tools for porters: C struct layouts under several ABIs, and portable C accessors. See docs/porting.md.
 
-`_parsing` reads a header into the C types of `_abi`, `_comparison` does so for each platform, and `_reports`
-explains the result. `_accessors` goes the other way, from a declaration to a C header.
+`_parsing` reads source into the C types of `_abi`. `_engine` chooses how to read each file, for
+`_comparison`, which lays out one header, and `_survey`, which lists a folder's raw structs. `_reports`
+explains the results.
+`_accessors` goes the other way, from a declaration to a C header.
 """
 
 from ._abi.platforms import ABIS

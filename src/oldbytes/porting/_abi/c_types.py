@@ -11,7 +11,7 @@ from oldbytes.core import plural
 from .platforms import Abi
 
 Kind = Literal["int", "char", "bool", "float", "enum", "pointer", "struct", "array", "other"]
-Variation = Literal["long", "long double", "pointer-sized", "library", "wchar_t", "enum"]
+Variation = Literal["long", "long double", "pointer-sized", "library", "wchar_t", "enum", "memory model"]
 
 
 def round_up(number: int, multiple: int) -> int:

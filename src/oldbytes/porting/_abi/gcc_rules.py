@@ -1,7 +1,7 @@
 """GCC's layout rules, for where clang does not follow them: on m68k, and for a few odd bit-fields.
 
 On m68k nothing needs more than an even address, and a bit-field takes the next free bit whatever its
-type. C++ classes follow the Itanium ABI.
+type. C++ classes follow the Itanium ABI. Packed to a byte, the same rules serve for 16-bit DOS.
 """
 
 from collections.abc import Iterator
@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from .c_types import Member, Struct, round_up
 from .platforms import M68K, Abi
 
-M68K_LONG_DOUBLE_BYTES = 12
+LONG_DOUBLE_BYTES = {"m68k": 12, "dos16": 10}
 
 
 def is_disputed(member: Member, default_pack: int | None) -> bool:
@@ -19,6 +19,25 @@ def is_disputed(member: Member, default_pack: int | None) -> bool:
         return False
     is_aligned = bool(member.aligned_bytes) or member.type.has_own_alignment
     return is_aligned or (member.bit_size == 0 and default_pack is not None)
+
+
+def differs_between_dos_compilers(struct: Struct) -> bool:
+    """Borland's bit-fields take whole bytes and may cross a word; Microsoft's take units of their type."""
+    start = end = unit = 0
+    for member in (*struct.members, None):
+        is_bits = member is not None and member.role == "bit-field"
+        if unit and (
+            member is None or not is_bits or 8 * member.type.size_bytes != unit or struct.keyword == "union"
+        ):
+            if round_up(end - start, 1 if is_bits else 8) != round_up(end - start, unit):
+                return True
+            unit = 0
+        if member is not None and is_bits:
+            start, unit = (start, unit) if unit else (member.bit_offset, 8 * member.type.size_bytes)
+            end = member.bit_end
+            if not member.bit_size or (member.bit_offset - start) % unit + member.bit_size > unit:
+                return True
+    return False
 
 
 @dataclass(frozen=True)
@@ -81,7 +100,7 @@ class Rules:
         whole = min(whole, 32) if self.abi.name == "sysv-x86" and not asked else whole
         step = _capped(max(asked, whole if is_integer else 1), self.pack)
         offset = round_up(start, step)
-        if self.abi is M68K:
+        if self.abi.has_own_rules:
             return offset, step
         straddles = round_up(offset % unit + width, unit) > 8 * member.type.size_bytes
         if straddles and not (packed or self.pack or is_integer):

@@ -1,7 +1,8 @@
 """Choosing the records of a header, and putting it together."""
 
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from enum import Enum
 from typing import Literal
 
@@ -10,7 +11,8 @@ from oldbytes.layout import ByteOrder, Record, RecordInfo, describe
 
 from .._abi.c_types import spell_bits
 from .expressions import Expressions, guarded
-from .slots import has_fixed_place, own_slots
+from .naming import Case, Naming
+from .slots import has_fixed_place, overlays, own_slots
 from .styles import InlineWriter, MacroWriter, StructWriter, Writer
 from .words import comment, snake_case
 
@@ -21,27 +23,44 @@ STYLES = tuple(_WRITERS)
 _INCLUDES = "#include <stdbool.h>\n#include <stddef.h>\n#include <stdint.h>\n#include <string.h>"
 
 
-def accessor_header(*records: type[Record], style: Style = "inline", endian: ByteOrder | None = None) -> str:
+def accessor_header(
+    *records: type[Record] | Mapping[str, type[Record]],
+    style: Style = "inline",
+    endian: ByteOrder | None = None,
+    prefix: str = "",
+    case: Case | None = None,
+    rename: Mapping[str, str] | None = None,
+    wrap: Mapping[str, str] | None = None,
+) -> str:
     """A header for C99 and C++ that assumes nothing about alignment or the host's byte order.
 
     It covers the ``records`` and those inside them, as far as their sizes are fixed. The rest is named
-    in a comment and in a warning.
+    in a comment and in a warning. Records in a mapping are called by their keys.
     """
     if style not in _WRITERS:
         raise InvalidValueError(f"there is no style {style}; the styles are {', '.join(STYLES)}")
     expressions = Expressions(scummvm=style == "macros")
     sections: dict[str, None] = {}
     left_out: dict[str, None] = {}
-    for record in records:
-        infos = _inner_first(record, endian)
+    named = [
+        pair
+        for each in records
+        for pair in (each.items() if isinstance(each, Mapping) else [(each.__name__, each)])
+    ]
+    families = [_inner_first(record, endian) for _, record in named]
+    for (name, record), infos in zip(named, families, strict=True):
+        infos[record] = replace(infos[record], name=name)
+    naming = Naming(prefix, case, rename or {}, wrap or {})
+    naming.check({key for infos in families for record, info in infos.items() for key in _keys(record, info)})
+    for infos in families:
         left_out |= {sentence: None for info in infos.values() for sentence in _left_out(info)}
-        sections |= dict.fromkeys(_sections(infos, _WRITERS[style](expressions)))
+        sections |= dict.fromkeys(_sections(infos, _WRITERS[style](expressions, naming)))
     if not sections:
         raise UnsupportedError(
             f"there is no record of fixed size to make accessors for: {'; '.join(left_out)}; "
             "declare the fixed part as a record of its own"
         )
-    names = ", ".join(record.__name__ for record in records)
+    names = ", ".join(name for name, _ in named)
     for sentence in left_out:
         warn(Problem("left-out", "warning", f"left out {sentence}"))
     heading = [
@@ -51,9 +70,17 @@ def accessor_header(*records: type[Record], style: Style = "inline", endian: Byt
     return "\n\n".join(["\n".join(heading), _INCLUDES, *expressions.support(), *sections]) + "\n"
 
 
+def _keys(record: type[Record], info: RecordInfo) -> Iterator[str]:
+    """What the user may call the record and its fields."""
+    yield info.name
+    for each in (info, *overlays(record, info)):
+        for field in each.fields:
+            yield from (field.name, f"{info.name}.{field.name}")
+
+
 def _sections(infos: dict[type[Record], RecordInfo], writer: Writer) -> Iterator[str]:
     fixed = {record: info for record, info in infos.items() if info.size_bytes is not None}
-    for enum in {slot.field.enum: None for info in fixed.values() for slot in own_slots(info)}:
+    for enum in {slot.field.enum: None for info in fixed.values() for slot in own_slots(info, writer.naming)}:
         if enum:
             yield _section(enum.__name__, [_enumerators(enum, writer)])
     for record, info in fixed.items():
@@ -70,7 +97,7 @@ def _inner_first(outer: type[Record], endian: ByteOrder | None) -> dict[type[Rec
 
     def add(record: type[Record]) -> None:
         if record not in done:
-            for slot in own_slots(infos[record]):
+            for slot in own_slots(infos[record], Naming()):
                 if slot.form == "record" and slot.field.record:
                     add(slot.field.record)
             done[record] = infos[record]
@@ -92,7 +119,9 @@ def _left_out(info: RecordInfo) -> Iterator[str]:
 def _enumerators(enum: type[Enum], writer: Writer) -> str:
     lines = []
     for name, member in enum.__members__.items():
-        constant = writer.names.claim(f"{snake_case(enum.__name__)}_{snake_case(name)}".upper())
+        constant = writer.names.claim(
+            f"{writer.naming.prefix}{snake_case(enum.__name__)}_{snake_case(name)}".upper()
+        )
         lines.append(f"#define {constant} {_literal(member.value)}")
     return "\n".join(lines)
 

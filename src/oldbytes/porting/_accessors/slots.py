@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from oldbytes.layout import FieldInfo, RecordInfo, describe
+from oldbytes.layout import FieldInfo, Record, RecordInfo, describe
 
-from .words import identifier
+from .naming import Naming, Wrapper
 
 Form = Literal["int", "bool", "float", "text", "raw", "record"]
 
@@ -21,6 +21,9 @@ class Slot:
     size_bytes: int
     axes: tuple[tuple[int, int], ...]
     """The count and the stride in bytes of each index."""
+    names: tuple[str, ...]
+    """What C calls each field of the chain."""
+    wrapper: Wrapper | None
 
     @property
     def field(self) -> FieldInfo:
@@ -28,7 +31,7 @@ class Slot:
 
     @property
     def name(self) -> str:
-        return "_".join(identifier(field.name) for field in self.chain)
+        return "_".join(self.names)
 
     @property
     def indexes(self) -> list[str]:
@@ -73,6 +76,11 @@ class Slot:
         if self.form == "int":
             return f"{'int' if self.lowest < 0 else 'uint'}{storage_bits(self.value_bits)}_t"
         return "bool" if self.form == "bool" else "float" if self.size_bytes == 4 else "double"
+
+    @property
+    def value_type(self) -> str:
+        """What the engine's code gives and takes."""
+        return self.wrapper.type if self.wrapper else self.c_type
 
     def offset_code(self, index_pattern: str = "{}") -> str:
         terms = [
@@ -121,25 +129,34 @@ def has_fixed_place(field: FieldInfo) -> bool:
     return field.offset_bytes is not None and field.size_bytes is not None
 
 
-def own_slots(info: RecordInfo) -> Iterator[Slot]:
+def overlays(record: type[Record], info: RecordInfo) -> list[RecordInfo]:
+    """The records of its ``__overlays__``, which read the same bytes in other ways."""
+    return [
+        replace(describe(other, endian=info.endian), name=info.name)
+        for other in getattr(record, "__overlays__", ())
+    ]
+
+
+def own_slots(info: RecordInfo, naming: Naming) -> Iterator[Slot]:
     for field in info.fields:
         if field.offset_bytes is not None and field.size_bytes and all(field.shape):
             strides = [field.size_bytes * math.prod(field.shape[n + 1 :]) for n in range(len(field.shape))]
-            yield Slot(
-                (field,), field.offset_bytes, field.size_bytes, tuple(zip(field.shape, strides, strict=True))
-            )
+            axes = tuple(zip(field.shape, strides, strict=True))
+            name, wrapper = naming.member(info.name, field.name), naming.wrapper(info.name, field.name)
+            yield Slot((field,), field.offset_bytes, field.size_bytes, axes, (name,), wrapper)
 
 
-def all_slots(info: RecordInfo) -> Iterator[Slot]:
+def all_slots(info: RecordInfo, naming: Naming) -> Iterator[Slot]:
     """The record's own first, so that they keep their names if a nested field's would be the same."""
-    own = list(own_slots(info))
+    own = list(own_slots(info, naming))
     yield from own
     for outer in own:
         if outer.form == "record" and outer.field.record:
-            for inner in all_slots(describe(outer.field.record, endian=outer.field.endian)):
+            for inner in all_slots(describe(outer.field.record, endian=outer.field.endian), naming):
                 yield replace(
                     inner,
                     chain=outer.chain + inner.chain,
                     offset_bytes=outer.offset_bytes + inner.offset_bytes,
                     axes=outer.axes + inner.axes,
+                    names=outer.names + inner.names,
                 )

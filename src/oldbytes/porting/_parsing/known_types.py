@@ -1,6 +1,6 @@
 """The type names and headers that pasted code may use without supplying them."""
 
-from collections.abc import Collection
+from collections.abc import Mapping
 
 from .._abi.platforms import Abi
 
@@ -34,6 +34,20 @@ _TYPES = {
     "__INTPTR_TYPE__": "intptr_t intptr INT_PTR LONG_PTR LPARAM LRESULT",
     "__UINTPTR_TYPE__": "uintptr_t uintptr UINT_PTR ULONG_PTR DWORD_PTR WPARAM",
 }
+# Under DOS an int has 16 bits, and the Windows names of pointers and handles meant other things.
+_DOS_TYPES = {
+    base: _TYPES[base] for base in _TYPES if "*" not in base and base not in ("int", "unsigned int")
+} | {
+    "int": "INT BOOL",
+    "unsigned int": "u_int uint UINT",
+    "long": "int32_t int_least32_t __time32_t int32 LONG INT32 clock_t off_t",
+    "unsigned long": "uint32_t uint_least32_t uint32 ULONG DWORD UINT32 u_long",
+}
+CUSTOMARY = {
+    name: base for base, names in _TYPES.items() for name in names.split() if not name.endswith("_t")
+}
+"""The names that no standard fixes, so that an engine may mean something else by them."""
+FIXED_WIDTH_NAMES = frozenset({"int32_t", "uint32_t", "int64_t", "uint64_t"})
 _C_TYPES = {
     "_Bool": "bool",
     "__WCHAR_TYPE__": "wchar_t",
@@ -88,9 +102,13 @@ _LIMITS = "".join(
     f"#define {unsigned}_MAX {2**bits - 1}{'u' * (bits >= 32)}\n"
     for bits, signed, unsigned in [
         *((bits, f"INT{bits}", f"UINT{bits}") for bits in (8, 16, 32, 64)),
-        *((8, "SCHAR", "UCHAR"), (16, "SHRT", "USHRT"), (32, "INT", "UINT")),
+        *(
+            (8, "SCHAR", "UCHAR"),
+            (16, "SHRT", "USHRT"),
+        ),
     ]
 )
+_LIMITS += "#define INT_MAX __INT_MAX__\n#define INT_MIN (-INT_MAX - 1)\n#define UINT_MAX (~0u)\n"
 _TCHAR = """#if defined(UNICODE) || defined(_UNICODE)
 #define TCHAR WCHAR
 #else
@@ -134,9 +152,9 @@ HEADERS = {
 }
 
 
-def prelude(abi: Abi, *, cplusplus: bool, without: Collection[str]) -> list[tuple[str, str]]:
+def prelude(abi: Abi, more_macros: Mapping[str, str], *, cplusplus: bool) -> list[tuple[str, str]]:
     """The lines that go before the user's code, each with the type name that it declares, if any."""
-    types = _TYPES if cplusplus else _TYPES | _C_TYPES
+    types = (_DOS_TYPES if abi.is_dos else _TYPES) | ({} if cplusplus else _C_TYPES)
     lines = [(name, f"typedef {base} {name};") for base, names in types.items() for name in names.split()]
     for name, (microsoft, gnu) in _LIBRARY_TYPES.items():
         lines.append((name, f"typedef {microsoft if abi.is_microsoft else gnu} {name};"))
@@ -144,7 +162,7 @@ def prelude(abi: Abi, *, cplusplus: bool, without: Collection[str]) -> list[tupl
         standard = [(name, line) for name, line in lines if name.endswith("_t") and name != "frac_t"]
         lines += [(f"std::{name}", f"namespace std {{ {line} }}") for name, line in standard]
     macros = _MACROS | ({} if cplusplus else _C_MACROS) | ({} if abi.is_microsoft else _MICROSOFT_WORDS)
-    for name, body in macros.items():
+    for name, body in (macros | dict(more_macros)).items():
         lines += [("", f"#ifndef {name}"), ("", f"#define {name}{body}"), ("", "#endif")]
     lines += [("", line) for line in _SWITCHES.splitlines()]
-    return [(name, line) for name, line in lines if name not in without]
+    return lines + [("", "#define __MSDOS__ 1"), ("", "#undef __MSP430__")] * abi.is_dos

@@ -23,6 +23,8 @@ FUNCTIONS = frozenset(
 )
 _SCOPES = RECORDS | {"NAMESPACE", "LINKAGE_SPEC", "UNEXPOSED_DECL"}
 _TERSE_OUTPUT = 17
+ERROR = 3
+"""The least severity of a diagnostic that is more than a warning."""
 
 
 @functools.cache
@@ -48,6 +50,7 @@ def _library() -> ctypes.CDLL:
     for name, result, arguments in (
         ("clang_Cursor_hasAttrs", number, [cursor]),
         ("clang_isVirtualBase", number, [cursor]),
+        ("clang_isInvalidDeclaration", number, [cursor]),
         ("clang_getCursorPrintingPolicy", handle, [cursor]),
         ("clang_PrintingPolicy_setProperty", None, [handle, number, number]),
         ("clang_PrintingPolicy_dispose", None, [handle]),
@@ -60,6 +63,10 @@ def _library() -> ctypes.CDLL:
         function = getattr(library, name)
         function.restype, function.argtypes = result, arguments
     return library
+
+
+def errors_of(unit: Unit) -> list[Diagnostic]:
+    return [diagnostic for diagnostic in unit.diagnostics if diagnostic.severity >= ERROR]
 
 
 def kind_of(thing: Cursor | ClangType) -> str:
@@ -78,6 +85,11 @@ def attributes(cursor: Cursor) -> list[Cursor]:
 
 def is_virtual_base(base: Cursor) -> bool:
     return bool(_library().clang_isVirtualBase(base))
+
+
+def is_invalid(declaration: Cursor) -> bool:
+    """Whether clang gave up on it. It still has a size, which means nothing."""
+    return bool(_library().clang_isInvalidDeclaration(declaration))
 
 
 def template_of(record: Cursor) -> Cursor | None:

@@ -1,146 +1,148 @@
-"""Running libclang over a header as people really keep it."""
+"""Running libclang over one file and what it includes, with no system headers."""
 
 import os
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Literal
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 
-from oldbytes.core import FormatError, InvalidValueError, NotFoundError, located, read_file
+from oldbytes.core import FormatError
 
 from .._abi.platforms import M68K, Abi
-from .diagnostics import Verdict, errors_of, judge
-from .known_types import HEADERS, prelude
-from .libclang import Diagnostic, Unit, cindex, place_of
-from .source_files import find_include, normalise, parts_of
+from . import dos_keywords
+from .build_options import BuildOptions, Language
+from .known_types import CUSTOMARY, HEADERS, prelude
+from .libclang import Diagnostic, Unit, cindex, errors_of
+from .source_files import BUILT_IN, WORD, Sources, code_of
 
-Language = Literal["c", "c++"]
-PACKS = (1, 2, 4, 8, 16)
-
-_BUILT_IN = os.path.abspath("/oldbytes-built-in")
-"""A folder that exists only in the parser's memory."""
-_PRELUDE = os.path.join(_BUILT_IN, "known-names.h")
+_PRELUDE = os.path.join(BUILT_IN, "known-names.h")
+_BUILT_IN_FILES = {os.path.join(BUILT_IN, name): text.encode() for name, text in HEADERS.items()}
+_BUILT_IN_WORDS = frozenset({b"WCHAR", b"__time32_t", b"__time64_t", b"off64_t"})
+"""The known names that the built-in headers use."""
 _CPLUSPLUS_SUFFIXES = (".cpp", ".cc", ".cxx", ".hpp", ".hh", ".hxx")
-_SKIP_FUNCTION_BODIES, _VISIT_IMPLICIT_ATTRIBUTES = 0x40, 0x2000
-_FLAGS = "-nostdinc -ffreestanding -fdeclspec -fno-spell-checking -ferror-limit=0 -Wno-pragma-pack"
+_CPLUSPLUS = re.compile(rb"\b(?:class|namespace)\s+\w+\s*[{:]|\btemplate\s*<")
+_SKIP_FUNCTION_BODIES, _KEEP_GOING, _VISIT_IMPLICIT_ATTRIBUTES = 0x40, 0x200, 0x2000
+_FLAGS = "-nostdinc -ffreestanding -fdeclspec -fno-spell-checking -ferror-limit=0"
+_WARNINGS = "-Wno-pragma-pack -Wno-implicit-function-declaration -Wundef -Wcomment"
 _LANGUAGE_FLAGS = {
     "c": "-x c -std=gnu11",
     "c++": "-x c++ -std=gnu++17 -fno-access-control -fno-delayed-template-parsing -Wno-register",
 }
 
 
-@dataclass
+def likely_languages(sources: Sources, path: str, options: BuildOptions) -> list[Language]:
+    """The languages to try for a file, the likelier first."""
+    if options.language:
+        return [options.language]
+    if path.lower().endswith(_CPLUSPLUS_SUFFIXES) or _CPLUSPLUS.search(sources.code(path)):
+        return ["c++", "c"]
+    return ["c", "c++"]
+
+
 class Parser:
-    """Parses one header for any ABI, remembering what it had to repair."""
+    """Parses the file ``path`` for any ABI. With ``dos_words``, ``far`` and its kin are known under all."""
 
-    file: str
-    source: bytes
-    defines: Sequence[str]
-    include_folders: Sequence[str]
-    pack: int | None
-    language: Language | None
-    _own_names: set[str] = field(default_factory=set)
-    """Known names that the header declares in its own way."""
-    _repaired: dict[str, bytes] = field(default_factory=dict)
-    _looked_at: set[str] = field(default_factory=set)
+    def __init__(
+        self, sources: Sources, path: str, options: BuildOptions, language: Language, *, dos_words: bool
+    ) -> None:
+        self.sources = sources
+        self.path = path
+        self.options = options
+        self.language = language
+        self.files = sources.closure(*options.forced_includes, path)
+        self._dos_words = dos_words
+        self._own_names: set[str] = set()
+        """Known names that the source declares in its own way."""
+        self._opaque: dict[str, None] = {}
+        self._ending = b""
 
-    def __post_init__(self) -> None:
-        if self.pack is not None and self.pack not in PACKS:
-            raise InvalidValueError(f"expected a packing of 1, 2, 4, 8 or 16, found {self.pack}")
-        for define in self.defines:
-            if not re.fullmatch(r"[A-Za-z_]\w*(\([\w, .]*\))?(=[^\n\0]*)?", define):
-                raise InvalidValueError(f"expected -D NAME or -D NAME=VALUE, found {define!r}")
-        for folder in self.include_folders:
-            if not os.path.isdir(folder):
-                raise NotFoundError("there is no such folder; correct the -I option", file=folder)
-        if b"\0" in self.source:
-            raise FormatError("expected C or C++ source code, found binary data", file=self.file)
-        if self.source.rstrip().endswith(b"}"):
-            self.source += b"\n;"  # A struct that is quoted on its own often lacks this.
-        self.path = os.path.abspath(self.file)
-        for text in (self.path, *map(os.path.abspath, self.include_folders), *self.defines):
-            if not _is_unicode(text):
-                raise InvalidValueError(f"libclang takes only Unicode, and {text!a} has other bytes in it")
-
-    def parse(self, abi: Abi) -> tuple[Unit, Verdict]:
-        """Unless a language was named, take the likelier, or the other if that has fewer errors."""
-        if self.language:
-            return self._parse_repairing(abi, self.language)
-        order: list[Language] = ["c", "c++"]
-        if self.file.lower().endswith(_CPLUSPLUS_SUFFIXES):
-            order.reverse()
-        attempts: list[tuple[int, int, int, Unit, Verdict]] = []
-        for language in order:
-            self._own_names.clear()
-            unit, verdict = self._parse_repairing(abi, language)
-            attempts.append((len(verdict.errors), len(verdict.warnings), len(attempts), unit, verdict))
-            if not errors_of(unit):
-                break
-        *_, index, unit, verdict = min(attempts)
-        self.language = order[index]
-        if index < len(attempts) - 1:
-            self._own_names.clear()
-            return self._parse_repairing(abi, self.language)
-        return unit, verdict
+    def parse(self, abi: Abi, *, bodies: bool = False) -> Unit:
+        while True:
+            unit = self._run(abi, "", "", {}, bodies=bodies)
+            if not self._yield_names(abi, errors_of(unit)):
+                return unit
 
     def parse_again(
         self, abi: Abi, *, before: str = "", after: str = "", edited: Mapping[str, bytes] | None = None
     ) -> Unit:
-        """Parse with code put around the header, or with some of its files changed."""
-        return self._run(abi, self.language or "c", before, after, edited or {})
+        """Parse with code put around the file, or with some of its files changed."""
+        return self._run(abi, before, after, edited or {})
 
     def instantiate(self, type_name: str) -> None:
         """A template has no layout until something needs its size."""
-        self.source += f"\n\nstatic_assert(sizeof({type_name}) != 0);".encode()
+        self._ending += f"\n\nstatic_assert(sizeof({type_name}) != 0);".encode()
+
+    def distrust_customary_names(self) -> None:
+        """Withdraw names such as ``BOOL`` if a file nearby, which this one does not include, has its own."""
+        words = frozenset().union(*map(self.sources.words, self.files))
+        for name, base in CUSTOMARY.items():
+            usual = re.compile(
+                rb"typedef\s+%b\s*%b\s*;" % (re.escape(base).replace(r"\ ", r"\s*").encode(), name.encode())
+            )
+            others = set(self.sources.definers(name) if name.encode() in words else ()) - set(self.files)
+            if any(not usual.search(self.sources.code(path)) for path in others):
+                self._own_names.add(name)
+
+    def declare_opaque(self, names: Iterable[str]) -> bool:
+        """Make these types without a size, which is enough for pointers to them. Say whether any was new."""
+        count = len(self._opaque)
+        self._opaque |= dict.fromkeys(names)
+        return len(self._opaque) > count
 
     def text_of(self, path: str) -> bytes:
-        """A file's content as the parser saw it."""
-        if path == self.path:
-            return self.source
-        if path.startswith(_BUILT_IN):
-            return b""
-        return self._repaired[path] if path in self._repaired else read_file(path)
+        """A file's content as the parser sees it."""
+        text = self.sources.text(path) + (self._ending if path == self.path else b"")
+        return dos_keywords.translated(text) if self._dos_words else text
 
-    def shown(self, path: str) -> str:
-        """A file's name for a message."""
-        return self.file if path in (self.path, "") or path.startswith(_BUILT_IN) else path
+    def code_of(self, path: str) -> bytes:
+        """`text_of`, with its comments and literals blanked."""
+        text = self.text_of(path)
+        return self.sources.code(path) if text == self.sources.text(path) else code_of(text)
 
-    def _parse_repairing(self, abi: Abi, language: Language) -> tuple[Unit, Verdict]:
-        while True:
-            unit = self._run(abi, language, "", "", {})
-            errors = errors_of(unit)
-            if not (
-                self._convert_includes(unit, errors)
-                or self._yield_names(abi, language, errors)
-                or self._find_includes(errors)
-            ):
-                return unit, judge(unit, self.shown)
+    @cached_property
+    def _words(self) -> frozenset[bytes] | None:
+        """Every word of the source, unless its macros can make others."""
+        if any(b"##" in self.sources.code(path) for path in self.files):
+            return None
+        defined = WORD.findall(" ".join(self.options.defines).encode())
+        return _BUILT_IN_WORDS.union(defined, *map(self.sources.words, self.files))
+
+    def _prelude(self, abi: Abi) -> list[tuple[str, str]]:
+        macros = dos_keywords.macros(abi) if self._dos_words else {}
+        lines = prelude(abi, macros, cplusplus=self.language == "c++")
+        lines += [(name, f"typedef struct {name} {name};") for name in self._opaque]
+        words = self._words
+        return [
+            (name, line)
+            for name, line in lines
+            if name not in self._own_names
+            and (not name or words is None or name.removeprefix("std::").encode() in words)
+        ]
 
     def _run(
-        self, abi: Abi, language: Language, before: str, after: str, edited: Mapping[str, bytes]
+        self, abi: Abi, before: str, after: str, edited: Mapping[str, bytes], *, bodies: bool = False
     ) -> Unit:
-        lines = prelude(abi, cplusplus=language == "c++", without=self._own_names)
-        files = {os.path.join(_BUILT_IN, name): text.encode() for name, text in HEADERS.items()}
-        files[_PRELUDE] = "\n".join([*(line for _, line in lines), before, ""]).encode()
-        files |= {**self._repaired, self.path: self.source, **edited}
+        options = self.options
+        files = _BUILT_IN_FILES | {path: self.text_of(path) for path in self.files} | dict(edited)
+        files[_PRELUDE] = "\n".join([*(line for _, line in self._prelude(abi)), before, ""]).encode()
         files[self.path] += f"\n\n{after}\n".encode() if after else b"\n"
-        arguments = ["-target", abi.target, *_FLAGS.split(), *_LANGUAGE_FLAGS[language].split()]
-        arguments += ["-include", _PRELUDE, "-idirafter", _BUILT_IN]
-        arguments += [f"-D{define}" for define in self.defines]
-        arguments += [f"-I{os.path.abspath(folder)}" for folder in self.include_folders]
+        arguments = ["-target", abi.target, *f"{_FLAGS} {_WARNINGS} {_LANGUAGE_FLAGS[self.language]}".split()]
+        arguments += ["-include", _PRELUDE, "-idirafter", BUILT_IN, *options.flags]
+        arguments += [word for path in options.forced_includes for word in ("-include", path)]
+        arguments += [f"-D{define}" for define in options.defines]
+        arguments += [f"-I{folder}" for folder in options.include_folders]
         # Clang's own m68k layouts are never reported, but this brings its `sizeof` close to the truth.
-        pack = min(self.pack or 2, 2) if abi is M68K else self.pack
+        pack = min(options.pack or 2, 2) if abi is M68K else options.pack or abi.default_pack
         arguments += [f"-fpack-struct={pack}"] if pack else []
         binding = cindex()
-        options = _SKIP_FUNCTION_BODIES | _VISIT_IMPLICIT_ATTRIBUTES
+        flags = _KEEP_GOING | _VISIT_IMPLICIT_ATTRIBUTES | (0 if bodies else _SKIP_FUNCTION_BODIES)
         try:
-            return binding.Index.create().parse(self.path, arguments, list(files.items()), options)
+            return binding.Index.create().parse(self.path, arguments, list(files.items()), flags)
         except binding.TranslationUnitLoadError:
-            raise FormatError("libclang gave up on it; try a smaller part of it", file=self.file) from None
+            raise FormatError("libclang gave up on it; try a smaller part of it") from None
 
-    def _yield_names(self, abi: Abi, language: Language, errors: Sequence[Diagnostic]) -> bool:
-        """Withdraw the known names that clash with the header's own. Say whether there were any."""
-        lines = prelude(abi, cplusplus=language == "c++", without=self._own_names) if errors else []
+    def _yield_names(self, abi: Abi, errors: Sequence[Diagnostic]) -> bool:
+        """Withdraw the known names that clash with the source's own. Say whether there were any."""
+        lines = self._prelude(abi) if errors else []
         clashing = set()
         for error in errors:
             notes = [note for note in error.children if re.match("previous|candidate found", note.spelling)]
@@ -150,48 +152,3 @@ class Parser:
         clashing.discard("")
         self._own_names |= clashing
         return bool(clashing)
-
-    def _convert_includes(self, unit: Unit, errors: Sequence[Diagnostic]) -> bool:
-        """Supply includes that are in another encoding. Say whether there were any."""
-        paths = {included.include.name for included in unit.get_includes()}
-        for error in errors:
-            paths.update(
-                re.findall(r"^UTF-\d+ \(.E\) byte order mark detected in '(.+)', but", error.spelling)
-            )
-        before = len(self._repaired)
-        for path in paths - self._looked_at - {self.path, *self._repaired}:
-            self._looked_at.add(path)
-            if os.path.isfile(path):
-                with located(file=path):
-                    data = read_file(path)
-                    if (converted := normalise(data)) != data.replace(b"\r\n", b"\n"):
-                        self._repaired[path] = converted
-        return len(self._repaired) > before
-
-    def _find_includes(self, errors: Sequence[Diagnostic]) -> bool:
-        """Supply includes that are spelled otherwise than their files. Say whether there were any."""
-        before = len(self._repaired)
-        for error in errors:
-            if missing := re.match(r"'(.+)' file not found( with <)?", error.spelling):
-                beside = os.path.dirname(place_of(error.location)[0] or self.path)
-                # Clang spells out what it cannot print.
-                name = re.sub(r"<U\+([0-9A-F]{4})>", lambda code: chr(int(code[1], 16)), missing[1])
-                self._find_include(name, beside, is_angled=bool(missing[2]))
-        return len(self._repaired) > before
-
-    def _find_include(self, name: str, beside: str, *, is_angled: bool) -> None:
-        """A stand-in goes where clang looked, since another folder may have another file of that name."""
-        home, text = _BUILT_IN, HEADERS.get("/".join(parts_of(name)).lower())
-        for folder in (beside, *map(os.path.abspath, self.include_folders)):
-            if (found := find_include(folder, name)) and _is_unicode(str(found)):
-                home, text = _BUILT_IN if is_angled else folder, f'#include "{found.absolute().as_posix()}"\n'
-                break
-        # Clang turns backslashes into slashes for Microsoft's targets only.
-        for path in (os.path.join(home, alias) for alias in (name, name.replace("\\", "/"))):
-            if text is not None and not os.path.exists(path):
-                self._repaired[path] = text.encode()
-
-
-def _is_unicode(text: str) -> bool:
-    """Python keeps bytes that are no characters, in a path or an argument, as lone surrogates."""
-    return not re.search("[\ud800-\udfff]", text)

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from oldbytes.core import UnsupportedError
 
 from .._abi.c_types import CType
-from .._abi.platforms import M68K, Abi
+from .._abi.platforms import Abi
 from .libclang import ClangType, Unit, kind_of
 from .parser import Parser
 from .type_reader import Reader
@@ -31,9 +31,8 @@ _MACROS = """
 _ALIGN_MACRO = '#define {0}(...) __oldbytes_use(__COUNTER__, "align", ({0}(__VA_ARGS__)), __VA_ARGS__)\n'
 
 
-def is_used(parser: Parser, unit: Unit) -> bool:
-    paths = {parser.path, *(included.include.name for included in unit.get_includes())}
-    texts = [*map(parser.text_of, paths), *(define.encode() for define in parser.defines)]
+def is_used(parser: Parser) -> bool:
+    texts = [*map(parser.sources.code, parser.files), *(define.encode() for define in parser.options.defines)]
     return any(map(_OPERATORS.search, texts))
 
 
@@ -52,7 +51,7 @@ def true_values(unit: Unit, reader: Reader, abi: Abi) -> dict[int, int]:
             measured = reader.type(operand) if operand.get_size() >= 0 else None
         except UnsupportedError:
             continue
-        if measured is None or (abi is not M68K and measured.element.struct is None):
+        if measured is None or (not abi.has_own_rules and measured.element.struct is None):
             continue
         if (value := _measure(measured, what)) is not None:
             values[number] = value

@@ -3,30 +3,39 @@
 import difflib
 import re
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Callable
 
 from oldbytes.core import NotFoundError, Problem
 
-from .._abi.c_types import Struct
+from .diagnostics import Complaint
 from .libclang import ALIASES, RECORDS, Cursor, Unit, declarations, kind_of, place_of, template_of
 from .parser import Parser
-from .type_reader import Reader, name_of
+from .type_reader import name_of
 
 _LISTED = 12
+
+
+def qualified_name(cursor: Cursor, *, cplusplus: bool) -> str:
+    """With its namespaces and classes; nothing if it has no name."""
+    parts = [name_of(cursor)]
+    while parts[0] and cplusplus and (cursor := cursor.semantic_parent) is not None:
+        if kind_of(cursor) in (*RECORDS, "NAMESPACE") and name_of(cursor):
+            parts.append(cursor.spelling)
+    return "::".join(reversed(parts))
 
 
 class Names:
     """The tags and typedefs of one parse, with their namespaces and classes."""
 
-    def __init__(self, parser: Parser, unit: Unit) -> None:
+    def __init__(self, parser: Parser, unit: Unit, shown: Callable[[str], str]) -> None:
         self.unit = unit
         self.warnings: list[Problem] = []
         self._parser = parser
+        self._shown = shown
+        self._variables: list[tuple[Cursor, Complaint]] = []
         self._cursors: dict[str, Cursor] = {}
         self._by_last_part: dict[str, list[str]] = defaultdict(list)
-        self._own: list[str] = []
-        """The records that the file itself defines."""
+        self._defined: dict[str, list[str]] = defaultdict(list)
         for kind, cursor in declarations(unit.cursor):
             if kind in RECORDS or kind in ALIASES:
                 self._add(kind, cursor)
@@ -36,7 +45,7 @@ class Names:
     def _add(self, kind: str, cursor: Cursor) -> None:
         if not name_of(cursor) or kind_of(cursor.type.get_canonical()) != "RECORD":
             return
-        name = self._qualified(cursor)
+        name = self.qualified(cursor)
         if name not in self._cursors:
             self._by_last_part[cursor.spelling].append(name)
         # A typedef may add an alignment, so it speaks for a struct that has no other name.
@@ -45,15 +54,17 @@ class Names:
         )
         if name not in self._cursors or is_own_typedef or (kind in RECORDS and cursor.is_definition()):
             self._cursors[name] = cursor
-        if kind in RECORDS and cursor.is_definition() and place_of(cursor.location)[0] == self._parser.path:
-            self._own.append(name)
+        # A struct that has an error in it does not take its typedef's name.
+        is_only_name = kind in ALIASES and not name_of(cursor.type.get_canonical().get_declaration())
+        if (kind in RECORDS and cursor.is_definition()) or is_only_name:
+            self._defined[place_of(cursor.location)[0]].append(name)
 
-    def _qualified(self, cursor: Cursor) -> str:
-        parts = [cursor.spelling]
-        while self._parser.language == "c++" and (cursor := cursor.semantic_parent) is not None:
-            if kind_of(cursor) in (*RECORDS, "NAMESPACE") and name_of(cursor):
-                parts.append(cursor.spelling)
-        return "::".join(reversed(parts))
+    def defined_in(self, path: str) -> list[str]:
+        """The records that the file itself defines."""
+        return self._defined[path]
+
+    def qualified(self, cursor: Cursor) -> str:
+        return qualified_name(cursor, cplusplus=self._parser.language == "c++")
 
     def _check_variable(self, cursor: Cursor) -> None:
         """``struct A { ... } PACKED;`` is sound C even if nobody defined ``PACKED``."""
@@ -63,53 +74,57 @@ class Names:
                 f"{cursor.spelling} is not defined, so it was read as a variable and changes nothing; "
                 f'if it is a macro, define it, as in -D "{cursor.spelling}=__attribute__((packed))"'
             )
-            file = self._parser.shown(place_of(cursor.location)[0])
+            file = self._shown(place_of(cursor.location)[0])
             self.warnings.append(
                 Problem("unknown-name", "warning", message, file=file, line=cursor.location.line)
             )
+            where, text = cursor.location, f"use of undeclared identifier '{cursor.spelling}'"
+            self._variables.append((cursor, Complaint(text, *place_of(where), where.line, where.column)))
 
-    def unused_template(self, name: str, ending: str) -> str | None:
+    def attribute_like(self, record: Cursor | None) -> list[Complaint]:
+        """The variables of this struct whose names look like macros that were meant to pack it."""
+        type_ = None if record is None else record.type.get_canonical()
+        return [
+            each for variable, each in self._variables if type_ and variable.type.get_canonical() == type_
+        ]
+
+    def unused_template(self, cursor: Cursor) -> str | None:
         """The whole name, if it stands for an instance of a template that nothing has used yet."""
-        cursor = self._find(name, ending)
         type_ = cursor.type.get_canonical()
         is_unused = type_.get_size() < 0 and template_of(type_.get_declaration()) is not None
-        return self._qualified(cursor) if is_unused else None
+        return self.qualified(cursor) if is_unused else None
 
-    def _find(self, name: str, ending: str) -> Cursor:
+    def _matches(self, name: str) -> list[str]:
         name = re.sub(r"^(struct|union|class)\s+", "", name.strip()).removeprefix("::")
         endings = self._by_last_part.get(name.rpartition("::")[2], [])
-        matches = (
-            [name] if name in self._cursors else [full for full in endings if full.endswith(f"::{name}")]
-        )
-        if len(matches) > 1:
-            raise NotFoundError(f"{name} could be {' or '.join(matches)}; give the whole name")
-        if not matches:
-            raise NotFoundError(f"it has no struct, union or class {name}{ending}; {self._suggest(name)}")
-        return self._cursors[matches[0]]
+        return [name] if name in self._cursors else [full for full in endings if full.endswith(f"::{name}")]
 
-    def require(self, name: str, ending: str = "") -> Cursor:
-        cursor = self._find(name, ending)
-        if cursor.type.get_size() < 0:
-            raise NotFoundError(
-                f"{name} has no definition{ending}; include the header that lists its members",
-                line=cursor.location.line,
-            )
+    def get(self, name: str) -> Cursor | None:
+        matches = self._matches(name)
+        return self._cursors[matches[0]] if len(matches) == 1 else None
+
+    def find(self, name: str) -> Cursor:
+        if (cursor := self.get(name)) is None:
+            raise self.absence(name, "")
         return cursor
+
+    def absence(self, name: str, ending: str) -> NotFoundError:
+        """Why there is no struct of that name to lay out."""
+        matches = self._matches(name)
+        if len(matches) > 1:
+            return NotFoundError(f"{name} could be {' or '.join(matches)}; give the whole name")
+        if not matches:
+            return NotFoundError(f"it has no struct, union or class {name}{ending}; {self._suggest(name)}")
+        return NotFoundError(
+            f"{name} has no definition{ending}; include the header that lists its members",
+            line=self._cursors[matches[0]].location.line,
+        )
 
     def _suggest(self, name: str) -> str:
         if len(self._cursors) <= _LISTED:
             return f"it has {', '.join(self._cursors) or 'none'}"
         close = difflib.get_close_matches(name, self._cursors, _LISTED)
         return f"did you mean {' or '.join(close)}?" if close else "leave out --struct to see them all"
-
-    def read(self, reader: Reader, wanted: Sequence[str]) -> dict[str, Struct]:
-        structs = {}
-        for name in wanted or self._own:
-            cursor = self.require(name)
-            type_ = reader.type(cursor.type)
-            assert type_.struct is not None
-            structs[name] = replace(type_.struct, name=cursor.spelling, align_bytes=type_.align_bytes)
-        return structs
 
 
 def _has_tag(cursor: Cursor) -> bool:

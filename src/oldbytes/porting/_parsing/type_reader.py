@@ -1,16 +1,16 @@
 """From libclang's cursors and types to the model."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from oldbytes.core import LimitError, UnsupportedError, limits
 
 from .._abi import gcc_rules
 from .._abi.c_types import CType, Kind, Member, Struct, Variation
-from .._abi.platforms import M68K, Abi
-from . import libclang
-from .known_types import LIBRARY_NAMES, POINTER_SIZED_NAMES
+from .._abi.platforms import MEMORY_MODELS, Abi
+from . import dos_keywords, libclang
+from .known_types import FIXED_WIDTH_NAMES, LIBRARY_NAMES, POINTER_SIZED_NAMES
 from .libclang import ClangType, Cursor, kind_of
 from .parser import Parser
 from .probes import Questions
@@ -60,12 +60,15 @@ def name_of(declaration: Cursor) -> str:
 class Reader:
     """Reads the types of one parse. With ``own_rules`` it lays structs out itself, as GCC does."""
 
-    def __init__(self, parser: Parser, abi: Abi, questions: Questions, *, own_rules: bool) -> None:
+    def __init__(
+        self, parser: Parser, abi: Abi, questions: Questions, shown: Callable[[str], str], *, own_rules: bool
+    ) -> None:
         self.met_dispute = False
         """Whether clang's answer for something that was read may not be GCC's."""
         self._own_rules = own_rules
         self._parser = parser
         self._abi = abi
+        self._shown = shown
         self._questions = questions
         self._structs: dict[int, list[tuple[Cursor, Struct]]] = {}
         self._extents: dict[Struct, tuple[int, int]] = {}
@@ -73,7 +76,7 @@ class Reader:
         self._depth = 0
 
     def type(self, type_: ClangType) -> CType:
-        spelling = spell(type_)
+        spelling = dos_keywords.respelled(spell(type_)) if self._abi.is_dos else spell(type_)
         bare, typedefs = _unwrap(type_)
         kind = kind_of(bare)
         if kind in ("CONSTANTARRAY", "INCOMPLETEARRAY"):
@@ -95,11 +98,15 @@ class Reader:
         size, align = type_.get_size(), type_.get_align()
         if kind.endswith("REFERENCE"):
             size = align = self._abi.pointer_bytes
-        if self._abi is M68K and kind != "VECTOR":
+        if self._abi.has_own_rules and kind != "VECTOR":
             if "long double" in type_.spelling and kind in ("LONGDOUBLE", "COMPLEX"):
-                size = gcc_rules.M68K_LONG_DOUBLE_BYTES * (2 if kind == "COMPLEX" else 1)
-            align = min(align, M68K.largest_align_bytes)
-        varies = None if aliases & {"int64_t", "uint64_t"} else _VARIATIONS.get(kind)
+                size = gcc_rules.LONG_DOUBLE_BYTES[self._abi.name] * (2 if kind == "COMPLEX" else 1)
+            align = min(align, self._abi.largest_align_bytes)
+        varies = None if aliases & FIXED_WIDTH_NAMES else _VARIATIONS.get(kind)
+        if self._abi.is_dos and _KINDS.get(kind) == "pointer":
+            stated, model = dos_keywords.stated_size(type_), self._abi.memory_model
+            size = stated or MEMORY_MODELS[model or "small"][dos_keywords.points_to_code(type_)]
+            varies = None if stated or model else "memory model"
         if aliases & POINTER_SIZED_NAMES:
             varies = "pointer-sized"
         elif aliases & LIBRARY_NAMES:
@@ -152,7 +159,7 @@ class Reader:
             (*hidden, *map(self._member, fields, types)),
             type_.get_size(),
             type_.get_align(),
-            self._parser.shown(libclang.place_of(record.location)[0]),
+            self._shown(libclang.place_of(record.location)[0]),
             record.location.line,
             packed=any(kind_of(attribute) == "PACKED_ATTR" for attribute in attributes),
             is_plain=type_.is_pod()
@@ -160,11 +167,14 @@ class Reader:
             and all(inner.is_plain for inner in inside if inner)
             and not any(map(_spoils_plainness, body)),
         )
-        default_pack = self._parser.pack
+        default_pack = self._parser.options.pack or self._abi.default_pack
         if self._own_rules:
             pack = self._pragma_pack(record, attributes) or default_pack
             rules = gcc_rules.Rules(self._abi, pack, default_pack, self._parser.language == "c++")
             struct = rules.lay_out(struct, self._aligned_bytes(record, attributes))
+            if self._abi.is_dos and (struct.has_vtable or gcc_rules.differs_between_dos_compilers(struct)):
+                what = "virtual methods" if struct.has_vtable else "bit-fields that do not fill whole words"
+                raise self._refusal(record, f"under dos16 {struct.name or 'a struct'} has {what}")
         elif not self._abi.is_microsoft:
             self.met_dispute |= any(gcc_rules.is_disputed(member, default_pack) for member in struct.members)
             # GCC counts an unnamed bit-field that is private against plainness, and clang does not.
@@ -204,7 +214,7 @@ class Reader:
     def _refusal(self, field: Cursor, what: str) -> UnsupportedError:
         return UnsupportedError(
             f"{what}, which each compiler treats in its own way; declare it plainly",
-            file=self._parser.shown(libclang.place_of(field.location)[0]),
+            file=self._shown(libclang.place_of(field.location)[0]),
             line=field.location.line,
         )
 
@@ -230,7 +240,7 @@ class Reader:
             raise UnsupportedError(
                 f"{spell(record.type)} cannot be laid out: its base {spell(base.type)} {why}; "
                 "move the stored members to a plain struct",
-                file=self._parser.shown(libclang.place_of(base.location)[0]),
+                file=self._shown(libclang.place_of(base.location)[0]),
                 line=base.location.line,
             )
         type_, offset = self.type(base_type), 0

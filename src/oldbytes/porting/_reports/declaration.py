@@ -53,7 +53,7 @@ class _Module:
 
     def source(self) -> str:
         body = "\n\n\n".join(self.classes)
-        code = re.sub(r"#.*|^ +\w+(?=:| =)", "", body, flags=re.MULTILINE)
+        code = re.sub(r"#.*|__c_type__.*|^ +\w+(?=:| =)", "", body, flags=re.MULTILINE)
         used = set(re.findall(r"\w+", code))
         standard = [
             f"from {m} import {name}"
@@ -72,7 +72,7 @@ class _Module:
             lines, end = self._fields(struct, name)
             padded = ", padded=True" if end < struct.size_bytes else ""
             options = f'endian="{self.placed.abi.byte_order}", size={struct.size_bytes}{padded}'
-            lines += [] if end else ["pass"]
+            lines.insert(0, f"__c_type__ = {f'{struct.keyword} {struct.name}'.strip()!r}".replace("'", '"'))
             self.classes.append("\n    ".join([f"class {name}(Record, {options}):", *lines]))
         return self.known[key]
 

@@ -25,6 +25,12 @@ _RULES: tuple[tuple[str, Callable[[Member], bool], str], ...] = (
         "a pointer is 4 or 8 bytes, and an address in a file means nothing; store an index or an offset",
     ),
     (
+        "memory-model",
+        lambda member: member.type.element.varies == "memory model",
+        "a pointer that is neither near nor far is taken for near, as in the compilers' default, the small "
+        "model; if the engine was built in another, name it with --memory-model",
+    ),
+    (
         "long",
         lambda member: member.type.element.varies == "long",
         "long is 4 bytes on Windows and 32-bit machines, and 8 on other 64-bit ones; use int32_t or uint32_t",

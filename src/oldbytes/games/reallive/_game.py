@@ -119,6 +119,15 @@ class Novel:
     def scenario(self, number: int) -> Scenario:
         return self.document(number).scenario
 
+    def readable_scenarios(self) -> dict[int, Scenario]:
+        """All but those that are damaged."""
+        found = {}
+        for number in self.numbers():
+            with suppress(Error):
+                if len((scenario := self.scenario(number)).code):
+                    found[number] = scenario
+        return found
+
     def entrypoints_of(self, number: int) -> Container[int] | None:
         """From the kidoku table alone. None if the scenario is missing; if it is unreadable, any might do."""
         if number not in self:
@@ -149,13 +158,18 @@ class Novel:
 
     def store(self, scenarios: Mapping[int, Scenario], *, loose: bool = False) -> Transaction:
         """Replace or add scenarios where the engine reads them; with ``loose``, never in the archive."""
+        return self.store_bodies(
+            {n: self.keyed(each).to_body() for n, each in scenarios.items()}, loose=loose
+        )
+
+    def store_bodies(self, bodies: Mapping[int, bytes], *, loose: bool = False) -> Transaction:
+        """The same, for scenarios that are packed already."""
         archived = {}
         files = self.loose_files()
         with self.workspace.edit("Store scenarios") as transaction:
-            for number, scenario in scenarios.items():
+            for number, body in bodies.items():
                 if not 0 <= number < SLOT_COUNT:
                     raise InvalidValueError(f"expected a scenario number below {SLOT_COUNT}, found {number}")
-                body = self.keyed(scenario).to_body()
                 if number in files:
                     self.workspace.document(files[number]).replace(body)
                 elif self.archive and not loose:

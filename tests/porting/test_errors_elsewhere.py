@@ -96,16 +96,19 @@ def test_the_file_that_defines_a_missing_name_is_named(
     assert sizes(source, *ONE, "--include", tmp_path / "mathlib.h") == {"sysv-x64": size}
 
 
-def test_a_header_is_read_as_the_engine_includes_it(layout, files):
+@pytest.mark.parametrize(
+    "source", ["typedef struct { fixed x, y; } S;", "class S { fixed x, y; }; struct T { int a; };"]
+)
+def test_a_header_is_read_as_the_engine_includes_it(layout, files, source):
     files(
         {
-            "src/MAIN.C": "#include <All.h>\n#include <SDL.h>",
+            "src/MAIN.CPP": "#include <All.h>\n#include <SDL.h>",
             "include/all.h": '#include <dos.h>\ntypedef short fixed;\n#include "GAME.H"',
         }
     )
-    found = layout("typedef struct { fixed x, y; } S;", "--json", *ONE, name="include/game.h").json
+    found = layout(source, "--json", *ONE, name="include/game.h").json
     assert found["structs"][0]["abis"]["sysv-x64"]["size"] == 4
-    assert "MAIN.C includes it" in found["problems"][0]["message"]
+    assert "MAIN.CPP includes it" in found["problems"][0]["message"]
 
 
 @pytest.mark.parametrize(

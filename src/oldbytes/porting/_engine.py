@@ -96,17 +96,14 @@ class Engine:
         definers = cache(lambda name: [] if self._is_pasted else self.sources(header).definers(name))
         request = Request(header, names, self.shown, definers)
         tried: list[tuple[Parser, Answer]] = []
+        seen: set[str] = set()
         for parser in readings:
             answer = lay_out(parser, self.abis[0], request)
             tried.append((parser, answer))
-            # An error can hide a whole struct, and in the wrong language it does.
-            is_whole = names or not answer.error_count or len(tried) > 1
-            if (
-                not answer.refused
-                and is_whole
-                and (answer.structs or not answer.error_count)
-                and _is_best(tried)
-            ):
+            seen |= {*answer.structs, *answer.refused}
+            # In the wrong language an error can hide a whole struct, so a second reading is worth its time.
+            may_hide = answer.error_count and (not seen or (not names and len(tried) == 1))
+            if seen <= answer.structs.keys() and not may_hide:
                 break
         parser, first = min(tried, key=_shortfall)
         answers = [first, *(lay_out(parser, abi, request) for abi in self.abis[1:])]
@@ -139,7 +136,3 @@ class Engine:
 
 def _shortfall(attempt: tuple[Parser, Answer]) -> tuple[int, int]:
     return -len(attempt[1].structs), attempt[1].error_count if not attempt[1].structs else 0
-
-
-def _is_best(tried: list[tuple[Parser, Answer]]) -> bool:
-    return len(tried[-1][1].structs) == max(len(answer.structs) for _, answer in tried)

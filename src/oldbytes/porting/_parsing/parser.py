@@ -3,7 +3,8 @@
 import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import chain
 
 from oldbytes.core import FormatError
 
@@ -49,7 +50,9 @@ class Parser:
         self.options = options
         self.language = language
         self.files = sources.closure(*options.forced_includes, path)
-        self._dos_words = dos_words
+        defined = (f"#define {define.replace('=', ' ', 1)}".encode() for define in options.defines)
+        texts = chain(defined, map(sources.text, self.files))
+        self._dos_words = cache(dos_keywords.Translator(texts)) if dos_words else None
         self._own_names: set[str] = set()
         """Known names that the source declares in its own way."""
         self._opaque: dict[str, None] = {}
@@ -91,7 +94,7 @@ class Parser:
     def text_of(self, path: str) -> bytes:
         """A file's content as the parser sees it."""
         text = self.sources.text(path) + (self._ending if path == self.path else b"")
-        return dos_keywords.translated(text) if self._dos_words else text
+        return self._dos_words(text) if self._dos_words else text
 
     def code_of(self, path: str) -> bytes:
         """`text_of`, with its comments and literals blanked."""
@@ -107,7 +110,7 @@ class Parser:
         return _BUILT_IN_WORDS.union(defined, *map(self.sources.words, self.files))
 
     def _prelude(self, abi: Abi) -> list[tuple[str, str]]:
-        macros = dos_keywords.macros(abi) if self._dos_words else {}
+        macros = dos_keywords.macros(is_dos=abi.is_dos) if self._dos_words else {}
         lines = prelude(abi, macros, cplusplus=self.language == "c++")
         lines += [(name, f"typedef struct {name} {name};") for name in self._opaque]
         words = self._words

@@ -16,8 +16,8 @@ How = Literal["read", "written", "cast"]
 
 _SITE = re.compile(
     rb"\b(?P<callee>\w{0,60}?(?i:read|write|load|save|recv|send|memcpy|memmove)\w*)\s*(?P<call>\()"
-    rb"|(?P<assignment>=)\s*\(\s*void\s*\*\s*\)"
-    rb"|(?P<cast>\()\s*[A-Za-z_][\w\s:]{0,100}\*\s*\)(?=\s*[\w(&*])"
+    rb"|(?P<assignment>=)\s*\(\s*void\s*\*[\w\s]{0,20}\)"
+    rb"|(?P<cast>\()\s*[A-Za-z_][\w\s:]{0,100}\*[\w\s]{0,20}\)(?=\s*[\w(&*])"
     rb"|\b(?P<keyword>reinterpret_cast|static_cast)\s*<"
 )
 _BUFFER_POSITIONS = {"fread": 0, "fwrite": 0, "read": 1, "write": 1, "recv": 1, "send": 1}

@@ -49,6 +49,17 @@ def save_content(name, content, scratch):
     examine({name: data}, name, scratch)
 
 
+def _saves():
+    text = b'{"hp": 5.0, "bag": [1.0]}'
+    return {
+        **samples.game("gamemaker"),
+        "bare": text,
+        "framed": b"SAVE" + len(text).to_bytes(4, "little") + text + b"#" + b"ab" * 20 + b"#\0",
+        "secure": b"ab" * 20 + base64.b64encode(text),
+        "ds_map": b"9301000001000000010000000100000061020000000200000005000000070000002A000000",
+    }
+
+
 def _save_contents():
     return dict.fromkeys(("zlib", "base64"), gamemaker.unwrap(samples.game("gamemaker")["slot1.sav"]).content)
 
@@ -108,7 +119,7 @@ TARGETS = {
     "scenario-archive": Target(_archive_seeds, scenario_archive),
     "gameexe": alone(lambda: {"Gameexe.ini": samples.game("reallive")["Gameexe.ini"]}),
     "layout": Target(lambda: {name: data for name, (_, data) in samples.declared().items()}, declared),
-    "gamemaker-save": alone(lambda: samples.game("gamemaker")),
+    "gamemaker-save": alone(_saves),
     "gamemaker-content": Target(_save_contents, save_content),
     "gamemaker-packets": Target(_streams, packets),
     "actors": Target(_actor_files, actor_xml),

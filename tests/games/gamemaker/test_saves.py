@@ -229,7 +229,10 @@ def test_bad_json(cli, file):
     "data",
     [
         b"",
-        JSON,
+        b"{a: 1}",
+        b"[fonts]\nname = [1]",
+        b'var settings = {"a": 1}',
+        b'glTF\2\0\0\0{"a": 1}BIN\0\1\2',
         b"README\n",
         b"ALPHA\nBETA\nGAMMA\nDELTA\n",
         b"d41d8cd98f00b204e9800998ecf8427e\n",

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from oldbytes.core import Format, Lazy
 from oldbytes.plugin import Command, Game
 
-from ._saves.detect import recognise
+from ._saves.recognising import recognise, recognise_bare
 
 if TYPE_CHECKING:
     from oldbytes.layout import Record
@@ -23,6 +23,10 @@ WRAPPED_SAVE = Format(
     Lazy(f"{_HERE}._saves.documents:WrappedSave"),
     packer=Lazy(f"{_HERE}._saves.packer:SavePacker"),
 )
+BARE_JSON = Format(
+    "gamemaker/json", "JSON text, as GameMaker games save it", recognise_bare, WRAPPED_SAVE.document
+)
+"""It has no packer, since it can be edited as it is."""
 
 
 def _around_layout(record: type[Record], bare: Format) -> Sequence[Format]:
@@ -38,7 +42,7 @@ def _around_layout(record: type[Record], bare: Format) -> Sequence[Format]:
 GAME = Game(
     "gamemaker",
     "GameMaker",
-    [WRAPPED_SAVE],
+    [WRAPPED_SAVE, BARE_JSON],
     commands=[Command("gamemaker", "Convert GameMaker's saves.", Lazy(f"{_HERE}._commands:gamemaker"))],
     sample=Lazy(f"{_HERE}._sample:sample"),
     around_layout=_around_layout,

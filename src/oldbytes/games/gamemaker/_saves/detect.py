@@ -1,10 +1,12 @@
 """Telling the wrappings from a few bytes. This runs on every file, so it imports little."""
 
 import binascii
+import json
 import re
 import zlib
+from contextlib import suppress
 
-from oldbytes.core import Match, Source
+from oldbytes.core import Match
 
 HEAD_BYTES = 4096
 BOM = b"\xef\xbb\xbf"
@@ -12,6 +14,14 @@ BLANK = b"\0\r\n \t"
 
 _BASE64 = re.compile(rb"(?>(?:[A-Za-z0-9+/]{60,}+\r?\n)*)[A-Za-z0-9+/]*+={0,2}")
 _JSON = re.compile(rb'\s*(?:\{\s*["}]|\[\s*[-\d"\[\]{tfn])[^\x00-\x08\x0e-\x1f]*')
+_DS_AS_HEX = re.compile(rb"(?:2[EF]|9[23])010000(?:[0-9A-F]{2}){4,}+", re.IGNORECASE)
+"""302 or 303 for a list, 402 or 403 for a map; then the count."""
+
+
+def ds_hex_text(data: bytes) -> bytes | None:
+    """``data`` without a NUL or a last line end, if the rest has the form that ``ds_map_write`` gives."""
+    text = data.rstrip(BLANK)
+    return text if _DS_AS_HEX.fullmatch(text) else None
 
 
 def starts_zlib(head: bytes) -> bool:
@@ -44,7 +54,7 @@ def base64_match(text: bytes) -> Match:
     letters = b"".join(text.split())
     start = letters[:HEAD_BYTES].rstrip(b"=")
     head = binascii.a2b_base64(start[: len(start) - (len(start) % 4 == 1)] + b"==")
-    if starts_zlib(head) or starts_json(head):
+    if starts_zlib(head) or starts_json(head) or _DS_AS_HEX.match(head):
         return Match.LIKELY
     is_word = re.fullmatch(rb"[0-9a-fA-F]*|(?>(?:[A-Z]?[a-z]++/?)*)[0-9]*", letters)
     marked = letters.endswith(b"=") or (len(letters) >= 16 and not is_word)
@@ -57,14 +67,10 @@ def starts_json(head: bytes) -> bool:
     return bool(_JSON.fullmatch(text)) and (closed or len(text) >= 16 or (len(text) >= 8 and not nul))
 
 
-def recognise(source: Source, name: str) -> Match:
-    head = source.read(0, HEAD_BYTES)
-    if starts_zlib(head):
-        return Match.LIKELY
-    if starts_json(head):
-        return Match.LIKELY if source[-1:] == b"\0" else Match.NO
-    if len(source) > HEAD_BYTES:  # Judge it by whole groups of four.
-        lines = head.removeprefix(BOM).rstrip(BLANK).splitlines(keepends=True)
-        head = b"".join(lines[:-1] or [line[: len(line) // 4 * 4] for line in lines])
-    text = base64_text(head)
-    return base64_match(text) if text else Match.NO
+def is_json(text: bytes) -> bool:
+    with suppress(ValueError, RecursionError):
+        return (
+            starts_json(text)
+            and json.loads(text.removeprefix(BOM).decode("latin-1"), strict=False) is not None
+        )
+    return False

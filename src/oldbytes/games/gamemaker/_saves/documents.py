@@ -19,12 +19,13 @@ from oldbytes.core import (
 )
 
 from .detect import starts_json
+from .ds_parts import DsTree
 from .json_parts import JsonTree
 from .wrappings import Unwrapped, unwrap
 
 
 class WrappedSave(Document):
-    """JSON gives its own fields. Anything else is one field, ``content``, until a layout describes it."""
+    """JSON and a ds_map have fields. Anything else is one, ``content``, until a layout describes it."""
 
     def _unwrap(self) -> Unwrapped:
         return unwrap(self.data)
@@ -47,6 +48,8 @@ class WrappedSave(Document):
 
     def describe(self) -> Part:
         content, stream = self.unwrapped.content, self._stream()
+        if self._is_ds():
+            return DsTree(content, stream, self._write).root()
         if not starts_json(content):
             places = [Location.of_bytes(0, len(content), stream)]
             return Branch("", RECORD, [Leaf("content", BYTES, content, places, store=self._store)], places)
@@ -54,10 +57,14 @@ class WrappedSave(Document):
         return root if stream else with_tail(root, "(closing NUL)", self.source, len(content), None)
 
     def summary(self) -> Mapping[str, object]:
-        return {**self._wrapping_facts(), "content": "JSON" if self._is_json() else "binary"}
+        content = "JSON" if self._is_json() else "ds" if self._is_ds() else "binary"
+        return {**self._wrapping_facts(), "content": content}
+
+    def _is_ds(self) -> bool:
+        return self.unwrapped.wrappings[-1:] == ("hex",)
 
     def _is_json(self) -> bool:
-        """Raises if it is JSON that is broken."""
+        """Raises if the content is broken."""
         return self.root.type.is_container and starts_json(self.unwrapped.content)
 
     def _wrapping_facts(self) -> dict[str, object]:

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
+from typing import Literal, get_args
 
 from oldbytes.core import (
     Document,
@@ -10,10 +11,10 @@ from oldbytes.core import (
     UnpackedFolder,
     Unpacker,
     brief,
+    convert_json,
     decode_text,
     located,
     refuse_merge_conflict,
-    to_json,
     unix_lines,
     versioned,
 )
@@ -21,9 +22,11 @@ from oldbytes.core import (
 from .detect import starts_json
 from .documents import WrappedSave
 from .json_parts import JsonTree
-from .wrappings import Base64Layer, Layer, NulLayer, ZlibLayer, unwrap, wrap
+from .wrappings import Layer, unwrap, wrap
 
 _VERSION = 1
+_LAYERS: dict[str, type[Layer]] = {layer.name: layer for layer in get_args(Layer)}
+_IN_HEX = ("head", "tail", "line_end")
 
 
 class SavePacker:
@@ -33,7 +36,7 @@ class SavePacker:
             with out.decoding(document) as name:
                 save = document.unwrapped
                 is_json = starts_json(save.content) and _is_json(save.content)
-                layers = [to_json({"kind": layer.name, **asdict(layer)}) for layer in save.layers]
+                layers = [{"kind": layer.name, **asdict(layer)} for layer in save.layers]
                 facts = {"version": _VERSION, "content": "json" if is_json else "bin", "wrappings": layers}
                 out.write(f"{name}.{facts['content']}", save.content)
                 out.write_json(f"{name}.wrappings", facts)
@@ -80,29 +83,21 @@ def _holds(original: bytes, content: bytes, layers: Sequence[Layer]) -> bool:
     return False
 
 
-def _read_facts(facts: object) -> tuple[str, list[Layer]]:
-    match versioned(facts, _VERSION):
-        case {"content": "json" | "bin" as suffix, "wrappings": list(layers)}:
-            return suffix, [_read_layer(layer) for layer in layers]
-    raise FormatError("expected version, content and wrappings, as unpack wrote them")
+@dataclass
+class _Facts:
+    content: Literal["json", "bin"]
+    wrappings: list[dict[str, object]]
 
 
-def _read_layer(layer: object) -> Layer:
-    with suppress(ValueError):
-        match layer:
-            case {"kind": "zlib", "level": int(level), "tail": str(tail)} if 0 <= level <= 9:
-                return ZlibLayer(level, bytes.fromhex(tail))
-            case {"kind": "nul", "tail": str(tail)}:
-                return NulLayer(bytes.fromhex(tail))
-            case {
-                "kind": "base64",
-                "head": str(head),
-                "width": int(width),
-                "line_end": str(line_end),
-                "padded": bool(padded),
-                "tail": str(tail),
-            } if width >= 0 and bytes.fromhex(line_end) in (b"", b"\n", b"\r\n"):
-                return Base64Layer(
-                    bytes.fromhex(head), width, bytes.fromhex(line_end), padded, bytes.fromhex(tail)
-                )
-    raise FormatError(f"expected a wrapping as unpack wrote it, found {brief(layer)}")
+def _read_facts(stored: object) -> tuple[str, list[Layer]]:
+    facts = convert_json(versioned(stored, _VERSION), _Facts)
+    return facts.content, [_read_layer(layer) for layer in facts.wrappings]
+
+
+def _read_layer(stored: dict[str, object]) -> Layer:
+    with suppress(ValueError, LookupError):
+        fields = {
+            key: bytes.fromhex(str(value)) if key in _IN_HEX else value for key, value in stored.items()
+        }
+        return convert_json(fields, _LAYERS[str(stored["kind"])])
+    raise FormatError(f"expected a wrapping as unpack wrote it, found {brief(stored)}")

@@ -5,12 +5,15 @@ import re
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import ClassVar, TypeAlias
+from typing import Annotated, ClassVar, TypeAlias
 
-from oldbytes.core import inflate, limits
+from msgspec import Meta
+
+from oldbytes.core import FormatError, inflate, limits
 
 from .._buffers.base64_text import decode_base64
-from .detect import BOM, base64_match, base64_text, starts_json, starts_zlib
+from .detect import BOM, base64_match, base64_text, ds_hex_text, starts_json, starts_zlib
+from .frames import FrameLayer, find_frame
 
 _LEVELS = (1, 5, 6, 9)  # A level for each of the four that a zlib header tells apart.
 
@@ -18,7 +21,7 @@ _LEVELS = (1, 5, 6, 9)  # A level for each of the four that a zlib header tells 
 @dataclass(frozen=True)
 class ZlibLayer:
     name: ClassVar[str] = "zlib"
-    level: int
+    level: Annotated[int, Meta(ge=0, le=9)]
     tail: bytes
 
     def wrap(self, data: bytes) -> bytes:
@@ -29,11 +32,15 @@ class ZlibLayer:
 class Base64Layer:
     name: ClassVar[str] = "base64"
     head: bytes
-    width: int
+    width: Annotated[int, Meta(ge=0)]
     """Of a line; 0 if there is only one."""
     line_end: bytes
     padded: bool
     tail: bytes
+
+    def __post_init__(self) -> None:
+        if self.line_end not in (b"", b"\n", b"\r\n"):
+            raise FormatError("expected a line end")
 
     def wrap(self, data: bytes) -> bytes:
         text = binascii.b2a_base64(data, newline=False)
@@ -54,7 +61,18 @@ class NulLayer:
         return data + self.tail
 
 
-Layer: TypeAlias = ZlibLayer | Base64Layer | NulLayer
+@dataclass(frozen=True)
+class HexLayer:
+    """How ``ds_map_write`` spells its bytes."""
+
+    name: ClassVar[str] = "hex"
+    tail: bytes
+
+    def wrap(self, data: bytes) -> bytes:
+        return binascii.b2a_hex(data).upper() + self.tail
+
+
+Layer: TypeAlias = ZlibLayer | Base64Layer | NulLayer | HexLayer | FrameLayer
 
 
 def wrap(layers: Sequence[Layer], content: bytes) -> bytes:
@@ -74,7 +92,7 @@ class Unwrapped:
 
     @property
     def wrappings(self) -> tuple[str, ...]:
-        """Outermost first: any of ``"zlib"``, ``"base64"`` and, after JSON, ``"nul"``."""
+        """Outermost first: any of ``"zlib"``, ``"base64"``, ``"hex"``, ``"frame"`` and ``"nul"``."""
         return tuple(layer.name for layer in self.layers)
 
     def rewrap(self, content: bytes) -> bytes:
@@ -83,14 +101,17 @@ class Unwrapped:
 
 
 def unwrap(data: bytes) -> Unwrapped:
-    """Take off zlib and base64, in any order, and the closing NUL of JSON. There may be none of them."""
-    inside = unwrap_buffer(data)
+    """Take off the wrappings, in any order, and the closing NUL of JSON. There may be none of them."""
+    inside = unwrap_buffer(data, is_declared=False)
     text, nul, rest = inside.content.partition(b"\0") if starts_json(inside.content) else (b"", b"", b"")
     return Unwrapped(data, text, [*inside.layers, NulLayer(nul + rest)]) if nul else inside
 
 
-def unwrap_buffer(data: bytes, *, any_base64: bool = False) -> Unwrapped:
-    """Down to the bytes of the game's buffer. ``any_base64`` drops doubts about the outermost layer."""
+def unwrap_buffer(data: bytes, *, any_base64: bool = False, is_declared: bool = True) -> Unwrapped:
+    """Down to the bytes of the game's buffer. ``any_base64`` drops doubts about the outermost layer.
+
+    Where a record is declared, a header or a hash is one of its fields, and stays on.
+    """
     content = data
     layers: list[Layer] = []
     while True:
@@ -98,6 +119,12 @@ def unwrap_buffer(data: bytes, *, any_base64: bool = False) -> Unwrapped:
             level = _LEVELS[content[1] >> 6]
             content, tail = inflate(content)
             layers.append(ZlibLayer(level, tail))
+        elif not is_declared and (framed := find_frame(content)):
+            layers.append(framed[0])
+            content = framed[1]
+        elif not is_declared and (text := ds_hex_text(content)):
+            layers.append(HexLayer(content[len(text) :]))
+            content = binascii.a2b_hex(text)
         elif (text := base64_text(content)) and (base64_match(text) or (any_base64 and not layers)):
             layers.append(_base64_layer(content, text))
             content = decode_base64(text, skip_foreign=True)

@@ -52,7 +52,7 @@ def test_plain_files_come_and_go_and_litter_stays_out(cli, sample, work, tmp_pat
 
 
 def test_edits_are_not_unpacked_over_unless_forced(cli, sample, work, tree):
-    (work / "NEW.TXT").write_bytes(b"hours of work")
+    (work / "Read me é.bin").write_bytes(b"hours of work")
     assert "--force" in cli("unpack", sample / "game", work, status=2).stderr
     cli("unpack", sample / "game", work, "--force")
     assert tree(work) == tree(sample / "work")
@@ -66,7 +66,7 @@ def test_edits_are_not_unpacked_over_unless_forced(cli, sample, work, tree):
         ({"files": {"../x": "copied"}}, "not a name for a file inside"),
         ({"empty_folders": ["../x"]}, "not a name for a file inside"),
         ({"files": {"x": "doom/wad"}}, "install its plug-in"),
-        ({"files": 3}, "expected each file's name with its format"),
+        ({"files": 3}, "files: expected object, found int; restore"),
     ],
 )
 def test_a_manifest_that_cannot_be_followed_is_refused(cli, work, tmp_path, change, message):

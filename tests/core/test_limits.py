@@ -16,7 +16,7 @@ import oldbytes
 from oldbytes import LimitError, Workspace, limits
 from oldbytes.core import Frame, Picture, inflate, read_file, to_gif, write_file
 from oldbytes.core._media.images import open_image
-from oldbytes.core._storage import disk
+from oldbytes.core._storage import locks
 from tests.core.formats import FORMATS, PARTY
 
 GIB, MIB = 1 << 30, 1 << 20
@@ -190,7 +190,7 @@ def test_members_nest_a_ninth_of_the_recursion_limit(monkeypatch):
 @pytest.mark.parametrize(("seconds", "content"), [(29.9, b"new"), (30.1, b"old")])
 def test_a_writer_waits_30_seconds_for_its_turn(seconds, content, tmp_path, monkeypatch):
     (tmp_path / "file").write_bytes(b"old")
-    with disk._wait_for(tmp_path / ".oldbytes" / "lock") as other_writer:
+    with locks.try_lock(tmp_path / ".oldbytes" / "lock") as other_writer:
         slept = []
 
         def sleep(time):
@@ -198,7 +198,7 @@ def test_a_writer_waits_30_seconds_for_its_turn(seconds, content, tmp_path, monk
             if sum(slept) >= seconds:
                 other_writer.close()
 
-        monkeypatch.setattr(disk, "time", SimpleNamespace(sleep=sleep))
+        monkeypatch.setattr(locks, "time", SimpleNamespace(sleep=sleep))
         with (
             pytest.raises(oldbytes.ConflictError, match="another oldbytes") if seconds > 30 else nullcontext()
         ):

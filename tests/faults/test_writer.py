@@ -5,13 +5,16 @@ import os
 import shutil
 import tempfile
 from functools import partial
-from itertools import product
+from itertools import accumulate, product
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 import oldbytes
 from oldbytes.core import FolderWriter, Workspace, listening, write_file
+from oldbytes.core._storage import patience
+from oldbytes.core._storage.sources import stamp_of
 from tests.faults.injection import KILLED, full_disk, interrupt, kill, run_in_child
 from tests.faults.jobs import Job
 from tests.faults.trials import Trial, files_in, litter, visible
@@ -22,7 +25,9 @@ NOBODY = 65534
 
 
 def change_folder():
-    with FolderWriter("game", replace=True, prune=True) as folder:
+    with FolderWriter("game", replace=True) as folder:
+        folder.expect("sub/b", stamp_of(Path("game/sub/b")))
+        folder.delete("gone/c")
         for name, data in NEW.items():
             folder.write(name.removeprefix("game/"), data)
 
@@ -101,25 +106,37 @@ def test_a_fault_while_completing_a_change_only_delays_it(trial):
         assert trial.judge(killed) != "old"
 
 
-def test_a_file_that_another_program_holds_open_stops_the_whole_change(trial):
-    """Windows refuses to rename over such a file. A kill while the change is taken back is survived too."""
+def held_open(tries, and_kill_after=None):
+    """Windows refuses to rename over such a file."""
 
-    def held_open(and_kill_after):
-        def fault(step, since):
-            if since == 0:
-                raise PermissionError(errno.EACCES, "Access is denied")
-            if since == and_kill_after:
-                kill(step, since)
+    def fault(step, since):
+        if since < tries:
+            raise PermissionError(errno.EACCES, "Access is denied")
+        if since == and_kill_after:
+            kill(step, since)
 
-        return fault
+    return fault
 
+
+@pytest.mark.parametrize("work", [change_folder, make_folder, make_file])
+def test_a_file_that_a_scanner_holds_for_a_moment_is_waited_for(work, old, tmp_path, monkeypatch):
+    trial = Trial(Job(work, "game"), old, tmp_path / "work")
+    monkeypatch.setattr(patience, "time", SimpleNamespace(sleep=lambda seconds: None))
+    tries = next(count for count, waited in enumerate(accumulate(patience._PAUSES_SECONDS), 1) if waited > 2)
+    renames = [at for at, (kind, _) in enumerate(trial.clean.steps) if kind == "os.rename"]
+    assert {trial.attempt(held_open(tries), at) for at in renames} == {"new"}
+
+
+def test_a_file_that_another_program_holds_open_stops_the_whole_change(trial, monkeypatch):
+    """A kill while the change is taken back is survived too."""
+    monkeypatch.setattr(patience, "_PAUSES_SECONDS", ())
     at = halfway(trial)
     trial.reset()
-    outcome = trial.run(held_open(None), at)
-    assert (outcome.status, "access is denied" in outcome.messages) == (2, True)
+    outcome = trial.run(held_open(1), at)
+    assert (outcome.status, "it is open in another program" in outcome.messages) == (2, True)
     assert (files_in(trial.folder), litter(trial.folder)) == (OLD, [])
     for later in range(1, len(outcome.steps) - at):
-        trial.attempt(held_open(later), at)
+        trial.attempt(held_open(1, later), at)
 
 
 @pytest.mark.parametrize("opened", [".", "game", "game/sub", "game/sub/b"])

@@ -1,5 +1,6 @@
 """What must hold after a job has met a fault."""
 
+import json
 import os
 import shutil
 import zipfile
@@ -8,7 +9,7 @@ from functools import partial
 from pathlib import Path
 
 import oldbytes
-from oldbytes.core import listening
+from oldbytes.core import digest, listening
 from tests.faults.injection import KILLED, run_in_child
 
 _OLDER = b"an older result"
@@ -57,13 +58,24 @@ class Trial:
     def __init__(self, job, inputs, folder, *, over=False):
         self.job, self.folder = job, folder
         self._inputs = inputs
-        self._older = []
+        self._older = {}
         self._work = job.run
         self._run_cleanly()
         if over:
-            self._older = [name for name in self.new if name.startswith(job.target)][::2]
+            names = [name for name in self.new if name.startswith(job.target)][::2]
+            self._older = dict.fromkeys(names, _OLDER) | self._older_records()
             self._work = partial(job.run, over=True)
             self._run_cleanly()
+
+    def _older_records(self):
+        """A build writes only over what it remembers as its own."""
+        records = {}
+        for path in self.folder.glob(f"{self.job.target}.oldbytes/build.json"):
+            record = json.loads(path.read_bytes())
+            for written in (each for files in record["sources"].values() for each in files.values()):
+                written.update(sha256=digest(_OLDER), inputs="")
+            records[path.relative_to(self.folder)] = json.dumps(record).encode()
+        return records
 
     def _run_cleanly(self):
         self.reset()
@@ -77,9 +89,9 @@ class Trial:
 
     def reset(self):
         copy_inputs(self.job, self._inputs, self.folder)
-        for name in self._older:
+        for name, data in self._older.items():
             (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (self.folder / name).write_bytes(_OLDER)
+            (self.folder / name).write_bytes(data)
 
     def run(self, fault=None, at=0):
         return run_in_child(self._work, self.folder, fault, at)

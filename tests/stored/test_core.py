@@ -20,6 +20,16 @@ def test_an_unpacked_folder_packs_to_its_files(tmp_path, tree):
     assert (tmp_path / "one").read_bytes() == b"\0\1\2\xff"
 
 
+def test_a_build_follows_the_one_that_its_record_tells_of(tmp_path, tree):
+    both = shutil.copytree(SAMPLES / "build-1", tmp_path / "both")
+    (both / "game/state").rename(both / "game/.oldbytes")
+    (both / "game/kept").write_bytes(b"played")
+    (both / "work/edited").write_bytes(b"second build")
+    (both / "work/added").unlink()
+    oldbytes.pack(both / "work", both / "game")
+    assert tree(both / "game") == {"kept": b"played", "edited": b"second build"}
+
+
 def test_an_interrupted_change_is_completed_and_its_backups_stay(tmp_path, tree):
     """The sample's state folder has another name, or opening the checkout would complete it."""
     game = shutil.copytree(SAMPLES / "interrupted-change-1", tmp_path / "game")

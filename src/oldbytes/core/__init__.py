@@ -17,6 +17,7 @@ from ._errors import (
     located,
     storage_errors,
 )
+from ._hazards import RefusedError, allowing, refuse
 from ._limits import limits
 from ._media.images import from_image, open_image, palette_mark, restore_image, to_gif, to_png, twin_indices
 from ._media.palettes import read_palette, write_palette
@@ -48,10 +49,12 @@ from ._model.types import Type, Value, to_json
 from ._model.workspace import Workspace
 from ._problems import Problem, Severity
 from ._reporting import listening, track, warn
+from ._storage.builds import Build, build_file
 from ._storage.file_names import NamePool, check_relative, fold_name, natural_order
 from ._storage.inflate import inflate
+from ._storage.locks import try_lock
 from ._storage.safe_writes import FolderWriter, file_source, read_file, write_file
-from ._storage.sources import Source
+from ._storage.sources import Source, digest
 from ._text.csv_tables import Sheet, cell_integer, read_csv, write_csv
 from ._text.json_text import convert_json, dump_json, load_json
 from ._text.text_files import (
@@ -72,6 +75,7 @@ __all__ = [
     "LIST",
     "RECORD",
     "Branch",
+    "Build",
     "ConflictError",
     "Difference",
     "Document",
@@ -107,6 +111,7 @@ __all__ = [
     "Pcm",
     "Picture",
     "Problem",
+    "RefusedError",
     "Repairable",
     "Severity",
     "Sheet",
@@ -121,8 +126,10 @@ __all__ = [
     "Value",
     "Workspace",
     "abridged",
+    "allowing",
     "bind_arguments",
     "brief",
+    "build_file",
     "cached",
     "cell_integer",
     "chain_paths",
@@ -133,6 +140,7 @@ __all__ = [
     "convert_json",
     "decode_text",
     "did_you_mean",
+    "digest",
     "dump_json",
     "encode_like",
     "file_source",
@@ -156,6 +164,7 @@ __all__ = [
     "read_csv",
     "read_file",
     "read_palette",
+    "refuse",
     "refuse_merge_conflict",
     "require_version",
     "restore_image",
@@ -166,6 +175,7 @@ __all__ = [
     "to_png",
     "to_wav",
     "track",
+    "try_lock",
     "twin_indices",
     "uncovered",
     "unix_lines",

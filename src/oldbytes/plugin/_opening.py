@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
-from typing import TYPE_CHECKING, Literal
+from collections.abc import Collection, Mapping
+from typing import TYPE_CHECKING, Any, Literal
 
-from oldbytes.core import Format, InvalidValueError, Workspace, located
-from oldbytes.core._model.packing import pack
+from oldbytes.core import Format, InvalidValueError, Workspace, allowing, located
+from oldbytes.core._model.packing import Packed, pack
 
 from ._declarations import load_record
 from ._registry import installed_formats, installed_games
@@ -40,6 +40,8 @@ def pack_folder(
     *,
     rebuild: bool = False,
     force: bool = False,
+    overwrite: Collection[str] = (),
+    allow: Collection[str] = (),
     layout: type[Record] | str | None = None,
     offset: int = 0,
     endian: Endian | None = None,
@@ -47,10 +49,21 @@ def pack_folder(
 ) -> int:
     """Build the game's file or folder from what `unpack` wrote; return how many files that made.
 
-    ``rebuild`` encodes every payload afresh. ``force`` writes into a folder that has content.
+    ``rebuild`` encodes every payload afresh. ``force``, ``overwrite`` and ``allow``
+    are as in `Workspace.save`.
     """
-    formats = _formats(layout, offset, endian)
-    return pack(folder, target, formats, rebuild=rebuild, force=force, options=_accept_options(options))
+    with allowing(allow):
+        keywords = {"layout": layout, "offset": offset, "endian": endian, **options}
+        return pack_with(keywords, folder, target, rebuild=rebuild, force=force, overwrite=overwrite).count
+
+
+def pack_with(
+    keywords: Mapping[str, Any], folder: str | os.PathLike[str], target: str | os.PathLike[str], **how: Any
+) -> Packed:
+    """The core's `pack`, with the formats and options that the ``keywords`` of `open_workspace` choose."""
+    options = dict(keywords)
+    formats = _formats(options.pop("layout", None), options.pop("offset", 0), options.pop("endian", None))
+    return pack(folder, target, formats, options=_accept_options(options), **how)
 
 
 def _formats(layout: type[Record] | str | None, offset: int, endian: Endian | None) -> list[Format]:

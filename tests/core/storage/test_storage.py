@@ -24,15 +24,6 @@ def test_a_folder_with_content_is_replaced_only_on_request(game, tree):
     assert tree(game) == FILES | NEW
 
 
-def test_pruning_backs_up_what_it_removes_and_spares_git(game, tree):
-    (game / ".git").mkdir()
-    (game / ".git" / "HEAD").write_bytes(b"ref")
-    write_all(game, {"party.xml": FILES["party.xml"]}, replace=True, prune=True)
-    assert set(tree(game)) == {"party.xml", ".git/HEAD"}
-    [backup] = (game / ".oldbytes" / "backups").iterdir()
-    assert set(tree(backup)) == set(FILES) - {"party.xml"}
-
-
 @pytest.mark.parametrize(
     "name", ["../x", "/x", "a/../../x", "", "a//b", ".oldbytes/pending/plan.json", ".git/config"]
 )

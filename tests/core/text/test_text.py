@@ -148,10 +148,10 @@ def test_a_manifest_finds_its_files_in_any_spelling(encoding, work, tmp_path, tr
     [
         ({"version": 2, "files": None}, "version 2, from a newer oldbytes"),
         ({"version": "1"}, "expected a version number such as 1, found '1'"),
-        ({"packs_to": "Folder"}, "packs_to: expected .* found 'Folder'"),
+        ({"packs_to": "Folder"}, "packs_to: .*'Folder'"),
         ({"packs_to": "file", "files": {"a": "copied", "b": "copied"}}, "files: expected the one file"),
-        ({"files": {"a": None}}, "files: expected each file's name with its format"),
-        ({"empty_folders": "SAVE"}, "empty_folders: expected a list"),
+        ({"files": {"a": None}}, "files.*: expected str"),
+        ({"empty_folders": "SAVE"}, "empty_folders: expected array"),
         ({"empty_folders": ["../SAVE"]}, "not a name for a file inside the folder"),
     ],
 )

@@ -9,6 +9,7 @@ from oldbytes.plugin.commands import (
     PATH,
     Opener,
     Output,
+    allow_option,
     command,
     force_option,
     opens_files,
@@ -22,6 +23,7 @@ from oldbytes.plugin.commands import (
 @click.option("--fix", is_flag=True, help="Repair what has one safe cure, and say what changed.")
 @output_option("With --fix: write the repaired copy here, and leave PATH alone.")
 @force_option
+@allow_option
 @opens_files("check")
 def check_command(
     path: Path, fix: bool, output: Path | None, force: bool, opener: Opener, out: Output
@@ -32,7 +34,7 @@ def check_command(
     """
     if output and not fix:
         raise click.UsageError("-o goes with --fix")
-    workspace = opener(path)
+    workspace = opener(path, exclusive=fix and output is None)
     if not fix:
         return out.problems(workspace.check())
     repairs = _repair(workspace)

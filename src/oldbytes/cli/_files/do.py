@@ -5,7 +5,16 @@ from pathlib import Path
 import click
 
 from oldbytes.core import Document, NotFoundError, Operation, did_you_mean, read_file
-from oldbytes.plugin.commands import PATH, Opener, Output, command, opens_files, output_option, save_edits
+from oldbytes.plugin.commands import (
+    PATH,
+    Opener,
+    Output,
+    allow_option,
+    command,
+    opens_files,
+    output_option,
+    save_edits,
+)
 
 from .field_completion import complete_field, complete_operation
 
@@ -22,6 +31,7 @@ from .field_completion import complete_field, complete_operation
     help="Work on this member of an archive.",
 )
 @output_option("Write the changed file here, and leave FILE alone.")
+@allow_option
 @opens_files("do")
 def do_command(
     file: Path,
@@ -38,7 +48,7 @@ def do_command(
 
     oldbytes do I_IF.RES replace_picture image=menu.png --in M_MAIN
     """
-    workspace = opener(file)
+    workspace = opener(file, exclusive=operation is not None and output is None)
     document = workspace.document()
     if member:
         document = document[member].open()

@@ -5,7 +5,16 @@ from pathlib import Path
 import click
 
 from oldbytes.core import read_file
-from oldbytes.plugin.commands import PATH, Opener, Output, command, opens_files, output_option, save_edits
+from oldbytes.plugin.commands import (
+    PATH,
+    Opener,
+    Output,
+    allow_option,
+    command,
+    opens_files,
+    output_option,
+    save_edits,
+)
 
 from .field_completion import complete_field, complete_value
 
@@ -28,6 +37,7 @@ class _TakesNegativeNumbers(click.Command):
 @click.argument("field", shell_complete=complete_field)
 @click.argument("value", shell_complete=complete_value)
 @output_option("Write the changed file here, and leave FILE alone.")
+@allow_option
 @opens_files("set")
 def set_command(file: Path, field: str, value: str, output: Path | None, opener: Opener, out: Output) -> None:
     """Change FIELD of FILE to VALUE, and whatever is derived from it.
@@ -35,7 +45,7 @@ def set_command(file: Path, field: str, value: str, output: Path | None, opener:
     VALUE is a number (12, -3, 0x1F), true or false, a name, or text. Bytes are hex digits, or @PATH for
     the content of a file. A record or a list is JSON.
     """
-    workspace = opener(file)
+    workspace = opener(file, exclusive=output is None)
     node = workspace.document()[field]
     from_file = node.type.kind in ("bytes", "gap") and value.startswith("@")
     node.set(read_file(value[1:]) if from_file else value)

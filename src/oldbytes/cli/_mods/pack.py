@@ -4,9 +4,18 @@ from pathlib import Path
 
 import click
 
-from oldbytes.core import plural
-from oldbytes.plugin._opening import pack_folder
-from oldbytes.plugin.commands import PATH, Opener, Output, command, force_option, opens_files
+from oldbytes.core import abridged, plural
+from oldbytes.plugin._opening import pack_with
+from oldbytes.plugin.commands import (
+    PATH,
+    Opener,
+    Output,
+    allow_option,
+    command,
+    force_option,
+    opens_files,
+    overwrite_option,
+)
 
 
 @command("pack")
@@ -14,11 +23,25 @@ from oldbytes.plugin.commands import PATH, Opener, Output, command, force_option
 @click.argument("target", type=PATH)
 @click.option("--rebuild", is_flag=True, help="Encode every payload afresh, ignoring cached encodings.")
 @force_option
+@overwrite_option
+@allow_option
 @opens_files("pack")
-def pack_command(folder: Path, target: Path, rebuild: bool, force: bool, opener: Opener, out: Output) -> None:
+def pack_command(
+    folder: Path,
+    target: Path,
+    rebuild: bool,
+    force: bool,
+    overwrite: tuple[str, ...],
+    opener: Opener,
+    out: Output,
+) -> None:
     """Build TARGET, a file or a game's folder, from the DIR that unpack made.
 
-    Whatever was not edited comes out identical. If anything is wrong, nothing is written.
+    Whatever was not edited comes out identical. Packing again, or into the game itself, writes only the files
+    that DIR changed. If anything is wrong, or TARGET changed the same file, nothing is written.
     """
-    count = pack_folder(folder, target, rebuild=rebuild, force=force, **opener.keywords)
-    out.done(f"Packed {plural(count, 'file')} to {target}.", output=str(target), files_written=count)
+    packed = pack_with(opener.keywords, folder, target, rebuild=rebuild, force=force, overwrite=overwrite)
+    sentence = f"Packed {plural(packed.count, 'file')} to {target}."
+    if len(packed.changed) != packed.count:
+        sentence += f" Changed {abridged(packed.changed) or 'none of them'}."
+    out.done(sentence, output=str(target), files_written=packed.count, changed_files=packed.changed)

@@ -1,14 +1,15 @@
 """A workspace's files: their names, and their bytes with unsaved edits laid over."""
 
+import copy
 import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Self
 
-from .._errors import ConflictError, InvalidValueError, NotFoundError, UnsupportedError, located
+from .._errors import ConflictError, InvalidValueError, LimitError, NotFoundError, UnsupportedError, located
 from .._limits import limits
 from .._storage.file_names import check_relative, fold_name, is_skipped, walk_folder
-from .._storage.sources import FileSource, Source, same_bytes
+from .._storage.sources import FileSource, Source, Stamp, same_bytes
 from .transactions import Presence, Splice
 
 
@@ -36,6 +37,20 @@ class Files:
         if len(files) == 1:
             made.scope, made.is_folder = made._walked[0], False
         return made
+
+    def without_edits(self) -> Self:
+        """The same files as they are on disk."""
+        twin = copy.copy(self)
+        Files._drop_edits(twin)
+        return twin
+
+    def _drop_edits(self) -> None:
+        self._edited = {}
+        self._saved = {name: source for name, source in self._saved.items() if not self._is_stale(name)}
+
+    def relative(self, name: str) -> str:
+        """``name`` from the opened folder rather than from the root; for an opened file, without folders."""
+        return name.removeprefix(f"{self.scope}/") if self.is_folder else name.rpartition("/")[2]
 
     def _note_spelling(self, name: str) -> None:
         self._spellings.setdefault(fold_name(name), set()).add(name)
@@ -151,6 +166,18 @@ class Files:
         if source is None:
             raise NotFoundError("there is no such file", file=name)
         return source
+
+    def for_copying(self, name: str) -> Source:
+        """Like `source`, for a file of any size."""
+        try:
+            return self.source(name)
+        except LimitError:
+            return FileSource(self.disk_root() / name, is_limited=False)
+
+    def stamp(self, name: str) -> Stamp | None:
+        """Of the file on disk as it was read; None if there was none."""
+        saved = self._as_saved(name)
+        return saved.stamp if isinstance(saved, FileSource) else None
 
     def splice(self, splice: Splice) -> None:
         source = self.source(splice.file)

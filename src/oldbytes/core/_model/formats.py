@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from enum import IntEnum
 from importlib import import_module
@@ -63,6 +63,9 @@ class Format:
     """Formats that share a packer are unpacked and packed together. With none, a file is copied."""
     check_folder: Callable[[Workspace], Iterable[Problem]] | None = None
     """Checks across files. Runs once when a folder that holds this format is checked."""
+    hazards: Callable[[Workspace, Sequence[str]], Iterable[Problem]] | None = None
+    """Given the changed files that have or had this format: what is wrong, in them or because of them, that
+    would crash or garble the game. Whatever the edit introduced is refused when it is written."""
     home: Callable[[Path], Path | None] | None = None
     """Given a file or folder being opened, the game's folder around it, if it lies in one."""
 

@@ -3,21 +3,24 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Self
 
-from .._errors import ConflictError, Error, NotFoundError, UnsupportedError, located
+from .._errors import Error, NotFoundError, UnsupportedError, located, storage_errors
+from .._hazards import allowing, introduced, refuse
 from .._problems import Problem
-from .._reporting import track
+from .._reporting import listening, track
 from .._storage.atomic_commit import recover
-from .._storage.safe_writes import FolderWriter, write_file
+from .._storage.file_names import STATE_FOLDER
+from .._storage.locks import locked
 from .._storage.sources import Source
 from .documents import UNKNOWN, Document, Origin
 from .file_table import Files
 from .formats import Format, detect
 from .nodes import Node
+from .saving import save_copy, save_in_place
 from .transactions import Change, Presence, Shift, Splice, Transaction
 from .types import Value
 
@@ -264,51 +267,75 @@ class Workspace:
         """The files that `save` would write or delete."""
         return list(self.file_table.changes())
 
-    def save(self, to: str | os.PathLike[str] | None = None, *, force: bool = False) -> list[str]:
+    @contextmanager
+    def exclusive(self) -> Iterator[None]:
+        """Make other oldbytes processes wait, so that what is read inside the block can be saved in it."""
+        with ExitStack() as held:
+            if os.access(self.root, os.W_OK):  # If not, saving will say so.
+                with storage_errors("write there", self.root):
+                    held.enter_context(locked(self.root / STATE_FOLDER))
+            self.reload(set(self.file_table.changed_on_disk()).difference(self.changed_files()))
+            yield
+
+    def hazards(self) -> list[Problem]:
+        """What the unsaved edits introduce that would crash or garble the game."""
+        saved = Workspace.__new__(Workspace)
+        Workspace._start(saved, self.file_table.without_edits(), self.formats, self.options)
+        changed = self.changed_files()
+        formats = [*formats_in(self, changed), *formats_in(saved, changed)]
+        found = hazards_in(self, formats)
+        return found and introduced(found, hazards_in(saved, formats))
+
+    def save(
+        self,
+        to: str | os.PathLike[str] | None = None,
+        *,
+        force: bool = False,
+        allow: Collection[str] = (),
+        overwrite: Collection[str] = (),
+    ) -> list[str]:
         """Write the changed files, all or none, keeping backups; return their names.
 
-        With ``to``, write a copy of what was opened there instead, and leave the original alone.
-        ``force`` writes over a file that changed on disk, or into a folder that has content.
+        With ``to``, write a copy of what was opened there instead, and leave the original alone. A folder's
+        copy is a `Build`, which takes ``overwrite``. ``force`` writes over a file that changed on disk, or
+        into a folder that has content. `hazards` are refused, unless ``allow`` has their codes.
         """
         changes = self.file_table.changes()
+        with allowing(allow):
+            refuse(*self.hazards())
         if to is not None and not self.file_table.is_opened_path(to):
-            self._save_copy(to, changes, force)
+            save_copy(self.file_table, changes, to, force=force, overwrite=overwrite)
         elif changes:
-            for name in self.file_table.changed_on_disk():
-                if name in changes and not force:
-                    raise ConflictError("another program changed it after it was opened here", file=name)
-            with FolderWriter(self.root, replace=True) as folder:
-                for name, source in changes.items():
-                    if source is None:
-                        folder.delete(name)
-                    else:
-                        folder.write(name, source)
-            self.file_table.forget(changes)
+            save_in_place(self.file_table, changes, force=force)
             self.revision += 1
         return list(changes)
-
-    def _save_copy(self, to: str | os.PathLike[str], changes: Iterable[str], force: bool) -> None:
-        if outside := [name for name in changes if not self.file_table.in_scope(name)]:
-            raise UnsupportedError(
-                f"the edit also changes {', '.join(outside)}, which a copy of this alone would leave behind; "
-                "copy the whole game and edit that in place",
-                file=self.file_table.scope,
-            )
-        if not self.is_folder:
-            write_file(to, self.source(self.file_table.scope))
-            return
-        with FolderWriter(to, replace=force) as folder:
-            for name in track(self.files(), "Writing"):
-                folder.write(relative_name(self, name), self.source(name))
-            for name in self.file_table.empty_folders():
-                folder.make_folder(relative_name(self, name))
 
 
 def relative_name(workspace: Workspace, name: str) -> str:
     """``name`` from the opened folder rather than from the root; for an opened file, without folders."""
-    if not workspace.is_folder:
-        return name.rpartition("/")[2]
-    return name.removeprefix(f"{workspace.file_table.scope}/")
+    return workspace.file_table.relative(name)
+
+
+def formats_in(workspace: Workspace, names: Iterable[str]) -> list[tuple[str, Format]]:
+    """Each of these files that the workspace has and can open, with its format."""
+    found = []
+    for name in names:
+        with suppress(Error):
+            found.append((name, workspace.document(name).format))
+    return found
+
+
+def hazards_in(workspace: Workspace, formats: Iterable[tuple[str, Format]]) -> list[Problem]:
+    """What the formats' `Format.hazards` find, each asked once about all of its files."""
+    asked: dict[Callable[[Workspace, Sequence[str]], Iterable[Problem]], dict[str, None]] = {}
+    for name, format in formats:
+        if format.hazards:
+            asked.setdefault(format.hazards, {})[name] = None
+    problems: list[Problem] = []
+    for hazards, names in asked.items():
+        with _reported(problems, None), listening(lambda problem: None):
+            problems.extend(hazards(workspace, list(names)))
+    return list(dict.fromkeys(problems))
 
 
 @contextmanager

@@ -9,7 +9,7 @@ import shutil
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, suppress
+from contextlib import AbstractContextManager, ExitStack, suppress
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
@@ -19,8 +19,10 @@ from .._problems import Problem
 from .._reporting import warn
 from .._text.json_text import dump_json, load_json
 from .._versions import versioned
-from .disk import inside, locked, making, move_over, replace_file, sync_file, sync_folder, sync_tree
+from .disk import inside, making, move_over, replace_file, sync_file, sync_folder, sync_tree
 from .file_names import STATE_FOLDER, check_relative, is_skipped
+from .locks import locked
+from .patience import patiently
 from .sources import FileSource, Source
 
 
@@ -40,11 +42,18 @@ class Pending:
         self._plan = self._pending / "plan.json"
         self._backup = self._pending / "backup"
         self.stage = self._pending / "files"
+        self.state_stage = self._pending / "state"
+        """Files for the state folder itself, which must change together with the others."""
 
-    def commit(self, plan: Plan) -> None:
-        """Move the staged files into place."""
-        self._back_up([*plan.write, *plan.delete])
+    def commit(self, plan: Plan, guard: AbstractContextManager[object]) -> None:
+        """Move the staged files into place. ``guard`` is entered just before, and may still refuse."""
         sync_tree(self.stage, plan.write)
+        with guard:
+            self._decide(plan)
+        self._close(plan)
+
+    def _decide(self, plan: Plan) -> None:
+        self._back_up([*plan.write, *plan.delete])
         stored = dump_json({"version": 1, **plan._asdict()}, compact=True).encode()
         with ExitStack() as stack:
             try:
@@ -54,7 +63,6 @@ class Pending:
             except BaseException:
                 self._take_back(plan)
                 raise
-        self._close(plan)
 
     def settle(self) -> None:
         """Complete or drop what a killed process left."""
@@ -102,22 +110,24 @@ class Pending:
         except OSError:
             copy = self._pending / "copy"
             copy.unlink(missing_ok=True)
-            shutil.copyfile(old, copy)
+            patiently(shutil.copyfile, old, copy)
             sync_file(copy)
             with suppress(OSError):
                 shutil.copystat(old, copy)
-            copy.replace(kept)
+            patiently(copy.replace, kept)
 
     def _carry_out(self, plan: Plan) -> None:
         for name in plan.delete:
             with storage_errors("remove it", self._folder / name):
-                inside(self._folder, name).unlink(missing_ok=True)
+                patiently(inside(self._folder, name).unlink, missing_ok=True)
         for name in filter(self._is_staged, plan.write):
             with storage_errors("write it", self._folder / name):
                 move_over(self.stage / name, inside(self._folder, name))
         for parent in {(self._folder / name).parent for name in (*plan.write, *plan.delete)}:
             sync_folder(parent)
         self._keep_backup()
+        for name in sorted(os.listdir(self.state_stage)) if self.state_stage.is_dir() else ():
+            move_over(self.state_stage / name, self._state / name)
 
     def _take_back(self, plan: Plan) -> None:
         """Undo `_carry_out` in steps after any of which the plan could still be completed."""
@@ -129,8 +139,8 @@ class Pending:
                         self._stage_again(name)
                 for name in plan.delete:
                     if (self._backup / name).exists() and not (self._folder / name).exists():
-                        (self._backup / name).replace(self._folder / name)
-            self._plan.unlink(missing_ok=True)
+                        patiently((self._backup / name).replace, self._folder / name)
+            patiently(self._plan.unlink, missing_ok=True)
         except OSError as error:
             raise StorageError(
                 f"the change stopped halfway and cannot be taken back ({error.strerror}); "
@@ -141,20 +151,20 @@ class Pending:
     def _stage_again(self, name: str) -> None:
         new, old = self._folder / name, self._backup / name
         if not old.exists():
-            new.replace(self.stage / name)
+            patiently(new.replace, self.stage / name)
             return
         try:
             os.link(new, self.stage / name)
         except OSError:  # Without links, the file has to be missing for a moment.
-            new.replace(self.stage / name)
-        old.replace(new)
+            patiently(new.replace, self.stage / name)
+        patiently(old.replace, new)
 
     def _close(self, plan: Plan) -> None:
         emptied = {(self._folder / name).parent for name in plan.delete}
         for parent in emptied - {self._folder / name for name in plan.folders}:
             with suppress(OSError):
                 os.removedirs(parent)
-        self._plan.unlink()
+        patiently(self._plan.unlink)
 
     def _keep_backup(self) -> None:
         if not self._backup.exists():
@@ -165,7 +175,7 @@ class Pending:
         stamp = time.strftime("%Y%m%d-%H%M%S")
         candidates = (inside(self._state, f"backups/{stamp}-{number}") for number in count(1))
         with making([self._state / "backups"]):
-            self._backup.rename(next(free for free in candidates if not free.exists()))
+            patiently(self._backup.rename, next(free for free in candidates if not free.exists()))
 
     def _read_plan(self) -> Plan:
         with located(file=str(self._plan)):

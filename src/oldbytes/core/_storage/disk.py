@@ -1,20 +1,18 @@
-"""The single steps of a safe write: verify, sync, rename and lock."""
+"""The single steps of a safe write: verify, sync and rename."""
 
 import os
 import shutil
 import sys
-import time
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from .._errors import ConflictError
 from .file_names import check_relative
-from .sources import Source
+from .patience import patiently
+from .sources import FileSource, Source
 
 _FEW_FILES = 32
-_PATIENCE_SECONDS = 30
-_POLL_SECONDS = 0.02
 
 
 def inside(folder: Path, *names: str) -> Path:
@@ -42,46 +40,6 @@ def making(folders: Iterable[Path]) -> Iterator[None]:
         raise
 
 
-@contextmanager
-def locked(state: Path) -> Iterator[None]:
-    """Keep other oldbytes processes out. The lock dies with its process, so a kill leaves none behind.
-
-    A ``state`` folder that holds nothing else is removed afterwards.
-    """
-    if state.is_symlink():
-        raise ConflictError("it is a link, and must be a plain folder; remove it", file=str(state))
-    try:
-        with _wait_for(state / "lock"):
-            yield
-    finally:
-        with suppress(OSError):
-            if sys.platform == "win32":  # There it cannot be removed while anybody has it open.
-                (state / "lock").unlink(missing_ok=True)
-            state.rmdir()
-
-
-def _wait_for(lock: Path) -> ExitStack:
-    from filelock import FileLock, Timeout
-
-    for _ in range(int(_PATIENCE_SECONDS / _POLL_SECONDS)):
-        # The file and its folder go whenever another holder is done.
-        with suppress(FileNotFoundError, FileExistsError, Timeout), ExitStack() as held:
-            lock.parent.mkdir(exist_ok=True)
-            if sys.platform == "win32":
-                held.enter_context(FileLock(lock, timeout=0))
-                return held.pop_all()
-            # Only its holder removes the file, and whoever locked a removed one starts again.
-            file = held.enter_context(lock.open("ab"))
-            held.enter_context(FileLock(lock, timeout=0))
-            if os.path.samestat(os.fstat(file.fileno()), lock.stat()):
-                held.callback(_remove, lock)
-                return held.pop_all()
-        if lock.parent.is_file():
-            raise ConflictError("it is a file, and must be a folder; remove it", file=str(lock.parent))
-        time.sleep(_POLL_SECONDS)
-    raise ConflictError("another oldbytes is writing here; try again", file=str(lock.parent.parent))
-
-
 def _remove(file: Path) -> None:
     with suppress(OSError):
         file.unlink()
@@ -95,6 +53,10 @@ def write_verified(path: Path, source: Source) -> None:
         file.seek(0)
         if any(file.read(len(chunk)) != chunk for chunk in source.chunks()):
             raise OSError("what was read back is not what was written")
+    if isinstance(source, FileSource) and source.is_executable:
+        with suppress(OSError):
+            mode = path.stat().st_mode
+            path.chmod(mode | (mode & 0o444) >> 2)
 
 
 def replace_file(temporary: Path, target: Path, source: Source) -> None:
@@ -113,11 +75,11 @@ def move_over(new: Path, target: Path) -> None:
     # Some file systems, such as those of memory cards, have no modes to set.
     with suppress(OSError):
         shutil.copymode(target, new)
-    new.replace(target)
+    patiently(new.replace, target)
 
 
 def sync_file(path: Path) -> None:
-    with path.open("r+b") as file:
+    with patiently(path.open, "r+b") as file:
         os.fsync(file.fileno())
 
 

@@ -6,17 +6,23 @@ change to an existing folder is a `Pending` one. docs/stored-files.md describes 
 
 import os
 import re
-from collections.abc import Iterable
-from contextlib import ExitStack, suppress
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
 from types import TracebackType
 from typing import Self
 
 from .._errors import ConflictError, StorageError, located, storage_errors
 from .atomic_commit import Pending, Plan, is_ours, recover_folder
-from .disk import inside, locked, making, replace_file, sync_folder, sync_tree, write_verified
-from .file_names import STATE_FOLDER, check_relative, fold_name, is_skipped, walk_folder
-from .sources import FileSource, Source, same_bytes
+from .disk import inside, making, replace_file, sync_file, sync_folder, sync_tree, write_verified
+from .file_names import STATE_FOLDER, check_relative, fold_name, is_skipped
+from .locks import locked
+from .patience import patiently
+from .sources import FileSource, Source, Stamp, same_bytes, stamp_of
+
+_CHANGED = "another program changed it after it was opened here"
+_target_check: ContextVar[Callable[[Path], None] | None] = ContextVar("target_check", default=None)
 
 
 def file_source(path: str | os.PathLike[str]) -> Source:
@@ -30,22 +36,43 @@ def read_file(path: str | os.PathLike[str]) -> bytes:
     return bytes(file_source(path))
 
 
-def write_file(path: str | os.PathLike[str], data: bytes | Source, *, backup: bool = True) -> None:
-    """Write one file whole or not at all. What it replaces is kept, unless ``backup`` is off."""
-    with storage_errors("write it", path):
+def write_file(
+    path: str | os.PathLike[str], data: bytes | Source, *, backup: bool = True, replaces: bytes | None = None
+) -> None:
+    """Write one file whole or not at all. What it replaces is kept, unless ``backup`` is off.
+
+    With ``replaces``, the file must still hold those bytes; a missing one holds none.
+    """
+    with storage_errors("write it", path), located(file=os.fspath(path)), ExitStack() as held:
         target = Path(os.path.realpath(path))
         _complete_around(target)
         if target.exists() and not target.is_file():
-            raise ConflictError("it exists and is not a plain file; choose another name", file=str(path))
+            raise ConflictError("it exists and is not a plain file; choose another name")
+        if target.exists() and (check := _target_check.get()):
+            check(target)
         _clear_temporaries(target)
+        _require_writable(target)
+        held.enter_context(making([target.parent]))
+        if replaces is not None:
+            held.enter_context(locked(target.parent / STATE_FOLDER))
+            if (read_file(target) if target.exists() else b"") != replaces:
+                raise ConflictError(_CHANGED)
         if backup and target.exists():
             with FolderWriter(target.parent, replace=True) as folder:
                 folder.write(target.name, data)
-            return
-        _require_writable(target)
-        with making([target.parent]):
+        else:
             temporary = target.with_name(f"{_hidden(target)}.{os.urandom(4).hex()}{STATE_FOLDER}")
             replace_file(temporary, target, Source.of(data))
+
+
+@contextmanager
+def checking_targets(check: Callable[[Path], None]) -> Iterator[None]:
+    """Inside the block, `write_file` gives ``check`` each file that it would replace, and that may raise."""
+    token = _target_check.set(check)
+    try:
+        yield
+    finally:
+        _target_check.reset(token)
 
 
 def _hidden(path: Path) -> str:
@@ -81,42 +108,59 @@ def _require_writable(target: Path) -> None:
         raise StorageError("cannot write it: it is read-only", file=str(target))
 
 
+def require_empty(folder: str | os.PathLike[str]) -> None:
+    if os.path.isdir(folder) and any(not is_skipped(name) for name in os.listdir(folder)):
+        raise ConflictError(
+            "the folder already has content; choose another, or use --force to write into it "
+            f"(what changes is backed up in {STATE_FOLDER}/backups)",
+            file=os.fspath(folder),
+        )
+
+
 class FolderWriter:
     """Writes many files, which all appear when the ``with`` block ends, or none does.
 
-    A folder that has content is refused unless ``replace`` is set. Then files that change are backed
-    up, and with ``prune`` the files that were not written are moved to the backup too.
+    A folder that has content is refused unless ``replace`` is set. Then files that change are backed up.
     """
 
-    def __init__(self, folder: str | os.PathLike[str], *, replace: bool = False, prune: bool = False) -> None:
+    def __init__(self, folder: str | os.PathLike[str], *, replace: bool = False) -> None:
         self._shown = os.fspath(folder)
         self._folder = Path(os.path.realpath(folder))
         self._replace = replace
-        self._prune = prune
         self._beside = self._folder.parent / f"{_hidden(self._folder)}{STATE_FOLDER}"
         self._names: set[str] = set()
         self._made: set[Path] = set()
         self._recovered = {self._folder, *self._folder.parents}
         self._plan = Plan([], [], [])
+        self._expected: dict[str, Stamp | None] = {}
 
     def __enter__(self) -> Self:
         with storage_errors("write there", self._shown), ExitStack() as cleanup:
             _complete_around(self._folder)
-            self._is_new = not self._folder.exists()
-            if self._is_new:
-                _require_writable(self._folder)
-                cleanup.enter_context(making([self._folder.parent]))
-            else:
+            self._is_new = not self._folder.exists() and self._lock_beside(cleanup)
+            if not self._is_new:
                 self._clear_beside()
                 self._check_replaceable()
-            state = self._beside if self._is_new else self._folder / STATE_FOLDER
-            cleanup.enter_context(locked(state))
-            self._pending = Pending(state)
+                cleanup.enter_context(locked(self._folder / STATE_FOLDER))
+            self._pending = Pending(self._beside if self._is_new else self._folder / STATE_FOLDER)
             self._pending.settle()
+            if not self._replace:
+                require_empty(self._shown)
             cleanup.callback(self._pending.drop)
             self._pending.stage.mkdir(parents=True)
             self._cleanup = cleanup.pop_all()
         return self
+
+    def _lock_beside(self, cleanup: ExitStack) -> bool:
+        """False if another writer made the folder meanwhile."""
+        _require_writable(self._folder)
+        with ExitStack() as held:
+            held.enter_context(making([self._folder.parent]))
+            held.enter_context(locked(self._beside))
+            if self._folder.exists():
+                return False
+            cleanup.push(held.pop_all())
+        return True
 
     def _clear_beside(self) -> None:
         """A kill just after a new folder's rename leaves the place where it was built."""
@@ -130,13 +174,6 @@ class FolderWriter:
             raise ConflictError("it is a file, and a folder is needed", file=self._shown)
         if not os.access(self._folder, os.W_OK):
             raise StorageError("cannot write in this folder: it is read-only", file=self._shown)
-        recover_folder(self._folder, decided_only=True)
-        if not self._replace and any(not is_skipped(name) for name in os.listdir(self._folder)):
-            raise ConflictError(
-                "the folder already has content; choose another, or use --force to write over it "
-                f"(what changes is backed up in {STATE_FOLDER}/backups)",
-                file=self._shown,
-            )
 
     def write(self, name: str, data: bytes | Source) -> None:
         """Add a file. ``name`` is relative, with ``/`` between its parts."""
@@ -156,6 +193,22 @@ class FolderWriter:
                 self._made.add(staged.parent)
             write_verified(staged, source)
         self._plan.write.append(name)
+
+    def expect(self, name: str, stamp: Stamp | None) -> None:
+        """Refuse the whole change unless this file is, at the last moment, still as it was seen."""
+        self._expected[name] = stamp
+
+    def place_of(self, name: str) -> Path:
+        """Where the content is that ``name`` will have when the block ends."""
+        staged = self._pending.stage / name
+        return staged if os.path.exists(staged) else self._folder / name
+
+    def write_state(self, name: str, data: bytes) -> None:
+        """Put a file in the folder's ``.oldbytes``, together with the others."""
+        place = self._pending.stage / STATE_FOLDER if self._is_new else self._pending.state_stage
+        place.mkdir(exist_ok=True)
+        write_verified(place / name, Source.of(data))
+        sync_file(place / name)
 
     def _target(self, name: str) -> Path:
         target = inside(self._folder, name)
@@ -192,27 +245,36 @@ class FolderWriter:
     def _commit(self) -> None:
         if self._is_new:
             sync_tree(self._pending.stage, self._plan.write)
-            self._pending.stage.rename(self._folder)
+            patiently(self._pending.stage.rename, self._folder)
             sync_folder(self._folder.parent)
             return
-        self._plan.delete[:] = self._unwritten(self._plan.delete)
-        if self._prune:
-            for name in self._unwritten(name for name in walk_folder(self._folder) if not name.endswith("/")):
-                self.delete(name)
-        if any(self._plan):
-            self._pending.commit(self._plan)
+        self._plan.delete[:] = others_than(self._names, self._folder, self._plan.delete)
+        if any(self._plan) or self._pending.state_stage.exists():
+            self._pending.commit(self._plan, self._as_expected())
 
-    def _unwritten(self, names: Iterable[str]) -> list[str]:
-        """Where letter case is ignored, a name may be that of a written file under its old spelling."""
-        written = {fold_name(name): self._folder / name for name in self._names}
+    @contextmanager
+    def _as_expected(self) -> Iterator[None]:
+        """A writer that opened a folder further up or down has another lock, but shares the file's own."""
+        folders = {(self._folder / name).parent for name, stamp in self._expected.items() if stamp}
+        with ExitStack() as held:
+            for folder in sorted(filter(os.path.isdir, folders)):
+                held.enter_context(locked(folder / STATE_FOLDER))
+            for name, stamp in self._expected.items():
+                if stamp_of(self._folder / name) != stamp:
+                    raise ConflictError(_CHANGED, file=name)
+            yield
 
-        def is_written(name: str) -> bool:
-            twin = written.get(fold_name(name))
-            return name in self._names or bool(twin and twin.exists() and twin.samefile(self._folder / name))
 
-        return [name for name in names if not is_written(name)]
+def others_than(written: Collection[str], folder: Path, names: Iterable[str]) -> list[str]:
+    """Where letter case is ignored, a name may be that of a written file under its old spelling."""
+    twins = {fold_name(name): folder / name for name in written}
+
+    def is_written(name: str) -> bool:
+        twin = twins.get(fold_name(name))
+        return name in written or bool(twin and twin.exists() and twin.samefile(folder / name))
+
+    return [name for name in names if not is_written(name)]
 
 
 def _holds(file: Path, source: Source) -> bool:
-    """The size comes first, so that a file over the size limit can still be replaced."""
-    return file.stat().st_size == len(source) and same_bytes(source, FileSource(file))
+    return same_bytes(source, FileSource(file, is_limited=False))

@@ -1,15 +1,19 @@
 """Random-access bytes: in memory, on disk, a window on others, or others with edits laid over."""
 
+import hashlib
 import os
 import stat
+import sys
 from abc import ABC, abstractmethod
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from pathlib import Path
+from typing import BinaryIO, TypeAlias
 
 from .._errors import ConflictError, NotFoundError, StorageError, UnsupportedError, storage_errors
 from .._limits import limits
+from .patience import patiently
 
 _CHUNK_BYTES = 4 << 20
 _BLOCK_BYTES = 64 << 10
@@ -83,6 +87,14 @@ def same_bytes(ours: Source, theirs: Source) -> bool:
     )
 
 
+def digest(data: bytes | Source) -> str:
+    """The SHA-256 of the bytes, in hex."""
+    hashed = hashlib.sha256()
+    for chunk in Source.of(data).chunks():
+        hashed.update(chunk)
+    return hashed.hexdigest()
+
+
 class _Memory(Source):
     def __init__(self, data: bytes) -> None:
         self._data = data
@@ -123,18 +135,36 @@ class _Pieces(Source):
         return found
 
 
-def _signature(status: os.stat_result) -> tuple[int, int, int]:
-    return status.st_size, status.st_mtime_ns, status.st_ino
+Stamp: TypeAlias = tuple[int, int, int]
+"""A file's size, time of change and number. It differs once the file is written or replaced."""
+
+
+def _stamp(status: os.stat_result) -> Stamp:
+    return status.st_size, status.st_mtime_ns, status.st_ino % (1 << 63)
+
+
+def stamp_of(path: Path) -> Stamp | None:
+    """None if there is nothing at ``path``."""
+    try:
+        return _stamp(path.stat())
+    except (OSError, ValueError):
+        return None
+
+
+def _open(path: Path) -> BinaryIO:
+    """Only on Windows can a program keep others from reading."""
+    return patiently(lambda: path.open("rb")) if sys.platform == "win32" else path.open("rb")
 
 
 class FileSource(Source):
     """A file as it was when first seen.
 
     No handle or mapping is kept between reads, because Windows could not replace the file then.
-    Each read checks instead that the file is still the same one.
+    Each read checks instead that the file is still the same one. One that is only copied, a few megabytes
+    at a time, need not be limited in size.
     """
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, *, is_limited: bool = True) -> None:
         self.path = path
         with storage_errors("read it", path):
             try:
@@ -144,19 +174,18 @@ class FileSource(Source):
         if not stat.S_ISREG(status.st_mode):
             what = "a folder" if stat.S_ISDIR(status.st_mode) else "a pipe or a device"
             raise UnsupportedError(f"expected a file, found {what}", file=str(path))
-        self._signature = _signature(status)
+        self.stamp = _stamp(status)
+        self.is_executable = bool(status.st_mode & stat.S_IXUSR)
         self._blocks: dict[int, bytes] = {}
         self._closed = False
-        limits.require("file_bytes", status.st_size, "the file's size in bytes")
+        if is_limited:
+            limits.require("file_bytes", status.st_size, "the file's size in bytes")
 
     def __len__(self) -> int:
-        return self._signature[0]
+        return self.stamp[0]
 
     def changed_on_disk(self) -> bool:
-        try:
-            return _signature(self.path.stat()) != self._signature
-        except OSError:
-            return True
+        return stamp_of(self.path) != self.stamp
 
     def close(self) -> None:
         self._closed = True
@@ -176,7 +205,7 @@ class FileSource(Source):
     def _read_disk(self, offset: int, size: int) -> bytes:
         if self._closed:
             raise StorageError("cannot read it: its workspace is closed", file=str(self.path))
-        with storage_errors("read it", self.path), self.path.open("rb") as file:
+        with storage_errors("read it", self.path), _open(self.path) as file:
             file.seek(offset)
             data = file.read(size)
         if self.changed_on_disk():

@@ -1,6 +1,6 @@
 """Helpers that make a game's sub-command look and behave like all the others."""
 
-from ._arguments import NUMBER, PATH, force_option, output_option
+from ._arguments import NUMBER, PATH, allow_option, force_option, output_option, overwrite_option
 from ._decorators import command
 from ._opener import Opener, opens_files
 from ._output import Output
@@ -11,9 +11,11 @@ __all__ = [
     "PATH",
     "Opener",
     "Output",
+    "allow_option",
     "command",
     "force_option",
     "opens_files",
     "output_option",
+    "overwrite_option",
     "save_edits",
 ]

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import click
 
-from oldbytes.core import parse_integer
+from oldbytes.core import allowing, parse_integer
 
 F = TypeVar("F", bound=Callable[..., object])
 
@@ -34,3 +34,21 @@ def force_option(function: F) -> F:
     """``--force``, for a command that writes a folder."""
     help = "Write into a folder that has content, keeping backups."
     return click.option("--force", is_flag=True, help=help)(function)
+
+
+def overwrite_option(function: F) -> F:
+    """``--overwrite``, passed as ``overwrite``, for a command that writes a `Build`."""
+    help = "Replace this file although it was changed in the target, keeping a backup. * matches anything."
+    return click.option("--overwrite", multiple=True, metavar="FILE", help=help)(function)
+
+
+def allow_option(function: F) -> F:
+    """``--allow``, for a command that writes to a game. It is not passed, but holds while that runs."""
+    return click.option(
+        "--allow",
+        multiple=True,
+        metavar="CODE",
+        expose_value=False,
+        callback=lambda context, parameter, codes: context.with_resource(allowing(codes)),
+        help="Write it although it has this problem, which the unchanged game cannot take.",
+    )(function)

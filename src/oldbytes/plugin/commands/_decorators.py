@@ -12,16 +12,18 @@ from typing import Any
 
 import click
 
-from oldbytes.core import Error, Problem, limits, listening, printable
+from oldbytes.core import Error, Problem, RefusedError, limits, listening, plural, printable
 
 from .._registry import explain_failure, report_clash
 from ._opener import Callback, GameOption
 from ._output import Output, format_problem
+from ._paths import expand_patterns, sparing_inputs
 from ._progress import ProgressBars
 
 _LIMIT_NAMES = [field.name.replace("_", "-") for field in fields(limits)]
 _UNITS = {"": 1, "k": 1 << 10, "m": 1 << 20, "g": 1 << 30}
 _HEARD = "oldbytes.heard"
+_SHOWN_REFUSALS = 20
 
 
 @contextmanager
@@ -61,7 +63,9 @@ def command(name: str | None = None, **settings: Any) -> Callable[[Callback], cl
                     report_clash(
                         f"the option {option.opts[0]} of the game {option.game.name}", "this command"
                     )
-                return function(**arguments)
+                arguments.update(list(expand_patterns(made, arguments)))
+                with sparing_inputs(made, arguments):
+                    return function(**arguments)
 
             context.exit(_run(work, out, limit, debug=debug))
 
@@ -136,11 +140,17 @@ def _is_closed_pipe(error: BaseException) -> bool:
 
 
 def report_failure(failure: Error, out: Output) -> None:
+    problems, lines, sentence = [Problem.from_error(failure)], [], str(failure)
+    if isinstance(failure, RefusedError):
+        problems, lines = failure.problems, list(map(format_problem, failure.problems[:_SHOWN_REFUSALS]))
+        flags = " ".join(f"--allow {code}" for code in failure.codes)
+        sentence = f"nothing was written: {plural(len(problems), 'error')}. If you mean it, add {flags}"
+    lines.append(f"{click.style('oldbytes:', fg='red', bold=True)} {printable(sentence)}")
     # The failure may be that one of these streams cannot be written.
     with suppress(OSError):
-        click.echo(f"{click.style('oldbytes:', fg='red', bold=True)} {printable(str(failure))}", err=True)
+        click.echo("\n".join(lines), err=True)
     with suppress(OSError):
-        out.json({"problems": [Problem.from_error(failure).to_json()]})
+        out.json({"problems": [problem.to_json() for problem in problems]})
 
 
 def _parse_limit(text: str) -> tuple[str, int]:

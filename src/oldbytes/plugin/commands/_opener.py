@@ -41,9 +41,17 @@ class Opener:
     keywords: Mapping[str, Any]
     """Those options, as keywords of `oldbytes.open`."""
 
-    def __call__(self, path: str | os.PathLike[str], *, any_format: bool = False) -> Workspace:
-        """A folder, or a file, which must be in a known format unless ``any_format`` is set."""
-        workspace = click.get_current_context().with_resource(open_workspace(path, **self.keywords))
+    def __call__(
+        self, path: str | os.PathLike[str], *, any_format: bool = False, exclusive: bool = False
+    ) -> Workspace:
+        """A folder, or a file, which must be in a known format unless ``any_format`` is set.
+
+        A command that saves in place sets ``exclusive``, so that several of them take turns.
+        """
+        context = click.get_current_context()
+        workspace = context.with_resource(open_workspace(path, **self.keywords))
+        if exclusive:
+            context.with_resource(workspace.exclusive())
         if not any_format and not workspace.is_folder:
             _require_known(workspace.document())
         return workspace

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from oldbytes.core import Document, UnpackedFolder, Unpacker
+from oldbytes.core import Document, Source, UnpackedFolder, Unpacker
 
 from .pack import Packing
 from .unpack import Unpacking
@@ -12,5 +12,5 @@ class GamePacker:
     def unpack(self, documents: Sequence[Document], out: Unpacker) -> None:
         Unpacking(documents, out).run()
 
-    def pack(self, files: Mapping[str, str], folder: UnpackedFolder) -> Iterable[tuple[str, bytes]]:
+    def pack(self, files: Mapping[str, str], folder: UnpackedFolder) -> Iterable[tuple[str, bytes | Source]]:
         return Packing(files, folder).run()

@@ -3,11 +3,12 @@
 import posixpath
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 
 from oldbytes.core import (
     InvalidValueError,
     NotFoundError,
+    Source,
     UnpackedFolder,
     UnsupportedError,
     fold_name,
@@ -25,7 +26,7 @@ from .._format.layouts import IndexEntry, RecordFile, UnnamedArchive
 from .._format.palettes import STANDARD_HEADER
 from .._format.recognise import family_by_name
 from .._manifest import PREFIX
-from .._tables.pointers import Catalogue, Spot, spots_of
+from .._tables.pointers import Catalogue, Catalogues, Spot, spots_of
 from .._tables.schema import role_of_file
 from .catalogues import catalogues_for
 from .entries_in import EntryFile, entry_files, import_entries, listed_entries
@@ -57,10 +58,10 @@ class Packing:
             for place in dict.fromkeys(map(posixpath.dirname, self._families))
         }
         self._palette_names = FileList(name for name, family in self._families.items() if family == "palette")
-        self._palettes: dict[str, bytes] = {}
+        self._built: dict[str, bytes | Source] = {}
         self._catalogues: dict[str, Catalogue] = {}
 
-    def run(self) -> Iterator[tuple[str, bytes]]:
+    def run(self) -> Iterator[tuple[str, bytes | Source]]:
         builders: dict[str, Callable[[str], bytes]] = {
             "palette": self._palette,
             "records": self._records,
@@ -74,10 +75,34 @@ class Packing:
         for family, build in builders.items():
             for name in self._present(family):
                 with located(file=self._source_of(name)):
-                    data = build(name)
+                    data = self._folder.cached(name, partial(build, name), *self._inputs(name))
+                if family in ("palette", "records"):
+                    self._built[name] = data
                 yield name, data
             if family == "set":
                 yield from self._tables()
+
+    def _inputs(self, name: str) -> Iterator[str]:
+        """All in the folder that a game's file depends on."""
+        others = (
+            [] if self._families[name] in ("palette", "text") else [locate_palette(self._palette_names, name)]
+        )
+        if self._families[name] in ("set", "dbf"):
+            others += self._present("records")
+        for file in filter(None, [name, *others]):
+            yield self._source_of(file) or file
+            yield posixpath.join(posixpath.dirname(file), FOLDER_NOTES)
+
+    def _catalogues_for(self, name: str) -> Catalogues:
+        return catalogues_for(name, self._present("records"), self._catalogue)
+
+    def _catalogue(self, name: str) -> Catalogue:
+        """A picture file that the last build made is read only if a table needs it."""
+        if name not in self._catalogues:
+            stems = [entry.stem for entry in entry_files(self._folder, name, self._notes(name))]
+            spots = spots_of(RecordFile.parse(bytes(self._built[name])).entries)
+            self._catalogues[name] = Catalogue(name, stems, spots)
+        return self._catalogues[name]
 
     def _source_of(self, name: str) -> str | None:
         """The file or folder that a game's file is made from; None if it was deleted."""
@@ -112,10 +137,11 @@ class Packing:
         palette = locate_palette(self._palette_names, name)
         if palette is None:
             return Colouring(name, GREYS)
-        if palette not in self._palettes:
+        if palette not in self._built:
             raise NotFoundError(f"it is missing, and {name} takes its colours from it", file=f"{palette}.gpl")
         marks = self._notes(palette).items("marks", int, 2)
-        return Colouring(name, self._palettes[palette], (marks[0], marks[1]) if marks else None)
+        header = self._notes(palette).binary("header", STANDARD_HEADER)
+        return Colouring(name, self._built[palette][len(header) :], (marks[0], marks[1]) if marks else None)
 
     def _palette(self, name: str) -> bytes:
         notes, colours = self._notes(name), read_palette(self._read(name))
@@ -129,7 +155,6 @@ class Packing:
                     code="bad-palette",
                 )
             colours = filled
-        self._palettes[name] = colours
         return header + colours
 
     def _bitmap(self, name: str) -> bytes:
@@ -143,24 +168,27 @@ class Packing:
         notes = self._notes(name)
         return import_font(self._folder, name, self._colouring(name, notes), notes)
 
-    def _tables(self) -> Iterator[tuple[str, bytes]]:
+    def _tables(self) -> Iterator[tuple[str, bytes | Source]]:
+        """The stand-alone tables of one folder refer to each other, so they are imported together."""
         by_folder: dict[str, list[str]] = {}
         for name in self._present("dbf"):
             by_folder.setdefault(posixpath.dirname(name), []).append(name)
         for names in by_folder.values():
-            sheets = [
-                SheetFile(
-                    self._source_of(name) or name, self._read(name), role_of_file(name), self._notes(name)
-                )
-                for name in names
-            ]
-            yield from zip(
-                names, import_tables(sheets, catalogues_for(names[0], self._catalogues)), strict=True
-            )
+            inputs = dict.fromkeys(file for name in names for file in self._inputs(name))
+            tables = cache(partial(self._import_tables, names))
+            for name in names:
+                yield name, self._folder.cached(name, lambda: tables()[name], *inputs)  # noqa: B023 - called at once
+
+    def _import_tables(self, names: Sequence[str]) -> dict[str, bytes]:
+        sheets = [
+            SheetFile(self._source_of(name) or name, self._read(name), role_of_file(name), self._notes(name))
+            for name in names
+        ]
+        return dict(zip(names, import_tables(sheets, self._catalogues_for(names[0])), strict=True))
 
     def _entries(self, name: str, notes: Notes) -> tuple[list[EntryFile], list[bytes]]:
         entries = entry_files(self._folder, name, notes)
-        catalogues = catalogues_for(name, self._catalogues) if self._families[name] == "set" else None
+        catalogues = self._catalogues_for(name) if self._families[name] == "set" else None
         return entries, import_entries(
             entries, self._folder, cache(lambda: self._colouring(name, notes)), catalogues
         )

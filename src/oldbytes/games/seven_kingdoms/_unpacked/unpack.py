@@ -35,7 +35,7 @@ from .._format.palettes import STANDARD_HEADER
 from .._format.rle import TRANSPARENT
 from .._tables.dbase import Table
 from .._tables.links import links_around
-from .._tables.pointers import Catalogue, expected_column, pointing_files
+from .._tables.pointers import Catalogue, Catalogues, expected_column, pointing_files
 from .catalogues import catalogues_for
 from .entries_out import Entry, export_entries
 from .glyphs import export_font
@@ -109,6 +109,9 @@ class Unpacking:
         """Complete by the time it is asked for, since the palettes go first."""
         return FileList(self._palettes)
 
+    def _catalogues_for(self, name: str) -> Catalogues:
+        return catalogues_for(name, self._catalogues, self._catalogues.__getitem__)
+
     def _colour_facts(self, colouring: Colouring, name: str) -> Facts:
         """The palette, but only if `pack` will not find it among the unpacked files."""
         if colouring.palette is GREYS:
@@ -166,7 +169,7 @@ class Unpacking:
             if other.file in neighbours and isinstance(other, TableDocument) and self._is_editable(other)
         ]
         roles = by_role(tables)
-        name_references(roles, catalogues_for(name, self._catalogues))
+        name_references(roles, self._catalogues_for(name))
         outside = {base_name(file) for file in neighbours} - {f"{role}.RES" for role in roles}
         for table in tables:
             facts = _order_facts(table, outside)
@@ -174,7 +177,7 @@ class Unpacking:
 
     def _write_container(self, document: Document, name: str, entries: Sequence[Entry], facts: Facts) -> None:
         colouring = colouring_of(document)
-        catalogues = catalogues_for(name, self._catalogues) if document.format is formats.SET else None
+        catalogues = self._catalogues_for(name) if document.format is formats.SET else None
         export_entries(entries, name, colouring, self._out, catalogues)
         if any(entry.suffix == ".png" for entry in entries):
             facts |= self._colour_facts(colouring, name)

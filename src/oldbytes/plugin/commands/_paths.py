@@ -1,0 +1,75 @@
+"""What every command does with the paths on its line: expand patterns, and keep its output off its input."""
+
+import glob
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import AbstractContextManager
+from pathlib import Path
+
+import click
+
+from oldbytes.core import ConflictError, Match, abridged, natural_order
+from oldbytes.core._storage.safe_writes import checking_targets
+from oldbytes.core._storage.sources import FileSource
+
+from .._registry import installed_formats
+
+_OUTPUTS = ("output", "target")
+"""The names of the parameters that say where to write."""
+
+
+def expand_patterns(command: click.Command, values: Mapping[str, object]) -> Iterator[tuple[str, object]]:
+    """The paths that have ``*`` or ``?`` in them, expanded, since the shells of Windows do not."""
+    for parameter in command.params:
+        name = parameter.name or ""
+        value = values.get(name)
+        if not isinstance(parameter.type, click.Path) or name in _OUTPUTS:
+            continue
+        if isinstance(value, tuple):
+            yield name, tuple(path for pattern in value for path in _matches(pattern))
+        elif isinstance(value, Path):
+            first, *others = paths = _matches(value)
+            if others:
+                message = f"{value} matches {abridged(paths)}, and only one is taken here"
+                raise click.BadParameter(message, param=parameter)
+            yield name, first
+
+
+def _matches(pattern: Path) -> list[Path]:
+    text = os.fspath(pattern)
+    if os.path.lexists(text) or not ("*" in text or "?" in text):
+        return [pattern]
+    found = glob.glob(text.replace("[", "[[]"))
+    return [Path(name) for name in sorted(found, key=natural_order)] or [pattern]
+
+
+def sparing_inputs(command: click.Command, values: Mapping[str, object]) -> AbstractContextManager[None]:
+    """Refuse to put a result in place of a file that the command reads, or of a game's file in its folder.
+
+    Saving an edit is no such write, nor is a conversion whose own OUT argument names the file again.
+    """
+    inputs: list[Path] = []
+    converted: list[Path] = []
+    for parameter in command.params:
+        value = values.get(parameter.name or "")
+        if isinstance(parameter, click.Argument) or parameter.opts == ["--layout"]:
+            given = value if isinstance(value, tuple) else (value,)
+            (converted if parameter.name in _OUTPUTS else inputs).extend(filter(None, map(_path_in, given)))
+
+    def check(target: Path) -> None:
+        for path in () if target in converted else inputs:
+            if target.samefile(path) or (target.is_relative_to(path) and _is_a_games(target)):
+                raise ConflictError("the result would replace what it is made from; choose another name")
+
+    return checking_targets(check)
+
+
+def _path_in(value: object) -> Path | None:
+    """A path, or the file of ``FILE.py:Record``."""
+    path = value.rpartition(":")[0] if isinstance(value, str) else value
+    return Path(os.path.realpath(path)) if isinstance(path, str | Path) and os.path.exists(path) else None
+
+
+def _is_a_games(path: Path) -> bool:
+    source = FileSource(path, is_limited=False)
+    return any(format.recognise(source, path.name) >= Match.DAMAGED for format in installed_formats())

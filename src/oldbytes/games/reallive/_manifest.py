@@ -2,11 +2,13 @@
 
 import re
 import struct
+from collections.abc import Callable
 from itertools import islice
 
 from oldbytes.core import Format, Lazy, Match, Source, Type
 from oldbytes.plugin import Command, Game, Option
 
+from . import _recognise
 from ._archive.seen_txt import AVG32_MAGIC, INDEX_BYTES, loose_number
 
 _HERE = "oldbytes.games.reallive"
@@ -87,6 +89,26 @@ ASSEMBLY = Format(
     Lazy(f"{_HERE}._documents:AssemblyDocument"),
 )
 
+_MEDIA_PACKER = Lazy(f"{_HERE}._media_packer:MediaPacker")
+
+
+def _media(kind: str, title: str, recognise: Callable[[Source, str], Match], *, packs: bool = True) -> Format:
+    document = Lazy(f"{_HERE}._documents.media:{kind.title().replace('-', '')}Document")
+    return Format(f"reallive/{kind}", title, recognise, document, packer=_MEDIA_PACKER if packs else None)
+
+
+KOE_VOICE = _media("koe-voice", "RealLive voice", lambda source, name: Match.NO, packs=False)
+_MEDIA = [
+    _media("g00", "RealLive picture", _recognise.g00),
+    _media("pdt", "RealLive PDT picture", _recognise.pdt),
+    _media("gan", "RealLive animation", _recognise.gan),
+    _media("nwa", "RealLive sound", _recognise.nwa),
+    _media("ovk", "RealLive archive of Ogg voices", _recognise.ovk),
+    _media("nwk", "RealLive archive of NWA voices", _recognise.nwk),
+    _media("koe", "RealLive archive of KOE voices", _recognise.koe),
+    _media("siglus", "SiglusEngine file", _recognise.siglus, packs=False),
+]
+
 _FLAG = Type("bool")
 _OPTIONS = [
     Option(
@@ -140,7 +162,7 @@ _OPTIONS = [
 GAME = Game(
     "reallive",
     "RealLive",
-    [SCENARIO, ARCHIVE, GAMEEXE, ASSEMBLY],
+    [SCENARIO, ARCHIVE, GAMEEXE, ASSEMBLY, *_MEDIA],
     commands=[
         Command(
             "reallive",

@@ -15,15 +15,13 @@ from .layouts import G00File, G00Palette, G00Part, G00Pattern, G00Region, G00Reg
 if TYPE_CHECKING:
     from .graphic import Pixels
 
+SIGLUS = "it belongs to SiglusEngine, the successor of RealLive, whose files oldbytes cannot read"
 _LARGEST_SIDE = 0xFFFF
 
 
 def decode(data: bytes) -> Graphic:
     if data[:1] == b"\3":
-        raise UnsupportedError(
-            "it is a G00 of type 3, from RealLive's successor SiglusEngine, which is not supported",
-            code="siglus",
-        )
+        raise UnsupportedError(SIGLUS, code="siglus")
     if data[:1] > b"\3":
         raise FormatError(f"expected type 0, 1 or 2, found {data[0]}", where="type", code="bad-picture")
     file = G00File.parse(data)

@@ -1,7 +1,10 @@
 """GAN animations: sets of frames, each of which shows one pattern of a picture for a time."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
+
+from oldbytes.core import InvalidValueError
 
 from .layouts import GanFile, GanSet, GanValue, GanValues
 
@@ -44,6 +47,8 @@ def encode(picture: str, sets: Sequence[Sequence[Mapping[str, int]]]) -> bytes:
     tags = {name: tag for tag, name in enumerate(GanFrame._fields, FIRST_TAG)}
 
     def values(frame: Mapping[str, int]) -> GanValues:
+        if unknown := [key for key in frame if key not in tags and not re.fullmatch("-?[0-9]{1,10}", key)]:
+            raise InvalidValueError(f"a frame has no {unknown[0]!r}; it may have {', '.join(tags)}")
         return GanValues(values=[GanValue(tag=tags.get(key) or int(key), value=frame[key]) for key in frame])
 
     return GanFile(picture=picture, sets=[GanSet(frames=list(map(values, each))) for each in sets]).build()

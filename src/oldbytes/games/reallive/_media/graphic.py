@@ -85,9 +85,12 @@ class Graphic:
 
         return np.frombuffer(self.picture.pixels, np.uint8).reshape(self.height, self.width, 4)
 
+    def region(self, number: int) -> Region:
+        """As in rlvm, the first stands in for one that is missing."""
+        return self.regions[number if 0 <= number < len(self.regions) else 0]
+
     def pattern(self, number: int) -> Pixels:
-        """A region's pixels. As in rlvm, the first stands in for one that is missing."""
-        return self.regions[number if 0 <= number < len(self.regions) else 0].of(self.rgba)
+        return self.region(number).of(self.rgba)
 
     def repainted(self, picture: Picture) -> Graphic:
         """The same regions over other pixels. A single region that covered everything still does."""

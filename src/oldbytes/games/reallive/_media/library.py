@@ -1,10 +1,11 @@
 """A game's media by the names that its scripts use, which have no folder and no extension."""
 
+import posixpath
 from collections import OrderedDict
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from typing import TypeVar, cast
+from typing import Self, TypeVar, cast
 
 from oldbytes.core import Document, Error, Source, Workspace, fold_name, located
 
@@ -45,6 +46,14 @@ class Library:
         self._listed: tuple[int, dict[str, str]] = -1, {}
         self._kept: OrderedDict[str, tuple[Source, object, int]] = OrderedDict()
         self._kept_bytes = 0
+
+    @classmethod
+    def around(cls, document: Document) -> Self:
+        """That of the game whose media folders hold ``document``."""
+        workspace, game = document.workspace, posixpath.dirname(posixpath.dirname(document.file))
+        settings = workspace.find(posixpath.join(game, "Gameexe.ini"))
+        gameexe = Gameexe(bytes(workspace.source(settings)) if settings else b"")
+        return cls(workspace, game and f"{game}/", gameexe)
 
     def find(self, name: str, *extensions: str) -> str | None:
         """The file's name in the workspace. Any of the game's folders will do, as in rlvm."""

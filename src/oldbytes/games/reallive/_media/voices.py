@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from itertools import pairwise
 from typing import ClassVar, NamedTuple
 
-from oldbytes.core import FormatError, Source, from_wav
+from oldbytes.core import FormatError, Source, UnsupportedError, from_wav
 from oldbytes.layout import Record
 
 from . import koe, nwa
@@ -43,6 +43,15 @@ class VoiceArchive(ABC):
     def adopt(self, file: bytes) -> Voice:
         """The voice in a file like those that `export` gives."""
 
+    def by_number(self) -> dict[int, Voice]:
+        if len(voices := dict(self.entries)) < len(self.entries):
+            raise UnsupportedError("two of its voices have one number")
+        return voices
+
+    def holds(self, voice: Voice, file: bytes) -> bool:
+        """Whether ``file`` is this voice still, whatever an audio program did to its header."""
+        return from_wav(self.export(voice)) == from_wav(file)
+
     def sound(self, voice: Voice) -> Sound:
         return open_sound(voice.data)
 
@@ -78,6 +87,12 @@ class Ovk(VoiceArchive):
 
     def adopt(self, file: bytes) -> Voice:
         return Voice(Source.of(file), ogg_length(Source.of(file))[1])
+
+    def sound(self, voice: Voice) -> Sound:
+        return Sound(*ogg_length(voice.data), lambda: self.export(voice))
+
+    def holds(self, voice: Voice, file: bytes) -> bool:
+        return bytes(voice.data) == file
 
     def export(self, voice: Voice) -> bytes:
         return bytes(voice.data)

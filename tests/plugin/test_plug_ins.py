@@ -159,6 +159,6 @@ def test_debug_shows_where_the_bug_is(installed):
 def test_a_failing_recogniser_is_reported_once_and_stops_no_other_game(installed, cli, tmp_path):
     cli("demo", tmp_path / "game")
     result = installed(BUGGY)("info", "game", "--json").json
-    assert result["formats"]["reallive/archive"] == result["formats"]["dungeon-master/dungeon"] == 1
+    assert result["formats"]["reallive/gan"] == result["formats"]["dungeon-master/dungeon"] == 1
     [problem] = result["problems"]
     assert "recognise of buggy/asks failed (IndexError" in problem["message"]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, field
 from typing import TYPE_CHECKING
 
 from oldbytes.core import Format, Lazy, Type
@@ -65,5 +65,7 @@ class Game:
     views: Sequence[View] = ()
     sample: Callable[[], Mapping[str, bytes]] | None = None
     """Makes the files of a small game of this kind, which ``oldbytes demo`` puts in a folder ``name``."""
+    more_samples: Mapping[str, Callable[[], Mapping[str, bytes]]] = field(default_factory=dict, hash=False)
+    """Further ones, each for a folder ``name-KEY``."""
     around_layout: Callable[[type[Record], Format], Sequence[Format]] | None = None
     """Given a ``--layout`` record and its format: formats to try first, which read it inside a wrapping."""

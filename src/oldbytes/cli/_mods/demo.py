@@ -1,5 +1,6 @@
 """``oldbytes demo``: the sample games."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 import click
@@ -26,7 +27,12 @@ def demo_command(folder: Path, force: bool, out: Output) -> None:
 
 def write_sample(folder: Path, *, force: bool = False) -> dict[str, int]:
     """Write the sample game, and count the files of each game system."""
-    samples = {game.name: game.sample() for game in installed_games() if game.sample}
+    samples: dict[str, Mapping[str, bytes]] = {}
+    for each in installed_games():
+        makers = {each.name: each.sample} | {
+            f"{each.name}-{key}": make for key, make in each.more_samples.items()
+        }
+        samples |= {name: make() for name, make in makers.items() if make}
     with FolderWriter(folder, replace=force) as writer:
         for game, files in samples.items():
             for name, data in files.items():

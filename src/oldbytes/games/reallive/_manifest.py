@@ -172,4 +172,5 @@ GAME = Game(
     ],
     options=_OPTIONS,
     sample=Lazy(f"{_HERE}._sample:files"),
+    more_samples={"illustrated": Lazy(f"{_HERE}._sample.illustrated:files")},
 )

@@ -1,4 +1,7 @@
-"""The sample game: "The Last Ferry", a short branching story, assembled from the files beside this one."""
+"""The sample games. "The Last Ferry", a short branching story, is assembled from the files beside this one.
+
+`illustrated` is a second one, with pictures and sounds.
+"""
 
 from importlib.resources import files as package_files
 
@@ -7,7 +10,12 @@ from .._assembly import SUFFIX, assemble
 
 
 def files() -> dict[str, bytes]:
-    folder = package_files(__name__)
+    return scripts(__name__)
+
+
+def scripts(package: str) -> dict[str, bytes]:
+    """The archive and the settings of the game whose sources are in ``package``."""
+    folder = package_files(package)
     bodies = {}
     for source in folder.iterdir():
         if source.name.endswith(SUFFIX):

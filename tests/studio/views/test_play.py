@@ -59,7 +59,6 @@ def test_translating_a_line_and_playing_it(studio, demo):
     line(tab, "Er beisst").click()
     enter(tab, "Constant 1", "Er nickt.")
     expect(words(tab)).to_have_text("Er nickt.")
-    press(tab, "Write changes to the game")
     tab.expect_unsaved(2)
     tab.undo()
     press(tab, "Replay with the edits")

@@ -102,6 +102,38 @@ def test_a_changed_option_is_offered_at_once(play):
     assert [each["text"] for each in play.state()["screen"]["choices"]][1:] == ["Walk away"]
 
 
+def test_edits_to_the_code_outlast_each_other_a_step_back_and_a_restart(workspace, play):
+    for _ in range(3):
+        list(play.resume())
+    first, second = (each["address"] for each in play.state()["screen"]["drawings"])
+    list(play.tweak(*second, 0, "Two."))
+    list(play.tweak(*first, 0, "One, and longer than it was before. "))
+    assert (shown(play), play.state()["stale"]) == ("One, and longer than it was before. Two.", False)
+    list(play.go_to(2))
+    list(play.set_variable("intB[0]", "1"))
+    for start_again in lambda: (), play.restart:
+        list(start_again())
+        for _ in range(3):
+            list(play.resume())
+        assert shown(play) == "One, and longer than it was before. Two."
+    assert workspace.save() == ["SEEN.TXT"]
+
+
+def test_an_edit_that_cannot_be_stored_is_taken_back(workspace, play, monkeypatch):
+    def refuse(program):
+        raise oldbytes.Error("no room")
+
+    list(play.resume())
+    before, (drawing,) = shown(play), play.state()["screen"]["drawings"]
+    monkeypatch.setattr(type(play._run.machine), "store_tweaks", refuse)
+    with pytest.raises(oldbytes.Error, match="no room"):
+        list(play.tweak(*drawing["address"], 0, "Mist."))
+    assert shown(play) == before
+    Catalog(workspace).translate({"SEEN0001.0004": "Hallo."})
+    with pytest.raises(oldbytes.Error, match="replay with the edits first"):
+        list(play.tweak(*drawing["address"], 0, "Mist."))
+
+
 def test_a_loop_that_nobody_watches_is_paused(tmp_path, monkeypatch):
     monkeypatch.setattr("oldbytes.studio._views.play.backend._UNWATCHED_SECONDS", 0.1)
     (tmp_path / "loop.rlasm").write_text(".format 1\nagain:\n    goto again\n", encoding="utf-8")
@@ -144,7 +176,7 @@ def test_text_under_rlbabel_is_drawn_again_and_written_back(demo):
         step = play.state()["step"]
         retype("Dunst", "Regen.")
         assert (shown(play), play.state()["step"]) == ("Zwei Lampen.", step)
-        list(play.store_tweaks())
+        list(play.replay())
         assert logged(play)[0] == Catalog(workspace).message("SEEN0001.0001").text == "Regen."
         assert shown(play) == "Zwei Lampen."
 

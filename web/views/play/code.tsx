@@ -52,16 +52,11 @@ function Coloured({ text }: { text: string }) {
   );
 }
 
-function Details({ host, state, send, row }: Session & { row?: Row }) {
+function Details({ send, row }: Session & { row?: Row }) {
   const [unit, offset] = row?.address ?? [];
-  const store = state.hasTweaks && (
-    <button type="button" class="ob-button" onClick={() => host.call("store_tweaks")}>
-      Write changes to the game
-    </button>
-  );
   return (
     <div class="play-details ob-side">
-      <Section title="Instruction" tools={store} grows>
+      <Section title="Instruction" grows>
         <div class="ob-pane ob-scroll play-fields" key={row?.address.join()}>
           <p class="ob-mono ob-muted ob-clip" title={row?.bytes}>
             {row?.bytes?.toUpperCase()}

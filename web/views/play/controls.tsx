@@ -1,4 +1,4 @@
-import { Icon, IconButton, inWords } from "@oldbytes/studio";
+import { type Command, Icon, IconButton, inWords } from "@oldbytes/studio";
 import {
   ArrowDownToDot,
   ArrowUpFromDot,
@@ -27,10 +27,16 @@ const REASONS: Record<string, string> = {
   check: "Stopped",
 };
 
+/** Whether the script goes on without the player. */
+function isUnderWay(state: State): boolean {
+  return state.running || (state.playing && state.screen.wait === "time");
+}
+
 function Status({ state }: { state: State }) {
-  const title = state.running ? "Running" : (REASONS[state.reason] ?? "Paused");
+  const isHeld = state.screen.wait === "time" && !state.playing;
+  const title = isUnderWay(state) ? "Running" : isHeld ? "Paused" : (REASONS[state.reason] ?? "Paused");
   const said = state.reason === "limit" || state.reason === "start" ? "" : state.text;
-  const detail = state.running ? "" : said || state.place;
+  const detail = isUnderWay(state) ? "" : said || state.place;
   return (
     <p class="play-status ob-grow" role="status" aria-label="Run" data-state={title}>
       <strong>{title}</strong>
@@ -56,12 +62,18 @@ export function Controls({ host, state, by, setBy }: Session & { setBy(by: Sessi
     { title: "Step back into a call", keys: "Alt+F11", icon: StepBack, run: step("in", true) },
     { title: "Run backwards", keys: "Shift+F5", icon: Rewind, run: call("reverse") },
   ];
-  const restart = { title: "Restart", keys: "Mod+Shift+F5", icon: RotateCcw, run: call("restart") };
+  const startAgain = () =>
+    (!state.saves.length || confirm("The games that were saved in this run go with it. Restart?")) &&
+    host.call("restart");
+  const restart = { title: "Restart", keys: "Mod+Shift+F5", icon: RotateCcw, run: startAgain };
   useCommands(host, [resume, pause, ...forwards, ...backwards, restart]);
 
   const isOver = state.reason === "halted" || state.reason === "fault";
-  const main = state.running ? pause : resume;
-  const button = ({ title, keys, icon, run }: typeof restart, disabled = false) => (
+  const main = isUnderWay(state) ? pause : resume;
+  const button = (
+    { title, keys, icon, run }: Command & { keys: string; icon: typeof Play },
+    disabled = false,
+  ) => (
     <IconButton
       key={title}
       of={icon}
@@ -80,7 +92,7 @@ export function Controls({ host, state, by, setBy }: Session & { setBy(by: Sessi
         disabled={!state.running && (isOver || state.screen.wait === "choice")}
         onClick={main.run}
       >
-        <Icon of={state.running ? Pause : Play} /> {main.title}
+        <Icon of={main === pause ? Pause : Play} /> {main.title}
       </button>
       {forwards.map((each) => button(each, isOver))}
       <span class="ob-rule" />

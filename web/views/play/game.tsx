@@ -10,9 +10,12 @@ import {
   SquareDashedMousePointer,
 } from "lucide";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { Menu, MenuBar, type MenuName } from "./menus";
+import { ObjectRow, Objects, useObjectAt } from "./objects";
 import { ROW_HEIGHT } from "./parts";
+import { usePlayer } from "./player";
 import { type Overlays, Stage } from "./screen";
-import type { Address, Drawing, Point, Session } from "./types";
+import type { Address, Area, Drawing, Point, Session } from "./types";
 
 interface Logged {
   channel: string;
@@ -154,6 +157,12 @@ export function Game(session: Session) {
     show(call.address);
   };
   const isPicking = tab === "Point";
+  const hasPicture = state.screen.modes !== null;
+  const player = usePlayer(session);
+  const [menu, setMenu] = useState<MenuName>();
+  const [hovered, setHovered] = useState<Point>();
+  const [marked, setMarked] = useState<Area>();
+  const pointed = useObjectAt(session, isPicking && hasPicture ? (hovered ?? point) : undefined);
   return (
     <div class={`ob-pane ${host.detached ? "play-alone" : ""}`}>
       <div class="ob-toolbar">
@@ -186,12 +195,19 @@ export function Game(session: Session) {
         upTo={tab === "Drawing" ? at : undefined}
         point={isPicking ? point : undefined}
         pick={isPicking ? setPoint : undefined}
-      />
+        hover={setHovered}
+        marked={tab === "Objects" ? marked : pointed?.area}
+        player={player}
+        lookBack={() => setMenu("Backlog")}
+      >
+        {menu && <Menu {...session} name={menu} player={player} close={() => setMenu(undefined)} />}
+      </Stage>
+      {hasPicture && <MenuBar {...session} player={player} menu={menu} open={setMenu} />}
       {!host.detached && (
         <div class="ob-pane play-output">
           <div class="ob-toolbar">
             <div class="ob-segments">
-              {["Log", "Drawing", "Point"].map((name) => (
+              {["Log", ...(hasPicture ? ["Objects"] : []), "Drawing", "Point"].map((name) => (
                 <button key={name} type="button" aria-pressed={tab === name} onClick={() => setTab(name)}>
                   {name}
                 </button>
@@ -219,6 +235,12 @@ export function Game(session: Session) {
           </div>
           {tab === "Log" && <Log {...session} />}
           {tab === "Drawing" && <Calls {...session} at={at} choose={choose} />}
+          {tab === "Objects" && <Objects {...session} mark={setMarked} />}
+          {pointed && (
+            <ul aria-label="Object at the point">
+              <ObjectRow object={pointed} show={show} />
+            </ul>
+          )}
           {isPicking && <PointHistory {...session} point={point} />}
         </div>
       )}

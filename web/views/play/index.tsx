@@ -97,7 +97,7 @@ function Play({ host }: { host: Host }) {
           <Split
             name="game"
             side="left"
-            size={Math.min(460, innerWidth * 0.46 - 200)}
+            size={Math.min(640, innerWidth * 0.52 - 220)}
             pane={<Game {...session} />}
           >
             <Code {...session} shown={shown ?? { address: state.address }} frame={frame} />

@@ -1,7 +1,9 @@
 import { Icon, plural, useSize } from "@oldbytes/studio";
 import { Play } from "lucide";
+import type { ComponentChildren } from "preact";
 import { useRef } from "preact/hooks";
 import { Prompt } from "./parts";
+import type { Player } from "./player";
 import type { Area, Drawing, Point, Screen, Session, State } from "./types";
 
 export interface Overlays {
@@ -17,8 +19,17 @@ interface StageProps extends Session {
   point?: Point;
   /** If given, a click picks a point and does not go to the game. */
   pick?(point: Point): void;
+  hover?(point?: Point): void;
+  /** An object's place, to be outlined. */
+  marked?: Area;
+  player: Player;
+  /** Called when the wheel is turned back. */
+  lookBack(): void;
+  children?: ComponentChildren;
 }
 
+const KEYS: Record<string, string> = { Enter: "enter", " ": "space", Control: "control", Shift: "shift" };
+const BUTTONS: Record<number, string> = { 0: "left", 2: "right" };
 const PADDING = 10;
 const CHOICE_HEIGHT = 32;
 
@@ -53,11 +64,13 @@ function Picture({
   screen,
   upTo,
   point,
+  marked,
   areas,
 }: {
   screen: Screen;
   upTo?: number;
   point?: Point;
+  marked?: Area;
   areas: boolean;
 }) {
   const { width, height, drawings } = screen;
@@ -86,6 +99,7 @@ function Picture({
           <Text key={at} drawing={each} />
         ))}
       </g>
+      {marked && <rect class="play-mark" {...marked} />}
       {latest && <rect class="play-mark" {...boxOf(latest)} />}
       {areas && screen.wait && screen.wait !== "choice" && (
         <rect class="play-hot" x={1} y={1} width={width - 2} height={height - 2} />
@@ -125,33 +139,48 @@ function Meters({ state: { meter }, overlays }: { state: State; overlays: Overla
 }
 
 /** The game's screen, as large as fits. */
-export function Stage({ host, state, send, overlays, upTo, point, pick }: StageProps) {
+export function Stage(props: StageProps) {
+  const { host, state, send, overlays, upTo, point, pick, player } = props;
   const room = useRef<HTMLDivElement>(null);
   const size = useSize(room);
   const { screen, step } = state;
   const scale = Math.min(size.width / screen.width, size.height / screen.height);
   const takesClicks = screen.wait === "pause" || screen.wait === "click";
 
-  const click = (event: MouseEvent) => {
+  const hasPicture = screen.modes !== null;
+
+  const placeIn = (event: MouseEvent): Point => {
     const box = (event.currentTarget as HTMLElement).getBoundingClientRect();
-    const at = {
-      x: Math.floor((event.clientX - box.x) / scale),
-      y: Math.floor((event.clientY - box.y) / scale),
-    };
-    if (pick) return pick(at);
-    if (!takesClicks) return;
-    event.preventDefault();
-    return host.call("answer", { step, ...at, right: event.type === "contextmenu" });
+    return { x: Math.floor((event.clientX - box.x) / scale), y: Math.floor((event.clientY - box.y) / scale) };
+  };
+  const click = (event: MouseEvent) => {
+    if (event.type === "contextmenu") event.preventDefault();
+    if (pick) return pick(placeIn(event));
+    if (hasPicture || !takesClicks) return;
+    return host.call("answer", { step, ...placeIn(event), right: event.type === "contextmenu" });
+  };
+  /** A button of the page answers by itself, so the game gets only the moves and right clicks over one. */
+  const pointing = (kind: "move" | "press" | "release") => (event: PointerEvent) => {
+    const name = kind === "move" ? "" : BUTTONS[event.button];
+    const isOnControl = (event.target as Element).closest("button, input");
+    if (pick) return props.hover?.(placeIn(event));
+    if (!hasPicture || name === undefined || (isOnControl && name === "left")) return;
+    if (kind === "press") (event.currentTarget as HTMLElement).setPointerCapture(event.pointerId);
+    player.give({ kind, name, ...placeIn(event), is_deliberate: kind === "press" });
   };
   const choose = (choice: number) => {
     room.current?.querySelector<HTMLElement>(".play-screen")?.focus();
     return host.call("answer", { step, choice });
   };
   const onKeyDown = (event: KeyboardEvent) => {
-    if (event.target !== event.currentTarget || event.ctrlKey || event.altKey || event.metaKey) return;
+    const name = KEYS[event.key];
+    const isShortcut = (event.ctrlKey && name !== "control") || event.altKey || event.metaKey;
+    if (event.target !== event.currentTarget || isShortcut) return;
     const chosen = screen.choices[Number(event.key) - 1];
+    const goesOn = name === "enter" || name === "space";
     if (chosen?.enabled) void choose(chosen.number);
-    else if (takesClicks && ["Enter", " "].includes(event.key)) void host.call("answer", { step });
+    else if (hasPicture && name) player.key(name, true, goesOn);
+    else if (takesClicks && goesOn) void host.call("answer", { step });
     else return;
     event.preventDefault();
   };
@@ -177,9 +206,17 @@ export function Stage({ host, state, send, overlays, upTo, point, pick }: StageP
         style={{ width: `${screen.width * scale}px`, height: `${screen.height * scale}px` }}
         onClick={click}
         onContextMenu={click}
+        onPointerMove={pointing("move")}
+        onPointerDown={pointing("press")}
+        onPointerUp={pointing("release")}
+        onPointerLeave={() => props.hover?.()}
+        onWheel={(event) => hasPicture && event.deltaY < 0 && props.lookBack()}
         onKeyDown={onKeyDown}
+        onKeyUp={(event) => player.key(KEYS[event.key], false)}
+        onBlur={() => player.releaseKeys()}
       >
-        <Picture screen={screen} upTo={upTo} point={point} areas={overlays.areas} />
+        {hasPicture && <canvas ref={player.attach} width={screen.width} height={screen.height} />}
+        <Picture screen={screen} upTo={upTo} point={point} marked={props.marked} areas={overlays.areas} />
         {screen.choices.map(({ number, text, enabled, area }, at) => (
           <button
             key={number}
@@ -211,6 +248,7 @@ export function Stage({ host, state, send, overlays, upTo, point, pick }: StageP
           </button>
         )}
       </div>
+      {props.children}
     </div>
   );
 }

@@ -21,9 +21,42 @@ export interface Choice {
   area: Area | null;
 }
 
-/** One call that drew text. */
-export interface Drawing {
+/** The instruction that drew something. */
+export interface Origin {
   address: Address;
+  place: string;
+  instruction: string;
+}
+
+export interface ScreenObject {
+  name: string;
+  kind: string;
+  area: Area;
+  isShown: boolean;
+  details: string;
+  origin: Origin | null;
+}
+
+export interface Playing {
+  channel: string;
+  key: string;
+  serial: number;
+  position_ms: number;
+  loop_from_ms: number | null;
+  volume: number;
+}
+
+/** What changed in the picture, what can be heard, and in how many milliseconds to ask again. */
+export interface Look {
+  frame: number;
+  patches: (Point & { png: string })[];
+  sounds: Playing[];
+  changesIn: number | null;
+  endsIn: number | null;
+}
+
+/** One call that drew text. */
+export interface Drawing extends Origin {
   text: string;
   edges: number[];
   y: number;
@@ -31,8 +64,6 @@ export interface Drawing {
   colour: string;
   style: "plain" | "italic" | "ruby";
   step: number;
-  place: string;
-  instruction: string;
 }
 
 export interface Screen {
@@ -42,7 +73,9 @@ export interface Screen {
   windows: { area: Area; speaker: string }[];
   drawings: Drawing[];
   hotAreas: Choice[];
-  wait: "pause" | "click" | "choice" | null;
+  /** Null if the machine has no pictures or sounds. */
+  modes: string[] | null;
+  wait: "pause" | "click" | "choice" | "time" | null;
   choices: Choice[];
 }
 
@@ -69,7 +102,9 @@ export interface State {
   step: number;
   history: [first: number, last: number];
   skipsPauses: boolean;
-  hasTweaks: boolean;
+  /** Whether time passes: the script waits, and the debugger does not hold it. */
+  playing: boolean;
+  saves: { slot: number; title: string; time: string }[];
   stale: boolean;
   screen: Screen;
   meter: { rate: number; numbers: number; strings: number; characters: number; depth: number };

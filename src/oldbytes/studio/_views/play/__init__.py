@@ -1,1 +1,6 @@
-"""The play view: a run of a script, with the debugger attached."""
+"""The play view.
+
+`backend` is what the page calls. It holds one `run`, which `routes` can take to a message or carry over to an
+edited script. `live` plays that run in real time, and `frames` tells a window what changed in its picture.
+`panes` and `listing` say what the page shows beside the game.
+"""

@@ -11,13 +11,15 @@ from dataclasses import replace
 from functools import partial
 from typing import Literal, TypeAlias
 
-from oldbytes.core import Document, Error, InvalidValueError, NotFoundError, UnsupportedError
-from oldbytes.debug import Address, Click, Runnable, Setup, Stop, Value
+from oldbytes.core import ConflictError, Document, Error, InvalidValueError, NotFoundError, UnsupportedError
+from oldbytes.debug import Address, Click, Control, HasScreen, Runnable, Setup, Stop, Value
 from oldbytes.debug._machine.opening import AnyMachine
 
 from ..._wire import Json
 from . import panes
+from .frames import Frames
 from .listing import Listing
+from .live import Live
 from .routes import Assignment, Input, Relocation, find_route
 from .run import Motion, Run
 
@@ -32,14 +34,22 @@ _UNWATCHED_SECONDS = 60.0
 class PlayBackend:
     def __init__(self, document: Document) -> None:
         self._document, self._workspace = document, document.workspace
-        self._run = Run(self._machine(Setup()), self._workspace)
+        self._adopt(Run(self._machine(Setup()), self._workspace))
+        self._frames = Frames()
         self._motion: Motion | None = None
         self._meter = panes.Meter()
         self._listing: Listing | None = None
         self._watches: list[str] = []
-        self._listed_units: set[int] = set()
         self._version = self._code_version = 0
-        self._looked_at = time.monotonic()
+        self._looked_at = self._told_at = time.monotonic()
+        self._told: object = None
+
+    def _adopt(self, run: Run) -> None:
+        self._run = run
+        self._live = Live(run, run.machine) if isinstance(run.machine, HasScreen) else None
+        self._listed_units: set[int] = set()
+        self._stored_hashes: dict[int, str] = {}
+        """Of the units whose tweaks were written to the game, as they are there."""
         self._compared = self._workspace.revision, False
 
     def close(self) -> None:
@@ -67,7 +77,8 @@ class PlayBackend:
             "step": run.machine.steps,
             "history": [debugger.history[0], debugger.history[-1]],
             "skipsPauses": run.skips_pauses,
-            "hasTweaks": run.has_tweaks,
+            "playing": bool(self._live and self._live.is_playing),
+            "saves": [each._asdict() for each in self._live.screen.saves()] if self._live else [],
             "stale": self._is_stale(),
             "screen": panes.screen(run),
             "meter": self._meter.read(run, is_running=is_running),
@@ -84,10 +95,13 @@ class PlayBackend:
         """Whether code that this run has read was edited since."""
         if self._compared[0] != self._workspace.revision:
             machine = self._run.machine
-            units = {*self._run.debugger.recording().hashes, *self._listed_units}
+            units = {*self._run.debugger.recording().hashes, *self._listed_units, *self._stored_hashes}
             try:
                 fresh = self._machine(machine.setup)
-                is_stale = any(fresh.unit(each).hash != machine.unit(each).hash for each in units)
+                is_stale = any(
+                    fresh.unit(each).hash != (self._stored_hashes.get(each) or machine.unit(each).hash)
+                    for each in units
+                )
             except Error:
                 is_stale = True
             self._compared = self._workspace.revision, is_stale
@@ -123,11 +137,52 @@ class PlayBackend:
     def drawn_at(self, x: float, y: float) -> list[Json]:
         return panes.drawn_at(self._run, x, y)
 
+    def _screen(self) -> Live:
+        if self._live is None:
+            raise UnsupportedError("this script has no pictures or sounds", file=self._document.name)
+        return self._live
+
+    def picture(self, known: int | None = None) -> Json:
+        """What changed since the frame that a window has, without the text, which the window draws itself."""
+        live = self._screen()
+        after_ms = live.after_ms
+        changes = self._frames.changes(live.screen.picture(after_ms, with_text=False), known)
+        return {**changes, **live.outlook(after_ms)}
+
+    def sound(self, key: str) -> bytes:
+        return self._screen().screen.sound_data(key) or b""
+
+    def objects(self) -> list[Json]:
+        return [
+            panes.screen_object(self._run.debugger, each) for each in self._screen().screen.objects()[::-1]
+        ]
+
+    def object_at(self, x: int, y: int) -> Json | None:
+        found = self._screen().screen.object_at(x, y)
+        return panes.screen_object(self._run.debugger, found) if found else None
+
+    def backlog(self) -> list[Json]:
+        return [{"speaker": each.speaker, "text": each.text} for each in self._screen().screen.backlog()]
+
     # Running in slices
 
     def _news(self) -> int:
         self._version += 1
+        self._told, self._told_at = self._look(), time.monotonic()
         return self._version
+
+    def _look(self) -> object:
+        machine, live = self._run.machine, self._live
+        wait = machine.waiting and (machine.waiting.kind, machine.waiting.choices)
+        return (
+            wait,
+            machine.screen(),
+            live and (live.is_playing, {*live.screen.modes()}, [*live.screen.saves()]),
+        )
+
+    @property
+    def _is_news_due(self) -> bool:
+        return time.monotonic() > self._told_at + _NEWS_SECONDS
 
     def _code_changed(self) -> None:
         self._listing = None
@@ -138,26 +193,36 @@ class PlayBackend:
         if motion:
             motion.close()
 
-    def _drive(self, motion: Motion) -> News:
-        """Go on until the motion ends, or another takes its place."""
+    def _drive(self, motion: Motion, *, plays: bool = False, quietly: bool = False) -> News:
+        """Go on until the motion ends, or another takes its place.
+
+        If it ``plays``, time passes at the wait that it comes to. A script that polls comes to dozens of
+        waits a second, so ``quietly`` there is news only now and then, or if more than the picture changed.
+        """
         self._halt()
-        self._motion = motion
-        told_at = self._looked_at = time.monotonic()
+        self._motion, live = motion, self._live
+        self._looked_at = time.monotonic()
+        if live and not plays:
+            live.reset()
         try:
             while self._motion is motion and self._slice(motion):
-                is_due = time.monotonic() > told_at + _NEWS_SECONDS
-                told_at = time.monotonic() if is_due else told_at
-                yield self._news() if is_due else None
+                yield self._news() if self._is_news_due else None
+            if live and self._motion is motion:
+                live.reset()
+                if plays and self._run.debugger.stop.reason == "waiting":
+                    live.start()
         except Error:
             self._halt()
+            self._code_changed()
             yield self._news()
             raise
         finally:
             if self._motion is motion:
                 self._halt()
-        if self._run.has_tweaks:  # Travelling in time makes them and takes them back.
+        if self._run.tweaks and not quietly:  # Travelling in time makes them and takes them back.
             self._code_changed()
-        yield self._news()
+        if not quietly or self._is_news_due or self._look() != self._told:
+            yield self._news()
 
     def _slice(self, motion: Motion) -> bool:
         """Whether there is more to do."""
@@ -173,7 +238,51 @@ class PlayBackend:
     # Moving
 
     def resume(self) -> News:
-        return self._move(self._run.debugger.resume, past_pause=True)
+        """Go on past a pause. A wait for time that was held up goes on where it was."""
+        run, live, wait = self._run, self._live, self._run.moment().wait
+        self._halt()
+        if live and wait in ("time", "click") and not run.skips_pauses:
+            return self.control("time", is_deliberate=True)
+        if live and run.machine.steps == run.debugger.history[-1]:
+            live.catch_up()
+        return self._play(run.move(run.debugger.resume, past_pause=True))
+
+    def _play(self, motion: Motion, *, quietly: bool = False) -> News:
+        run, live = self._run, self._live
+
+        def in_real_time() -> Motion:
+            if (
+                live
+                and run.machine.status in ("ready", "waiting")
+                and run.machine.steps == run.debugger.history[-1]
+            ):
+                live.use_real_time(not run.skips_pauses)
+            yield from motion
+
+        return self._drive(in_real_time(), plays=True, quietly=quietly)
+
+    def control(
+        self,
+        kind: Literal["time", "move", "press", "release", "key_down", "key_up", "mode", "save", "load"],
+        x: int = 0,
+        y: int = 0,
+        name: str = "",
+        number: int = 0,
+        is_deliberate: bool = False,
+    ) -> News:
+        """What the player did. Only what is deliberate starts a run that is held, and so ends its future."""
+        run, live = self._run, self._screen()
+        is_early = kind == "time" and not live.is_over
+        if (
+            not run.machine.waiting
+            or self._motion
+            or not (is_deliberate or (live.is_playing and not is_early))
+        ):
+            return iter(())
+        live.give(Control(kind, x, y, name, number))
+        return self._play(
+            run.move(run.debugger.proceed if live.is_playing else run.debugger.resume), quietly=True
+        )
 
     def reverse(self) -> News:
         return self._move(self._run.debugger.reverse)
@@ -188,6 +297,8 @@ class PlayBackend:
 
     def pause(self) -> News:
         self._halt()
+        if self._live:
+            self._live.hold()
         yield self._news()
 
     def go_to(self, step: int) -> News:
@@ -207,8 +318,10 @@ class PlayBackend:
         run = self._run
         if step != run.machine.steps or not run.machine.waiting:
             return iter([self._news()])
+        if self._live and not self._live.is_over:
+            self._live.catch_up()
         run.act(Click(x, y, "right" if right else "left") if choice is None else choice)
-        return self._move(run.debugger.proceed)
+        return self._play(run.move(run.debugger.proceed))
 
     def skip_pauses(self, on: bool) -> News:
         self._run.skips_pauses = on
@@ -223,7 +336,7 @@ class PlayBackend:
         relocate = Relocation(old.machine, new.machine)
         new.inherit_breakpoints(old, relocate)
         new.skips_pauses = old.skips_pauses
-        self._run, self._listed_units, self._compared = new, set(), (self._workspace.revision, False)
+        self._adopt(new)
         self._code_changed()
         return relocate
 
@@ -233,14 +346,14 @@ class PlayBackend:
 
     def replay(self) -> News:
         """Take up the game's edits: start again, and do what was done as far as this moment."""
-        old = self._run
+        old, plays = self._run, bool(self._live and self._live.is_playing)
         inputs = [*(each for each in old.inputs if each.step <= old.machine.steps), old.moment()]
         relocate = self._renew(old.machine.setup)
         moved = [
             replace(each, action=relocate(each.action)) if isinstance(each.action, Address) else each
             for each in inputs
         ]
-        return self._drive(self._run.follow(moved))
+        return self._drive(self._run.follow(moved), plays=plays)
 
     def play_from(self, message: str) -> News:
         target = self._machine(Setup()).find_message(message)
@@ -248,15 +361,17 @@ class PlayBackend:
             raise NotFoundError("no instruction of the script shows this message", where=message)
         setup, route, how = self._way_to(target)
         self._renew(setup)
-        run = self._run
+        run, live = self._run, self._live
         run.skips_pauses = False
 
         def play() -> Motion:
             yield from run.follow(route)
             run.say(f"Came to {message} {how}.")
+            if live and run.machine.status == "ready":
+                live.use_real_time(True)
             yield from run.move(run.debugger.resume)
 
-        return self._drive(play())
+        return self._drive(play(), plays=True)
 
     def _way_to(self, target: Address) -> tuple[Setup, list[Input], str]:
         """Playing up to a message is better than a jump, since its text may use variables."""
@@ -294,15 +409,24 @@ class PlayBackend:
         operands = run.machine.instruction(address).operands
         if not 0 <= operand < len(operands):
             raise NotFoundError(f"the instruction at {address} has no operand {operand}")
-        was_running = self._motion is not None
+        if self._is_stale():
+            raise ConflictError("the script was edited after this run began; replay with the edits first")
+        was_running, plays = self._motion is not None, bool(self._live and self._live.is_playing)
         value = self._typed(text, operands[operand].constant)
-        yield from self._drive(run.tweak(address, operand, value))
-        if was_running:
-            yield from self._move(run.debugger.resume)
+        yield from self._drive(run.tweak(address, operand, value, self._store_tweaks), plays=plays)
+        self._code_changed()
+        yield from self._play(run.move(run.debugger.resume)) if was_running else [self._news()]
 
-    def store_tweaks(self) -> News:
-        self._run.debugger.store_tweaks()
-        return self.replay()
+    def _store_tweaks(self) -> None:
+        """As an unsaved edit like any other, so that nothing which ends the run can lose them."""
+        run = self._run
+        try:
+            run.debugger.store_tweaks()
+        except UnsupportedError as error:
+            run.say(f"The change lasts only as long as this run: {error.message}.")
+            return
+        fresh = self._machine(run.machine.setup)
+        self._stored_hashes |= {address.unit: fresh.unit(address.unit).hash for address, _ in run.tweaks}
 
     # Breakpoints and watches
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import islice
 
 from oldbytes.core import Error
-from oldbytes.debug import Choice, Debugger, Span
+from oldbytes.debug import Address, Choice, Debugger, HasScreen, ScreenObject, Span
 from oldbytes.debug._debugger import variable_of
 from oldbytes.debug._symbols.watch_expressions import show_value
 
@@ -26,13 +26,26 @@ def _choice(choice: Choice) -> Json:
 
 
 def _drawing(debugger: Debugger, drawing: Drawing) -> Json:
-    span = drawing.span
-    code = debugger.code.disassemble(span.address, 1)
+    return {**drawing.span._asdict(), "step": drawing.step, **_origin(debugger, drawing.span.address)}
+
+
+def _origin(debugger: Debugger, address: Address) -> Json:
+    code = debugger.code.disassemble(address, 1)
     return {
-        **span._asdict(),
-        "step": drawing.step,
-        "place": debugger.code.name_of(span.address),
+        "address": address,
+        "place": debugger.code.name_of(address),
         "instruction": code[0].text if code else "",
+    }
+
+
+def screen_object(debugger: Debugger, found: ScreenObject) -> Json:
+    return {
+        "name": found.name,
+        "kind": found.kind,
+        "area": found.area._asdict(),
+        "isShown": found.is_shown,
+        "details": ", ".join(f"{name} {show_value(value)}" for name, value in found.details.items()),
+        "origin": found.drawn_by and _origin(debugger, found.drawn_by),
     }
 
 
@@ -45,6 +58,7 @@ def screen(run: Run) -> Json:
         "windows": [{"area": each.area._asdict(), "speaker": each.speaker} for each in shown.windows],
         "drawings": [_drawing(run.debugger, each) for each in run.on_screen()],
         "hotAreas": [_choice(each) for each in shown.hot_areas],
+        "modes": sorted(run.machine.modes()) if isinstance(run.machine, HasScreen) else None,
         "wait": wait and wait.kind,
         "choices": [_choice(each) for each in wait.choices] if wait else [],
     }

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import takewhile
 from typing import NamedTuple
 
-from oldbytes.debug import Address, Answer, Click, Instruction, Value
+from oldbytes.debug import Address, Answer, Click, Control, Instruction, Value
 from oldbytes.debug._machine.opening import AnyMachine
 from oldbytes.debug._machine.simulation import Snapshot
 
@@ -27,7 +27,7 @@ class Input:
     step: int
     wait: str | None
     """The kind of wait that the script was in."""
-    action: Answer | Assignment | Address | None = None
+    action: Answer | Control | Assignment | Address | None = None
     """An address is a jump. None only marks the moment."""
 
 

@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import NamedTuple, TypeAlias
 
 from oldbytes.core import Error, InvalidValueError, Workspace
-from oldbytes.debug import Address, Answer, Click, Debugger, Drawn, Event, Span, Stop, Value, Wait
+from oldbytes.debug import Address, Answer, Click, Control, Debugger, Drawn, Event, Span, Stop, Value, Wait
 from oldbytes.debug._debugger import Breakpoint, Logged
 from oldbytes.debug._machine.opening import AnyMachine
 
@@ -19,6 +19,8 @@ Motion: TypeAlias = Generator[None, None, None]
 """Moves the debugger, and yields after each short stretch."""
 
 STRETCH_STEPS = 500
+_PASSED = ("pause", "time")
+"""The waits that a step goes past."""
 _MOST_LOGGED = 5_000
 _MOST_DRAWN = 20_000
 _MOST_RETRACED = 20_000
@@ -39,7 +41,8 @@ class Run:
         self.drawings: deque[Drawing] = deque(maxlen=_MOST_DRAWN)
         self.inputs: list[Input] = []
         self.skips_pauses = False
-        self.has_tweaks = False
+        self.tweaks: dict[tuple[Address, int], Value] = {}
+        """The changes to the code. They outlast the part of the history in which they were made."""
         self._clicks_once = False
         self._recorded_to = -1
         """The log and the drawings have every step up to this, so going over those again adds nothing."""
@@ -69,6 +72,9 @@ class Run:
             self.drawings.pop()
         while self.inputs and self.inputs[-1].step > now:
             self.inputs.pop()
+        for (address, operand), value in self.tweaks.items():
+            if self.machine.instruction(address).operands[operand].constant != value:
+                self.debugger.tweak(address, value, operand=operand)
 
     def moment(self) -> Input:
         wait = self.machine.waiting
@@ -76,12 +82,14 @@ class Run:
 
     # Changing the run
 
-    def act(self, action: Answer | Assignment | Address) -> None:
+    def act(self, action: Answer | Control | Assignment | Address) -> None:
         moment, self._recorded_to = self.moment(), -1
         if isinstance(action, Assignment):
             self.debugger.set_variable(*action)
         elif isinstance(action, Address):
             self.debugger.set_next(action)
+        elif isinstance(action, Control):
+            self.debugger.give(action)
         else:
             self.debugger.answer(action)
         self._drop_future()
@@ -92,7 +100,7 @@ class Run:
         self._drop_future()
 
     def _play(self, wait: Wait) -> Answer | None:
-        if wait.kind != "pause" or not (self.skips_pauses or self._clicks_once):
+        if wait.kind not in _PASSED or not (self.skips_pauses or self._clicks_once):
             return None
         self._clicks_once, self._recorded_to = False, -1
         self.inputs.append(replace(self.moment(), action=Click()))
@@ -101,20 +109,32 @@ class Run:
             self.say(f"Pauses are no longer skipped, after {len(self.inputs):,} answers.")
         return Click()
 
-    def tweak(self, address: Address, operand: int, value: Value) -> Motion:
-        """If the instruction drew or asked what is on the screen, it does that again with the new value."""
+    def tweak(self, address: Address, operand: int, value: Value, store: Callable[[], None]) -> Motion:
+        """If the instruction drew or asked what is on the screen, it does that again with the new value.
+
+        ``store`` puts the change in the game's files. If it refuses, the run takes the change back.
+        """
         now, step = self.machine.steps, self._step_before_showing(address)
         since = [each for each in self.inputs if step < each.step <= now] + [self.moment()]
+        old, refusal = self.machine.instruction(address).operands[operand].constant, None
         self.debugger.go_to(step)
         try:
             self.debugger.tweak(address, value, operand=operand)
         except Error:
             self.debugger.go_to(now)
             raise
-        self.has_tweaks = True
+        self.tweaks[address, operand] = value
         self._drop_future()
+        try:
+            store()
+        except Error as error:
+            assert old is not None
+            self.tweaks[address, operand], refusal = old, error
+            self._drop_future()
         if step < now:
             yield from self.follow(since)
+        if refusal:
+            raise refusal
 
     def _step_before_showing(self, address: Address) -> int:
         """Where to run again from for the screen to show a change to this instruction; else the present."""
@@ -126,7 +146,11 @@ class Run:
         if not shown or not self.machine.instruction(address).message:
             return now
         # Its words may have been handed to a routine that draws them, as under rlBabel.
-        answers = (each.step for each in reversed(self.inputs) if not isinstance(each.action, Assignment))
+        answers = (
+            each.step
+            for each in reversed(self.inputs)
+            if each.wait != "time" and not isinstance(each.action, Assignment)
+        )
         page_start = next((step for step in answers if step < shown[0].step), 0)
         ran = self.debugger.recent(min(now - page_start, _MOST_RETRACED))
         return next((now - ago for ago, each in enumerate(reversed(ran), 1) if each.address == address), now)
@@ -149,7 +173,7 @@ class Run:
     def move(self, begin: Callable[[int], Stop], *, past_pause: bool = False) -> Motion:
         """``begin`` starts a motion of the debugger, given the most steps that it may take."""
         self._recorded_to = self.debugger.history[-1]
-        self._clicks_once = past_pause and self.moment().wait == "pause"
+        self._clicks_once = past_pause and self.moment().wait in _PASSED
         stop = begin(STRETCH_STEPS)
         while stop.reason == "limit":
             yield
@@ -165,7 +189,9 @@ class Run:
             for given in inputs:
                 yield from self._reach(given, given.step - previous)
                 previous = given.step
-                if given.action is None or (given.wait == "pause" and self.moment().wait == "choice"):
+                if given.action is None or (
+                    given.wait == "pause" != self.moment().wait and self.machine.waiting
+                ):
                     continue  # The text takes fewer pages than it did.
                 try:
                     self.act(given.action)
@@ -180,7 +206,7 @@ class Run:
         """Run to the next wait or, if the input was not given at one, for ``steps``."""
         machine, end = self.machine, self.machine.steps + steps
         while True:
-            if given.wait == "choice" and self.moment().wait == "pause":
+            if given.wait not in (None, "pause") and self.moment().wait == "pause":
                 self.act(Click())  # The text takes more pages than it did.
             left = STRETCH_STEPS if given.wait else min(end - machine.steps, STRETCH_STEPS)
             if machine.status != "ready" or left <= 0:

@@ -153,7 +153,24 @@ def test_a_flattened_picture_is_refused(work, refusal, folder, mode):
     flattened = Image.new("RGB", image.size)
     flattened.paste(image, mask=image)
     flattened.convert(mode, palette=Image.Palette.ADAPTIVE).save(path)
-    assert f"{path.name}: it has lost its transparency" in refusal(work)
+    assert f"{path.name}: error: it has lost its transparency" in refusal(work)
+
+
+def test_a_button_is_known_to_have_had_transparency(work, refusal):
+    path = next(
+        each
+        for each in (work / "RESOURCE/I_BUTTON.RES").glob("*.png")
+        if 255 in plain.open_image(each).tobytes()
+    )
+    Image.new("RGB", plain.open_image(path).size).save(path)
+    assert f"{path.name}: error: it has lost its transparency" in refusal(work)
+
+
+def test_a_short_palette_replaces_only_the_first_colours(game):
+    document = oldbytes.open(game).document("RESOURCE/PAL_STD.RES")
+    old = document.palette()
+    document.replace_palette(write_palette(b"\1\2\3" * 16))
+    assert document.palette() == b"\1\2\3" * 16 + old[48:]
 
 
 def test_a_palette_of_16_colours_does_not_blacken_the_rest(work, refusal):

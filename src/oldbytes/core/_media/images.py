@@ -17,6 +17,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from .._errors import Error, FormatError, InvalidValueError
+from .._hazards import refuse
 from .._limits import limits
 from .._model.abilities import Frame, Picture
 from .._problems import Problem
@@ -223,10 +224,8 @@ def from_image(
 
 def _refuse_flattened(picture: Picture, had_transparency: bool, cure: str) -> None:
     if had_transparency and not picture.has_transparency:
-        raise InvalidValueError(
-            f"it has lost its transparency, so the game would draw it as a filled rectangle; {cure}",
-            code="no-transparency",
-        )
+        message = f"it has lost its transparency, so the game would draw it as a filled rectangle; {cure}"
+        refuse(Problem("no-transparency", "error", message))
 
 
 def palette_mark(palette: bytes, transparent: int | None = None) -> int:

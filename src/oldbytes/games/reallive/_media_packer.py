@@ -9,7 +9,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import cached_property, partial
 
 from oldbytes.core import (
     Document,
@@ -71,13 +71,23 @@ class _Animation:
     sets: list[list[dict[str, int]]]
 
 
-class _Work(NamedTuple):
+@dataclass
+class _Work:
     """One of the game's files, as it lies in the unpacked folder."""
 
     name: str
     kind: str
     folder: UnpackedFolder
-    former: bytes | None
+
+    @property
+    def companions(self) -> list[str]:
+        """The files that go with the editable one, if they are there."""
+        return [_packed_name(self.name), *([f"{self.name}.json"] if self.kind == "g00" else [])]
+
+    @cached_property
+    def former(self) -> bytes | None:
+        name = self.folder.find(_packed_name(self.name))
+        return self.folder.read(name) if name else None
 
     @property
     def editable(self) -> str:
@@ -108,16 +118,17 @@ class MediaPacker:
                 if not _is_derivable(document):
                     out.write(_packed_name(name), document.source)
 
-    def pack(self, files: Mapping[str, str], folder: UnpackedFolder) -> Iterator[tuple[str, bytes]]:
+    def pack(self, files: Mapping[str, str], folder: UnpackedFolder) -> Iterator[tuple[str, bytes | Source]]:
         kinds = {name: format.partition("/")[2] for name, format in files.items()}
         for name, kind in (kinds | _new_files(folder, kinds)).items():
             if kind not in _BUILDERS:
                 raise UnsupportedError(f"this oldbytes cannot pack the format {files[name]}", file=name)
-            former = folder.read(_packed_name(name)) if folder.find(_packed_name(name)) else None
-            work = _Work(name, kind, folder, former)
+            work = _Work(name, kind, folder)
             if folder.find(work.editable) or folder.entries(work.editable):
                 with located(file=work.editable):
-                    data = _BUILDERS[kind](work)
+                    data = folder.cached(
+                        name, partial(_BUILDERS[kind], work), work.editable, *work.companions
+                    )
                 yield name, data
             else:
                 _note_deleted(work)
@@ -168,8 +179,8 @@ def _new_files(folder: UnpackedFolder, known: Mapping[str, str]) -> dict[str, st
 
 def _note_deleted(work: _Work) -> None:
     """A file that was saved in another format must not pass for a deleted one."""
-    if work.kind in ("g00", "pdt") and work.folder.find(f"{work.name}.json"):
-        work.folder.source(f"{work.name}.json")
+    for name in filter(work.folder.find, work.companions):
+        work.folder.source(name)  # What was not read would be copied into the game.
     for other in work.folder.unread():
         if fold_name(other).startswith(fold_name(work.name) + "."):
             raise UnsupportedError(f"pack does not read this file; save it as {work.editable}", file=other)

@@ -173,6 +173,15 @@ def test_what_the_game_would_get_wrong_is_refused_by_name(work, changed, name, c
     assert refusal.value.file.startswith(name.rpartition(".")[0])
 
 
+def test_a_picture_can_be_made_solid_on_purpose_and_packed_again(cli, work, tmp_path):
+    cli("pack", work, tmp_path / "mod")
+    paint(work / "PDT/TEN.PDT.png", lambda image: image.convert("RGB"))
+    cli("pack", work, tmp_path / "mod", status=2)
+    cli("pack", work, tmp_path / "mod", "--allow", "no-transparency")
+    assert decode_picture((tmp_path / "mod/PDT/TEN.PDT").read_bytes()).is_opaque
+    assert sorted(path.name for path in (tmp_path / "mod/PDT").iterdir()) == ["ELEVEN.PDT", "TEN.PDT"]
+
+
 def test_documents_take_files_and_refuse_ruin(game):
     workspace = oldbytes.open(game)
     stack, new = workspace.document("G00/STACK.g00"), to_png(picture(8, 6, alpha=True, seed=1))

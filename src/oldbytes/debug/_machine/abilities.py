@@ -50,6 +50,10 @@ class HasCode(ABC):
         """Of the instructions that coverage counts: all but the markers."""
         return [each.address for each in self.instructions(unit) if not each.is_marker]
 
+    def entries(self, unit: int) -> Mapping[int, Address]:
+        """Where a unit can be started, by `Setup.entry`."""
+        return dict(enumerate(each.address for each in self.instructions(unit)[:1]))
+
     def routines(self, unit: int) -> Iterable[int]:
         """The offsets that calls go to, as far as the code shows."""
         return ()
@@ -124,6 +128,10 @@ class HasText(HasCode):
 
     def find_message(self, id: str) -> Address | None:
         """Where to `jump` to see the message that has this id in the document's `HasMessages`."""
+        return None
+
+    def message_id(self, address: Address) -> str | None:
+        """The reverse of `find_message`: the id of the text that this instruction is a part of."""
         return None
 
     def unfinished_message(self) -> Said | None:

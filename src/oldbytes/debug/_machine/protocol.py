@@ -1,7 +1,7 @@
 """A script machine: a simulation with code, variables and text, which asks a player for answers."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Collection, Mapping, Set
+from collections.abc import Callable, Collection, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from typing import TypeVar
 
@@ -10,7 +10,7 @@ from oldbytes.core import InvalidValueError, NotFoundError
 from .abilities import HasText, HasVariables
 from .events import Answered, Asked, Noted, Renderer
 from .program import Address, Fault, ScriptError, Value
-from .screen import Answer, Click, Control, Screen, Wait
+from .screen import Answer, Area, Click, Control, Screen, Wait
 from .simulation import Simulation, Snapshot
 
 S = TypeVar("S")
@@ -116,8 +116,12 @@ class Machine(Simulation[S, Control], HasText, HasVariables):
             answer = Click()
         self.status, self.waiting = "ready", None
         self.emit(Answered(self.address, wait, answer))
+        self.guarded(lambda: self.resume(answer))
+
+    def guarded(self, work: Callable[[], None]) -> None:
+        """Do some of the script's work outside a step, as for an input. A `ScriptError` becomes a fault."""
         try:
-            self.resume(answer)
+            work()
         except ScriptError as error:
             self._fail(error)
 
@@ -130,7 +134,7 @@ class Machine(Simulation[S, Control], HasText, HasVariables):
         frames = self.frames(_FRAMES_IN_A_FAULT)
         name = self.unit(address.unit).name
         self.fault = Fault(error.code, error.message, address, name, frames[0].line, (*frames,), self.depth)
-        self.status = "fault"
+        self.status, self.waiting = "fault", None
 
     def snapshot(self) -> ScriptSnapshot[S]:
         """The whole state, for `restore`."""
@@ -151,6 +155,13 @@ class Machine(Simulation[S, Control], HasText, HasVariables):
     def screen(self) -> Screen:
         """What the player sees now."""
         return Screen(hot_areas=self.waiting.choices if self.waiting else ())
+
+    def clicks(self) -> Sequence[Click]:
+        """At a wait for a click: one click for each different thing that the player can do."""
+        screen = self.screen()
+        whole = Area(0, 0, screen.width, screen.height)
+        areas = [each.area for each in screen.hot_areas if each.area] or [whole]
+        return [Click(int(x + width / 2), int(y + height / 2)) for x, y, width, height in areas]
 
     # Experiments
 

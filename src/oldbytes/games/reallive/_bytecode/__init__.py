@@ -1,7 +1,8 @@
 """RealLive's bytecode.
 
 - `elements` and `expressions` are the trees that code is made of.
-- `opcode_table` has the commands' names and signatures, and `opcodes` looks them up.
+- `opcode_table` has the commands' names and signatures, with the rows that `object_opcodes` and
+  `system_opcodes` make, and `opcodes` looks them up.
 - The `scanner` finds quickly where each element starts, and the `parser` builds the tree of one.
 - `code` is a scenario's whole code, scanned at once and parsed on demand.
 """
@@ -49,17 +50,24 @@ from .expressions import (
     encode_line,
     needs_comma,
 )
+from .object_opcodes import FAMILIES, MOVING, PROPERTIES, Family, Property
 from .opcodes import FUNCTIONS, Function, Opcode, Shape, function_of, shape_of
 from .parser import by_precedence
 from .scanner import is_lead, starts_string
+from .system_opcodes import OPTIONS, SWITCHES
 
 __all__ = [
     "ASSIGNMENTS",
     "BANKS",
     "EFFECTS",
     "END_TEXT",
+    "FAMILIES",
     "FUNCTIONS",
+    "MOVING",
     "OPERATORS",
+    "OPTIONS",
+    "PROPERTIES",
+    "SWITCHES",
     "Assignment",
     "Bank",
     "Bare",
@@ -73,6 +81,7 @@ __all__ = [
     "Effect",
     "Element",
     "Expression",
+    "Family",
     "Function",
     "Group",
     "Halt",
@@ -84,6 +93,7 @@ __all__ = [
     "Parameter",
     "Piece",
     "Print",
+    "Property",
     "Quoted",
     "Select",
     "Shape",

@@ -6,6 +6,9 @@ and ``*`` repeats the item before it. What stands before ``|`` is left out of th
 result in ``store``. A row without signatures takes anything. ``number,n`` starts at overload n.
 """
 
+from .object_opcodes import OBJECT_TABLE
+from .system_opcodes import SETTING_ROWS
+
 _JUMPS = """
     2 goto_unless i |
     3 goto_on i |
@@ -26,49 +29,18 @@ _JUMPS_WITH_ARGUMENTS = """
     18 farcall_with i i | t* ->
     19 rtl_with i / -
 """
-_OBJECT_WIPES = """
-    4 {0}WipeCopyOn i / i i
-    5 {0}WipeCopyOff i / i i
-    10 {0}Clear i / i i
-    11 {0}Delete i / i i
-"""
-_OBJECT_MAKERS = """
-    1000 {0}OfFile
-    1003 {0}OfFileGan
-    1100 {0}OfArea
-    1101 {0}OfRect
-    1200 {0}OfText
-    1300 {0}DriftOfFile
-    1400 {0}OfDigits
-"""
-_OBJECT_SETTERS = """
-    1000 {0}Move
-    1001 {0}Left
-    1002 {0}Top
-    1003 {0}Alpha
-    1004 {0}Show
-    1005 {0}DispArea
-    1006 {0}Adjust
-    1009 {0}Mono
-    1010 {0}Invert
-    1011 {0}Light
-    1012 {0}Tint
-    1016 {0}Colour
-    1021 {0}Composite
-    1024 {0}SetText
-    1025 {0}TextOpts
-    1026 {0}Layer
-    1027 {0}Depth
-    1032 {0}Order
-    1034 {0}DispRect
-    1037 {0}SetDigits
-    1038 {0}NumOpts
-    1039 {0}PattNo
-    1046 {0}Scale
-    1047 {0}Width
-    1048 {0}Height
-    1049 {0}Rotate
-"""
+_COPY = "i i / i i i / i i i i i i i i / i i i i i i i i i"
+_STRETCH = "i i i i i i i i i i / i i i i i i i i i i i"
+
+
+def _on_dc(values: str) -> str:
+    """The whole DC or a rectangle of it, each without and with an opacity."""
+    return " / ".join(f"{area} i {values} {opacity}" for area in ("", "i i i i") for opacity in ("", "i"))
+
+
+def _twins(number: int, name: str, signatures: str) -> str:
+    return f"{number} grp{name} {signatures}\n{number + 1000} rec{name} {signatures}"
+
 
 PREFIXES = {(0, 5): "kinetic_", (0, 6): "alt_"}
 """These modules repeat the jumps, so their names get a prefix."""
@@ -99,6 +71,28 @@ TABLE = {
         4 select_objbtn i ->
         14 select_objbtn_cancel i / i i ->
         20 objbtn_init i / -
+        22 objbtn_start i / i i / -
+        23 objbtn_end -
+        30 objbtn_hit - ->
+        31 objbtn_pushed - ->
+        32 objbtn_decided - ->
+    """,
+    (0, 4): """
+        100 PushScreen i
+        101 PopScreen i i
+        300 rtlButton -
+        301 rtlCancel -
+        302 rtlSystem -
+        400 MessageBox s i / s s
+        401 MessageBoxOkCancel s i / s s ->
+        1000 ShowBackground -
+        1100 SetSkipMode -
+        1101 ClearSkipMode -
+        1102 SkipMode - ->
+        1200 WindowsOn i / i i / -
+        1201 WindowsOff i / i i / -
+        1202 SelButtonsOn -
+        1203 SelButtonsOff -
     """,
     (0, 3): """
         3 par -
@@ -136,7 +130,7 @@ TABLE = {
         1000 FaceOpen s / s i
         1001 FaceClear i / -
     """,
-    (1, 4): """
+    (1, 4): f"""
         0 title s
         2 GetTitle S
         100 wait i
@@ -158,10 +152,16 @@ TABLE = {
         131 GetClick I I ->
         132 WaitClick i I I ->
         133 GetCursorPos I I I I
+        180 AutoModeWait -
+        191 SetOwnAutoCharTime i
+        192 SetOwnAutoBaseTime i
+        202 GetPointer I I
         203 SetCursorPos
         204 ShowCursor
         205 HideCursor
+        206 GetMouseCursor - ->
         207 MouseCursor
+        300 ClearBacklog -
         320 CallStackClear -
         321 CallStackNop i / -
         322 CallStackPop i / -
@@ -169,8 +169,15 @@ TABLE = {
         324 CallStackTrunc i
         330 EnableSkipMode
         331 DisableSkipMode
+        332 LocalSkipMode - ->
         333 SetLocalSkipMode
         334 ClearLocalSkipMode
+        353 CtrlPressed - ->
+        354 ShiftPressed - ->
+        364 PauseCursor i
+        366 PageCursor i
+        456 ExButtonOn i / -
+        457 ExButtonOff i / -
         500 InitFrame i i i i
         501 InitFrameLoop i i i i
         502 InitFrameTurn i i i i
@@ -228,6 +235,10 @@ TABLE = {
         1111 GetTime I I I I
         1112 GetDateTime I I I I I I I I
         1120 SceneNum - ->
+        1130 DefaultGrp S
+        1131 SetDefaultGrp s
+        1132 DefaultBgr S
+        1133 SetDefaultBgr s
         1200 end -
         1201 MenuReturn -
         1202 MenuReturn2 -
@@ -238,16 +249,51 @@ TABLE = {
         1211 EnableSyscom
         1212 HideSyscom
         1213 DisableSyscom
+        1214 SyscomEnabled i ->
+        1215 InvokeSyscom i / i i
+        1231 ClearPrevSelect -
         1300 GetName i S
         1301 SetName i s
         1310 GetLocalName i S
         1311 SetLocalName i s
+        1409 SaveExists i ->
+        1410 SaveDate i I I I I ->
+        1411 SaveTime i I I I I ->
+        1412 SaveDateTime i I I I I I I I I ->
+        1413 SaveInfo i I I I I I I I I S ->
+        1414 GetSaveFlag i t* ->
+        1421 LatestSave - ->
+        1500 cgGetTotal - ->
+        1501 cgGetViewed - ->
+        1502 cgGetViewedPcnt - ->
+        1503 cgGetFlag s ->
+        1504 cgStatus s ->
+        2267 SetWindowAttr i i i i i
+        2274 SetUseKoe i / i i
+        2367 GetWindowAttr I I I I I
+        2374 UseKoe i ->
+        2617 DefWindowAttr I I I I I
+        {SETTING_ROWS}
         3000 menu_save ->
         3001 menu_load ->
+        3006 save2 i
         3007 save
+        3008 load2 i
         3009 load
+        3100 menu_save_always - ->
+        3101 menu_load_always - ->
+        3106 save_always2 i
+        3107 save_always i
+        3108 load_always2 i
+        3109 load_always i
+        3500 Savepoint - / i
         3501 EnableAutoSavepoints -
         3502 DisableAutoSavepoints -
+        3503 ClearSavepoint -
+    """,
+    (1, 5): """
+        0 OpenFile s
+        114 CheckDisc s i s ->
     """,
     (1, 10): """
         0 strcpy S s / S s i
@@ -286,6 +332,15 @@ TABLE = {
         100 sum I I ->
         101 sums t* ->
     """,
+    (1, 13): """
+        0 ShakeStop i / -
+        1100 ShakeVertically i i i i
+        1101 ShakeHorizontally i i i i
+        1300 ShakeSpec i i i
+        3100 ShakeVerticallyEx i i i i
+        3101 ShakeHorizontallyEx i i i i
+        3300 ShakeSpecEx i i i
+    """,
     (1, 20): """
         0 bgmLoop s / s i / s i i
         1 bgmPlayEx s / s i / s i i
@@ -313,6 +368,8 @@ TABLE = {
         4 wavPlaying i ->
         5 wavStop i / -
         8 wavRewind i
+        9 wavStop2 i
+        10 wavStop3 i
         11 wavVolume i ->
         12 wavSetVolume i i / i i i
         13 wavUnMute i / i i
@@ -346,8 +403,9 @@ TABLE = {
         20 DrawAuto -
         21 DrawSemiAuto -
         22 DrawManual -
+        31 GetDCPixel i i i I I I
     """,
-    (1, 33): """
+    (1, 33): f"""
         15 allocDC i i i
         16 freeDC i
         20 grpLoadMask s i
@@ -374,44 +432,29 @@ TABLE = {
         1056 recOpen
         1200 recOutline
         1201 recFill
+        200 grpOutline {_on_dc("i i i")}
+        201 grpFill {_on_dc("i i i")}
+        1100 recCopy {_COPY}
+        1101 recMaskCopy {_COPY}
+        {_twins(77, "MultiFromDC", "")}
+        {_twins(300, "Invert", _on_dc(""))}
+        {_twins(301, "Mono", _on_dc(""))}
+        {_twins(302, "Colour", "i i i i / i i i i i i i i")}
+        {_twins(303, "Light", "i i / i i i i i i")}
+        {_twins(401, "StretchBlt", _STRETCH)}
+        {_twins(403, "Fade", "")}
+        {_twins(409, "MaskStretchBlt", _STRETCH)}
     """,
     (1, 31): "0 refresh",
     (1, 40): """
         10 bgrLoadHaikei
         100 bgrMulti
     """,
-    (1, 60): "2 objCopyFgToBg",
-    (1, 61): f"""
-        2 objCopy
-        3 objCopyToBg
-        {_OBJECT_WIPES.format("obj")}
+    (1, 41): """
+        0 Flash i i i / i i i i
+        22 Flicker i i i i / i i i i i
     """,
-    (1, 62): f"""
-        2 objBgCopyToFg
-        3 objBgCopy
-        {_OBJECT_WIPES.format("objBg")}
-    """,
-    (1, 71): _OBJECT_MAKERS.format("obj"),
-    (1, 72): _OBJECT_MAKERS.format("objBg"),
-    (1, 73): """
-        1000 objStop
-        1001 ganLoop
-        1003 ganPlay
-        1005 ganPlayOnce
-        3001 ganLoop2
-        3003 ganPlay2
-        3005 ganPlayOnce2
-    """,
-    (1, 81): _OBJECT_SETTERS.format("obj"),
-    (1, 82): _OBJECT_SETTERS.format("objBg"),
-    (1, 84): """
-        1000 objGetPos
-        1100 objGetDims
-    """,
-    (2, 71): _OBJECT_MAKERS.format("objChild"),
-    (2, 72): _OBJECT_MAKERS.format("objBgChild"),
-    (2, 81): _OBJECT_SETTERS.format("objChild"),
-    (2, 82): _OBJECT_SETTERS.format("objBgChild"),
+    **OBJECT_TABLE,
     (1, 255): "10 DebugMessage i / s",
     (2, 1): """
         10 LoadDLL i s
@@ -419,3 +462,17 @@ TABLE = {
         12 CallDLL i / i i / i i i / i i i i / i i i i i / i i i i i i ->
     """,
 }
+
+FORMER_NAMES = {
+    (1, 61): "10 objClear i / i i\n11 objDelete i / i i",
+    (1, 62): "10 objBgClear i / i i\n11 objBgDelete i / i i",
+    (1, 73): """
+        1001 ganLoop
+        1003 ganPlay
+        1005 ganPlayOnce
+        3001 ganLoop2
+        3003 ganPlay2
+        3005 ganPlayOnce2
+    """,
+}
+"""Stored assembly has these names, which misled. They are read, and never written."""

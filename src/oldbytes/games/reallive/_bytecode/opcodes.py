@@ -1,13 +1,14 @@
 """Opcodes: what follows their heads, and what they are called."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
 
 from .expressions import Parameter, Special, String, Tuple, Variable
-from .opcode_table import PREFIXES, TABLE
+from .opcode_table import FORMER_NAMES, PREFIXES, TABLE
 
 _WORDS = {
     "i": "number",
@@ -94,8 +95,12 @@ def _read_row(type_: int, module: int, row: str) -> Function:
     )
 
 
-_ROWS = [_read_row(*key, row) for key, rows in TABLE.items() for row in rows.splitlines() if row.strip()]
-FUNCTIONS = {function.name: function for function in _ROWS}
+def _read_table(table: Mapping[tuple[int, int], str]) -> list[Function]:
+    return [_read_row(*key, row) for key, rows in table.items() for row in rows.splitlines() if row.strip()]
+
+
+_ROWS = _read_table(TABLE)
+FUNCTIONS = {function.name: function for function in (*_ROWS, *_read_table(FORMER_NAMES))}
 """By name."""
 _BY_OPCODE = {(function.opcode, function.first_overload): function for function in _ROWS}
 
@@ -113,7 +118,11 @@ def _shapes() -> dict[Opcode, Shape]:
         "_case": Shape.GOTO_CASE,
         "_with": Shape.GOSUB_WITH,
     }
-    jumps = ((function, re.search("go(?:to|sub)(.*)", function.name)) for function in _ROWS)
+    jumps = (
+        (function, re.search("go(?:to|sub)(.*)", function.name))
+        for function in _ROWS
+        if function.opcode.type == 0
+    )
     shapes = {function.opcode: endings[found[1]] for function, found in jumps if found}
     shapes |= {Opcode(0, 2, number): Shape.OPTIONS for number in range(4)}
     return shapes | {Opcode(0, 2, number): Shape.MAYBE_OPTIONS for number in (10, 12, 13, 16)}

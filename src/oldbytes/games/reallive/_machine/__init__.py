@@ -5,10 +5,12 @@ From the bottom up:
 - `program` loads the scenarios, `leaves` finds an element's constants and variables, and `numbers` is the
   32-bit arithmetic.
 - `engine`: what a script acts on, such as memory, the clock, the call stack and the text windows.
+- `screen` turns that state into a picture.
 - `operands` evaluates a command's parameters, and `opcodes` has what each command does to the engine.
 - `actions` makes a closure of one element, and `compiler` a Python function of code that runs often.
 - `listing` shows the code to a debugger, and `tweaks` changes the constants in it.
-- `machine`: the stepper, and the protocol of `oldbytes.debug`.
+- `stepper` runs the code. `controls` and `menus` take the player's input, and `probing` finds where to click.
+- `machine`: the protocol of `oldbytes.debug`.
 """
 
 from dataclasses import dataclass

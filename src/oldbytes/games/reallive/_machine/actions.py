@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import NamedTuple, TypeAlias, TypeVar
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from oldbytes.debug import ScriptError
 
+from .._assembly import format_expression
 from .._bytecode import (
     EFFECTS,
     END_TEXT,
@@ -24,15 +25,17 @@ from .._bytecode import (
 )
 from .engine import Engine
 from .engine.effects import Effect, Stop
+from .leaves import tested_after
 from .numbers import OPERATIONS
 from .opcodes import (
     DECLARED,
     Declaration,
     Offer,
     Targets,
+    announcer,
     media_kind,
     module_of,
-    perform_outside,
+    object_command,
     select,
     skip,
 )
@@ -41,9 +44,6 @@ from .program import Script
 
 T = TypeVar("T")
 Action: TypeAlias = Callable[[], Effect]
-
-_IN_TEXT_WINDOW = 1
-"""The number of the selection that has no window of its own."""
 
 
 class Bound(NamedTuple):
@@ -61,7 +61,7 @@ def opcode_name(call: Call) -> str:
 def bind(call: Call) -> Bound | None:
     """None if the opcode, or this overload of it, is not known."""
     name = opcode_name(call)
-    if (declaration := DECLARED.get(name)) is None:
+    if (declaration := DECLARED.get(name) or object_command(call.opcode)) is None:
         return None
     for signature in declaration.signatures:
         if (words := words_for(signature, call.arguments)) is not None:
@@ -92,7 +92,7 @@ class Actions:
             case Text() | Halt():
                 return Stop
             case Marker(index) if not script.is_entrypoint(index):
-                return partial(self._engine.mark_as_read, script.number, index)
+                return partial(self._engine.pass_marker, script.number, index)
         return _nothing
 
     def _assignment(self, assignment: Assignment) -> Action:
@@ -113,13 +113,12 @@ class Actions:
         if module_of(call.opcode) in engine.switched_off:
             return partial(skip, engine, name)
         if isinstance(call, Select):
-            offers, in_window = list(map(self._offer, call.choices)), call.opcode.number == _IN_TEXT_WINDOW
-            return lambda: select(engine, [offer() for offer in offers], in_window=in_window)
+            offers = list(map(self._offer, call.choices))
+            return lambda: select(engine, [offer() for offer in offers], call.opcode.number)
         if media_kind(call.opcode):
-            data = list(map(self._operands.datum, call.arguments))
-            return lambda: perform_outside(engine, call.opcode, name, [datum() for datum in data])
+            return self._media(call, name, script)
         if (bound := bind(call)) is None:
-            return partial(skip, engine, name)
+            return self._unknown(name, script)
         if bound.declaration.is_pure:
             return self._pure(bound, call.arguments)
         function = partial(bound.declaration.function, engine)
@@ -127,6 +126,33 @@ class Actions:
             cases = [self._operands.integer(case) if case else None for case in call.cases]
             function = partial(function, Targets([script.start + at for at in call.targets], cases))
         return _applied(function, list(map(self._operands.of, bound.words, call.arguments)), call.arguments)
+
+    def _unknown(self, name: str, script: Script) -> Action:
+        tested = tested_after(script, script.index_of(self._engine.place))
+        return partial(skip, self._engine, name, format_expression(tested) if tested else None)
+
+    def _media(self, call: Call, name: str, script: Script) -> Action:
+        """The command is told of, and carried out. A result that a renderer gives takes the place of ours."""
+        announce, operands = announcer(self._engine, call.opcode, name), self._operands
+        try:
+            bound = bind(call)
+        except ScriptError:  # These commands have more forms than are known.
+            bound = None
+        if bound is None:
+            data, unknown = list(map(operands.datum, call.arguments)), self._unknown(name, script)
+            return lambda: (
+                result if (result := announce([datum() for datum in data])) is not None else unknown()
+            )
+        function = partial(bound.declaration.function, self._engine)
+        getters: list[Callable[[], Any]] = list(map(operands.of, bound.words, call.arguments))
+
+        def perform() -> Effect:
+            data = [getter() for getter in getters]
+            result = announce(data)
+            effect: Effect = function(*data)
+            return effect if result is None else result
+
+        return perform
 
     def _pure(self, bound: Bound, parameters: Sequence[Parameter]) -> Action:
         pairs = list(zip(bound.words, parameters, strict=True))

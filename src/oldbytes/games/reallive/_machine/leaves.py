@@ -1,4 +1,4 @@
-"""The constants and variables in an element: listing them, replacing one, and finding a use of ``store``."""
+"""The constants and variables in an element: listing them, replacing one, and finding a use of a result."""
 
 from collections.abc import Iterator
 from dataclasses import fields, is_dataclass, replace
@@ -8,6 +8,7 @@ from .._bytecode import (
     BANKS,
     Assignment,
     Constant,
+    Jump,
     Kind,
     Opcode,
     Print,
@@ -73,3 +74,18 @@ def reads_store_after(script: Script, index: int) -> bool:
         if not isinstance(element, Assignment):
             break
     return False
+
+
+def tested_after(script: Script, index: int) -> Variable | None:
+    """A variable among this command's arguments that a branch soon reads, before it is assigned to."""
+    code = script.code
+    passed = [each for each in getattr(code[index], "arguments", ()) if isinstance(each, Variable)]
+    for later in range(index + 1, min(index + _LOOKAHEAD, len(code)) if passed else 0):
+        element = code[later]
+        if isinstance(element, Assignment) and element.operator == "=":
+            passed = [each for each in passed if each != element.target]
+        elif isinstance(element, Jump):
+            read = list(leaves(element))
+            if (found := next((each for each in passed if each in read), None)) or not element.arguments:
+                return found
+    return None

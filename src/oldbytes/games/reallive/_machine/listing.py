@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from oldbytes.debug import Address, Instruction, Operand, Said
+from oldbytes.translate import CharacterMap
 
 from .._assembly import format_element, format_expression, format_marker
 from .._bytecode import (
@@ -58,7 +59,7 @@ def instruction_at(script: Script, index: int) -> Instruction:
     )
 
 
-def messages_in(script: Script) -> Iterator[Said]:
+def messages_in(script: Script, letters: CharacterMap) -> Iterator[Said]:
     """The messages as translators see them, each at its first element that is not a marker."""
     from .._text import Passage, script_of, spell
 
@@ -66,9 +67,8 @@ def messages_in(script: Script) -> Iterator[Said]:
     for passage in script_of(script.scenario).places.values():
         if isinstance(passage, Passage):
             first = next(at for at in range(passage.start, passage.stop) if code.kinds[at] > Kind.MARKER)
-            yield Said(
-                Address(script.number, code.offsets[first]), spell(passage.speaker), spell(passage.body)
-            )
+            speaker, text = (letters.shown(spell(each)) for each in (passage.speaker, passage.body))
+            yield Said(Address(script.number, code.offsets[first]), speaker, text)
 
 
 def start_of_message(script: Script, id: str) -> Address | None:
@@ -80,6 +80,16 @@ def start_of_message(script: Script, id: str) -> Address | None:
         return None
     index = place.start if isinstance(place, Passage) else min([place.index, *place.writers])
     return Address(script.number, script.code.offsets[index])
+
+
+def message_at(script: Script, index: int) -> str | None:
+    """The id of the message or the first label that an element is a part of."""
+    from .._text import Passage, script_of
+
+    for id, place in script_of(script.scenario).places.items():
+        if place.start <= index < place.stop if isinstance(place, Passage) else place.index == index:
+            return id
+    return None
 
 
 def routines_in(script: Script) -> list[int]:

@@ -1,21 +1,27 @@
-"""The RealLive machine: the stepper, the one place that advances, and the debugger's view of the engine."""
+"""The RealLive machine: the stepper with a player, and the debugger's view of it."""
 
 from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence, Set
+from functools import cached_property
 from itertools import islice
+from typing import TYPE_CHECKING
 
-from oldbytes.core import InvalidValueError, LimitError, NotFoundError, limits
+from oldbytes.core import InvalidValueError, NotFoundError
 from oldbytes.debug import (
     Address,
     Answer,
+    Click,
+    Control,
     Frame,
+    HasScreen,
     Instruction,
+    Playing,
     Said,
+    SavedGame,
     Screen,
-    ScriptError,
-    Setup,
+    ScreenObject,
     Unit,
     Value,
     Wait,
@@ -23,175 +29,103 @@ from oldbytes.debug import (
 
 from .._archive.seen_txt import loose_number
 from .._bytecode import Kind
-from . import tweaks
-from .actions import Action, Actions
-from .compiler.hot_code import LONGEST_TRACE, Entry, Region
-from .engine import Engine
-from .engine.effects import Call, Effect, Goto, Return, Savepoint, Stop
+from . import controls, menus, tweaks
+from .engine.effects import Menu
 from .engine.memory import (
     ALL_BANKS,
-    FRESH_INTS,
-    FRESH_STRINGS,
     GLOBAL_BANKS,
     INT_L,
     LOCAL_NAMES,
     NAMES,
     SAVED_BANKS,
-    STORE,
     STR_K,
     Cell,
     in_use,
     parse_name,
 )
-from .engine.windows.metrics import screen_size
-from .listing import instruction_at, messages_in, routines_in, start_of_message
+from .listing import instruction_at, message_at, messages_in, routines_in, start_of_message
 from .numbers import wrap
 from .opcodes import MODULES
-from .program import OFFSET_MASK, Program, address_of, place_of
+from .opcodes.media.sound import audible
+from .program import OFFSET_MASK, address_of, place_of
+from .screen.frame import every_part, next_change_ms
+from .stepper import Stepper
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+    from .probing import Prober
+    from .screen.painter import Painter
 
 
-class RealLiveMachine(Engine):
+class RealLiveMachine(Stepper, HasScreen):
+    version = "2"
     registers = ("store",)
-    hot_steps = 200
-    """How often `run` steps over an element before it compiles from there."""
 
-    def __init__(self, program: Program, setup: Setup) -> None:
-        super().__init__(program, setup)
-        self._prepare = Actions(self)
-        self._actions: dict[int, Action] = {}
-        self._following: dict[int, int] = {}
-        """By place, for every element that has been reached: the place of the next one."""
-        self._entries: dict[int, Entry] = {}
-        self._heat: dict[int, int] = {}
-        self._compiled_limits = (0, 0)
+    # The player
 
-    # Stepping
-
-    @property
-    def position(self) -> int:
-        return self.place
-
-    def execute(self) -> None:
-        try:
-            self.advance((self._actions.get(self.place) or self._action())())
-        except ScriptError as error:
-            if error.code == "stuck":
-                raise
-            self.complain(error.code, error.message, "skipped")
-            self.advance(None)
-
-    def run(self, steps: int) -> None:
-        stop = self.steps + steps
-        if not (self.on_read or self.on_write):
-            self._run_compiled(stop - LONGEST_TRACE, stop)
-        while self.status == "ready" and self.steps < stop:
-            self.step()
-
-    def _run_compiled(self, last_start: int, stop: int) -> None:
-        if self._compiled_limits != (current := (limits.call_frames, limits.string_bytes)):
-            self.forget_code()
-            self._compiled_limits = current
-        entries, heat, hot_steps = self._entries, self._heat, self.hot_steps
-        while self.status == "ready" and self.steps <= last_start:
-            if entry := entries.get(place := self.place):
-                self.place, left = entry(stop - self.steps)
-                if self.steps < stop - left:
-                    self.steps = stop - left
-                    continue
-            heat[place] = count = heat.get(place, 0) + 1
-            self.step()
-            if count == hot_steps:
-                region = Region(self, self._following, self.after)
-                entries |= region.compile(place)
-                # A run that starts in the middle of a trace is no reason to compile all of it again.
-                heat |= dict.fromkeys(region.places, -10 * hot_steps)
+    def take(self, given: Control, /) -> None:
+        controls.take(self, given)
 
     def resume(self, answer: Answer) -> None:
-        self.reply = answer
-        try:
-            self.execute()
-        finally:
-            self.reply = None
-
-    def _action(self) -> Action:
-        script = self.program.at(self.place)
-        index = script.index_of(self.place)
-        if index == len(script.code):
-            return Stop
-        self._following[self.place] = script.start + script.code.offsets[index + 1]
-        try:
-            action = self._actions[self.place] = self._prepare.of(script.element(index), script)
-        except (RecursionError, LimitError):
-            raise ScriptError("this element is nested too deeply to be run", code="limit") from None
-        return action
-
-    def advance(self, effect: Effect) -> None:
-        """The one place where the position changes."""
-        if effect is None:
-            self.place = self.after(self.place)
-        elif isinstance(effect, int):
-            self.memory.write_int(STORE, 0, effect)
-            self.place = self.after(self.place)
-        elif isinstance(effect, Goto):
-            self.place = self._landing(effect.place)
-        elif isinstance(effect, Call):
-            self.place = self._enter(effect)
-        elif isinstance(effect, Return):
-            self.place = self._leave(effect)
-        elif isinstance(effect, Wait):
-            self.system.turns.clear()
-            self.system.mouse_polls *= effect.kind == "click"
-            self.wait(effect)
-        elif isinstance(effect, Savepoint):
-            self.console.end_message()
-            self.console.clear(self.console.state.window)
-            self.memory.overwrite(effect.banks)
-            self.go_back_to(effect)
+        if self.system.menu:
+            menus.choose(self, answer)
         else:
-            self.halt()
+            super().resume(answer)
 
-    def after(self, place: int) -> int:
-        if following := self._following.get(place):
-            return following
-        script = self.program.at(place)
-        return script.start + script.code.offsets[min(script.index_of(place) + 1, len(script.code))]
+    def open_menu(self, menu: Menu) -> None:
+        menus.open_menu(self, menu)
 
-    def _landing(self, place: int) -> int:
-        if place not in self._following and not self.program.holds(place):
-            size = len(self.program.at(place).code.data)
-            where = "past the end of the code" if place & OFFSET_MASK > size else "inside an instruction"
-            raise ScriptError(f"the jump goes to 0x{place & OFFSET_MASK:X}, {where}", code="bad-jump")
-        return place
+    def wait(self, wait: Wait) -> None:
+        super().wait(controls.timed(self, wait))
 
-    def _enter(self, call: Call) -> int:
-        self.require_frames(1)
-        target, cells = self._landing(call.place), self.memory.cells
-        ints = [value for value in call.arguments if isinstance(value, int)]
-        strings = [value for value in call.arguments if isinstance(value, bytes)]
-        if len(ints) > len(FRESH_INTS) or len(strings) > len(FRESH_STRINGS):
-            message = f"a call can pass 40 integers and 3 strings, not {len(ints)} and {len(strings)}"
-            self.complain("bad-index", message, "the rest were dropped")
-        self.stack.append((self.place, call.is_far, cells[INT_L], cells[STR_K], call.arguments))
-        cells[INT_L], cells[STR_K] = FRESH_INTS, FRESH_STRINGS
-        for index, number in enumerate(ints[: len(FRESH_INTS)]):
-            self.memory.write_int(INT_L, index, number)
-        for index, text in enumerate(strings[: len(FRESH_STRINGS)]):
-            self.memory.write_string(STR_K, index, text)
-        return target
+    def clicks(self) -> Sequence[Click]:
+        return self._prober.clicks(self.snapshot())
 
-    def _leave(self, effect: Return) -> int:
-        word = "rtl" if effect.is_far else "ret"
-        if not self.stack:
-            self.complain("bad-return", f"{word} has no call to return from", "halted")
-            self.halt()
-            return self.place
-        if self.stack[-1][1] != effect.is_far:
-            message = f"{word} cannot return from a {'gosub' if effect.is_far else 'farcall'}"
-            self.complain("bad-return", message, "returned all the same")
-        place, _, self.memory.cells[INT_L], self.memory.cells[STR_K], _ = self.stack.pop()
-        if effect.value is not None:
-            self.memory.write_int(STORE, 0, effect.value)
-        return self.after(place)
+    @cached_property
+    def _prober(self) -> Prober:
+        from .probing import Prober
+
+        return Prober(RealLiveMachine(self.program, self.setup))
+
+    # The screen
+
+    @cached_property
+    def _painter(self) -> Painter:
+        from .screen.painter import Painter  # Pillow and NumPy are slow to import.
+
+        return Painter(self)
+
+    def picture(self, after_ms: int = 0, *, with_text: bool = True) -> NDArray[np.uint8]:
+        return self._painter.frame(self.clock.now_ms + after_ms, with_text=with_text)
+
+    def next_change(self, after_ms: int = 0) -> int | None:
+        now_ms = self.clock.now_ms + after_ms
+        return None if (at_ms := next_change_ms(self, now_ms)) is None else max(1, at_ms - now_ms)
+
+    def objects(self) -> Sequence[ScreenObject]:
+        return [part.described() for part in every_part(self)]
+
+    def object_at(self, x: int, y: int) -> ScreenObject | None:
+        return part.described() if (part := self._painter.part_at(x, y)) else None
+
+    def sounds(self, after_ms: int = 0) -> Sequence[Playing]:
+        return audible(self, self.clock.now_ms + after_ms)
+
+    def sound_data(self, key: str) -> bytes | None:
+        kind, _, name = key.partition(":")
+        sound = self.assets.voice(name) if kind == "voice" else self.assets.sound(name)
+        return sound.playable() if sound else None
+
+    def backlog(self) -> Sequence[Said]:
+        return self.console.state.backlog
+
+    def saves(self) -> Sequence[SavedGame]:
+        return menus.saved_games(self)
+
+    def modes(self) -> Set[str]:
+        return {*self.system.modes, *["auto"] * bool(self.options.get("AutoMode"))}
 
     # Looking at the code
 
@@ -221,7 +155,7 @@ class RealLiveMachine(Engine):
         return routines_in(self.program[unit])
 
     def messages(self, unit: int) -> Iterable[Said]:
-        return messages_in(self.program[unit])
+        return messages_in(self.program[unit], self.program.letters)
 
     def find_message(self, id: str) -> Address | None:
         name, _, own = id.rpartition("/")[2].partition(".")
@@ -231,6 +165,15 @@ class RealLiveMachine(Engine):
             if number is not None and number in self.program
             else None
         )
+
+    def message_id(self, address: Address) -> str | None:
+        script = self.program[address.unit]
+        own = message_at(script, script.code.index_at(address.offset))
+        return own and f"{script.name}.{own}"
+
+    def entries(self, unit: int) -> Mapping[int, Address]:
+        offsets = {0: 0} | dict(self.program[unit].scenario.entrypoints)
+        return {number: Address(unit, offset) for number, offset in sorted(offsets.items())}
 
     def visited(self) -> Set[Address]:
         return set(map(address_of, self._following))
@@ -290,12 +233,17 @@ class RealLiveMachine(Engine):
             raise InvalidValueError(f"{reference} holds {expected}, not {value!r}")
         if isinstance(value, int) and not -(1 << 31) <= value < 1 << 32:
             raise InvalidValueError(f"{reference} holds 32 bits, and {value:,} needs more")
-        self.memory.poke(reference, wrap(value) if isinstance(value, int) else self.transform.encode(value))
+        cell = (
+            wrap(value)
+            if isinstance(value, int)
+            else self.transform.encode(self.program.letters.stored(value))
+        )
+        self.memory.poke(reference, cell)
 
     def screen(self) -> Screen:
         hot_areas = (*(self.waiting.choices if self.waiting else ()), *self.babel.links())
-        title = self.transform.decode(self.system.title)
-        return Screen(*screen_size(self.program.gameexe), title, tuple(self.console.windows()), hot_areas)
+        title = self.decode(self.system.title)
+        return Screen(*self.size, title, tuple(self.console.windows()), hot_areas)
 
     def unfinished_message(self) -> Said | None:
         return self.console.message()
@@ -312,6 +260,7 @@ class RealLiveMachine(Engine):
 
     def move_to(self, address: Address) -> None:
         self.place = place_of(address)
+        self.system.sleep = self.system.menu = None
 
     def tweak(self, address: Address, operand: int, value: Value) -> None:
         script = self.program[self.instruction(address).address.unit]
@@ -320,8 +269,3 @@ class RealLiveMachine(Engine):
 
     def store_tweaks(self) -> Sequence[str]:
         return tweaks.store_tweaks(self.program)
-
-    def forget_code(self) -> None:
-        super().forget_code()
-        for cache in (self._actions, self._entries, self._heat):
-            cache.clear()

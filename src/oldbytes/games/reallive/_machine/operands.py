@@ -38,13 +38,24 @@ def is_string(parameter: Parameter) -> bool:
     return isinstance(parameter, String) or (isinstance(parameter, Variable) and parameter.is_string)
 
 
+def _items(parameter: Parameter) -> Sequence[Parameter]:
+    """What is in a tuple; or a special's tag, and then what is in it."""
+    parameter = bare(parameter)
+    if isinstance(parameter, Special):
+        inner = parameter.value
+        return [Constant(parameter.tag), *(inner.values if isinstance(inner, Tuple) else [inner])]
+    return parameter.values if isinstance(parameter, Tuple) else ()
+
+
 def _fits(word: str, parameter: Parameter) -> bool:
     parameter = bare(parameter)
     if word.startswith("("):
-        return isinstance(parameter, Tuple) and words_for(word[1:-1], parameter.values) is not None
+        return words_for(word[1:-1], _items(parameter)) is not None
     if word == "v" or isinstance(parameter, Tuple | Special):
         return word == "v"
     is_variable = isinstance(parameter, Variable | Store)
+    if word == "V":
+        return is_variable
     return is_string(parameter) == (word not in "iI") and (word.islower() or is_variable)
 
 
@@ -67,20 +78,16 @@ class Operands:
 
     def of(self, word: str, parameter: Parameter) -> Callable[[], object]:
         """By a word of a signature that the parameter fits."""
-        if word in ("I", "S"):
+        if word in ("I", "S", "V"):
             return self.reference(parameter)
-        if word.startswith("(") and isinstance(parameter, Tuple):
-            items = list(map(self.of, word[1:-1], parameter.values))
+        if word.startswith("("):
+            items = list(map(self.of, word[1:-1], _items(parameter)))
             return lambda: tuple([item() for item in items])
         return self.datum(parameter)
 
     def datum(self, parameter: Parameter) -> Callable[[], Datum]:
-        if isinstance(parameter, Special):
-            inner = parameter.value
-            values = inner.values if isinstance(inner, Tuple) else [inner]
-            return self.datum(Tuple((Constant(parameter.tag), *values)))
-        if isinstance(parameter, Tuple):
-            items = [self.datum(value) for value in parameter.values]
+        if isinstance(parameter, Tuple | Special):
+            items = [self.datum(value) for value in _items(parameter)]
             return lambda: tuple([item() for item in items])
         return self.string(parameter) if is_string(parameter) else self.integer(parameter)
 

@@ -21,6 +21,7 @@ from oldbytes.core import (
     read_file,
 )
 from oldbytes.debug import Address, Unit
+from oldbytes.translate import CharacterMap
 
 from .._archive.scenario import ENTRYPOINT_BASE, Scenario
 from .._archive.seen_txt import loose_number, scenario_name
@@ -105,13 +106,17 @@ class Script:
 class Program:
     def __init__(
         self,
-        workspace: Workspace,
+        document: Document,
+        folder: str,
         loaders: Mapping[int, Callable[[], Script]],
         gameexe: Gameexe,
         first: int | None = None,
         novel: Novel | None = None,
     ) -> None:
-        self.workspace, self.gameexe, self.novel = workspace, gameexe, novel
+        """``folder`` is what the names of the game's files start with."""
+        self.workspace, self.folder, self.gameexe, self.novel = document.workspace, folder, gameexe, novel
+        self.letters = CharacterMap.beside(document)
+        """What a translated build shows for the characters that it stores."""
         self.numbers = sorted(loaders)
         self._first = first
         self._loaders = loaders
@@ -128,7 +133,9 @@ class Program:
         is_singled_out = document.format is SCENARIO and not document.workspace.is_folder
         loaders = {number: partial(load, number) for number in novel.numbers()}
         first = loose_number(document.file) if is_singled_out else None
-        return cls(document.workspace, loaders, novel.gameexe(), first, novel)
+        return cls(
+            document, document.file[: document.file.rfind("/") + 1], loaders, novel.gameexe(), first, novel
+        )
 
     @classmethod
     def of_assembly(cls, document: Document) -> Program:
@@ -143,7 +150,7 @@ class Program:
             files = {int(m[1]): m[0] for m in sorted(filter(None, found), key=lambda m: bool(m[2]))}
         loaders = {number: partial(_assembled, workspace, name, number) for number, name in files.items()}
         first = int(own[1]) if own and not workspace.is_folder else None
-        return cls(workspace, loaders, Gameexe(_settings_near(workspace, root)), first)
+        return cls(document, root, loaders, Gameexe(_settings_near(workspace, root)), first)
 
     @property
     def first(self) -> int:

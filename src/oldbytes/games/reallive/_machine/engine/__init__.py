@@ -3,7 +3,8 @@
 From the bottom up:
 
 - `host`: the place in the program, and reporting events and faults. A part that needs these is given it.
-- The parts: `memory` (variables), `clock` (time and random numbers) and `windows` (text on the screen).
+- The parts: `memory` (variables), `clock` (time and random numbers), `assets` (the files), `windows` (text),
+  `stage` (pictures), `mixer` (sound), `pointer` (mouse and keys) and `options` (the settings).
 - `effects`: the jumps, calls and waits that an opcode may ask for, and the call stack's frames.
 - `state`: all the parts as one value, for snapshots.
 - `engine`: `Engine`, which holds the parts and is what an opcode is given.

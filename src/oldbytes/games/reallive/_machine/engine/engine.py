@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from copy import copy
+from dataclasses import replace
 from datetime import datetime
-from typing import cast
+from functools import cached_property
+from typing import TYPE_CHECKING, cast
 
 from oldbytes.core import InvalidValueError, limits
 from oldbytes.debug import Answer, ScriptError, Setup
@@ -11,14 +13,23 @@ from oldbytes.debug import Answer, ScriptError, Setup
 from ..._rlbabel import slots_in
 from ..leaves import reads_store_after
 from ..program import Program
+from .assets import Assets
 from .clock import Clock
-from .effects import Caller, FrozenCaller, Savepoint
+from .effects import Caller, FrozenCaller, Savepoint, Scenery
 from .host import Host
 from .memory import INT_L, LOCAL_NAMES, NAMES, SAVED_BANKS, SHARED_BANKS, STR_K, Memory
-from .state import State, System, check_savepoint
-from .windows.console import Console
+from .mixer import MUSIC, Mixer
+from .options import Options, defaults_in
+from .pointer import Pointer
+from .stage.stage import Stage
+from .state import State, System, check_savepoint, check_stage
+from .windows.console import Console, TextState
 from .windows.fonts import Font
+from .windows.metrics import screen_size
 from .windows.rlbabel_dll import Babel
+
+if TYPE_CHECKING:
+    from .stage.bitmaps import Bitmaps
 
 
 class Engine(Host[State]):
@@ -33,9 +44,15 @@ class Engine(Host[State]):
         self.memory = Memory(self)
         self.clock = Clock(setup.seed)
         self.system = System()
-        self.console = Console(self, self.memory)
-        font = Font(str(program.workspace.options.get("font", "")) or None)
-        self.babel = Babel(self, self.memory, self.console, font)
+        self.assets = Assets(self)
+        self.font = Font.of(program)
+        self.size = screen_size(program.gameexe)
+        self.options = Options(defaults_in(program.gameexe))
+        self.stage, self.mixer, self.pointer = Stage(), Mixer(), Pointer()
+        self.console = Console(self, self.memory, self.assets)
+        self.babel = Babel(self, self.memory, self.console, self.font)
+        self.wants_frame = False
+        """Whether the instruction that is running has polled in live mode, and time must pass after it."""
         self._uses_result: dict[int, bool] = {}
         self._apply_settings()
 
@@ -48,6 +65,38 @@ class Engine(Host[State]):
                 if setting.strings and len(letters) in (1, 2) and all(0 <= each < 26 for each in letters):
                     index = letters[0] if len(letters) == 1 else 26 * (letters[0] + 1) + letters[1]
                     self.memory.cells[bank][index] = setting.strings[0]
+
+    @cached_property
+    def bitmaps(self) -> "Bitmaps":
+        from .stage.bitmaps import Bitmaps  # NumPy is slow to import, and most runs draw nothing.
+
+        return Bitmaps(self.assets, self.font)
+
+    @property
+    def is_live(self) -> bool:
+        return "live" in self.system.modes
+
+    @property
+    def is_skipping(self) -> bool:
+        return "skip" in self.system.modes or (
+            "control" in self.pointer.keys and bool(self.options.get("CtrlKeySkip"))
+        )
+
+    def set_mode(self, mode: str, is_on: bool) -> None:
+        if mode == "auto":
+            self.options.set("AutoMode", int(is_on))
+        else:
+            self.system.modes = tuple(sorted({*self.system.modes} - {mode} | ({mode} if is_on else set())))
+
+    def poll(self) -> int:
+        """The time, for an instruction that may be in a loop which waits for it to change."""
+        if not self.is_live:
+            return self.clock.poll(self.place)
+        if self.place in self.clock.pollers:
+            self.wants_frame = True
+        else:
+            self.clock.pollers += (self.place,)
+        return self.clock.now_ms
 
     def halt(self) -> None:
         self.console.end_message()
@@ -72,7 +121,9 @@ class Engine(Host[State]):
         """Drop whatever was worked out from the code, which may now run differently."""
         self._uses_result.clear()
 
-    def mark_as_read(self, scenario: int, marker: int) -> None:
+    def pass_marker(self, scenario: int, marker: int) -> None:
+        if not self.console.state.words and self.allows_savepoint(0, "SAVEPOINT_MESSAGE"):
+            self.system.savepoint = self.savepoint()
         flags = int.from_bytes(self.system.read_flags.get(scenario, b""), "little")
         if not flags >> marker & 1:
             flags |= 1 << marker
@@ -81,14 +132,37 @@ class Engine(Host[State]):
 
     # Saving
 
-    def savepoint(self, banks: Sequence[int] = SAVED_BANKS) -> Savepoint:
+    def allows_savepoint(self, position: int, key: str) -> bool:
+        """The scenario's header says 1 for yes, 2 for no, and 0 to leave it to Gameexe.ini."""
+        policy = self.program.at(self.place).scenario.savepoints[position]
+        return self.system.takes_savepoints and (policy == 1 if policy else self.setting(key, 1) != [0])
+
+    def scenery(self) -> Scenery:
+        music = self.mixer.playing(MUSIC, self.clock.now_ms)
+        return Scenery(self.stage.copy(), self.console.state.copy(), music, self.system.title)
+
+    def show_scenery(self, scenery: Scenery | None) -> None:
+        """Music that loops starts again, unless it is still playing. None is an empty screen."""
+        stage, text, music, self.system.title = scenery or (Stage(), TextState(), None, self.system.title)
+        self.stage = replace(stage.copy(), transition=None, flash=None)
+        self.console.state = replace(text.copy(), messages=self.console.state.messages)
+        mixer, is_kept = self.mixer, music and music == self.mixer.tracks.get(MUSIC)
+        mixer.tracks = {MUSIC: music} if music and is_kept else {}
+        if music and not is_kept and music.end_ms is None:
+            mixer.started += 1
+            mixer.put(MUSIC, music._replace(serial=mixer.started, start_ms=self.clock.now_ms, paused_ms=None))
+
+    def savepoint(self) -> Savepoint:
+        return self._core((*SAVED_BANKS, LOCAL_NAMES), self.scenery())
+
+    def _core(self, banks: Sequence[int], scenery: Scenery | None = None) -> Savepoint:
         stack, cells = self.stack, self.memory.cells
         for level, (place, is_far, ints, strings, arguments) in enumerate(stack):
             if isinstance(ints, list) or isinstance(strings, list):
                 stack[level] = place, is_far, tuple(ints), tuple(strings), arguments
         frozen = cast("tuple[FrozenCaller, ...]", tuple(stack))
         cells[INT_L], cells[STR_K] = tuple(cells[INT_L]), tuple(cells[STR_K])
-        return Savepoint(self.place, frozen, cells[INT_L], cells[STR_K], self.memory.save(banks))
+        return Savepoint(self.place, frozen, cells[INT_L], cells[STR_K], self.memory.save(banks), scenery)
 
     def go_back_to(self, point: Savepoint) -> None:
         self.program.at(point.place)
@@ -96,18 +170,25 @@ class Engine(Host[State]):
         self.memory.cells[INT_L], self.memory.cells[STR_K] = point.ints, point.strings
 
     def save(self) -> State:
-        core, text = self.savepoint(SHARED_BANKS), self.console.state.copy()
-        return State(core, self.system.copy(), copy(self.clock), text, copy(self.babel.state))
+        core, text = self._core(SHARED_BANKS), self.console.state.copy()
+        parts = self.stage.copy(), copy(self.mixer), copy(self.pointer), self.options.changed
+        return State(core, self.system.copy(), copy(self.clock), text, copy(self.babel.state), *parts)
 
     def load(self, state: State) -> None:
         self.go_back_to(state.core)
         self.memory.load(state.core.banks)
         self.system, self.clock = state.system.copy(), copy(state.clock)
         self.console.state, self.babel.state = state.text.copy(), copy(state.babel)
+        self.stage, self.options.changed = (state.stage or Stage()).copy(), state.options or {}
+        self.mixer, self.pointer = copy(state.mixer or Mixer()), copy(state.pointer or Pointer())
 
     def check_state(self, state: State) -> None:
-        for point in filter(None, (state.core, state.system.selection)):
+        system = state.system
+        saved = (save.point for save in system.saves.values())
+        for point in filter(None, (state.core, system.selection, system.savepoint, *saved)):
             check_savepoint(point, self.program)
+        for stage in filter(None, (state.stage, *(each.stage for each in system.pushed))):
+            check_stage(stage)
         if (
             not state.babel.at >= 0
             or state.babel.word_end > len(state.babel.units)

@@ -1,14 +1,16 @@
 """The opcodes. Each is a small function that acts on the engine, and returns an effect for the stepper.
 
 `declaring` says how to write one. The files follow RealLive's modules: `jumps` (Jmp), `selections` (Sel),
-`messages` (Msg), `strings` (Str), `arrays` (Mem), and `arithmetic`, `time` and `system` (Sys).
-`media_and_unknown` hands graphics and sound to the renderer, and skips the commands that are not known.
+`messages` (Msg), `strings` (Str), `arrays` (Mem), and `arithmetic`, `time`, `mouse`, `saves`, `settings` and
+`system` (Sys). `media` has those for pictures and sound. `media_and_unknown` tells listeners of these, and
+skips the commands that are not known.
 """
 
-from . import arithmetic, arrays, messages, strings, system, time  # noqa: F401 - importing declares them
+from . import arithmetic, arrays, messages, saves, settings, strings, system, time  # noqa: F401 - they declare
 from .declaring import DECLARED, Declaration
 from .jumps import Targets
-from .media_and_unknown import MODULES, media_kind, module_of, perform_outside, skip
+from .media import object_command
+from .media_and_unknown import MODULES, announcer, media_kind, module_of, skip
 from .selections import Offer, select
 
 __all__ = [
@@ -17,9 +19,10 @@ __all__ = [
     "Declaration",
     "Offer",
     "Targets",
+    "announcer",
     "media_kind",
     "module_of",
-    "perform_outside",
+    "object_command",
     "select",
     "skip",
 ]

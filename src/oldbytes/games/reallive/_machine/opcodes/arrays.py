@@ -11,7 +11,7 @@ from ..numbers import wrap
 from .declaring import opcode
 
 
-def _series(engine: Engine, first: Reference, count: int, step: int = 1) -> list[Reference]:
+def series(engine: Engine, first: Reference, count: int, step: int = 1) -> list[Reference]:
     """The variables are checked before any is used, so that a huge count costs nothing."""
     size = ALL_BANKS[first.bank].size
     count = min(count, 1) if step == 0 and count > size else count
@@ -19,14 +19,14 @@ def _series(engine: Engine, first: Reference, count: int, step: int = 1) -> list
     if count > 0 and not (0 <= first.position < size and 0 <= last.position < size):
         message = f"{first} to {last} is out of range: the indices are 0 to {size - 1}"
         engine.complain("bad-index", message, "stopped at the edge")
-    series = (first.moved(step * at) for at in range(min(count, size) * (0 <= first.position < size)))
-    return [reference for reference in series if 0 <= reference.position < size]
+    moved = (first.moved(step * at) for at in range(min(count, size) * (0 <= first.position < size)))
+    return [reference for reference in moved if 0 <= reference.position < size]
 
 
 def between(engine: Engine, first: Reference, last: Reference) -> list[Reference]:
     if first.bank != last.bank:
         raise ScriptError(f"a range cannot go from {first} to {last}, in another bank", code="bad-index")
-    return _series(engine, first, last.position - first.position + 1)
+    return series(engine, first, last.position - first.position + 1)
 
 
 def fill(engine: Engine, references: Sequence[Reference], values: Iterable[int]) -> None:
@@ -40,7 +40,7 @@ def _values(engine: Engine, references: Iterable[Reference]) -> list[int]:
 
 @opcode("setarray", "I i*")
 def setarray(engine: Engine, first: Reference, *values: int) -> None:
-    fill(engine, _series(engine, first, len(values)), values)
+    fill(engine, series(engine, first, len(values)), values)
 
 
 @opcode("setrng", "I I", "I I i")
@@ -50,23 +50,23 @@ def setrng(engine: Engine, first: Reference, last: Reference, value: int = 0) ->
 
 @opcode("cpyrng", "I I i")
 def cpyrng(engine: Engine, source: Reference, target: Reference, count: int) -> None:
-    fill(engine, _series(engine, target, count), _values(engine, _series(engine, source, count)))
+    fill(engine, series(engine, target, count), _values(engine, series(engine, source, count)))
 
 
 @opcode("setarray_stepped", "I i i*")
 def setarray_stepped(engine: Engine, first: Reference, step: int, *values: int) -> None:
-    fill(engine, _series(engine, first, len(values), step), values)
+    fill(engine, series(engine, first, len(values), step), values)
 
 
 @opcode("setrng_stepped", "I i i", "I i i i")
 def setrng_stepped(engine: Engine, first: Reference, step: int, count: int, value: int = 0) -> None:
-    fill(engine, _series(engine, first, count, step), repeat(value))
+    fill(engine, series(engine, first, count, step), repeat(value))
 
 
 @opcode("cpyvars", "I i I*")
 def cpyvars(engine: Engine, first: Reference, offset: int, *sources: Reference) -> None:
     values = (engine.memory.read_int(*source.moved(offset)) for source in sources)
-    fill(engine, _series(engine, first, len(sources)), values)
+    fill(engine, series(engine, first, len(sources)), values)
 
 
 @opcode("sum", "I I")

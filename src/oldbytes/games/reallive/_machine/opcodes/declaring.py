@@ -1,9 +1,10 @@
 """How an opcode is declared.
 
 A signature has a word for each parameter. ``i`` and ``s`` are an integer and a string. ``I`` and ``S`` are
-variables, passed as references. ``v`` is a value of any shape, and ``(iI)`` a tuple. A last word that ends
-in ``*`` repeats. For a `pure` function, ``O`` is a string variable that receives the result and is not
-passed, and ``U`` is one that is passed as a value and then receives it.
+variables, passed as references, and ``V`` is either. ``v`` is a value of any shape, and ``(iI)`` a tuple, or
+a special with its tag first. A last word that ends in ``*`` repeats. For a `pure` function, ``O`` is a string
+variable that receives the result and is not passed, and ``U`` is one that is passed as a value and then
+receives it.
 """
 
 from collections.abc import Callable, Sequence

@@ -1,11 +1,12 @@
-"""Commands that the machine does not carry out itself: graphics, sound, and whatever it does not know."""
+"""Telling of the commands for graphics and sound, and skipping those that are not known."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from oldbytes.debug import Argument, Media, ScriptError, Skipped
 
 from ..._bytecode import Opcode
 from ..engine import Engine
+from ..engine.memory import Reference
 from ..numbers import wrap
 from ..operands import Datum
 
@@ -23,7 +24,7 @@ _MODULES = {
     (1, 23): "Koe",
     (1, 26): "Mov",
     **dict.fromkeys([(1, 12), (1, 13)], "Shk"),
-    **dict.fromkeys([(1, 30), (1, 31), (1, 33), (1, 40)], "Grp"),
+    **dict.fromkeys([(1, 30), (1, 31), (1, 33), (1, 40), (1, 41)], "Grp"),
     **{(type_, module): "Obj" for type_ in (1, 2) for module in (60, 61, 62, 71, 72, 81, 82, 84, 85, 90, 91)},
     **dict.fromkeys([(1, 34), (1, 73), (1, 74), (2, 73), (2, 74)], "Gan"),
     (1, 255): "Dbg",
@@ -44,7 +45,6 @@ _KINDS = {
 _PORTRAITS = (Opcode(0, 3, 1000), Opcode(0, 3, 1001))
 _WITH_WORDS = {(33, 30), (71, 1200), (72, 1200), (81, 1024), (82, 1024)}
 """By module and number: the commands that draw a string."""
-_BUTTON_OPTIONS = (Opcode(1, 81, 1064), Opcode(1, 82, 1064))
 
 _PATIENCE = 5000
 """How often in a row a result that is not known is 0. A loop over a whole bank takes fewer turns."""
@@ -61,25 +61,36 @@ def media_kind(opcode: Opcode) -> str | None:
 
 
 def _argument(engine: Engine, datum: Datum) -> Argument:
+    if isinstance(datum, Reference):
+        return str(datum)
     if isinstance(datum, tuple):
         return tuple([_argument(engine, item) for item in datum])
     return engine.shown(datum)
 
 
-def perform_outside(engine: Engine, opcode: Opcode, name: str, data: Sequence[Datum]) -> int | None:
-    """Hand a command to the renderer. With none, nothing is ever playing, and so every answer is 0."""
-    match data:
-        case (int(item), _, _, int(group), int(number)) if opcode in _BUTTON_OPTIONS:
-            engine.system.buttons = engine.system.buttons | {item & 0xFFF: (group, number)}
-    arguments = tuple([_argument(engine, datum) for datum in data])
-    command = Media(engine.address, media_kind(opcode) or "", name, arguments, opcode[1:] in _WITH_WORDS)
-    if (result := engine.perform(command)) is not None:
-        return wrap(result)
-    return _made_up_result(engine, name) if engine.is_result_used() else None
+def announcer(engine: Engine, opcode: Opcode, name: str) -> Callable[[Sequence[Datum]], int | None]:
+    """What tells the listeners and the renderer of the command here, and gives the renderer's result."""
+    address, kind, has_words = engine.address, media_kind(opcode) or "", opcode[1:] in _WITH_WORDS
+    latest: tuple[Sequence[Datum] | None, Media] = None, Media(address, kind, name)
+
+    def announce(data: Sequence[Datum]) -> int | None:
+        nonlocal latest
+        if data != latest[0]:
+            arguments = tuple([each if type(each) is int else _argument(engine, each) for each in data])
+            latest = data, Media(address, kind, name, arguments, has_words)
+        result = engine.perform(latest[1])
+        return None if result is None else wrap(result)
+
+    return announce
 
 
-def skip(engine: Engine, name: str) -> int | None:
+def skip(engine: Engine, name: str, tested: str | None = None) -> int | None:
+    """``tested`` is a variable that the command is given, and that a branch then rests on."""
     engine.emit(Skipped(engine.address, name))
+    if tested:
+        engine.note(
+            "unknown-result", f"a branch rests on {tested}, which {name} may set; it is left as it was"
+        )
     if engine.is_result_used():
         return _made_up_result(engine, name)
     if _count_turn(engine) > _MOST_SKIPS:

@@ -1,17 +1,21 @@
 """Module Msg: the text window."""
 
+from functools import partial
+
 from oldbytes.debug import Wait
 
 from ..engine import Engine
+from ..engine.assets import file_name
 from ..engine.effects import Effect
 from ..engine.memory import Reference
+from ..engine.windows.fonts import LARGEST
 from ..engine.windows.metrics import colour_of
 from ..numbers import wrap
 from .arrays import fill
 from .declaring import opcode
 
 _PAUSE = Wait("pause")
-_LARGEST_FONT = 1000
+_FACES = 8
 
 
 @opcode("pause")
@@ -69,7 +73,7 @@ def set_font_colour(engine: Engine, text: int = 0, shadow: int = 0) -> None:
 @opcode("FontSize", "i", "")
 @opcode("FontSizeAll", "i", "")
 def font_size(engine: Engine, pixels: int = 0) -> None:
-    engine.console.pane.size = min(pixels, _LARGEST_FONT) if pixels > 0 else engine.console.style.size
+    engine.console.pane.size = min(pixels, LARGEST) if pixels > 0 else engine.console.style.size
 
 
 @opcode("TextWindow", "i", "")
@@ -79,9 +83,8 @@ def text_window(engine: Engine, window: int = 0) -> None:
 
 @opcode("FastText")
 @opcode("NormalText")
-@opcode("msgHideAllTemp")
 def change_pace(engine: Engine) -> None:
-    """Text appears at once here, and is not hidden for a while."""
+    """Text appears at once here."""
 
 
 @opcode("ruby", "s", "")
@@ -93,7 +96,6 @@ def ruby(engine: Engine, reading: bytes | None = None) -> None:
         engine.console.add_ruby(reading)
 
 
-@opcode("msgHide", "i*")
 @opcode("msgClear")
 def clear(engine: Engine, *windows: int) -> None:
     console = engine.console
@@ -103,7 +105,66 @@ def clear(engine: Engine, *windows: int) -> None:
         console.clear(window & 0xFF)
 
 
+@opcode("msgHide", "i*")
+def hide(engine: Engine, *windows: int) -> None:
+    clear(engine, *windows)
+    for window in windows or [engine.console.state.window]:
+        engine.console.pane_of(window & 0xFF).is_open = False
+
+
 @opcode("msgHideAll")
+def hide_all(engine: Engine) -> None:
+    hide(engine, *engine.console.state.panes)
+
+
+@opcode("msgHideAllTemp")
+def hide_for_now(engine: Engine) -> None:
+    engine.console.close_all()
+
+
+@opcode("ShowBackground")
+def show_background(engine: Engine) -> Effect:
+    engine.console.state.is_hidden = engine.reply is None
+    return spause(engine)
+
+
+def _force(is_on: bool, engine: Engine, first: int | None = None, last: int | None = None) -> None:
+    state = engine.console.state
+    windows = {n for n in range(256) if first is None or first <= n <= (first if last is None else last)}
+    state.forced_off = tuple(
+        sorted({*state.forced_off} - windows if is_on else {*state.forced_off} | windows)
+    )
+
+
+opcode("WindowsOn", "i", "i i", "")(partial(_force, True))
+opcode("WindowsOff", "i", "i i", "")(partial(_force, False))
+
+
+@opcode("FaceOpen", "s", "s i")
+def open_face(engine: Engine, name: bytes, slot: int = 0) -> None:
+    clear_face(engine, slot)
+    engine.assets.require("picture", picture := file_name(name))
+    if picture and 0 <= slot < _FACES:
+        engine.console.pane.faces += ((slot, picture, engine.place),)
+
+
+@opcode("FaceClear", "i", "")
+def clear_face(engine: Engine, slot: int = 0) -> None:
+    pane = engine.console.pane
+    pane.faces = tuple([face for face in pane.faces if face[0] != slot])
+
+
+@opcode("PauseCursor", "i")
+@opcode("PageCursor", "i")
+def choose_cursor(engine: Engine, number: int) -> None:
+    engine.console.state.cursor = number
+
+
+@opcode("ClearBacklog")
+def clear_backlog(engine: Engine) -> None:
+    engine.console.state.backlog = ()
+
+
 @opcode("msgClearAll")
 def clear_all(engine: Engine) -> None:
     clear(engine, *engine.console.state.panes)

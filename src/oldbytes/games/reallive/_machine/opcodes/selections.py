@@ -3,12 +3,17 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from oldbytes.debug import Choice, ScriptError, Wait
+from oldbytes.debug import Area, Choice, ScriptError, Wait
 
 from ..engine import Engine
+from ..engine.assets import file_name
 from ..engine.effects import Effect
 from ..numbers import wrap
 from .declaring import opcode
+from .mouse import CANCEL, button_choices
+
+_IN_TEXT_WINDOW = 1
+_WITH_BUTTONS = (2, 3)
 
 
 class Offer(NamedTuple):
@@ -21,18 +26,39 @@ class Offer(NamedTuple):
 def _ask(engine: Engine, choices: Sequence[Choice]) -> Effect:
     engine.console.end_message()
     engine.system.selection = engine.savepoint()
+    if engine.allows_savepoint(1, "SAVEPOINT_SELCOM"):
+        engine.system.savepoint = engine.system.selection
     return Wait("choice", tuple(choices))
 
 
-def select(engine: Engine, offers: Sequence[Offer], *, in_window: bool) -> Effect:
+def _button_areas(engine: Engine, count: int) -> list[Area] | None:
+    """Where ``#SELBTN`` puts the options, if the game has their picture."""
+    name = file_name(engine.program.gameexe.string("SELBTN.0.NAME") or b"")
+    engine.assets.require("picture", name)
+    if not engine.assets.size(name):
+        return None
+    width, height, _, _ = engine.assets.pattern(name, 0)
+    x, y = engine.setting("SELBTN.0.BASEPOS", 0, 0)
+    step_x, step_y = engine.setting("SELBTN.0.REPPOS", 0, height)
+    centres_x, centres_y = engine.setting("SELBTN.0.CENTERING", 0, 0)
+    x = (engine.size[0] - width - step_x * (count - 1)) // 2 if centres_x else x
+    y = (engine.size[1] - height - step_y * (count - 1)) // 2 if centres_y else y
+    return [Area(x + at * step_x, y + at * step_y, width, height) for at in range(count)]
+
+
+def select(engine: Engine, offers: Sequence[Offer], kind: int) -> Effect:
+    """``kind`` is the opcode's number."""
     console = engine.console
     if isinstance(engine.reply, int):
         console.clear(console.state.window)
+        console.state.has_buttons = False
         return engine.reply
     shown = [(number, offer) for number, offer in enumerate(offers) if "hide" not in offer.effects]
-    areas = console.option_areas(len(shown), in_window=in_window)
+    buttons = _button_areas(engine, len(shown)) if kind in _WITH_BUTTONS else None
+    console.state.has_buttons = buttons is not None
+    areas = buttons or console.option_areas(len(shown), in_window=kind == _IN_TEXT_WINDOW)
     choices = [
-        Choice(number, engine.transform.decode(console.with_names(text)), "disable" not in effects, area)
+        Choice(number, engine.decode(console.with_names(text)), "disable" not in effects, area)
         for (number, (text, effects)), area in zip(shown, areas, strict=True)
         if "blank" not in effects
     ]
@@ -43,9 +69,10 @@ def select(engine: Engine, offers: Sequence[Offer], *, in_window: bool) -> Effec
 
 def _select_button(engine: Engine, group: int, extra: Sequence[Choice]) -> Effect:
     if isinstance(engine.reply, int):
+        engine.pointer.group = None
         return wrap(engine.reply)
-    numbers = sorted({number for in_group, number in engine.system.buttons.values() if in_group == group})
-    choices = [Choice(number, f"button {number}") for number in numbers]
+    engine.pointer.group = group
+    choices = button_choices(engine)
     return _ask(engine, [*choices, *extra] if choices else [])
 
 
@@ -56,7 +83,7 @@ def select_button(engine: Engine, group: int) -> Effect:
 
 @opcode("select_objbtn_cancel", "i", "i i")
 def select_button_or_cancel(engine: Engine, group: int, sound: int = 0) -> Effect:
-    return _select_button(engine, group, [Choice(-1, "cancel")])
+    return _select_button(engine, group, [CANCEL])
 
 
 @opcode("objbtn_init", "i", "")

@@ -1,33 +1,24 @@
-"""The rest of module Sys, the mouse, debugging output and calls of DLLs."""
+"""The rest of module Sys, debugging output and calls of DLLs."""
 
 from functools import partial
 
-from oldbytes.debug import Break, Click, Media, Printed, ScriptError, Wait
+from oldbytes.debug import Break, Choice, Media, Printed, Wait
 
 from ..._rlbabel import is_babel
 from ..engine import Engine
-from ..engine.clock import FRAME_MS
-from ..engine.effects import Effect, Savepoint, Stop
-from ..engine.memory import FRESH_INTS, FRESH_STRINGS, LOCAL_NAMES, NAMES, SAVED_BANKS, Reference
+from ..engine.effects import Effect, Stop
+from ..engine.memory import LOCAL_NAMES, NAMES, Reference
 from ..engine.windows.rlbabel_dll import is_string_address
-from ..numbers import wrap
-from .arrays import fill
 from .declaring import opcode
-from .jumps import jump
 from .media_and_unknown import skip
-from .time import wait
 
-_CLICK = Wait("click")
-_POLLS_BEFORE_ASKING = 300
-"""A script that keeps looking at the mouse, for three seconds of its time, is waiting for a click."""
-_RELEASED = 2
 _DLL_SLOTS = 256
 
 
 @opcode("title", "s")
 def title(engine: Engine, text: bytes) -> None:
     engine.system.title = text
-    shown = engine.transform.decode(engine.console.with_names(text))
+    shown = engine.decode(engine.console.with_names(text))
     engine.perform(Media(engine.address, "title", "title", (shown,), has_words=True))
 
 
@@ -46,30 +37,6 @@ def end(engine: Engine) -> Effect:
     return Stop()
 
 
-@opcode("MenuReturn")
-@opcode("MenuReturn2")
-@opcode("ReturnMenu")
-def return_to_menu(engine: Engine) -> Effect:
-    menu = engine.program.gameexe.number("SEEN_MENU", -1)
-    if menu < 0:
-        return Stop()
-    return Savepoint(jump(engine, menu).place, (), FRESH_INTS, FRESH_STRINGS, dict.fromkeys(SAVED_BANKS, ()))
-
-
-@opcode("ReturnPrevSelect")
-@opcode("ReturnPrevSelect2")
-def return_to_selection(engine: Engine) -> Effect:
-    if engine.system.selection is None:
-        raise ScriptError("there has been no selection to return to", code="bad-return")
-    return engine.system.selection
-
-
-@opcode("EnableAutoSavepoints")
-@opcode("DisableAutoSavepoints")
-def switch_savepoints(engine: Engine) -> None:
-    """A snapshot can be taken anywhere, so these change nothing."""
-
-
 def _get_name(bank: int, engine: Engine, index: int, target: Reference) -> None:
     engine.memory.write_string(*target, engine.memory.read_string(bank, index))
 
@@ -83,46 +50,32 @@ for _kind, _bank in (("Name", NAMES), ("LocalName", LOCAL_NAMES)):
     opcode(f"Set{_kind}", "i s")(partial(_set_name, _bank))
 
 
-def _take_click(engine: Engine) -> Click | None:
-    if isinstance(click := engine.reply, Click):
-        engine.system.mouse, engine.system.mouse_polls = (wrap(click.x), wrap(click.y)), 0
-        return click
-    return None
+@opcode("MessageBox", "s i", "s s")
+def message_box(engine: Engine, *texts: int | bytes) -> None:
+    engine.perform(Media(engine.address, "graphics", "MessageBox", tuple(map(engine.shown, texts)), True))
 
 
-@opcode("FlushClick")
-def flush_click(engine: Engine) -> None:
-    """A click is reported once, so none is ever left over."""
+@opcode("OpenFile", "s")
+def open_file(engine: Engine, name: bytes) -> None:
+    engine.note(
+        "not-modelled", f"the script opens {engine.decode(name)!r} in another program, which is not done"
+    )
 
 
-@opcode("GetClick", "I I")
-def get_click(engine: Engine, *targets: Reference) -> Effect:
-    if (click := _take_click(engine)) is None:
-        return _CLICK
-    fill(engine, targets, engine.system.mouse)
-    return 1 if click.button == "left" else -1
+@opcode("CheckDisc", "s i s")
+def check_disc(engine: Engine, *_: int | bytes) -> int:
+    engine.note("not-modelled", "the script checks for the game's disc, and is given 1")
+    return 1
 
 
-@opcode("WaitClick", "i I I")
-def wait_click(engine: Engine, milliseconds: int, *targets: Reference) -> Effect:
-    if engine.system.mouse_polls >= _POLLS_BEFORE_ASKING:
-        return get_click(engine, *targets)
-    engine.system.mouse_polls += 1
-    wait(engine, milliseconds)
-    fill(engine, targets, engine.system.mouse)
-    return 0
-
-
-@opcode("GetCursorPos", "I I I I")
-def get_cursor_pos(engine: Engine, *targets: Reference) -> Effect:
-    button = click.button if (click := _take_click(engine)) else None
-    if engine.system.mouse_polls >= _POLLS_BEFORE_ASKING:
-        return _CLICK
-    engine.system.mouse_polls += 1
-    engine.clock.pass_time(FRAME_MS)
-    buttons = [_RELEASED * (button == "left"), _RELEASED * (button == "right")]
-    fill(engine, targets, [*engine.system.mouse, *buttons])
-    return None
+@opcode("MessageBoxOkCancel", "s i", "s s")
+def confirm(engine: Engine, title: bytes, text: int | bytes) -> Effect:
+    if isinstance(engine.reply, int):
+        return engine.reply
+    engine.note("not-modelled", "the engine's results for OK and Cancel are not known; they are 0 and 1 here")
+    texts = f"{engine.shown(title)}: {engine.shown(text)}", "OK", "Cancel"
+    rows = zip((-1, 0, 1), texts, (False, True, True), engine.console.menu_areas(3), strict=True)
+    return Wait("choice", tuple(Choice(*row) for row in rows))
 
 
 @opcode("DebugMessage", "i", "s")

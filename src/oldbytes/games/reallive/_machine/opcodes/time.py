@@ -8,6 +8,7 @@ from oldbytes.debug import Media, ScriptError
 
 from ..engine import Engine
 from ..engine.clock import FrameCounter, Motion
+from ..engine.effects import Sleep
 from ..engine.memory import Reference
 from ..numbers import wrap
 from .arrays import fill
@@ -19,22 +20,20 @@ _CENTURY_MS = 100 * 365 * 86_400_000
 
 def now(engine: Engine) -> int:
     clock = engine.clock
-    clock.now_ms = engine.input("clock", clock.poll(engine.place))
+    clock.now_ms = engine.input("clock", engine.poll())
     return clock.now_ms
 
 
 @opcode("wait", "i")
-def wait(engine: Engine, milliseconds: int) -> None:
+def wait(engine: Engine, milliseconds: int) -> Sleep:
     if milliseconds > 0:
         engine.perform(Media(engine.address, "delay", "wait", (milliseconds,)))
-        engine.clock.pass_time(milliseconds)
+    return Sleep(milliseconds)
 
 
 @opcode("waitC", "i")
-def wait_unless_clicked(engine: Engine, milliseconds: int) -> int:
-    """The player is patient, so no click cuts a wait short."""
-    wait(engine, milliseconds)
-    return 0
+def wait_unless_clicked(engine: Engine, milliseconds: int) -> Sleep:
+    return wait(engine, milliseconds)._replace(result=0, until="click")
 
 
 def _key(bank: int, counter: int) -> int:
@@ -62,12 +61,12 @@ def _declare_timers(ex: str, bank: int) -> None:
         return int(read(engine, counter) > milliseconds)
 
     @opcode(f"time{ex}", "i", "i i")
-    def wait_until(engine: Engine, milliseconds: int, counter: int = 0) -> None:
-        wait(engine, milliseconds - read(engine, counter))
+    def wait_until(engine: Engine, milliseconds: int, counter: int = 0) -> Sleep:
+        return wait(engine, milliseconds - read(engine, counter))
 
     @opcode(f"time{ex}C", "i", "i i")
     @opcode(f"time{ex}C2", "i", "i i")
-    def wait_until_unless_clicked(engine: Engine, milliseconds: int, counter: int = 0) -> int:
+    def wait_until_unless_clicked(engine: Engine, milliseconds: int, counter: int = 0) -> Sleep:
         return wait_unless_clicked(engine, milliseconds - read(engine, counter))
 
 
@@ -128,10 +127,14 @@ for _bank, _ex in enumerate(["", "Ex"]):
     _declare_frame_counters(_ex, _bank)
 
 
-def _calendar(engine: Engine) -> list[int]:
-    at = engine.started + timedelta(milliseconds=now(engine) % _CENTURY_MS)
-    date = [at.year, at.month, at.day, at.isoweekday() % 7]
-    return [*date, at.hour, at.minute, at.second, at.microsecond // 1000]
+def date_at(engine: Engine, now_ms: int) -> tuple[int, int, int, int, int, int, int, int]:
+    at = engine.started + timedelta(milliseconds=now_ms % _CENTURY_MS)
+    date = at.year, at.month, at.day, at.isoweekday() % 7
+    return *date, at.hour, at.minute, at.second, at.microsecond // 1000
+
+
+def _calendar(engine: Engine) -> tuple[int, ...]:
+    return date_at(engine, now(engine))
 
 
 def _calendar_field(position: int, engine: Engine) -> int:

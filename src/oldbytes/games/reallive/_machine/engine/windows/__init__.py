@@ -1,5 +1,5 @@
 """Text windows.
 
-`metrics` has their measures and `fonts` the widths of characters. The `console` lays text out as RealLive
+`metrics` has their measures and `fonts` the characters. The `console` lays text out as RealLive
 does, and `rlbabel_dll` as rlBabel does.
 """

@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 import re
+import textwrap
 import unicodedata
 from copy import copy
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, partial
 from typing import Any, Literal, NamedTuple
 
 from oldbytes.debug import Address, Area, Drawn, Overflowed, Said, Span, Window
+from oldbytes.translate import CharacterMap
 
 from ...._transforms import Transform, characters
+from ..assets import Assets
 from ..host import Host
 from ..memory import LOCAL_NAMES, NAMES, Memory
-from .metrics import Pane, Style, colour_of
+from .metrics import Pane, Style, cells_of, colour_of, edges_of, screen_size
 
 _OPEN_NAME, _CLOSE_NAME = b"\x81\x79", b"\x81\x7a"
 _NAME_VARIABLE = re.compile(
@@ -26,6 +29,8 @@ _OVERHANGING = "、。，．」』）！？ー"
 _MOST_SPANS = 1000
 """A script can draw over one spot for ever; a window remembers only this much."""
 _LONGEST_MESSAGE = 20_000
+_BACKLOG = 200
+_RECALLED = "#ffe9a0"
 
 
 class Hint(NamedTuple):
@@ -50,30 +55,40 @@ class TextState:
     is_naming: bool = False
     is_after_name: bool = False
     hint: Hint | None = None
+    backlog: tuple[Said, ...] = ()
+    """Without their spans."""
+    browsing: int = 0
+    """How many messages back the player has paged."""
+    is_hidden: bool = False
+    """Whether the player has put the windows away, to look at the picture."""
+    forced_off: tuple[int, ...] = ()
+    has_buttons: bool = False
+    """Whether the options on offer are those of ``#SELBTN``."""
+    cursor: int = 0
 
     def copy(self) -> TextState:
         panes = {number: copy(pane) for number, pane in self.panes.items()}
         return replace(self, panes=panes, spans=self.spans.copy())
 
 
-@cache
-def glyph_of(unit: bytes, transform: Transform) -> tuple[str, bool]:
+def _glyph_of(letters: CharacterMap, unit: bytes, transform: Transform) -> tuple[str, bool]:
     """A character, and whether it takes a whole cell."""
     character = transform.decode(unit)[:1]
     is_wide = len(unit) == 2 and (transform is not Transform.WESTERN or unit[0] in b"\x81\x82")
-    return character, is_wide or unicodedata.east_asian_width(character) == "W"
+    return letters.shown(character), is_wide or unicodedata.east_asian_width(character) == "W"
 
 
 class Console:
-    def __init__(self, host: Host[Any], memory: Memory) -> None:
-        self._host, self._memory = host, memory
+    def __init__(self, host: Host[Any], memory: Memory, assets: Assets) -> None:
+        self._host, self._memory, self._assets = host, memory, assets
+        self.glyph_of = cache(partial(_glyph_of, host.program.letters))
         self._gameexe = host.program.gameexe
         self._styles: dict[int, Style] = {}
         self.state = TextState()
 
     def style_of(self, window: int) -> Style:
         if window not in self._styles:
-            self._styles[window] = Style.of(self._gameexe, window)
+            self._styles[window] = Style.of(self._gameexe, window, self._assets)
         return self._styles[window]
 
     def pane_of(self, window: int) -> Pane:
@@ -90,12 +105,46 @@ class Console:
     def pane(self) -> Pane:
         return self.pane_of(self.state.window)
 
+    def open_panes(self) -> dict[int, Pane]:
+        """Those that can be seen. While the player pages back, the current one has that message."""
+        state = self.state
+        panes = {n: pane for n, pane in state.panes.items() if pane.is_open and n not in state.forced_off}
+        if 0 < state.browsing <= len(state.backlog) and state.window in panes:
+            said = state.backlog[-state.browsing]
+            panes[state.window] = replace(
+                self.pane, spans=self._recalled(said), speaker=said.speaker, faces=()
+            )
+        return {} if state.is_hidden else panes
+
+    def _recalled(self, said: Said) -> tuple[Span, ...]:
+        style, spans = self.style, list[Span]()
+        text = f"{said.speaker} " * bool(said.speaker and not self.pane.name_mode) + said.text
+        cell = max(1, style.size + style.x_spacing)
+        columns = max(1, int(style.area.width // cell) * (2 if cells_of(text) < 1.5 * len(text) else 1))
+        lines = [line for part in text.split("\n") for line in textwrap.wrap(part, columns)]
+        for row, line in enumerate(lines[: max(1, int(style.area.height // style.line_height))]):
+            y = style.area.y + row * style.line_height + style.ruby_size
+            spans.append(
+                Span(said.address, line, edges_of(line, style.area.x, cell), y, style.size, _RECALLED)
+            )
+        return tuple(spans)
+
     def windows(self) -> list[Window]:
         return [
             Window(self.style_of(number).area, pane.spans, pane.speaker if pane.name_mode == 1 else "")
-            for number, pane in self.state.panes.items()
+            for number, pane in self.open_panes().items()
             if pane.spans or pane.speaker
         ]
+
+    def close_all(self) -> None:
+        """They keep their text, and open again with the next character."""
+        for pane in self.state.panes.values():
+            pane.is_open = False
+
+    def _open(self, pane: Pane) -> None:
+        pane.is_open = True
+        for name in self.style.waku[1:4]:
+            self._assets.require("picture", str(name))
 
     def with_names(self, raw: bytes) -> bytes:
         """The text with each name variable's value in its place."""
@@ -121,10 +170,10 @@ class Console:
         start = 0
         for at, unit in enumerate(units if has_names and b"\x81" in raw else ()):
             if unit == (_CLOSE_NAME if state.is_naming else _OPEN_NAME):
-                self._show_plain([glyph_of(each, transform) for each in units[start:at]])
+                self._show_plain([self.glyph_of(each, transform) for each in units[start:at]])
                 self._toggle_naming()
                 start = at + 1
-        self._show_plain([glyph_of(each, transform) for each in units[start:]])
+        self._show_plain([self.glyph_of(each, transform) for each in units[start:]])
 
     def _toggle_naming(self) -> None:
         state, pane = self.state, self.pane
@@ -151,7 +200,7 @@ class Console:
             self._lay_out(glyphs)
 
     def _show_typeset(self, raw: bytes, hint: Hint, transform: Transform) -> None:
-        character, pane = glyph_of(raw[:2], transform)[0], self.pane
+        character, pane = self.glyph_of(raw[:2], transform)[0], self.pane
         self._record(character if hint.says is None else hint.says)
         is_italic = len(raw) == 2 and character.isascii()
         self._draw(character, (pane.x, pane.x + hint.width), "italic" if is_italic else "plain")
@@ -188,6 +237,8 @@ class Console:
 
     def _add(self, span: Span) -> None:
         pane = self.pane
+        if not pane.is_open:
+            self._open(pane)
         pane.spans = (*pane.spans[1 - _MOST_SPANS :], span)
         self.state.spans.append(span)
         self._host.emit(Drawn(span.address, span))
@@ -198,7 +249,7 @@ class Console:
         """Spread a reading over what was written since ``ruby_start``, or over its part on this line."""
         pane, window = self.pane, self.style
         (x, y), pane.ruby_start = pane.ruby_start or (pane.x, pane.y), None
-        if text := self._host.transform.decode(self.with_names(reading)):
+        if text := self._host.decode(self.with_names(reading)):
             size, start = window.ruby_size or pane.size // 2, x if y == pane.y else pane.indent
             pitch = max(size, (pane.x - start) / len(text))
             left = window.area.x + (start + pane.x - pitch * len(text)) / 2
@@ -252,14 +303,27 @@ class Console:
         state.is_naming = state.is_after_name = False
         if message:
             state.messages += 1
+            state.backlog = (
+                *state.backlog[1 - _BACKLOG :],
+                Said(message.address, message.speaker, message.text),
+            )
             self._host.emit(message)
 
     def option_areas(self, count: int, *, in_window: bool) -> list[Area]:
         """Where a selection's options stand: under the text, or in the middle above the window."""
         (left, top, width, _), height = self.style.area, self.style.line_height
         if in_window:
+            self._open(self.pane)
             first = top + self.pane.y + height * (self.pane.x > self.pane.indent)
             return [Area(left, first + row * height, width, height) for row in range(count)]
+        return self.menu_areas(count)
+
+    def menu_areas(self, count: int) -> list[Area]:
+        """Rows above the window; in columns, if they are too many."""
+        (left, top, width, _), height = self.style.area, self.style.line_height
         pitch = height * 3 // 2
-        first = max(0, (top - count * pitch) // 2)
-        return [Area(left, first + row * pitch, width, height) for row in range(count)]
+        rows = max(1, screen_size(self._gameexe)[1] // pitch)
+        first, across = max(0, (top - min(count, rows) * pitch) // 2), width // max(1, -(-count // rows))
+        return [
+            Area(left + at // rows * across, first + at % rows * pitch, across, height) for at in range(count)
+        ]

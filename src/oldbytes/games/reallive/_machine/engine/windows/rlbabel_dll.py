@@ -12,7 +12,7 @@ from oldbytes.debug import Area, Choice, Media, ScriptError
 from ...._transforms import Transform, characters
 from ..host import Host
 from ..memory import ALL_BANKS, STR_K, Memory, Reference
-from .console import Console, Hint, glyph_of
+from .console import Console, Hint
 from .fonts import Font
 
 _NAME, _END_NAME, _BREAK, _INDENT, _NO_INDENT = (bytes([code]) for code in range(1, 6))
@@ -87,7 +87,7 @@ class Babel:
         return found(*arguments, *[0] * (4 - len(arguments))) if found else None
 
     def links(self) -> list[Choice]:
-        decode = self._host.transform.decode
+        decode = self._host.decode
         return [Choice(-1, decode(note), False, area) for note, area in self.state.glosses]
 
     def _window(self, number: int) -> int:
@@ -161,7 +161,7 @@ class Babel:
             return Step.ERROR
         end = rest.index(_END_NAME)
         state.name, state.at = b"".join(rest[:end]), state.at + end + 1
-        self._console.set_speaker(self._host.transform.decode(state.name))
+        self._console.set_speaker(self._host.decode(state.name))
         self._put_name_first(state.name)
         return None
 
@@ -170,7 +170,7 @@ class Babel:
         state = self.state
         rest = state.units[state.at :]
         if name and rest and self._console.pane.name_mode == 0:
-            opens = int(glyph_of(rest[0], self._host.transform)[0] in _OPENERS)
+            opens = int(self._console.glyph_of(rest[0], self._host.transform)[0] in _OPENERS)
             shown = [unit for unit in characters(name) if unit >= b" "]
             state.units = (*shown, b" ", *rest[:opens], _INDENT, *rest[opens:])
             state.at, state.word_end, state.name_end = 0, len(shown) + 1, len(shown) + 1
@@ -180,7 +180,7 @@ class Babel:
         return 1
 
     def _width(self, unit: bytes, transform: Transform, size: int) -> int:
-        return 0 if unit == _GLOSS else self._font.width(glyph_of(unit, transform)[0], size)
+        return 0 if unit == _GLOSS else self._font.width(self._console.glyph_of(unit, transform)[0], size)
 
     def _begin_word(self, buffer: Reference) -> Step | None:
         """Find how much of the next word goes on this line, or else break the line."""
@@ -263,12 +263,12 @@ class Babel:
 
     def _set_speaker(self, address: int, *_: int) -> int:
         self.state.name = self._console.with_names(self._string(address))
-        self._console.set_speaker(self._host.transform.decode(self.state.name))
+        self._console.set_speaker(self._host.decode(self.state.name))
         return 1
 
     def _message_box(self, text_address: int, title_address: int, *_: int) -> int:
         texts = [self._string(text_address), self._string(title_address) if title_address else b""]
-        shown = tuple(map(self._host.transform.decode, texts))
+        shown = tuple(map(self._host.decode, texts))
         self._host.perform(Media(self._host.address, "graphics", "MessageBox", shown, has_words=True))
         return 1
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from fuzz.harness import Target, must_succeed, refusable
 from oldbytes import translate
 from oldbytes.core import HasMessages
-from oldbytes.translate._exchange import csv, po, xlsx
+from oldbytes.translate._exchange.files import parsed, updated
 from oldbytes.translate._patches.deltas import apply_delta
 from oldbytes.translate._patches.patch_file import Patch
 
@@ -140,17 +140,15 @@ def patching(name, content, scratch):
     assert left == _BASE, "a patch that was refused or undone changed the game"
 
 
-def reading(module):
-    """Straight at a reader. What it gives must be written and read again without a change."""
-
-    def run(name, content, scratch):
-        entries = module.read(content)
-        data = module.write(entries, scratch / name)
-        with must_succeed("reading what was just written"):
-            again = module.read(data)
-        assert _work_in(again) == _work_in(entries), "writing and reading changed a translation"
-
-    return run
+def reading(name, content, scratch):
+    """Straight at a reader. What it gives must be changed in place and read again as it was meant."""
+    file = parsed(name, content)
+    entries = [replace(each, translation=f"{each.translation}a") for each in file.entries[1:]]
+    entries.append(translate.Entry("new.1", "Four", "Vier"))
+    data = updated(file, entries)
+    with must_succeed("reading what was just written"):
+        again = parsed(name, data).entries
+    assert _work_in(again) == _work_in(entries), "writing and reading changed a translation"
 
 
 def _work_in(entries):
@@ -176,12 +174,12 @@ def patch_file(name, content, scratch):
 
 
 TARGETS = {
-    "read-csv": Target(lambda: _short(".csv"), reading(csv)),
-    "read-po": Target(lambda: _short(".po"), reading(po)),
+    "read-csv": Target(lambda: _short(".csv"), reading),
+    "read-po": Target(lambda: _short(".po"), reading),
     "read-xlsx": zipped(
         cache(lambda: _short(".xlsx")["short.xlsx"]),
         "short.xlsx",
-        lambda name, data, scratch: xlsx.read(data),
+        reading,
     ),
     "read-patch": zipped(_patch, "mod.obpatch", patch_file),
     "text-csv": Target(lambda: exported(".csv"), importing),

@@ -1,33 +1,45 @@
 """Translating any game that has messages, and sharing any change as a patch.
 
-A `_catalog` lists a game's messages. They are exported to the files of `_exchange`, merged with earlier work
-and imported again. `_patches` makes and applies patches.
+A `_catalog` lists a game's messages, and `_contracts` says what else a game may offer. The messages are
+exported to the files of `_exchange`, merged with earlier work and imported again; `_alphabets` spells what
+the game has no characters for. A `_project` keeps such files with their settings, and its builds use a
+`_cache`. `_patches` makes and applies patches.
 """
 
+from ._alphabets.character_map import CharacterMap
+from ._cache import Cache
 from ._catalog import Catalog
-from ._character_map import CharacterMap
-from ._contracts import HasPreview, Preview
+from ._contracts import Alphabet, HasAlphabet, HasPreview, Preview, Spares
 from ._entries import Entry
 from ._exchange.files import read_entries, write_entries
 from ._exporting import Progress, export_messages
 from ._importing import ImportResult, import_messages
 from ._patches.patching import FileChange, apply_patch, make_patch, patch_changes, undo_patch
+from ._project.project import Project, Status
+from ._project.starting import start_project
 
 __all__ = [
+    "Alphabet",
+    "Cache",
     "Catalog",
     "CharacterMap",
     "Entry",
     "FileChange",
+    "HasAlphabet",
     "HasPreview",
     "ImportResult",
     "Preview",
     "Progress",
+    "Project",
+    "Spares",
+    "Status",
     "apply_patch",
     "export_messages",
     "import_messages",
     "make_patch",
     "patch_changes",
     "read_entries",
+    "start_project",
     "undo_patch",
     "write_entries",
 ]

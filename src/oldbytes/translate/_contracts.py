@@ -1,11 +1,12 @@
 """What the object behind a document's `HasMessages` may offer besides. Each is optional."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Protocol, runtime_checkable
+from typing import NamedTuple, Protocol, runtime_checkable
 
 from oldbytes.core import Message
 
+from ._cache import Cache
 from ._entries import Entry
 
 
@@ -56,3 +57,52 @@ class HasMessageFiles(Protocol):
 
         ``exported`` is the whole export, which may be several files: it has the speakers' names.
         """
+
+
+@runtime_checkable
+class HasDoubtfulMessages(Protocol):
+    """For a game with strings of which it cannot tell whether players read them."""
+
+    def doubtful_messages(self) -> Sequence[Message]:
+        """They are in no group's list, but can be found and translated. The note says what is in doubt."""
+
+
+@runtime_checkable
+class UsesCache(Protocol):
+    """For a game whose work on one scene is worth keeping from one build to the next."""
+
+    def use_cache(self, cache: Cache) -> None:
+        """It is emptied when the game's files or options change."""
+
+
+class Spares(NamedTuple):
+    """Characters that a game can store and does not use, the best stand-ins first."""
+
+    narrow: str
+    wide: str
+    """A wide character takes the last one that is free."""
+
+
+class Alphabet(Protocol):
+    """The characters of a game that draws its text in a TrueType font."""
+
+    code_page_bit: int
+    """The bit of a font's OS/2 table without which Windows would not offer it to the game."""
+    font_advice: str
+    """How players make the game use a font. ``{file}`` and ``{family}`` stand for its names."""
+
+    def options_for(self, language: str, *, has_font: bool) -> Mapping[str, object]:
+        """The game's options that a translation needs. ``language`` is a code such as ``pt-BR``."""
+
+    def lacks(self, character: str) -> bool:
+        """Whether the game cannot store it, or shows it wrongly, as at twice its width."""
+
+    def spares(self) -> Spares: ...
+
+    def has_fixed_cells(self) -> bool:
+        """Whether it gives each character half an em or a whole one, whatever the font says."""
+
+
+@runtime_checkable
+class HasAlphabet(Protocol):
+    def alphabet(self) -> Alphabet: ...

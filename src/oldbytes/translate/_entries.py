@@ -1,5 +1,6 @@
 """A row of a translation file, whatever the file's format."""
 
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -10,9 +11,12 @@ from oldbytes.core import Message, Problem, Severity
 STALE = "stale"
 """The status of a translation whose source has changed since. It is PO's ``fuzzy``."""
 OBSOLETE = "obsolete"
-"""The status of a translation whose message is gone."""
+"""The status of a translation whose message is gone. The status that it had follows after a colon."""
 REPEAT = "repeat"
 """The status of a translation that was copied from a row with the same source."""
+SENT = "sent"
+"""The column of a sheet that was sent out, which tells what each row held then."""
+SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +45,25 @@ class Entry:
     @property
     def is_ready(self) -> bool:
         """Whether an import uses it."""
-        return self.is_translated and self.status.strip().casefold() not in (STALE, OBSOLETE, "fuzzy")
+        return self.is_translated and not (self.status and (self.is_stale or self.is_obsolete))
+
+    @property
+    def is_stale(self) -> bool:
+        return self.status.strip().casefold() in (STALE, "fuzzy")
+
+    @property
+    def is_obsolete(self) -> bool:
+        return self.status.partition(":")[0].strip().casefold() == OBSOLETE
+
+
+def obsolete_status(status: str) -> str:
+    return f"{OBSOLETE}: {before}" if (before := status_before(status)) else OBSOLETE
+
+
+def status_before(status: str) -> str:
+    """The status that a row had before it became obsolete, if it is."""
+    word, _, before = status.partition(":")
+    return before.strip() if word.strip().casefold() == OBSOLETE else status
 
 
 def entry_of(message: Message) -> Entry:

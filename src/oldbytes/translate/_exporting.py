@@ -13,18 +13,22 @@ from oldbytes.core import (
     Message,
     NamePool,
     NotFoundError,
+    Problem,
     UnsupportedError,
     abridged,
     fold_name,
     located,
+    plural,
     warn,
     write_file,
 )
 
 from ._catalog import Catalog
-from ._entries import OBSOLETE, Entry, problem_at, with_repeats
-from ._exchange.files import encode_entries, expanded, files_in, read_entries, require_suffix, suffixes
-from ._merging import merge
+from ._entries import Entry, entry_of, obsolete_status, problem_at, with_repeats
+from ._exchange.files import expanded, files_in, open_file, read_entries, require_suffix, suffixes, updated
+from ._exchange.rows import TranslationFile
+from ._merging import Preference, merge
+from ._originals import Originals, originals_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +40,7 @@ class Progress:
     translated: int
 
 
-def progress_of(messages: Iterable[Message], translated: set[str]) -> list[Progress]:
+def progress_of(messages: Iterable[Message], translated: Collection[str]) -> list[Progress]:
     groups: dict[str, list[bool]] = {}
     for message in messages:
         groups.setdefault(message.group, []).append(message.id in translated)
@@ -51,11 +55,13 @@ def export_messages(
     groups: Sequence[str] = (),
     merge_from: Sequence[str | os.PathLike[str]] = (),
     fill_repeats: bool = False,
+    prefer: Preference | None = None,
 ) -> list[Progress]:
     """Write messages to the file ``out``, keeping the translations in it and in ``merge_from``.
 
     If ``out`` is a folder or has no suffix, each group gets a file in it, in ``format`` (``"csv"``).
-    ``groups`` are names, numbers or ranges of numbers, such as ``"100-199"``.
+    ``groups`` are names, numbers or ranges of numbers, such as ``"100-199"``. ``prefer`` settles
+    conflicts; ``out`` comes first.
     """
     catalog.require_messages()
     target = Path(out)
@@ -68,32 +74,76 @@ def export_messages(
         require_suffix(suffix, catalog)
         if format and suffix != f".{format.lower().lstrip('.')}":
             raise InvalidValueError(f"its suffix is not that of the format {format}")
-    messages = catalog.messages(*_chosen_groups(catalog.groups(), groups))
-    existing = (files_in(target, [suffix]) if split else [target]) if target.exists() else []
-    names = _file_names(messages, suffix) if split else {}
-    if split:
-        rewritten = set(map(fold_name, names.values()))
-        existing = [path for path in existing if fold_name(path.name) in rewritten]
-    existing = [path for path in existing if path.stat().st_size]
-    sources = dict.fromkeys((*existing, *expanded(merge_from, catalog)))
-    earlier = [entry for path in sources for entry in read_entries(path, catalog=catalog)]
-    entries, left = merge(messages, earlier)
+    messages = catalog.messages(*chosen_groups(catalog.groups(), groups))
+    paths = file_names(target, (each.group for each in messages), suffix) if split else {}
+    files = {path: open_file(path, catalog) for path in (paths.values() if split else [target])}
+    others = [path for path in expanded(merge_from, catalog) if path not in files]
+    earlier = [entry for file in files.values() for entry in file.entries]
+    earlier += (entry for path in others for entry in read_entries(path, catalog=catalog))
+    originals = originals_of(catalog)
+    earlier += _translated_in_the_game(messages, earlier, originals)
+    entries, left = merge(messages, earlier, sources=originals.sources, prefer=prefer)
     if fill_repeats:
         entries = with_repeats(entries)
+    ours, exported = set(map(os.fspath, files)), {message.id for message in messages}
+    rows: dict[Path, list[Entry]] = {path: [] for path in files}
+    for message, entry in zip(messages, entries, strict=True):
+        rows[paths.get(message.group, target)].append(entry)
     # A row of a group that was not asked for stays in the file that it is in.
-    ours, exported = set(map(os.fspath, existing)), {message.id for message in messages}
-    kept = [
-        entry if entry.id not in exported and catalog.find(entry.id) else replace(entry, status=OBSOLETE)
-        for entry in left
-        if entry.file in ours
-    ]
+    elsewhere = {each.id for each in left if each.id not in exported and catalog.find(each.id)}
+    for entry in retired([each for each in left if each.file in ours], elsewhere | originals.deleted):
+        rows[Path(entry.file or "")].append(entry)
     _warn_of_strays([entry for entry in left if entry.file not in ours], exported, catalog)
-    if split:
-        _write_folder(catalog, target, suffix, names, zip(messages, entries, strict=True), kept)
-    else:
-        with located(file=os.fspath(out)):
-            write_file(target, encode_entries(target, [*entries, *kept], catalog))
+    _write(target, files, rows)
+    if not groups and (doubtful := catalog.doubtful_messages()):
+        reason = (
+            f"it is not certain that players read {plural(len(doubtful), 'more string')}; "
+            "this leaves them out, and a project (text init) lists them for you to decide"
+        )
+        warn(Problem("doubtful", "note", reason))
     return progress_of(messages, {entry.id for entry in entries if entry.is_ready})
+
+
+def _translated_in_the_game(
+    messages: Sequence[Message], earlier: Sequence[Entry], originals: Originals
+) -> list[Entry]:
+    known = {entry.id for entry in earlier if entry.is_translated} if originals.unshared else ()
+    return [
+        replace(entry_of(message), source=originals.sources[message.id], translation=message.text)
+        for message in messages
+        if message.id in originals.unshared and message.id not in known
+    ]
+
+
+def retired(left: Sequence[Entry], spared: Collection[str]) -> list[Entry]:
+    """The rows whose messages are gone, marked so. They come back with their messages."""
+    gone = [
+        entry for entry in left if entry.is_translated and not entry.is_obsolete and entry.id not in spared
+    ]
+    if gone:
+        reason = (
+            f"the game has no message for {plural(len(gone), 'translation')}, marked obsolete from here on; "
+            "if this is the wrong game, they come back with the right one"
+        )
+        warn(problem_at(gone[0], "obsolete", "warning", reason))
+    return [
+        each if each.id in spared else replace(each, status=obsolete_status(each.status)) for each in left
+    ]
+
+
+def _write(target: Path, files: Mapping[Path, TranslationFile], rows: Mapping[Path, Sequence[Entry]]) -> None:
+    exported = [entry for entries in rows.values() for entry in entries]
+    contents = {}
+    for path, file in files.items():
+        with located(file=os.fspath(path)):
+            contents[path] = updated(file, rows[path], exported=exported)
+    if target in files:
+        write_file(target, contents[target])
+        return
+    with FolderWriter(target, replace=True) as writer:
+        for path, data in contents.items():
+            if data:
+                writer.write(path.name, data)
 
 
 def _warn_of_strays(left: Iterable[Entry], exported: Collection[str], catalog: Catalog) -> None:
@@ -121,37 +171,15 @@ def _suffix(folder: Path, format: str | None, catalog: Catalog) -> str:
     return present.pop() if present else ".csv"
 
 
-def _file_names(messages: Sequence[Message], suffix: str) -> dict[str, str]:
+def file_names(folder: Path, groups: Iterable[str], suffix: str) -> dict[str, Path]:
+    """The file of each group, in the letter case that it has if it is there."""
     pool = NamePool()
-    return {group: pool.take(group, suffix) for group in dict.fromkeys(each.group for each in messages)}
+    present = {fold_name(path.name): path for path in files_in(folder, [suffix])} if folder.is_dir() else {}
+    names = {group: pool.take(group, suffix) for group in dict.fromkeys(groups)}
+    return {group: present.get(fold_name(name), folder / name) for group, name in names.items()}
 
 
-def _write_folder(
-    catalog: Catalog,
-    folder: Path,
-    suffix: str,
-    names: Mapping[str, str],
-    pairs: Iterable[tuple[Message, Entry]],
-    kept: Sequence[Entry],
-) -> None:
-    on_disk = (
-        {fold_name(path.name): path.name for path in files_in(folder, [suffix])} if folder.is_dir() else {}
-    )
-    files: dict[str, list[Entry]] = {}
-    for message, entry in pairs:
-        name = names[message.group]
-        files.setdefault(on_disk.get(fold_name(name), name), []).append(entry)
-    for entry in kept:
-        files.setdefault(Path(entry.file or "").name, []).append(entry)
-    exported = [entry for entries in files.values() for entry in entries]
-    with FolderWriter(folder, replace=True) as writer:
-        for name, entries in files.items():
-            with located(file=str(folder / name)):
-                if data := encode_entries(folder / name, entries, catalog, exported):
-                    writer.write(name, data)
-
-
-def _chosen_groups(groups: Sequence[str], wanted: Sequence[str]) -> list[str]:
+def chosen_groups(groups: Sequence[str], wanted: Sequence[str]) -> list[str]:
     chosen = []
     for word in (part.strip() for words in wanted for part in words.split(",")):
         found = [group for group in groups if group.casefold() == word.casefold()]

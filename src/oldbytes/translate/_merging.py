@@ -1,86 +1,142 @@
 """Carrying a team's work over to a new export."""
 
+import re
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from typing import Literal
 
-from oldbytes.core import ConflictError, Message
+from oldbytes.core import ConflictError, Message, plural, warn
 
-from ._entries import OBSOLETE, STALE, Entry, comparable, entry_of, place_of, same_text, shortened
+from ._entries import (
+    STALE,
+    Entry,
+    comparable,
+    entry_of,
+    place_of,
+    problem_at,
+    same_text,
+    shortened,
+    status_before,
+)
+
+Preference = Literal["first", "last"]
+
+_BEFORE_IT_WAS_STALE = re.compile(r"(?:\n|^)(?:The status was: (.*)\n)?The source was: ((?s:.*))")
 
 
-def merge(messages: Sequence[Message], earlier: Sequence[Entry]) -> tuple[list[Entry], list[Entry]]:
+def merge(
+    messages: Sequence[Message],
+    earlier: Sequence[Entry],
+    *,
+    sources: Mapping[str, str],
+    prefer: Preference | None = None,
+) -> tuple[list[Entry], list[Entry]]:
     """An entry for each message, and the earlier entries with work in them that belong to none.
 
     An entry follows its id; if the text there is another, it follows its source, since an update of the
-    game may have moved it; failing that it stays with its id and becomes stale.
+    game may have moved it; failing that it stays with its id and becomes stale. All of that is undone when
+    its source comes back. ``sources`` are those of the messages that the game has translated.
     """
-    worked = [entry for entry in earlier if _has_work(entry)]
-    by_id = _by_id(worked)
+    worked = [entry for entry in earlier if has_work(entry)]
+    live = _by_id((entry for entry in worked if entry.id and not entry.is_obsolete), prefer)
+    waiting = dict(
+        enumerate([*live.values(), *(entry for entry in worked if not entry.id or entry.is_obsolete)])
+    )
+    by_id: dict[str, list[int]] = {}
+    for number, entry in waiting.items():
+        by_id.setdefault(entry.id, []).append(number)
     merged: dict[str, Entry] = {}
     for message in messages:
-        old = by_id.get(message.id)
-        if old and (not old.source or same_text(old.source, message.text)):
-            merged[message.id] = _carried(by_id.pop(message.id), message)
-        elif old and old.is_translated and same_text(old.translation, message.text):
-            # The export is from the patched game. The sheet has the only copy of the original.
-            merged[message.id] = by_id.pop(message.id)
-    by_source: dict[tuple[str, str], deque[str]] = {}
-    for id, entry in by_id.items():
-        by_source.setdefault((entry.speaker, comparable(entry.source)), deque()).append(id)
-    settled = {(entry.id, entry.source) for entry in earlier if not _has_work(entry)}
+        for number in by_id.get(message.id, ()):
+            if fitted := _fitted(waiting[number], message, sources.get(message.id)):
+                merged[message.id] = fitted
+                del waiting[number]
+                break
+    by_source: dict[tuple[str, str], deque[int]] = {}
+    for number, entry in waiting.items():
+        if entry.id:
+            by_source.setdefault((entry.speaker, comparable(entry.source)), deque()).append(number)
+    settled = {(entry.id, entry.source) for entry in earlier if not has_work(entry)}
     for message in messages if by_source else ():
         if message.id in merged or (message.id, message.text) in settled:
             continue
         if moved := by_source.get((message.speaker, comparable(message.text))):
-            merged[message.id] = _carried(by_id.pop(moved.popleft()), message)
+            merged[message.id] = _carried(waiting.pop(moved.popleft()), message)
     for message in messages:
         if message.id not in merged:
-            old = by_id.pop(message.id, None)
+            number = by_id[message.id][0] if message.id in live else -1
+            old = waiting.pop(number, None)
             merged[message.id] = _stale(old, message) if old else entry_of(message)
-    left = [*by_id.values(), *(entry for entry in worked if not _is_live(entry))]
-    return [merged[message.id] for message in messages], left
+    return [merged[message.id] for message in messages], list(waiting.values())
 
 
-def _has_work(entry: Entry) -> bool:
+def has_work(entry: Entry) -> bool:
     return entry.is_translated or any((entry.status, entry.notes, *entry.extra.values()))
 
 
-def _is_live(entry: Entry) -> bool:
-    return bool(entry.id) and entry.status != OBSOLETE
+def _fitted(old: Entry, message: Message, source: str | None) -> Entry | None:
+    """``old`` as the row of the message that has its id, if it is for that message."""
+    if not old.source or same_text(old.source, message.text):
+        return _carried(old, message)
+    is_translation = old.is_translated and same_text(old.translation, message.text)
+    if is_translation or (source is not None and same_text(old.source, source)):
+        # The export is from the translated game, so the row knows the source better.
+        return replace(old, status=status_before(old.status))
+    before = _BEFORE_IT_WAS_STALE.search(old.notes)
+    if before and status_before(old.status) == STALE and same_text(before[2], message.text):
+        return replace(_carried(old, message), status=before[1] or "", notes=old.notes[: before.start()])
+    return None
 
 
-def _by_id(entries: Sequence[Entry]) -> dict[str, Entry]:
+def _by_id(entries: Iterable[Entry], prefer: Preference | None) -> dict[str, Entry]:
     by_id: dict[str, Entry] = {}
-    for entry in filter(_is_live, entries):
+    conflicts = []
+    for entry in entries:
         first = by_id.setdefault(entry.id, entry)
-        if entry.is_translated and first.is_translated and entry.translation != first.translation:
-            raise ConflictError(
-                f"{place_of(first)} translates it as {shortened(first.translation)}, "
-                "and merging would lose one of the two; remove one",
-                file=entry.file,
-                line=entry.line,
-                where=entry.id,
-                code="conflict",
+        if first is entry:
+            continue
+        kept, other = (first, entry) if first.is_translated else (entry, first)
+        if other.is_translated and kept.translation != other.translation:
+            conflicts.append((first, entry))
+            kept, other = (entry, first) if prefer == "last" else (first, entry)
+            other = replace(
+                other, notes=joined_notes(other.notes, f"Also translated as: {other.translation}")
             )
-        if first is not entry:
-            by_id[entry.id] = _joined(first, entry) if first.is_translated else _joined(entry, first)
+        extra = {
+            name: kept.extra.get(name) or other.extra.get(name, "") for name in (*kept.extra, *other.extra)
+        }
+        by_id[entry.id] = replace(kept, notes=joined_notes(kept.notes, other.notes), extra=extra)
+    if conflicts and not prefer:
+        for first, entry in conflicts:
+            warn(problem_at(entry, "conflict", "error", disagreement(entry, first)))
+        raise ConflictError(
+            f"merging would lose {plural(len(conflicts), 'translation')}; make the rows agree, or use "
+            "--prefer first or last, which keeps the other translation in the notes"
+        )
     return by_id
 
 
-def _joined(main: Entry, other: Entry) -> Entry:
-    """Two rows of one id: one person may have translated it and another written a note."""
-    notes = main.notes if other.notes in main.notes else f"{main.notes}\n{other.notes}".lstrip("\n")
-    extra = {name: main.extra.get(name) or other.extra.get(name, "") for name in (*main.extra, *other.extra)}
-    return replace(main, notes=notes, extra=extra)
+def disagreement(entry: Entry, other: Entry) -> str:
+    return (
+        f"it is {shortened(entry.translation)} here and {shortened(other.translation)} in {place_of(other)}"
+    )
+
+
+def joined_notes(first: str, second: str) -> str:
+    return first if second in first else second if first in second else f"{first}\n{second}"
 
 
 def _carried(old: Entry, message: Message) -> Entry:
-    return replace(old, id=message.id, source=message.text, speaker=message.speaker, context=message.note)
+    facts = message.id, message.text, message.speaker, message.note
+    if facts == (old.id, old.source, old.speaker, old.context) and not old.is_obsolete:
+        return old
+    status = status_before(old.status)
+    return replace(old, id=facts[0], source=facts[1], speaker=facts[2], context=facts[3], status=status)
 
 
 def _stale(old: Entry, message: Message) -> Entry:
-    if not old.is_translated:
+    if not old.is_translated or (old.is_stale and _BEFORE_IT_WAS_STALE.search(old.notes)):
         return _carried(old, message)
-    notes = "\n".join(filter(None, [old.notes, f"The source was: {old.source}"]))
-    return replace(_carried(old, message), status=STALE, notes=notes)
+    notes = [old.notes, old.status and f"The status was: {old.status}", f"The source was: {old.source}"]
+    return replace(_carried(old, message), status=STALE, notes="\n".join(filter(None, notes)))

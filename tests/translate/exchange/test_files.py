@@ -10,7 +10,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import oldbytes
-from oldbytes.core import listening
 from oldbytes.translate import Entry, read_entries, write_entries
 from oldbytes.translate._exchange import xlsx
 
@@ -141,14 +140,6 @@ def test_a_po_editors_header_outlives_an_export(tmp_path):
     )
     write_entries(tmp_path / "t.po", ENTRIES)
     assert '"Language: de\\n"' in (tmp_path / "t.po").read_text("utf-8")
-
-
-def test_replacing_a_workbook_of_several_tabs_is_pointed_out(tmp_path):
-    heard = []
-    with listening(heard.append):
-        write_entries(workbook(tmp_path / "t.xlsx", glossary=[["cat", "chat"]]), ENTRIES)
-        write_entries(tmp_path / "t.xlsx", ENTRIES)
-    assert [problem.code for problem in heard] == ["tabs-joined"]
 
 
 def test_our_csv_saved_as_a_workbook_loses_its_apostrophes(tmp_path):

@@ -1,71 +1,96 @@
-"""Entries as the rows of a table, in CSV."""
+"""Entries in a CSV file."""
 
 import codecs
+import csv
+import io
 import re
-from collections.abc import Iterator, Sequence
-from pathlib import Path
+from collections.abc import Sequence
+from itertools import pairwise
 
-from oldbytes.core import FormatError, Sheet, read_csv, write_csv
+from oldbytes.core import FormatError, Sheet, decode_text, encode_like, read_csv, unix_lines
+from oldbytes.core._text.csv_tables import guarded
 
-from .._entries import Entry
+from .._entries import Entry, shortened
+from .columns import OPTIONAL, REQUIRED, changed_cells, entries_of, missing_columns, refuse_misread
+from .rows import TranslationFile, numbered
 
-COLUMNS = ("id", "speaker", "source", "translation", "status", "notes", "context")
-REQUIRED = ("id", "translation")
-OPTIONAL = tuple(name for name in COLUMNS if name not in REQUIRED)
-
-# Each language has its own words for #NAME? and Err:509.
-_COMPUTED = re.compile(r"#[¿¡]?[A-ZÀ-ÞА-Я]{3,12}(?:/0)?[?!]|#N/[ADV]|(?:Err|Fehler|Ошибка) ?:5[0-9]{2}")
-_MISREAD_MARK = codecs.BOM_UTF8.decode("cp1252")
+_ID = re.compile(r"\S*[0-9._]\S*")
 
 
-def refuse_misread(start: str) -> None:
-    """A program that ignores our byte order mark saves it as text, and has then spoiled every accent."""
-    if _MISREAD_MARK in start:
-        raise FormatError(
-            "it was opened as Western text and saved so, which spoils all but ASCII; "
-            "open the exported file again as UTF-8, or export to .xlsx",
-            line=1,
-            code="encoding",
+class CsvFile(TranslationFile):
+    def __init__(self, data: bytes, name: str) -> None:
+        self._data, self._name = data or codecs.BOM_UTF8, name
+        refuse_misread(data[:16].decode(errors="replace"))
+        sheet = read_csv(data, REQUIRED, OPTIONAL) if data else Sheet([], [])
+        text = decode_text(data)
+        self._line_end = "\r\n" if "\r\n" in text.partition("\n")[0] + "\n" else "\n"
+        self._separator, self._header = sheet.separator, sheet.header
+        self.entries = list(entries_of(sheet, name))
+        lines = unix_lines(text).removesuffix("\n").split("\n") if data else []
+        starts = [1, sheet.header_line, *(row.line for row in sheet.rows), len(lines) + 1]
+        self._titles, self._header_text, *self._texts = (
+            "".join(f"{line}\n" for line in lines[start - 1 : stop - 1]) for start, stop in pairwise(starts)
         )
+        """A row's text has the blank rows that follow it."""
+        self._refuse_broken_rows()
 
+    def _split(self, text: str) -> tuple[list[str], str]:
+        """The cells of the first row in ``text``, as they are written, and the text after that row."""
+        stream = io.StringIO(text)
+        reader = csv.reader(stream, delimiter=self._separator[0], skipinitialspace=self._separator[1:] == " ")
+        return next(reader, []), stream.read()
 
-def entries_of(sheet: Sheet) -> Iterator[Entry]:
-    added = [name for name in sheet.columns if name not in COLUMNS]
-    for line, cells in sheet.rows:
-        if _COMPUTED.fullmatch(cells["translation"]):
-            raise FormatError(
-                f"the spreadsheet took the translation for a formula and saved {cells['translation']}; "
-                "type it again with an apostrophe in front",
-                line=line,
-                where=cells["id"],
-            )
-        yield Entry(
-            cells["id"].strip(),
-            cells.get("source", ""),
-            cells["translation"],
-            speaker=cells.get("speaker", ""),
-            status=cells.get("status", ""),
-            notes=cells.get("notes", ""),
-            context=cells.get("context", ""),
-            extra={name: cells[name] for name in added},
-            line=line,
-        )
+    def _refuse_broken_rows(self) -> None:
+        """A missing quotation mark often leaves sound CSV, in which only the cells' content is amiss."""
+        rows = [self._split(text)[0] for text in self._texts]
+        are_full = 2 * sum(len(cells) == len(self._header) for cells in rows) > len(rows)
+        for entry, cells in zip(self.entries, rows, strict=True):
+            at = self._header.index("translation") + 1
+            rest = cells[at] if at < len(cells) else ""
+            is_odd = len(cells) > len(self._header) or (are_full and len(cells) < len(self._header))
+            if entry.is_translated and rest.strip() and (is_odd or rest.startswith(" ")):
+                reason = (
+                    f"the translation seems cut at a {self._separator[0]!r} before {shortened(rest)}; "
+                    "put double quotes around all of it"
+                )
+                raise FormatError(reason, line=entry.line, where=entry.id)
+            inner = (line for cell in cells if "\n" in cell for line in cell.split("\n")[1:])
+            if swallowed := next(filter(self._is_row, inner), None):
+                reason = (
+                    f"a quote is not closed, so the cell takes in the row {shortened(swallowed)}; close it"
+                )
+                raise FormatError(reason, line=entry.line, where=entry.id)
 
+    def _is_row(self, line: str) -> bool:
+        """Whether it has an id of the kind that the file's other rows have, where they have it."""
+        cells, at = line.split(self._separator[0]), self._header.index("id")
+        if len(cells) <= max(at, 1) or not (id := cells[at].strip()) or " " in id:
+            return False
+        is_familiar = any(entry.id[:3] == id[:3] for entry in self.entries) and len(id) > 3
+        return (is_familiar or bool(_ID.fullmatch(id))) and (is_familiar or len(cells) >= len(self._header))
 
-def table_of(entries: Sequence[Entry]) -> tuple[list[str], list[list[str]]]:
-    """The header and the rows."""
-    added = list(dict.fromkeys(name for entry in entries for name in entry.extra))
-    rows = [
-        [*(getattr(entry, name) for name in COLUMNS), *(entry.extra.get(name, "") for name in added)]
-        for entry in entries
-    ]
-    return [*COLUMNS, *added], rows
+    def _changed(self, text: str, changes: dict[int, str]) -> str:
+        if not changes:
+            return text
+        cells, rest = self._split(text)
+        cells += [""] * (len(self._header) - len(cells))
+        for at, cell in changes.items():
+            cells[at] = guarded(cell)
+        row = io.StringIO()
+        csv.writer(row, delimiter=self._separator[0], lineterminator="\n").writerow(cells)
+        return row.getvalue() + rest
 
-
-def read(data: bytes) -> list[Entry]:
-    refuse_misread(data[:16].decode(errors="replace"))
-    return list(entries_of(read_csv(data, REQUIRED, OPTIONAL)))
-
-
-def write(entries: Sequence[Entry], path: Path) -> bytes:
-    return write_csv(*table_of(entries))
+    def update(self, entries: Sequence[Entry], language: str = "") -> bytes:
+        added = dict(enumerate(missing_columns(self._header, entries), len(self._header)))
+        self._header = [*self._header, *added.values()]
+        self._header_text = self._changed(self._header_text, added)
+        texts = []
+        for entry, row in zip(entries, self.old_rows(entries), strict=True):
+            old, text = (None, "") if row is None else (self.entries[row], self._texts[row])
+            changes = dict.fromkeys(added, "") | changed_cells(self._header, old, entry)
+            texts.append(self._changed(text, changes))
+        head = self._titles + self._header_text
+        if added or texts != self._texts:
+            self._data = encode_like(self._data, "".join([head, *texts]).replace("\n", self._line_end))
+        self._texts, self.entries = texts, list(numbered(entries, texts, self._name, head.count("\n") + 1))
+        return self._data

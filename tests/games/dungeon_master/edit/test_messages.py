@@ -42,7 +42,7 @@ def test_export_and_import(cli, tmp_path):
 @pytest.mark.parametrize(
     ("index", "text", "code"),
     [
-        (0, "ENTRÉE", "unencodable"),
+        (0, "ВХОД", "unencodable"),
         (0, "金庫室", "unencodable"),
         (0, "FIFTEEN LETTERS", "line-too-long"),
         (0, "A\nB\nC\nD\nE", "too-many-lines"),
@@ -75,6 +75,14 @@ def test_what_just_fits_and_what_is_doubtful():
     assert [(it.code, it.severity) for it in document.check_translations({"texts[0]": "Room 7"})] == [
         ("unsure-letters", "warning")
     ]
+
+
+def test_text_is_put_in_capitals_without_accents_and_walls_show_no_question_marks():
+    document = opened(small_bytes())
+    document.translate({"texts[0]": "Entrée\nStraße\nŁo\u0301dź\nœuvre"})
+    assert next(iter(document.messages())).text == "ENTREE\nSTRASSE\nLODZ\nOEUVRE"
+    (problem,) = document.check_translations({"texts[0]": "WHO?", "texts[2]": "WHO?"})
+    assert (problem.where, problem.severity, "wall" in problem.message) == ("texts[0]", "warning", True)
 
 
 def test_running_out_of_offsets_is_found_before_anything_is_written():

@@ -45,9 +45,10 @@ def scenarios(path):
 
 @pytest.mark.parametrize("name", ["t.po", "t.csv", "t.xlsx", "t.utf", "t.sjs", "folder"])
 def test_an_untouched_export_changes_no_byte(tmp_path, cli, tree, game, name):
-    cli("text", "export", game.parent, tmp_path / name)
-    cli("text", "import", game.parent, tmp_path / name, "-o", tmp_path / "out", "--transform", "western")
-    assert tree(tmp_path / "out") == tree(game.parent)
+    opened = game if name.endswith((".utf", ".sjs")) else game.parent
+    cli("text", "export", opened, tmp_path / name)
+    cli("text", "import", opened, tmp_path / name, "-o", tmp_path / "out", "--transform", "western")
+    assert tree(tmp_path / "out") == tree(opened)
 
 
 @pytest.mark.parametrize("build", ["story_debug", "story_stripped"])
@@ -63,13 +64,15 @@ def test_every_message_of_the_corpus_story_becomes_longer(tmp_path, cli, corpus,
         ("", 'Call "Ahoy"'),
         ("", "Take the \\s{strS[5]}"),
         ("", "\\c{1}Red\\c{} dusk."),
+        ("", "lantern"),
         ("", "Mira"),
     ]
     translations = fill(sheet, longer)
     cli("text", "import", story, sheet, "-o", out, "--window", "20x3")
     assert texts(out) == translations
     added = set(logic(scenarios(out)[0])) - set(logic(scenarios(story)[0]))
-    assert all(line.startswith(("strcpy(strS[199", "strcat(strS[199", "zentohan")) for line in added)
+    spare = "strcpy(strS[199", "strcat(strS[199", "zentohan"
+    assert [line[:24] for line in added if not line.startswith(spare)] == ['strcpy(strS[5], "lantern']
     cli("check", out)
 
 

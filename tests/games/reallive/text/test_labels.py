@@ -71,7 +71,9 @@ def test_what_a_label_cannot_hold():
     assert game.check({"0001.choice1": "a\\nb"}) == [("broken-code", "error")]
     assert game.check({"title1": "a\\\\"}) == [("unencodable", "error")]
     assert game.check({"0001.choice1": "x" * 21}) == [("overflow", "warning")]
-    assert game.check({"Gameexe.CAPTION": 'a "b"'}) == [("unencodable", "error")]
+    assert game.check({"Gameexe.CAPTION": "a\nb"}) == [("unencodable", "error")]
+    game.translate({"Gameexe.CAPTION": 'a "b"'})
+    assert game.catalog.message("Gameexe.CAPTION").text == "a “b”"
 
 
 def test_gameexe_labels_change_and_nothing_else_does():

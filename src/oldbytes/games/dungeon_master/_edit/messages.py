@@ -1,5 +1,6 @@
 """The texts that players read, and the rules that a new one must keep."""
 
+import unicodedata
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal
@@ -22,6 +23,14 @@ _NAME_LETTERS, _TITLE_LETTERS = 7, 19
 def _width(line: str) -> int:
     """In half-width cells."""
     return len(line.encode("cp932", "replace"))
+
+
+def _unaccented(letter: str) -> str:
+    if letter.isascii() or not unicodedata.name(letter, "").startswith(("LATIN", "COMBINING")):
+        return letter
+    from anyascii import anyascii
+
+    return anyascii(letter)
 
 
 @dataclass(frozen=True)
@@ -65,6 +74,12 @@ class Passage:
             note=f"{rule}. Letters: {letters}" + (f" (at {self.square})" if self.square else ""),
         )
 
+    def lettered(self, text: str) -> str:
+        """``text`` in capitals and without accents, unless it is stored as Japanese or was so already."""
+        if self.japanese or text == self.text:
+            return text
+        return "".join(map(_unaccented, unicodedata.normalize("NFC", text))).upper()
+
     def whole(self, text: str) -> str:
         """The record's text with ``text`` for the part that is translated."""
         if self.champion is None:
@@ -81,6 +96,12 @@ class Passage:
                 "ending-order",
                 "warning",
                 f"start it with {self.text[0]}, which gives its place in the ending",
+            )
+        if self.use == "inscription" and not self.japanese and (set(text) - set(self.text)) & set("?!"):
+            yield (
+                "unsure-letters",
+                "warning",
+                "a wall does not show ? or !; end the sentence with a full stop",
             )
         if self.use == "scroll" and len(lines) < 2:
             yield "too-few-lines", "error", "a scroll of one line makes the game read stray memory; use two"
@@ -151,7 +172,7 @@ def _use_on(survey: Survey, script: Script, square: Square | None) -> Use:
 def check_translations(survey: Survey, texts: Mapping[str, str]) -> list[Problem]:
     known, script = passages(survey), Script(survey.dungeon)
     problems, writable = [], {}
-    for id, text in texts.items():
+    for id, text in _lettered(known, texts).items():
         try:
             stored = _spelled(script, known, id, text)
             text_codes.encode(stored)
@@ -168,6 +189,10 @@ def check_translations(survey: Survey, texts: Mapping[str, str]) -> list[Problem
     return problems
 
 
+def _lettered(known: Mapping[str, Passage], texts: Mapping[str, str]) -> dict[str, str]:
+    return {id: known[id].lettered(text) if id in known else text for id, text in texts.items()}
+
+
 def _spelled(script: Script, known: Mapping[str, Passage], id: str, text: str) -> str:
     if id not in known:
         raise NotFoundError("the dungeon has no such text", where=id)
@@ -177,6 +202,7 @@ def _spelled(script: Script, known: Mapping[str, Passage], id: str, text: str) -
 def translate(dungeon: Dungeon, texts: Mapping[str, str]) -> None:
     survey = Survey(dungeon)
     known, script = passages(survey), Script(dungeon)
+    texts = _lettered(known, texts)
     changed = {id: text for id, text in texts.items() if id not in known or known[id].text != text}
     for problem in check_translations(survey, changed):
         if problem.severity == "error":

@@ -4,22 +4,23 @@ The routine is display.rlasm, and `spare_variables` finds variables for it that 
 """
 
 from collections.abc import Collection, Iterator
-from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
 from importlib.resources import files
 from string import Template
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
-from oldbytes.core import Error, InvalidValueError, Problem
+from oldbytes.core import InvalidValueError, Problem
 
 from .._archive.relocation import Replacement, relocate
 from .._archive.scenario import Scenario
 from .._assembly import assemble, format_expression
-from .._bytecode import END_TEXT, Command, Halt, Kind, Store, Variable, constant_value
+from .._bytecode import END_TEXT, Command, Constant, Halt, Kind, Store, Variable, constant_value
 from .._game import Novel
 from .._gameexe import Gameexe
 from .spare_variables import Usage, Use
 
-__all__ = ["Installation", "is_babel", "keeps_a_result", "slots_in"]
+__all__ = ["Installation", "is_babel", "keeps_a_result", "slot_for_babel", "slots_in"]
 
 _SLOTS = 16
 _STR_S, _STR_M = 0x12, 0x0C
@@ -48,40 +49,51 @@ class Routine(NamedTuple):
     """These are the offsets of the labels in display.rlasm."""
 
 
-class Installation:
-    """``reserved`` holds indices of strS that are wanted for something else."""
+def slot_for_babel(gameexe: Gameexe) -> int:
+    slots = slots_in(gameexe)
+    usable = [slot for slot in slots if slots[slot]] or [n for n in range(_SLOTS) if n not in slots]
+    if not usable:
+        raise InvalidValueError(f"rlBabel needs a DLL slot, and Gameexe.ini fills all {_SLOTS}")
+    return min(usable)
 
-    def __init__(self, novel: Novel, reserved: Collection[int] = ()) -> None:
-        self._novel = novel
-        slots = slots_in(novel.gameexe())
-        usable = [slot for slot in slots if slots[slot]] or [n for n in range(_SLOTS) if n not in slots]
-        if not usable:
-            raise InvalidValueError(f"rlBabel needs a DLL slot, and Gameexe.ini fills all {_SLOTS}")
-        self.slot = min(usable)
-        usage = Usage(self._scenarios())
+
+@dataclass(frozen=True)
+class Installation:
+    slot: int
+    addresses: tuple[int, ...]
+    """Of the buffer, an empty string and an integer: each a bank times 65,536 plus an index."""
+    use: Use
+    """The most that the game may do with any of them."""
+
+    @classmethod
+    def plan(cls, novel: Novel, reserved: Collection[int] = ()) -> Self:
+        """``reserved`` holds indices of strS that are wanted for something else."""
+        usage = Usage(novel.readable_scenarios().values())
         usage.mark(_STR_S, list(reserved), Use.NAMED)
         taken = [usage.take(banks) for banks in ((_STR_S, _STR_M), (_STR_S, _STR_M), _INTEGER_BANKS)]
-        (self.buffer, self._empty, self._next_x), uses = zip(*taken, strict=True)
-        self._use = max(uses)
-        if self._use is Use.NAMED:
+        variables, uses = zip(*taken, strict=True)
+        if max(uses) is Use.NAMED:
             message = "rlBabel needs two string variables and one integer, and the game leaves none spare"
             raise InvalidValueError(message, code="no-scratch")
+        return cls(slot_for_babel(novel.gameexe()), tuple(map(_address, variables)), max(uses))
 
-    def _scenarios(self) -> Iterator[Scenario]:
-        for number in self._novel.numbers():
-            with suppress(Error):
-                if len((scenario := self._novel.scenario(number)).code):
-                    yield scenario
+    @cached_property
+    def _variables(self) -> list[Variable]:
+        return [Variable(address >> 16, Constant(address & 0xFFFF)) for address in self.addresses]
 
     @property
+    def buffer(self) -> Variable:
+        return self._variables[0]
+
+    @cached_property
     def message_start(self) -> bytes:
         """The engine sets its read flag and its savepoint only when it is given text, so it is given none."""
-        return Command.of("strout", self._empty).encode()
+        return Command.of("strout", self._variables[1]).encode()
 
     def with_routine(self, scenario: Scenario) -> Routine:
         """The routine goes last, before any end text, so that every other element keeps its place."""
         words = {"slot": str(self.slot)}
-        for name, variable in (("buffer", self.buffer), ("next_x", self._next_x)):
+        for name, variable in (("buffer", self.buffer), ("next_x", self._variables[2])):
             words |= {name: format_expression(variable), f"{name}_at": str(_address(variable))}
         source = (files(__name__) / "display.rlasm").read_text("utf-8")
         routine, code = assemble(Template(source).safe_substitute(words)), scenario.code
@@ -94,18 +106,18 @@ class Installation:
             changed, *(code.offsets[at] + routine.labels[name] for name in ("show_buffer", "show"))
         )
 
-    def finish(self) -> Iterator[Problem]:
+    def finish(self, novel: Novel) -> Iterator[Problem]:
         """Name the DLL in Gameexe.ini, if that was opened too, and say what is left for the user."""
-        variables = ", ".join(map(format_expression, (self.buffer, self._empty, self._next_x)))
+        variables = ", ".join(map(format_expression, self._variables))
         message = f"messages now go through rlBabel, which uses {variables}; ship rlBabel.dll with the game"
         yield Problem("rlbabel-installed", "note", message)
-        if self._use is not Use.NONE:
+        if self.use is not Use.NONE:
             message = "the game names none of rlBabel's variables, but may reach them by a range or an index"
             yield Problem("rlbabel-scratch", "note", f"{message}; compare --ignore-text shows if it does")
-        if self.slot in slots_in(self._novel.gameexe()):
+        if self.slot in slots_in(novel.gameexe()):
             return
-        key, document = f"DLL.{self.slot:03}", self._novel.gameexe_document()
-        if document and self._novel.workspace.is_folder:
+        key, document = f"DLL.{self.slot:03}", novel.gameexe_document()
+        if document and novel.workspace.is_folder:
             document.store(document.gameexe.with_setting(key, b'"rlBabel"'))
         else:
             yield Problem("needs-rlbabel", "warning", f'add the line #{key}="rlBabel" to Gameexe.ini')

@@ -2,7 +2,9 @@
 
 - `markup` is a message as translators write it. `strings` and `control_codes` turn its parts into code.
 - `passages` finds the text in one scenario, and `scenarios` says which scenarios a document speaks for.
+- `flow` follows strings and windows through the whole game, and `alphabet` finds its spare characters.
 - `rewriting` makes the new code, with `speakers`, `word_wrap` and `translation_checks`, by the `options`.
+  `translating` does that to a whole game, and redoes only the scenarios whose texts have changed.
 - `rldev` reads and writes rldev's resource files.
 - `game_text` and `settings_text` offer the scenarios' text and Gameexe.ini's to `oldbytes.translate`.
 """

@@ -12,28 +12,25 @@ from oldbytes.core import (
     NotFoundError,
     Problem,
     Transaction,
-    abridged,
-    located,
-    track,
     warn,
 )
-from oldbytes.translate import Entry, Preview
+from oldbytes.translate import Cache, Entry, Preview
 
-from .._archive.scenario import Scenario
 from .._archive.seen_txt import scenario_name
 from .._files import KEY_PROBLEMS
-from .markup import Token, parse, spell
-from .options import chosen_transform, chosen_window, has_rlbabel
+from .alphabet import EngineAlphabet
+from .flow.string_uses import FoundString
+from .markup import parse, spell
 from .passages.places import Label, Passage, Place
 from .passages.script import SPEAKER_SUFFIX, Script
-from .rewriting import Rewrite, Settings, whole_message
+from .rewriting import whole_message
 from .rldev import resources
 from .scenarios import Scenarios, scenarios_of
-from .speakers import parse_name
-from .translation_checks import needs_rlbabel
+from .translating import Translation, settings_for
 from .word_wrap import lay_out, shown_as
 
-SPEAKERS = "speakers"
+SPEAKERS, STRINGS = "speakers", "strings"
+"""The groups that only the whole game can fill."""
 _ID = re.compile(r"SEEN([0-9]{4})\.(.+)")
 _NOTES = {
     "choice": "a choice: one line",
@@ -41,7 +38,6 @@ _NOTES = {
     "name": "a name that the script sets",
     "text": "text drawn on a picture; #D starts a new line",
 }
-_UNSTORABLE = ("unencodable", "broken-code", "no-scratch")
 
 
 def game_text(document: Document) -> "GameText | None":
@@ -54,10 +50,16 @@ class GameText:
         self._scenarios = scenarios
         self._workspace = scenarios.workspace
         self._damaged: set[int] = set()
-        self._last: tuple[object, tuple[dict[int, Rewrite], list[Problem]]] | None = None
+        self._last: tuple[object, Translation] | None = None
         self._exported: Sequence[Entry] = ()
         """The whole export, which each of its files is given again."""
         self._exported_speakers: list[Entry] = []
+
+    def use_cache(self, cache: Cache) -> None:
+        self._scenarios.use_cache(cache)
+
+    def alphabet(self) -> EngineAlphabet:
+        return EngineAlphabet(self._workspace, self._scenarios.characters)
 
     def _script(self, number: int) -> Script | None:
         """None for a damaged scenario, which is reported once and hides no other."""
@@ -73,7 +75,7 @@ class GameText:
             return None
 
     def groups(self) -> Sequence[str]:
-        return [*map(scenario_name, self._scenarios.numbers), SPEAKERS]
+        return [*map(scenario_name, self._scenarios.numbers), STRINGS, SPEAKERS]
 
     def messages(self) -> Iterator[Message]:
         return (message for group in self.groups() for message in self.messages_in(group))
@@ -81,160 +83,101 @@ class GameText:
     def messages_in(self, group: str) -> Sequence[Message]:
         if group == SPEAKERS:
             return self._speakers()
+        if group == STRINGS:
+            return [_string_message(each) for each in self._scenarios.strings().values() if each.is_certain]
         self._scenarios.warn_if_overridden(int(group[4:]))
         script = self._script(int(group[4:]))
         return [_message(group, id, place) for id, place in script.places.items()] if script else []
 
+    def doubtful_messages(self) -> Sequence[Message]:
+        return [_string_message(each) for each in self._scenarios.strings().values() if not each.is_certain]
+
+    def _speaker_uses(self) -> dict[int, dict[str, str]]:
+        """By scenario, each name and the id of the first message that has it there."""
+
+        def find() -> dict[int, dict[str, str]]:
+            found: dict[int, dict[str, str]] = {}
+            for number in self._scenarios.numbers:
+                for id, name in script.speakers.items() if (script := self._script(number)) else ():
+                    found.setdefault(number, {}).setdefault(name, f"{scenario_name(number)}.{id}")
+            return found
+
+        return self._scenarios.cache.get("speakers", dict[int, dict[str, str]], find)
+
     def _speakers(self) -> list[Message]:
         """Each name once, under the id of the first message that has it."""
         first: dict[str, str] = {}
-        for number in self._scenarios.numbers:
-            for id, name in script.speakers.items() if (script := self._script(number)) else ():
-                first.setdefault(name, f"{scenario_name(number)}.{id}")
+        for names in self._speaker_uses().values():
+            first |= {name: id for name, id in names.items() if name not in first}
         return [_speaker_message(id, name) for name, id in first.items()]
 
-    def _locate(self, id: str) -> tuple[int, str, Script] | None:
+    def _split(self, id: str) -> tuple[int, str] | None:
         match = _ID.fullmatch(id)
-        if match and int(match[1]) in self._scenarios.numbers and (script := self._script(int(match[1]))):
-            return (
-                (int(match[1]), match[2], script)
-                if match[2] in script.places or match[2] in script.speakers
-                else None
-            )
-        return None
-
-    def _require(self, id: str) -> tuple[int, str, Script]:
-        if found := self._locate(id):
-            return found
-        raise NotFoundError("the game has no message with this id", where=id, code="unknown-id")
+        return (int(match[1]), match[2]) if match and int(match[1]) in self._scenarios.numbers else None
 
     def find_message(self, id: str) -> Message | None:
-        if (found := self._locate(id)) is None:
+        if (found := self._split(id)) is None:
             return None
-        number, own, script = found
-        if own in script.speakers:
+        if ".string" in id:
+            return _string_message(string) if (string := self._scenarios.strings().get(id)) else None
+        number, own = found
+        if (script := self._script(number)) and own in script.speakers:
             return _speaker_message(id, script.speakers[own])
-        return _message(scenario_name(number), own, script.places[own])
-
-    def _settings(self) -> Settings:
-        options = self._workspace.options
-        window = chosen_window(options, self._scenarios.novel.gameexe())
-        rlbabel = self._scenarios.rlbabel if options.get("rlbabel") else None
-        return Settings(
-            chosen_transform(options), window, options.get("wrap") != "none", self._scenarios.scratch, rlbabel
+        return (
+            _message(scenario_name(number), own, script.places[own])
+            if script and own in script.places
+            else None
         )
 
     def preview(self, id: str, text: str) -> Preview | None:
-        number, own, script = self._require(id)
-        settings, place = self._settings(), script.places.get(own)
+        if (found := self._split(id)) is None:
+            raise _unknown(id)
+        settings, place = (
+            settings_for(self._scenarios, found[0]),
+            self._scenarios.script(found[0]).places.get(found[1]),
+        )
         try:
             tokens = parse(text)
         except InvalidValueError:
             return None
-        if (window := settings.window) is None or place is None:
+        if place is None or (window := settings.window(place)) is None:
             return None
         if isinstance(place, Label):
             return Preview(window.columns, 1, [["".join(shown_as(token, window) for token in tokens)]])
         whole = replace(place, tokens=whole_message(place, tokens))
-        transform = (
-            self._scenarios.scenario(number).transform if settings.transform is None else settings.transform
-        )
+        own_transform = self._scenarios.scenario(found[0]).transform
+        transform = own_transform if settings.transform is None else settings.transform
         speaker = "" if window.name_inline else "".join(shown_as(token, window) for token in whole.speaker)
         return Preview(window.columns, window.rows, lay_out(whole.tokens, window, transform).pages, speaker)
 
-    def _rewrites(self, texts: Mapping[str, str]) -> tuple[dict[int, Rewrite], list[Problem]]:
+    def _translation(self, texts: Mapping[str, str]) -> Translation:
         """An import checks and then translates the same texts, so the last answer is kept."""
-        question = self._settings(), dict(texts)
-        if (
-            self._last is None
-            or self._last[0] != question
-            or any(each.scenario is not self._scenarios.scenario(n) for n, each in self._last[1][0].items())
-        ):
-            self._last = question, self._rewrite(texts)
+        question = self._scenarios.cache, dict(self._workspace.options), dict(texts)
+        if self._last is None or self._last[0] != question:
+            by_scenario: dict[int, dict[str, str]] = {}
+            names = {}
+            uses = self._speaker_uses() if any(id.endswith(SPEAKER_SUFFIX) for id in texts) else {}
+            for id, text in texts.items():
+                if (found := self._split(id)) is None:
+                    raise _unknown(id)
+                if not id.endswith(SPEAKER_SUFFIX):
+                    by_scenario.setdefault(found[0], {})[found[1]] = text
+                    continue
+                first_here = (name for name, first in uses.get(found[0], {}).items() if first == id)
+                if (
+                    name := next(first_here, None) or self._scenarios.script(found[0]).speakers.get(found[1])
+                ) is None:
+                    raise _unknown(id)
+                names[name] = id, text
+            self._last = question, Translation(self._scenarios, by_scenario, names, uses)
         return self._last[1]
 
-    def _rewrite(self, texts: Mapping[str, str]) -> tuple[dict[int, Rewrite], list[Problem]]:
-        by_scenario: dict[int, dict[str, str]] = {}
-        names: dict[str, list[Token]] = {}
-        name_ids: dict[str, str] = {}
-        problems = []
-        for id, text in texts.items():
-            number, own, script = self._require(id)
-            if own not in script.speakers:
-                by_scenario.setdefault(number, {})[own] = text
-                continue
-            try:
-                names[script.speakers[own]], name_ids[script.speakers[own]] = parse_name(text), id
-            except InvalidValueError as error:
-                problems.append(Problem.from_error(error.locate(where=id)))
-        settings, rewrites = self._settings(), {}
-        for number in track(self._scenarios.numbers if names else sorted(by_scenario), "Translating"):
-            if (known := self._script(number)) is None:
-                continue
-            scenario = self._scenarios.scenario(number)
-            rewrite = rewrites[number] = Rewrite(scenario, by_scenario.get(number, {}), names, settings)
-            for problem in rewrite.problems:
-                own = problem.where or ""
-                id = (
-                    name_ids[known.speakers[own]]
-                    if own in known.speakers
-                    else f"{scenario_name(number)}.{own}"
-                )
-                problems.append(replace(problem, where=id))
-        return rewrites, list(dict.fromkeys(problems))
-
     def check_translations(self, texts: Mapping[str, str]) -> Sequence[Problem]:
-        return list(self._rewrites(texts)[1])
+        return list(self._translation(texts).problems)
 
     def translate(self, texts: Mapping[str, str]) -> Transaction:
-        rewrites, problems = self._rewrites(texts)
-        for problem in problems:
-            if problem.code in _UNSTORABLE:
-                raise InvalidValueError(problem.message, where=problem.where, code=problem.code)
-        changed: dict[int, tuple[Scenario, Scenario]] = {}
-        for number, rewrite in track(rewrites.items(), "Moving jumps"):
-            with located(where=scenario_name(number)):
-                old, new = self._scenarios.scenario(number), rewrite.result()
-            if new is not old:
-                changed[number] = old, new
-        with self._workspace.edit("Translate") as transaction:
-            is_routed = any(rewrite.routed for rewrite in rewrites.values())
-            for problem in self._scenarios.rlbabel.finish() if is_routed else ():
-                warn(problem)
-            for problem in self._consequences(rewrites, changed):
-                warn(problem)
-            self._last = None
-            self._scenarios.store({number: new for number, (_, new) in changed.items()})
-        return transaction
-
-    def _consequences(
-        self,
-        rewrites: Mapping[int, Rewrite],
-        changed: Mapping[int, tuple[Scenario, Scenario]],
-    ) -> Iterator[Problem]:
-        if moved := [n for n, (old, new) in changed.items() if len(old.data) != len(new.data)]:
-            yield Problem(
-                "saves-shift",
-                "warning",
-                f"saved positions in {_some(moved)} shift, so games saved there may not load; "
-                "read flags are kept",
-            )
-        settings = self._settings()
-        has_plain_text = any(rewrite.has_plain_text for rewrite in rewrites.values())
-        if settings.transform and any(new.transform is settings.transform for _, new in changed.values()):
-            loaded = has_rlbabel(self._scenarios.novel.gameexe())
-            yield needs_rlbabel(settings.transform, loaded=loaded, bypassed=has_plain_text)
-        if garbled := [number for number, rewrite in rewrites.items() if rewrite.garbled]:
-            count = sum(rewrite.garbled for rewrite in rewrites.values())
-            message = f"the new transform cannot show {count:,} of the untranslated texts in {_some(garbled)}"
-            yield Problem("garbled", "warning", f"{message}; translate them too")
-        if settings.wraps and not settings.window and has_plain_text:
-            yield Problem(
-                "not-wrapped",
-                "warning",
-                "no Gameexe.ini beside the scenarios gives the size of window 0, so nothing is wrapped; "
-                "give its full-width columns and rows, as in --window 24x3",
-            )
+        translation, self._last = self._translation(texts), None
+        return translation.store()
 
     def message_file_suffixes(self) -> Sequence[str]:
         return list(resources.ENCODINGS)
@@ -244,7 +187,7 @@ class GameText:
 
     def write_message_file(self, suffix: str, entries: Sequence[Entry], exported: Sequence[Entry]) -> bytes:
         ids = (entry.id for entry in entries if not entry.id.endswith(SPEAKER_SUFFIX))
-        numbers = sorted({found[0] for id in ids if (found := self._locate(id))})
+        numbers = sorted({found[0] for id in ids if (found := self._split(id)) and self.find_message(id)})
         if self._exported is not exported:
             self._exported = exported
             self._exported_speakers = [entry for entry in exported if entry.id.endswith(SPEAKER_SUFFIX)]
@@ -266,5 +209,9 @@ def _speaker_message(id: str, name: str) -> Message:
     return Message(id, name, group=SPEAKERS, note="a speaker: translated here for every message")
 
 
-def _some(numbers: Sequence[int]) -> str:
-    return abridged(map(scenario_name, numbers), 3)
+def _string_message(string: FoundString) -> Message:
+    return Message(string.id, string.text, group=STRINGS, note=string.note)
+
+
+def _unknown(id: str) -> NotFoundError:
+    return NotFoundError("the game has no message with this id", where=id, code="unknown-id")

@@ -1,9 +1,11 @@
 """What the user chose for an import: the transform, and the window to wrap to."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import replace
 
-from oldbytes.core import InvalidValueError, NotFoundError
+from oldbytes.core import Error, InvalidValueError, NotFoundError
 
 from .._gameexe import Gameexe
 from .._transforms import Transform
@@ -24,6 +26,16 @@ def settings_transform(gameexe: Gameexe) -> Transform:
 
 def has_rlbabel(gameexe: Gameexe) -> bool:
     return any(name.lower().startswith(b"rlbabel") for dll in gameexe.under("DLL") for name in dll.strings)
+
+
+def common_window(numbers: Iterable[int], gameexe: Gameexe) -> Window | None:
+    """The room that all these windows have. None if the size of none is known."""
+    windows = []
+    for number in numbers:
+        with suppress(Error):
+            windows.append(chosen_window({"window": number}, gameexe))
+    known = sorted(filter(None, windows), key=lambda window: window.columns)
+    return replace(known[0], rows=min(window.rows for window in known)) if known else None
 
 
 def chosen_window(options: Mapping[str, object], gameexe: Gameexe) -> Window | None:

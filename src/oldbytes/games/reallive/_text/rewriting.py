@@ -1,7 +1,7 @@
 """Working out a scenario's new code from translations, and everything that is wrong with them."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from itertools import groupby
 
@@ -9,18 +9,19 @@ from oldbytes.core import InvalidValueError, Problem
 
 from .._archive.relocation import Replacement, relocate
 from .._archive.scenario import Scenario
-from .._bytecode import Assignment, Kind, Line, Store, Variable
+from .._bytecode import Assignment, Kind, Line, Store, String, Variable
 from .._rlbabel import Installation, keeps_a_result
 from .._transforms import Transform
 from .control_codes import name_of
 from .markup import DELETE, END_SPEAKER, SPEAKER, Control, Token, parse, speaker_span, spell
 from .passages import plain, rlbabel_calls
 from .passages.labels import write_labels
+from .passages.literals import literal, write_literals
 from .passages.places import Display, Label, Passage, Place, padded
 from .passages.script import script_of
 from .speakers import Names, rename_in_place, renamed
 from .strings import encode
-from .translation_checks import lost_codes
+from .translation_checks import lost_codes, stray_brackets
 from .word_wrap import Layout, Window, lay_out, shown_as, width_of
 
 _NO_EFFECT = Assignment(Store(), "=", Store()).encode()
@@ -31,7 +32,7 @@ _NO_EFFECT = Assignment(Store(), "=", Store()).encode()
 class Settings:
     transform: Transform | None
     """None keeps each scenario's own."""
-    window: Window | None
+    window: Callable[[Place], Window | None]
     wraps: bool
     scratch: Callable[[int], Variable]
     rlbabel: Installation | None = None
@@ -60,24 +61,38 @@ class Rewrite:
         self.transform = scenario.transform if chosen is None else chosen
         self.problems: list[Problem] = []
         self.garbled = 0
-        """How many untranslated texts the new transform cannot show."""
+        """How many untranslated texts the new transform cannot show. `result` counts them."""
         self._base = scenario
         self._display = next((each.display for each in self._script.passages if each.display), None)
         self.routed = 0
         """How many plain messages now go through rlBabel."""
-        places = map(self._script.places.get, texts)
+        places = map(self._script.find, texts)
         self.has_plain_text = any(isinstance(place, Passage) and self._stays_plain(place) for place in places)
         self._replacements: list[Replacement] = []
-        self._labels: list[tuple[str, Label, Sequence[Token]]] = []
+        self._labels: list[tuple[Label, Sequence[Token]]] = []
+        self._literals: dict[int, dict[int, String]] = {}
+        self._done = set(texts)
         self._check_names()
         for id, text in texts.items():
             with self._reporting(id):
-                self._translate(id, self._script.places[id], parse(text.rstrip("\n")))
-        if self._names or self.transform is not scenario.transform:
-            self._follow_with_the_rest(texts)
-        self._write_labels()
+                if (place := self._script.find(id)) is None:
+                    raise InvalidValueError("the game has no message with this id", code="unknown-id")
+                self._translate(id, place, parse(text.rstrip("\n")))
+
+    @property
+    def label_count(self) -> int:
+        """How many of the texts are no messages."""
+        return len(self._labels) + sum(map(len, self._literals.values()))
 
     def result(self) -> Scenario:
+        """Ask only once. What is not translated is looked at only now, since a check has no need of it."""
+        if self._names or self.transform is not self.scenario.transform:
+            self._follow_with_the_rest()
+        for _, group in groupby(
+            sorted(self._labels, key=lambda each: each[0].index), lambda each: each[0].index
+        ):
+            self._replacements += self._label_code(list(group))
+        self._replacements += (write_literals(self._code, *each) for each in self._literals.items())
         return relocate(self._base, self._replacements).with_transform(self.transform)
 
     @contextmanager
@@ -98,15 +113,21 @@ class Rewrite:
     def _translate(self, id: str, place: Place, tokens: Sequence[Token]) -> None:
         self.problems += (replace(problem, where=id) for problem in lost_codes(place.body, tokens))
         encode(_words(tokens), self.transform)
-        if isinstance(place, Label):
+        if isinstance(place, Label) and place.kind == "string":
+            self._literals.setdefault(place.index, {})[place.position] = literal(
+                padded(tokens, place), self.transform
+            )
+        elif isinstance(place, Label):
             self._check_width(id, place, tokens)
-            self._labels.append((id, place, padded(tokens, place)))
+            self._add_label(place, padded(tokens, place))
         elif DELETE in tokens:
             self._delete(place)
         else:
+            self.problems += (replace(problem, where=id) for problem in stray_brackets(place.body, tokens))
+            self._check_babel(id, place, tokens)
             tokens = renamed(whole_message(place, tokens), self._names)
             self._check_speaker(replace(place, tokens=tokens).speaker, place.speaker)
-            if (window := self._settings.window) and self._stays_plain(place):
+            if (window := self._settings.window(place)) and self._stays_plain(place):
                 layout = lay_out(tokens, window, self.transform)
                 self._check_fit(id, layout, window)
                 tokens = layout.tokens if self._settings.wraps else tokens
@@ -125,9 +146,36 @@ class Rewrite:
             self._base, start, loop = rlbabel.with_routine(self.scenario)
             self._display = Display(rlbabel.buffer, rlbabel.slot, [start], [loop])
         data = plain.kept_markers(self._code, passage, before_text=True) + rlbabel.message_start
-        data += rlbabel_calls.write_passage(tokens, self.transform, self._display)
+        data += self._through_babel(passage, tokens, self._display)
         self._replacements.append(Replacement(passage.start, passage.stop, data))
         self.routed += 1
+
+    def _through_babel(self, passage: Passage, tokens: Sequence[Token], display: Display) -> bytes:
+        at = self._plain_name_length(passage, tokens)
+        name = plain.write_passage(tokens[:at], self.transform) if at else b""
+        return name + rlbabel_calls.write_passage(tokens[at:], self.transform, display)
+
+    def _plain_name_length(self, passage: Passage, tokens: Sequence[Token]) -> int:
+        """rlvm 0.14 drops a message whose name box rlBabel fills with more than ASCII. Plain text is safe."""
+        span = speaker_span(tokens)
+        if self.transform or not span or span[0] or _words(tokens[: span[1]]).isascii():
+            return 0
+        window = self._settings.window(passage)
+        return span[1] if window and not window.name_inline else 0
+
+    def _check_babel(self, id: str, passage: Passage, tokens: Sequence[Token]) -> None:
+        if self._settings.rlbabel and self._stays_plain(passage):
+            message = (
+                "it stays plain text, since the script keeps a result across it that rlBabel would spoil"
+            )
+            self.problems.append(Problem("left-out-of-rlbabel", "warning", message, where=id))
+        notes = [token.arguments[0] for token in tokens if isinstance(token, Control) and token.name == "/g"]
+        for note in notes:
+            window = self._settings.window(passage)
+            if window and (layout := lay_out(parse(note), window, self.transform)).added_pages:
+                lines = sum(map(len, layout.pages))
+                message = f"a gloss's note takes {lines} lines and the window has {window.rows}; shorten it"
+                self.problems.append(Problem("overflow", "warning", message, where=id))
 
     def _check_speaker(self, speaker: Sequence[Token], original: Sequence[Token]) -> None:
         if speaker == original and self.transform.unencodable(_words(speaker)):
@@ -138,7 +186,7 @@ class Rewrite:
             )
 
     def _check_width(self, id: str, label: Label, tokens: Sequence[Token]) -> None:
-        window = self._settings.window
+        window = self._settings.window(label)
         if window and label.kind == "choice":
             width = width_of("".join(shown_as(token, window) for token in tokens), self.transform)
             if width > window.columns:
@@ -163,7 +211,7 @@ class Rewrite:
         code, (start, stop) = self._code, (passage.start, passage.stop)
         if passage.display:
             data = plain.kept_markers(code, passage, before_text=False)
-            data += rlbabel_calls.write_passage(tokens, self.transform, passage.display)
+            data += self._through_babel(passage, tokens, passage.display)
         else:
             data = plain.kept_markers(code, passage, before_text=True)
             data += plain.write_passage(tokens, self.transform)
@@ -188,25 +236,27 @@ class Rewrite:
         data = plain.kept_markers(code, gone, before_text=False) + _NO_EFFECT
         self._replacements.append(Replacement(gone.start, gone.stop, data))
 
-    def _follow_with_the_rest(self, texts: Mapping[str, str]) -> None:
+    def _follow_with_the_rest(self) -> None:
         """Untranslated texts get the new speakers, and the new transform if it has their characters."""
         places = self._script.places
-        done = {place.start for id in texts if isinstance(place := places[id], Passage)}
+        done = {place.start for id in self._done if isinstance(place := places.get(id), Passage)}
         for passage in self._script.passages:
             if passage.start not in done:
                 self._follow(passage)
         for id, place in places.items():
-            if isinstance(place, Label) and id not in texts and self._must_recode(place.body):
-                self._labels.append((id, place, place.tokens))
+            if isinstance(place, Label) and id not in self._done and self._must_recode(place.body):
+                with suppress(InvalidValueError):
+                    self._add_label(place, place.tokens)
 
     def _follow(self, passage: Passage) -> None:
         tokens = renamed(passage.tokens, self._names)
         recodes = self._must_recode([token for token in tokens if token in passage.tokens])
         if tokens == passage.tokens and not recodes:
             return
-        old, new, window = self.scenario.transform, self.transform, self._settings.window
+        old, new, window = self.scenario.transform, self.transform, self._settings.window(passage)
         in_place = list(rename_in_place(self._code, passage, self._names, old, new))
-        if in_place and not (recodes or passage.wrapped):
+        moves_name = passage.display and self._plain_name_length(passage, tokens)
+        if in_place and not (recodes or passage.wrapped or moves_name):
             self._replacements += in_place
             return
         try:
@@ -225,17 +275,13 @@ class Rewrite:
             return False
         return bool(old.unencodable(text)) or old.encode(text) != new.encode(text)
 
-    def _write_labels(self) -> None:
-        context = self.transform, self._script.landings, self._settings.scratch
-        ordered = sorted(self._labels, key=lambda each: each[1].index)
-        for _, group in groupby(ordered, lambda each: each[1].index):
-            sound = []
-            for id, label, tokens in group:
-                with self._reporting(id):
-                    write_labels(self._code, [(label, tokens)], *context)
-                    sound.append((label, tokens))
-            if sound:
-                self._replacements += write_labels(self._code, sound, *context)
+    def _add_label(self, label: Label, tokens: Sequence[Token]) -> None:
+        """Raise if it cannot be written. Those of one element are written together, in the end."""
+        self._label_code([(label, tokens)])
+        self._labels.append((label, tokens))
+
+    def _label_code(self, labels: Sequence[tuple[Label, Sequence[Token]]]) -> list[Replacement]:
+        return write_labels(self._code, labels, self.transform, self._script.landings, self._settings.scratch)
 
 
 def _words(tokens: Sequence[Token]) -> str:

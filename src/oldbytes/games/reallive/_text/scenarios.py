@@ -3,9 +3,9 @@
 import re
 from collections.abc import Mapping
 from contextlib import suppress
-from functools import cached_property
 
-from oldbytes.core import Document, Error, InvalidValueError, Problem, Transaction, located, warn
+from oldbytes.core import Document, Error, InvalidValueError, Problem, Source, located, warn
+from oldbytes.translate import Cache
 
 from .._archive.scenario import Scenario
 from .._archive.seen_txt import loose_number
@@ -13,6 +13,10 @@ from .._bytecode import BANKS, Constant, Variable
 from .._files import ArchiveFile, ScenarioFile
 from .._game import Novel
 from .._rlbabel import Installation
+from .._transforms import Transform
+from .alphabet import characters_in_code
+from .flow.string_uses import FoundString, find_strings
+from .flow.text_windows import windows_of
 from .passages.script import Script, script_of
 
 _MOST_OPTIONS = 32
@@ -35,17 +39,48 @@ class Scenarios:
         else:
             numbers = document.numbers() if isinstance(document, ArchiveFile) else [document.number or 0]
         self.numbers = dict.fromkeys(numbers).keys()
+        self._revision, self._sources = self.workspace.revision, self._files()
+        self._start_afresh()
+
+    def _files(self) -> list[Source]:
+        names = {self._document.file, *self.novel.loose_files().values()}
+        return [self.workspace.source(name) for name in sorted(names)]
+
+    def _start_afresh(self) -> None:
         self._read: dict[int, tuple[Scenario, Script]] = {}
-        self._revision = self.workspace.revision
+        self._cache = Cache()
+        self.gameexe = self.novel.gameexe()
+        """As it was with these scenarios, so that a translation of its own changes no wrapping halfway."""
+
+    def _follow_edits(self) -> None:
+        if self._revision != self.workspace.revision:
+            old, self._sources, self._revision = self._sources, self._files(), self.workspace.revision
+            if list(map(id, old)) != list(map(id, self._sources)):
+                self._start_afresh()
+
+    @property
+    def cache(self) -> Cache:
+        """For what is worked out from the scenarios as they are now."""
+        self._follow_edits()
+        return self._cache
+
+    def use_cache(self, cache: Cache) -> None:
+        self._cache = cache
 
     def _opened(self, number: int) -> tuple[Scenario, Script]:
-        if self._revision != self.workspace.revision:
-            self._read, self._revision = {}, self.workspace.revision
+        self._follow_edits()
         if number not in self._read:
             holder = self._holder(number)
             with located(file=holder.name):
                 self._read[number] = holder.scenario, script_of(holder.scenario)
         return self._read[number]
+
+    def _readable(self) -> dict[int, Scenario]:
+        found = {}
+        for number in self.numbers:
+            with suppress(Error):
+                found[number] = self.scenario(number)
+        return found
 
     def scenario(self, number: int) -> Scenario:
         return self._opened(number)[0]
@@ -68,26 +103,52 @@ class Scenarios:
             )
             warn(Problem("overridden", "warning", message, file=override))
 
-    def store(self, scenarios: Mapping[int, Scenario]) -> Transaction:
+    def store(self, bodies: Mapping[int, bytes]) -> None:
         if self._whole_game:
-            return self.novel.store(scenarios, loose=bool(self.workspace.options.get("loose")))
-        if isinstance(self._document, ArchiveFile):
-            return self._document.store({number: new.to_body() for number, new in scenarios.items()})
-        return self._document.store(next(iter(scenarios.values()), self._document.scenario))
+            self.novel.store_bodies(bodies, loose=bool(self.workspace.options.get("loose")))
+        elif isinstance(self._document, ArchiveFile):
+            self._document.store(bodies)
+        else:
+            self._document.replace(next(iter(bodies.values()), self._document.data))
 
-    @cached_property
+    def strings(self) -> dict[str, FoundString]:
+        """The literals that are text, or may be, by id."""
+        return self.cache.get(
+            "strings",
+            dict[str, FoundString],
+            lambda: {each.id: each for each in find_strings(self._readable())},
+        )
+
+    def windows(self, number: int) -> Mapping[int, list[int]]:
+        """By the element at which a text starts, unless it is shown only in window 0."""
+        shape, first = dict[int, dict[int, list[int]]], self.gameexe.number("SEEN_START", 0)
+        return self.cache.get("windows", shape, lambda: windows_of(self._readable(), first)).get(number, {})
+
+    def characters(self, transform: Transform) -> str:
+        """All that the game's code spells out."""
+        scenarios = self.novel.readable_scenarios
+        return self.cache.get("characters", str, lambda: characters_in_code(scenarios().values(), transform))
+
+    @property
     def _unused_strings(self) -> list[int]:
         """Highest first. A game that computes its indices works near those that it spells out."""
-        used: set[int] = set()
-        for number in self.novel.numbers():
-            with suppress(Error):
-                found = _STRS_USE.findall(self.novel.scenario(number).data)
-                used.update(int.from_bytes(index or address, "little") for index, address in found)
-        return [index for index in reversed(range(BANKS[_STRS].size)) if index not in used]
 
-    @cached_property
+        def find() -> list[int]:
+            used: set[int] = set()
+            for scenario in self.novel.readable_scenarios().values():
+                found = _STRS_USE.findall(scenario.data)
+                used.update(int.from_bytes(index or address, "little") for index, address in found)
+            return [index for index in reversed(range(BANKS[_STRS].size)) if index not in used]
+
+        return self.cache.get("unused strings", list[int], find)
+
+    @property
     def rlbabel(self) -> Installation:
-        return Installation(self.novel, reserved=self._unused_strings[:_MOST_OPTIONS])
+        return self.cache.get(
+            "rlbabel",
+            Installation,
+            lambda: Installation.plan(self.novel, self._unused_strings[:_MOST_OPTIONS]),
+        )
 
     def scratch(self, number: int) -> Variable:
         """A string variable that no scenario names. Each number gives another."""

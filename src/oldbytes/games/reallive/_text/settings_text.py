@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 
 from oldbytes.core import InvalidValueError, Message, Problem, Transaction, warn
 
@@ -10,21 +11,28 @@ from .._assembly import SUFFIX
 from .._files import GameexeFile
 from .._game import Novel
 from .._gameexe import Field, Gameexe, plain_key
-from .._rlbabel import Installation
+from .._rlbabel import slot_for_babel
 from .._transforms import Transform
+from .alphabet import EngineAlphabet, characters_in_settings
 from .options import chosen_transform, has_rlbabel, settings_transform
-from .strings import encode
+from .speakers import NAME_TABLE
+from .strings import encode, with_curly_quotes
 from .translation_checks import needs_rlbabel
 
 GROUP = "Gameexe"
 _READ_BY_PLAYERS = re.compile(
-    r"CAPTION|(?:LOCAL)?NAME\.[A-Z0-9]+|(?:SYSCOM|KOEONOFF)\..+|SAVE_(?:TITLE|NODATA)|[A-Z0-9_]+_STR"
+    r"CAPTION|NAMAE|(?:LOCAL)?NAME\.[A-Z0-9]+|(?:SYSCOM|KOEONOFF)\..+|SAVE_(?:TITLE|NODATA)|[A-Z0-9_]+_STR"
 )
 
 
 class SettingsText:
     def __init__(self, document: GameexeFile) -> None:
         self._document = document
+
+    def alphabet(self) -> EngineAlphabet:
+        return EngineAlphabet(
+            self._document.workspace, partial(characters_in_settings, self._document.gameexe)
+        )
 
     def _fields(self) -> dict[str, tuple[Field, bytes]]:
         fields = {}
@@ -34,7 +42,8 @@ class SettingsText:
             for field in setting.fields if _READ_BY_PLAYERS.fullmatch(key) else ():
                 if isinstance(field.value, bytes):
                     uses[key] += 1
-                    if field.value.strip():
+                    # A speaker's entry follows the speaker's row, unless it shows another name.
+                    if field.value.strip() and not (key == NAME_TABLE and field.value == setting.strings[0]):
                         fields[f"{GROUP}.{key}" + f"~{uses[key]}" * (uses[key] > 1)] = field, field.value
         return fields
 
@@ -97,15 +106,13 @@ class SettingsText:
             edited = edited.with_setting("NAME_ENC", b"%d" % transform)
         if switches and transform:
             if self._document.workspace.options.get("rlbabel") and not has_rlbabel(gameexe):
-                slot = Installation(Novel.of(self._document)).slot
+                slot = slot_for_babel(gameexe)
                 edited = edited.with_setting(f"DLL.{slot:03}", b'"rlBabel"')
             warn(needs_rlbabel(transform, loaded=has_rlbabel(edited)))
         return self._document.store(edited)
 
 
 def _encoded(text: str, transform: Transform) -> bytes:
-    if '"' in text or "\n" in text:
-        raise InvalidValueError(
-            "Gameexe.ini cannot hold a line break or a straight double quote; use “ and ”", code="unencodable"
-        )
-    return encode(text, transform)
+    if "\n" in text:
+        raise InvalidValueError("Gameexe.ini cannot hold a line break; take it out", code="unencodable")
+    return encode(with_curly_quotes(text), transform)

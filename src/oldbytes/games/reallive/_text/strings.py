@@ -101,12 +101,17 @@ def encode(text: str, transform: Transform) -> bytes:
     if lacking := transform.unencodable(text):
         listed = ", ".join(f"{character} (U+{ord(character):04X})" for character in lacking[:8])
         able = [other.name.lower() for other in Transform if not other.unencodable(text)]
-        advice = "no transform has all of this text, so spell it another way"
+        advice = "no transform has all of this text, so start a project with a font (text init --font)"
         if able:
             advice = f"use --transform {'western' if 'western' in able else able[0]}"
         where = f"the {transform.name.lower()} transform" if transform else "Japanese text (cp932)"
         raise InvalidValueError(f"{where} has no {listed}; {advice}", code="unencodable")
     return transform.encode(text)
+
+
+def with_curly_quotes(text: str) -> str:
+    """For a place that cannot hold a straight double quote."""
+    return re.sub(r'(?:^|(?<=[\s(\[]))"(?=\S)', "“", text).replace('"', "”")
 
 
 def text_pieces(raw: bytes) -> list[Piece]:

@@ -30,6 +30,13 @@ def lost_codes(source: Sequence[Token], translation: Sequence[Token]) -> Iterato
         yield Problem("lost-format", "warning", f"it lacks {_listed(others)}, which the source has")
 
 
+def stray_brackets(source: Sequence[Token], translation: Sequence[Token]) -> Iterator[Problem]:
+    before, after = ("".join(t for t in tokens if isinstance(t, str)) for tokens in (source, translation))
+    if any(bracket in after and bracket not in before for bracket in "【】"):
+        message = "the engine takes 【…】 for a speaker; write [ and ], or \\{Name} if it is one"
+        yield Problem("speaker-brackets", "error", message)
+
+
 def _listed(codes: Sequence[Control]) -> str:
     return ", ".join(map(str, codes))
 

@@ -67,7 +67,7 @@ class Passage:
 class Label:
     """A string that element ``index`` takes: its choice or argument number ``position``."""
 
-    kind: Literal["choice", "title", "name", "text"]
+    kind: Literal["choice", "title", "name", "text", "string"]
     index: int
     position: int
     tokens: Sequence[Token]

@@ -1,6 +1,7 @@
 """Messages that rlBabel shows: strings that are handed to a subroutine, which has the DLL draw them."""
 
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 
 from ..._bytecode import (
@@ -22,9 +23,10 @@ from ..._bytecode import (
 )
 from ..._transforms import Transform
 from ..control_codes import added_break, command_bytes, control_of, name_of
-from ..markup import GLOSS, Control, Token, broken, control, expression, joined, parse, spell
+from ..markup import GLOSS, Control, Token, broken, control, expression, joined, parse, speaker_span, spell
 from ..strings import IN_BABEL, assign, babel_bytes, encode, literals, tokens_in
 from .places import Display, Passage, balanced
+from .plain import read_passage
 
 _START, _APPEND, _NEXT_STEP, _END_GLOSS = 10, 11, 12, 22
 _ROUTINE_ELEMENTS = 60
@@ -43,12 +45,12 @@ def _address(variable: Variable) -> Constant | None:
     )
 
 
-def _string_at(address: Parameter) -> Variable | None:
+def string_at(address: Parameter) -> Variable | None:
     """The string variable that the DLL would find at this address."""
     found = None
     match address:
         case Group(inner):
-            return _string_at(inner)
+            return string_at(inner)
         case _ if (number := constant_value(address)) is not None:
             found = Variable(number >> 16, Constant(number & 0xFFFF))
         case Chain(Constant(base), (("|" | "+", index),)) | Chain(index, (("|" | "+", Constant(base)),)):
@@ -94,7 +96,7 @@ def _routine_at(code: Code, offset: int, caller: int) -> Display | None:
     started, gosub = None, name_of(code, caller)
     for index in islice(_route(code, offset), _ROUTINE_ELEMENTS):
         slot, function, address = _dll_call(code, index) or (None, None, Constant(0))
-        buffer = _string_at(address)
+        buffer = string_at(address)
         if function == _START and buffer and started is None:
             started = Display(buffer, slot, [offset], [code.offsets[index + 1]], gosub)
         elif function == _NEXT_STEP and buffer:
@@ -131,7 +133,19 @@ def find_passages(code: Code, transform: Transform, landings: Collection[int]) -
             passage = _Reader(code, transform, display).passage_around(call, done, landings)
             done = max(passage.stop, call + 1)
             if passage.stop > passage.start:
-                yield passage
+                yield _with_plain_name(code, transform, passage, landings)
+
+
+def _with_plain_name(
+    code: Code, transform: Transform, passage: Passage, landings: Collection[int]
+) -> Passage:
+    """The speaker may stand just before the message, as a text element."""
+    before = passage.start - 1
+    if before >= 0 and passage.start not in landings and code.kinds[before] == Kind.TEXT:
+        name = read_passage(code, transform, before, passage.start).tokens
+        if speaker_span(name) == (0, len(name)):
+            return replace(passage, start=before, tokens=[*name, *passage.tokens])
+    return passage
 
 
 class _Reader:
@@ -168,7 +182,7 @@ class _Reader:
             slot, function, address = _dll_call(code, index) or (None, None, Constant(0))
             if wants_start and slot == self._display.slot and function in (_START, _APPEND):
                 wants_start = function != _START
-                wanted = {variable} if (variable := _string_at(address)) else set()
+                wanted = {variable} if (variable := string_at(address)) else set()
             elif name in ("strcpy", "strcat") and arguments[:1] == (self._display.buffer,) and wanted:
                 wanted = wanted if name == "strcat" else set()
             elif name == "itoa" and wanted & set(arguments[1:2]):
@@ -223,7 +237,7 @@ class _Reader:
         return True
 
     def _give(self, function: int | None, address: Parameter) -> bool:
-        variable = _string_at(address)
+        variable = string_at(address)
         if variable is None and constant_value(address) != -1:
             return False
         tokens = self._held.pop(variable, [control("s", variable)]) if variable else []

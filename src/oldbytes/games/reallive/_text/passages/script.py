@@ -3,7 +3,8 @@
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from weakref import WeakKeyDictionary
+from functools import cached_property
+from weakref import WeakKeyDictionary, ref
 
 from ..._archive.scenario import Scenario
 from ..._bytecode import Code, Kind
@@ -12,6 +13,7 @@ from ..markup import speaker_span, spell
 from . import plain as plain_messages
 from . import rlbabel_calls
 from .labels import find_labels
+from .literals import find_literals
 from .places import Label, Passage, Place, has_words
 
 SPEAKER_SUFFIX = ".speaker"
@@ -29,8 +31,9 @@ class Script:
         taken = entries.union(*(range(passage.start, passage.stop) for passage in shown))
         plain = plain_messages.find_passages(code, transform, self.landings, taken)
         self.passages = sorted([*shown, *plain], key=lambda passage: passage.start)
-        labels = list(find_labels(code, transform, self.landings))
-        named = sorted(_named(code, self.passages, labels, self.landings), key=lambda pair: _start(pair[1]))
+        self._labels = labels = list(find_labels(code, transform, self.landings))
+        self._code, self._transform = ref(code), transform
+        named = sorted(_named(code, self.passages, labels, self.landings), key=lambda pair: start_of(pair[1]))
         self.places: dict[str, Place] = {id: place for id, place in named if _is_row(place)}
         """What can be translated, in the order of the code."""
         self.speakers = {
@@ -40,8 +43,30 @@ class Script:
         }
         """Each use of a speaker's name, unless that is only a variable."""
 
+    @cached_property
+    def strings(self) -> dict[str, Label]:
+        """Every other literal, text or not, under an id such as ``0012.string1``."""
+        code = self._code()
+        assert code is not None
+        taken = {index for label in self._labels for index in (label.index, *label.writers)}
+        taken.update(*(range(passage.start, passage.stop) for passage in self.passages))
+        display = next((passage.display for passage in self.passages if passage.display), None)
+        # The routine that rlBabel's installer adds after the last marker has a message of its own.
+        routine = min([*display.starts, *display.loops]) if display else len(code.data)
+        if routine > max(code.markers, default=0):
+            taken.update(range(code.index_at(routine), len(code)))
+        flags, uses, found = code.marker_indices() or [0], Counter[int](), {}
+        for label in find_literals(code, self._transform, taken):
+            flag = flags[max(0, bisect_right(code.markers, code.offsets[label.index]) - 1)]
+            uses[flag] += 1
+            found[f"{flag:04}.string{uses[flag]}"] = label
+        return found
 
-def _start(place: Place) -> int:
+    def find(self, id: str) -> Place | None:
+        return self.places.get(id) or (self.strings.get(id) if ".string" in id else None)
+
+
+def start_of(place: Place) -> int:
     return place.start if isinstance(place, Passage) else place.index
 
 

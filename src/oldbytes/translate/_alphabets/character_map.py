@@ -5,11 +5,17 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Self
 
-from oldbytes.core import Document, FormatError, dump_json, load_json, located, versioned
+from oldbytes.core import Document, FormatError, convert_json, dump_json, load_json, located, versioned
 
 MAP_FILE = "oldbytes-characters.json"
 FONT_FILE = "oldbytes-font.ttf"
 """A build has these two beside the files that hold its messages."""
+
+
+@dataclass(frozen=True)
+class _Stored:
+    version: int
+    characters: dict[str, str]
 
 
 @dataclass(frozen=True)
@@ -27,15 +33,13 @@ class CharacterMap:
         if (name := workspace.find(folder + MAP_FILE)) is None:
             return cls()
         with located(file=name):
-            stand_ins = versioned(load_json(bytes(workspace.source(name)))).get("characters")
-            if not isinstance(stand_ins, dict) or not all(
-                isinstance(each, str) and len(each) == 1 for pair in stand_ins.items() for each in pair
-            ):
-                raise FormatError('expected "characters", with one character for each; build it again')
+            stand_ins = convert_json(versioned(load_json(bytes(workspace.source(name)))), _Stored).characters
+            if any(len(each) != 1 for pair in stand_ins.items() for each in pair):
+                raise FormatError("expected one character for each; build the translation again")
         return cls(stand_ins, workspace.find(folder + FONT_FILE))
 
     def to_bytes(self) -> bytes:
-        return dump_json({"version": 1, "characters": dict(self.stand_ins)}).encode()
+        return dump_json(_Stored(1, dict(self.stand_ins))).encode()
 
     @cached_property
     def _tables(self) -> tuple[dict[int, int], dict[int, int]]:

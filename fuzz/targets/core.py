@@ -24,6 +24,7 @@ from oldbytes.core import (
     twin_indices,
     write_csv,
 )
+from oldbytes.core._model.merge import merge_for_git
 from oldbytes.core._model.packing import pack
 from oldbytes.core._model.paths import parse_path
 
@@ -155,7 +156,24 @@ def transaction(name, content, scratch):
 _PLAN = b'{"version": 1, "write": ["a", "more/d"], "delete": ["gone"], "folders": ["empty"]}'
 _JSON = '{"version": 1, "items": [{"name": "Zo\\u00eb", "at": [1.5, -2e9, null]}, true]}'
 
+
+def merging(name, content, scratch):
+    """The three versions are parted by form feeds."""
+    base, a, b = (*content.split(b"\f"), b"", b"")[:3]
+    merge_for_git(name, (base, a, b))
+    assert merge_for_git(name, (base, a, a)) == (a, []), "the same change on both sides was not kept as it is"
+
+
+def _versions():
+    texts = {"t.csv": _TABLE, "t.json": _JSON, "t.txt": _TABLE}
+    return {
+        name: "\f".join([text, text.replace("1", "7"), text.replace("2", "8")]).encode()
+        for name, text in texts.items()
+    }
+
+
 TARGETS = {
+    "core-merge": Target(_versions, merging),
     "core-text": Target(lambda: _in_encodings(_TABLE), text),
     "core-table": Target(_tables, table),
     "core-json": Target(lambda: _in_encodings(_JSON), stored_json),

@@ -3,7 +3,7 @@
 Start at `open`. Declare a format with `oldbytes.layout`; add a game with `oldbytes.plugin`.
 """
 
-from oldbytes._jobs import diff, unpack
+from oldbytes._jobs import diff, merge, unpack
 from oldbytes.core import (
     ConflictError,
     Difference,
@@ -22,6 +22,7 @@ from oldbytes.core import (
     Workspace,
     limits,
 )
+from oldbytes.core._model.merge import MergeError
 from oldbytes.plugin._opening import open_workspace as open
 from oldbytes.plugin._opening import pack_folder as pack
 
@@ -33,6 +34,7 @@ __all__ = [
     "FormatError",
     "InvalidValueError",
     "LimitError",
+    "MergeError",
     "Node",
     "NotFoundError",
     "Problem",
@@ -43,6 +45,7 @@ __all__ = [
     "Workspace",
     "diff",
     "limits",
+    "merge",
     "open",
     "pack",
     "unpack",

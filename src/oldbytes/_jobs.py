@@ -6,6 +6,7 @@ from typing import TypeAlias
 
 from oldbytes.core import Difference, Workspace
 from oldbytes.core._model.diff import diff as diff_workspaces
+from oldbytes.core._model.merge import merge as merge_workspaces
 from oldbytes.core._model.packing import unpack as unpack_workspace
 from oldbytes.plugin._opening import open_workspace
 
@@ -24,3 +25,10 @@ def unpack(source: Opened, folder: str | os.PathLike[str], *, force: bool = Fals
 def diff(old: Opened, new: Opened) -> Iterator[Difference]:
     """Every difference, going into archives. Yields nothing only if all the bytes are the same."""
     return diff_workspaces(_workspace(old), _workspace(new))
+
+
+def merge(base: Opened, a: Opened, b: Opened, out: str | os.PathLike[str], *, force: bool = False) -> None:
+    """Write to ``out`` the changes that ``a`` and ``b`` made to ``base``, joined; or raise a `MergeError`."""
+    ours = _workspace(a)
+    merge_workspaces(_workspace(base), ours, _workspace(b))
+    ours.save(out, force=force)

@@ -8,7 +8,15 @@ from pathlib import Path
 import pytest
 
 import oldbytes
-from oldbytes.translate import Catalog, Entry, apply_patch, read_entries, undo_patch
+from oldbytes.translate import (
+    Catalog,
+    Entry,
+    applied_patches,
+    apply_patch,
+    make_patch,
+    read_entries,
+    undo_patch,
+)
 
 SAMPLES = Path(__file__).parent / "samples"
 UNPACKED, TRANSLATION, PATCH = (
@@ -90,6 +98,28 @@ def test_a_patch_of_a_folder(tmp_path, tree):
 def test_a_patch_of_one_file(tmp_path):
     apply_patch(PATCH / "one-file.patch", PATCH / "base/story.txt", out=tmp_path / "story")
     assert (tmp_path / "story").read_bytes() == STORY
+
+
+def test_the_order_of_named_patches(tmp_path, tree):
+    """Both change story.txt, a line each."""
+    game = shutil.copytree(SAMPLES / "patched-game-1" / "game", tmp_path / "game")
+    shutil.copytree(SAMPLES / "patched-game-1" / "state", game / ".oldbytes")
+    assert [each.title for each in applied_patches(game)] == ["Start 1.0", "end.patch"]
+    undo_patch(game, "Start")
+    assert tree(game) == {"story.txt": b"one\ntwo\nTHREE\n"}
+
+
+def test_a_new_patch_merges_over_a_released_one(tmp_path):
+    for name, data in (PATCHED | {".oldbytes/undo/1.patch": (PATCH / "undo.patch").read_bytes()}).items():
+        (tmp_path / "game" / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / "game" / name).write_bytes(data)
+    story = b"A title\n" + (PATCH / "base/story.txt").read_bytes()
+    (shutil.copytree(PATCH / "base", tmp_path / "mod") / "story.txt").write_bytes(story)
+    make_patch(PATCH / "base", tmp_path / "mod", tmp_path / "title.patch")
+    apply_patch(tmp_path / "title.patch", tmp_path / "game")
+    assert (tmp_path / "game/story.txt").read_bytes() == b"A title\n" + PATCHED["story.txt"]
+    undo_patch(tmp_path / "game", 1)
+    assert (tmp_path / "game/story.txt").read_bytes() == story
 
 
 def test_the_way_back_that_a_patch_left(tmp_path, tree):

@@ -14,7 +14,9 @@ from ._entries import Entry
 from ._exchange.files import read_entries, write_entries
 from ._exporting import Progress, export_messages
 from ._importing import ImportResult, import_messages
-from ._patches.patching import FileChange, apply_patch, make_patch, patch_changes, undo_patch
+from ._patches.making import make_patch
+from ._patches.patch_file import FileChange
+from ._patches.patching import applied_patches, apply_patch, patch_changes, undo_patch
 from ._project.project import Project, Status
 from ._project.starting import start_project
 
@@ -33,6 +35,7 @@ __all__ = [
     "Project",
     "Spares",
     "Status",
+    "applied_patches",
     "apply_patch",
     "export_messages",
     "import_messages",

@@ -58,6 +58,19 @@ def test_an_edit_gives_what_the_game_would_have_written(cli, path, tmp_path, for
     assert (tmp_path / "edited").read_bytes() == form(NEW)
 
 
+def test_a_hash_that_needs_the_games_key_stops_an_edit(cli, path, tmp_path):
+    path.write_bytes(saved := OLD + b"#" + KEYED + b"#\0")
+    assert cli("get", path, "hp", "--json").json == 5
+    assert "--allow stale-hash" in cli("set", path, "name", "Maren the Bold", status=2).stderr
+    cli("unpack", path, tmp_path / "work")
+    cli("pack", tmp_path / "work", tmp_path / "same", "--rebuild")
+    assert (tmp_path / "same").read_bytes() == path.read_bytes() == saved
+    (tmp_path / "work/slot.sav.json").write_bytes(NEW)
+    assert "--allow stale-hash" in cli("pack", tmp_path / "work", tmp_path / "edited", status=2).stderr
+    cli("set", path, "name", "Maren the Bold", "--allow", "stale-hash")
+    assert path.read_bytes() == saved.replace(OLD, NEW)
+
+
 def real(number):
     return struct.pack("<Id", 0, number)
 

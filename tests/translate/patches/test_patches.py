@@ -1,7 +1,9 @@
 """patch make, apply and undo."""
 
+import io
 import json
 import random
+import re
 import shutil
 import zipfile
 
@@ -52,6 +54,28 @@ def test_a_patch_that_could_not_be_applied_is_not_made(tmp_path, cli):
     for pair in (sides, sides[::-1]):
         assert "Maps: it is a file" in cli("patch", "make", *pair, "-o", tmp_path / "p", status=2).stderr
     assert not (tmp_path / "p").exists()
+
+
+def test_what_is_private_or_litter_stays_out(tmp_path, cli):
+    base = folder(tmp_path / "a", {"game": b"1", "my diary.sav": b"2", ".DS_Store": b"3"})
+    litter = dict.fromkeys([".env", "sub/.DS_Store", ".DS_Store", "Thumbs.db", "game~"], b"4")
+    new = folder(tmp_path / "b", {"game": b"5", "my diary.sav": b"2", "BUSH~1.PNG": b"6", **litter})
+    ran = cli("patch", "make", base, new, "-o", tmp_path / "p", "--json")
+    assert [change["file"] for change in ran.json["changes"]] == ["game", "BUSH~1.PNG"]
+    manifest = zipfile.ZipFile(io.BytesIO((tmp_path / "p").read_bytes())).read("patch.json")
+    assert not re.search(b"diary|env|Store", manifest)
+
+
+def test_a_folder_of_only_the_changed_files_removes_nothing(tmp_path, cli, tree):
+    base, new = folder(tmp_path / "a", BASE), folder(tmp_path / "b", {"data/big.bin": b"small"})
+    cli("patch", "make", base, new, "-o", tmp_path / "p")
+    cli("patch", "apply", tmp_path / "p", base, "-o", tmp_path / "kept")
+    assert tree(tmp_path / "kept") == BASE | tree(new)
+    cli("patch", "make", base, new, "-o", tmp_path / "p", "--remove")
+    cli("patch", "apply", tmp_path / "p", base, "-o", tmp_path / "bare")
+    assert tree(tmp_path / "bare") == tree(new)
+    flat = folder(tmp_path / "c", {"BIG.BIN": b"small"})
+    assert "has it as data/big.bin" in cli("patch", "make", base, flat, "-o", tmp_path / "p", status=2).stderr
 
 
 def test_the_same_changes_give_the_same_patch(tmp_path, cli, patch):
@@ -125,7 +149,20 @@ def rewritten(patch, change):
             archive.writestr(name, data)
 
 
-@pytest.mark.parametrize("name", ["../out", "/abs", "a\\..\\..\\b", "C:x", "NUL.txt", ".oldbytes/x", "TINY"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "../out",
+        "/abs",
+        "a\\..\\..\\b",
+        "C:x",
+        "NUL.txt",
+        ".oldbytes/x",
+        "TINY",
+        "GIT~1/config",
+        "a/oldbyt~2/x",
+    ],
+)
 def test_unsafe_names_are_refused(tmp_path, cli, tree, patch, name):
     rewritten(patch, lambda manifest, members: manifest["changes"][-1].update(name=name))
     before = tree(tmp_path)

@@ -14,6 +14,10 @@ STATE_FOLDER = ".oldbytes"
 
 _DEVICES = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|com[0-9¹²³]|lpt[0-9¹²³]) *(\..*)?", re.IGNORECASE)
 _UNSAFE = re.compile(r'[\x00-\x1f\x7f-\x9f<>:"/\\|?*%~\ud800-\udfff]|^[ .]|[ .]\Z|\.(?=oldbytes\Z)')
+_SHORT_NAMES = re.compile(
+    r"(git|oldbyt|(gi|ol)[0-9a-f]{4})~[0-9]+|[^.]{0,6}~[0-9]+\.old|(\.git|.*\.oldbytes)[ .]+", re.IGNORECASE
+)
+"""The other names by which Windows knows ``.git`` and ``.oldbytes``."""
 _LONGEST_BYTES = 180
 
 
@@ -67,7 +71,7 @@ def check_relative(name: str) -> str:
     if (
         windows_trap
         or not _is_storable(name)
-        or any(part in ("", ".", "..") or is_skipped(part) for part in parts)
+        or any(part in ("", ".", "..") or is_skipped(part) or _SHORT_NAMES.fullmatch(part) for part in parts)
     ):
         raise InvalidValueError(f"{name!r} is not a name for a file inside the folder", code="unsafe-name")
     return name

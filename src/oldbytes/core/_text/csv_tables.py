@@ -4,7 +4,7 @@ import csv
 import io
 import math
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import NamedTuple
@@ -79,6 +79,21 @@ def read_csv(data: bytes, required: Sequence[str], optional: Sequence[str] = ())
 
     The header is the first row that names all the ``required`` columns, under any delimiter.
     """
+    text, delimiter = _text_and_delimiter(data, required, optional)
+    _, header = _find_header(_records(text, delimiter, strict=False), required)
+    # Typed by hand as "a, b, c": the spaces then belong to the separators, in every row.
+    spaced = len(header) > 1 and all(name.startswith(" ") for name in header[1:])
+    sheet = sheet_from_rows(_records(text, delimiter, strict=True, spaced=spaced), required, optional)
+    return replace(sheet, separator=delimiter + " " * spaced)
+
+
+def read_cells(data: bytes) -> tuple[str, list[list[str]]]:
+    """The delimiter, and every row's cells just as they are written."""
+    text, delimiter = _text_and_delimiter(data, (), ())
+    return delimiter, [cells for _, cells in _records(text, delimiter, strict=True, clean=str)]
+
+
+def _text_and_delimiter(data: bytes, required: Sequence[str], optional: Sequence[str]) -> tuple[str, str]:
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise FormatError("this is a spreadsheet's own file, not CSV; save it as CSV UTF-8")
     text = unix_lines(decode_text(data))
@@ -98,22 +113,17 @@ def read_csv(data: bytes, required: Sequence[str], optional: Sequence[str] = ())
             )
         return best
 
-    delimiter = max(_DELIMITERS, key=header_score)
-    _, header = _find_header(_records(text, delimiter, strict=False), required)
-    # Typed by hand as "a, b, c": the spaces then belong to the separators, in every row.
-    spaced = len(header) > 1 and all(name.startswith(" ") for name in header[1:])
-    sheet = sheet_from_rows(_records(text, delimiter, strict=True, spaced=spaced), required, optional)
-    return replace(sheet, separator=delimiter + " " * spaced)
+    return text, max(_DELIMITERS, key=header_score)
 
 
 def _records(
-    text: str, delimiter: str, *, strict: bool, spaced: bool = False
+    text: str, delimiter: str, *, strict: bool, spaced: bool = False, clean: Callable[[str], str] = unguarded
 ) -> Iterator[tuple[int, list[str]]]:
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, strict=strict, skipinitialspace=spaced)
     line = 1
     try:
         for cells in reader:
-            yield line, list(map(unguarded, cells))
+            yield line, list(map(clean, cells))
             line = reader.line_num + 1
     except csv.Error:
         raise FormatError(

@@ -35,6 +35,8 @@ _MEMBER = re.compile(rf".*/seen([0-9]{{4}})(?:\{SUFFIX}|\{_RAW_SUFFIX})", re.IGN
 
 
 class ScenarioPacker:
+    notes = (f"*{_PACKED_SUFFIX}",)
+
     def unpack(self, documents: Sequence[Document], out: Unpacker) -> None:
         for document in documents:
             with out.decoding(document) as name:

@@ -13,6 +13,7 @@ from typing import Any
 import click
 
 from oldbytes.core import Error, Problem, RefusedError, limits, listening, plural, printable
+from oldbytes.core._model.merge import MergeError
 
 from .._registry import explain_failure, report_clash
 from ._opener import Callback, GameOption
@@ -145,6 +146,9 @@ def report_failure(failure: Error, out: Output) -> None:
         problems, lines = failure.problems, list(map(format_problem, failure.problems[:_SHOWN_REFUSALS]))
         flags = " ".join(f"--allow {code}" for code in failure.codes)
         sentence = f"nothing was written: {plural(len(problems), 'error')}. If you mean it, add {flags}"
+    elif isinstance(failure, MergeError):
+        problems, lines = failure.problems, list(map(format_problem, failure.problems[:_SHOWN_REFUSALS]))
+        sentence = f"nothing was written: {plural(len(problems), 'conflict')}"
     lines.append(f"{click.style('oldbytes:', fg='red', bold=True)} {printable(sentence)}")
     # The failure may be that one of these streams cannot be written.
     with suppress(OSError):

@@ -1,13 +1,15 @@
 """The patch format: a ZIP file with a manifest and one delta for each new content. See docs/patches.md."""
 
-import hashlib
 import io
+import os
 import re
 import zipfile
 import zlib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple, Self
+from dataclasses import asdict, dataclass, field
+from typing import Annotated, Literal, Self, TypeAlias
+
+from msgspec import Meta
 
 from oldbytes.core import (
     Error,
@@ -15,15 +17,21 @@ from oldbytes.core import (
     InvalidValueError,
     Source,
     check_relative,
+    convert_json,
+    digest,
     dump_json,
     fold_name,
     limits,
     load_json,
-    require_version,
+    located,
+    read_file,
+    versioned,
 )
 
 _VERSION = 1
+_FORMAT = "oldbytes patch"
 _MANIFEST = "patch.json"
+_APPLIED = "applied.patch"
 _NOT_PORTABLE = re.compile(
     r'[\x00-\x1f<>:"\\|?*\ud800-\udfff]|[ .](?:/|\Z)'
     r"|(?:^|/)(?:con|prn|aux|nul|com[0-9]|lpt[0-9]) *(?:[./]|\Z)",
@@ -31,18 +39,19 @@ _NOT_PORTABLE = re.compile(
 )
 
 
-class Content(NamedTuple):
+PathName: TypeAlias = str | os.PathLike[str]
+
+
+@dataclass(frozen=True, slots=True)
+class Content:
     """What identifies a file's bytes."""
 
-    size: int
-    sha256: str
+    size: Annotated[int, Meta(ge=0)]
+    sha256: Annotated[str, Meta(pattern="^[0-9a-f]{64}$")]
 
     @classmethod
     def of(cls, source: Source) -> Self:
-        digest = hashlib.sha256()
-        for chunk in source.chunks():
-            digest.update(chunk)
-        return cls(len(source), digest.hexdigest())
+        return cls(len(source), digest(source))
 
     def __str__(self) -> str:
         return f"{self.size:,} bytes with SHA-256 {self.sha256[:12]}…"
@@ -60,32 +69,87 @@ class Change:
 
 
 @dataclass(frozen=True, slots=True)
+class FileChange:
+    """A file that a patch touches. A hash is None on the side where the file is absent."""
+
+    file: str
+    old_sha256: str | None
+    new_sha256: str | None
+
+    @property
+    def kind(self) -> Literal["added", "removed", "changed"]:
+        """What happens to the file."""
+        return "added" if self.old_sha256 is None else "removed" if self.new_sha256 is None else "changed"
+
+
+def file_changes(changes: Sequence[Change]) -> list[FileChange]:
+    return [
+        FileChange(c.name, c.old.sha256 if c.old else None, c.new.sha256 if c.new else None) for c in changes
+    ]
+
+
+@dataclass(frozen=True, slots=True)
+class About:
+    """What a patch's maker says of it."""
+
+    name: str = ""
+    version: str = ""
+    description: str = ""
+
+    @property
+    def title(self) -> str:
+        return f"{self.name} {self.version}".strip()
+
+    def is_same_mod(self, other: "About") -> bool:
+        return bool(self.name) and self.name.casefold() == other.name.casefold()
+
+
+@dataclass(frozen=True)
+class _Manifest:
+    format: str
+    version: int
+    target: Literal["folder", "file"]
+    changes: list[Change]
+    unchanged: dict[str, Content]
+    """By name, as the first release wrote them."""
+    others: dict[str, Content] = field(default_factory=dict)
+    about: About = About()
+    applied_as: str = ""
+
+
+@dataclass(frozen=True, slots=True)
 class Patch:
     is_folder: bool
     changes: Sequence[Change]
     unchanged: Mapping[str, Content]
-    """The other files of the base."""
+    """The other files of the base, each by its `name_mark`."""
     deltas: Mapping[str, bytes]
     """By the name of the file that each makes."""
+    about: About = About()
+    applied: bytes = b""
+    """In an undo record, the patch that it takes back."""
+    applied_as: str = ""
+    """And the name of that one's file."""
+
+    @property
+    def files(self) -> frozenset[str]:
+        """The folded names of those that it changes."""
+        return frozenset(fold_name(change.name) for change in self.changes)
 
     def to_bytes(self) -> bytes:
         """The same changes always give the same bytes."""
-        manifest = {
-            "format": "oldbytes patch",
-            "version": _VERSION,
-            "target": "folder" if self.is_folder else "file",
-            "changes": [
-                {"name": c.name, "old": _stored(c.old), "new": _stored(c.new), "copy_of": c.copy_of}
-                for c in self.changes
-            ],
-            "unchanged": {name: _stored(content) for name, content in self.unchanged.items()},
-        }
+        target: Literal["folder", "file"] = "folder" if self.is_folder else "file"
+        manifest = _Manifest(
+            _FORMAT, _VERSION, target, [*self.changes], {}, {**self.unchanged}, self.about, self.applied_as
+        )
         file = io.BytesIO()
         with zipfile.ZipFile(file, "w") as archive:
-            archive.writestr(_member(_MANIFEST), dump_json(manifest), zipfile.ZIP_DEFLATED)
+            archive.writestr(_member(_MANIFEST), dump_json(asdict(manifest)), zipfile.ZIP_DEFLATED)
             for number, change in enumerate(self.changes):
                 if change.name in self.deltas:
                     archive.writestr(_member(f"{number}.zst"), self.deltas[change.name])
+            if self.applied:
+                archive.writestr(_member(_APPLIED), self.applied)
         return file.getvalue()
 
     @classmethod
@@ -114,26 +178,47 @@ class Patch:
 
     @classmethod
     def _from_archive(cls, archive: zipfile.ZipFile) -> Self:
-        manifest = load_json(archive.read(_MANIFEST))
-        if isinstance(manifest, dict) and manifest.get("format") == "oldbytes patch":
-            require_version(manifest.get("version"), _VERSION)
-        match manifest:
-            case {
-                "format": "oldbytes patch",
-                "target": "folder" | "file" as target,
-                "changes": list(stored),
-                "unchanged": dict(others),
-            } if target == "folder" or len(stored) <= 1:
-                changes = [_change(each) for each in stored]
-                unchanged = {name: _content(each) for name, each in others.items()}
-                check_names([change.name for change in changes])
-                deltas = {
-                    change.name: archive.read(f"{number}.zst")
-                    for number, change in enumerate(changes)
-                    if change.new and not change.copy_of
-                }
-                return cls(target == "folder", changes, unchanged, deltas)
-        raise FormatError(f"its {_MANIFEST} is not that of an oldbytes patch")
+        stored = load_json(archive.read(_MANIFEST))
+        if not isinstance(stored, dict) or stored.get("format") != _FORMAT:
+            raise FormatError(f"its {_MANIFEST} is not that of an oldbytes patch")
+        versioned(stored, _VERSION)
+        try:
+            manifest = convert_json(stored, _Manifest)
+        except FormatError as error:
+            raise FormatError(f"its {_MANIFEST} is damaged: {error}") from None
+        changes = manifest.changes
+        if (manifest.target == "file" and len(changes) > 1) or any(
+            not c.new and (c.copy_of or not c.old) for c in changes
+        ):
+            raise FormatError(f"a change in its {_MANIFEST} is damaged")
+        check_names([change.name for change in changes])
+        for origin in filter(None, (change.copy_of for change in changes)):
+            check_relative(origin)
+        deltas = {
+            change.name: archive.read(f"{number}.zst")
+            for number, change in enumerate(changes)
+            if change.new and not change.copy_of
+        }
+        applied = archive.read(_APPLIED) if _APPLIED in archive.namelist() else b""
+        return cls(
+            manifest.target == "folder",
+            changes,
+            {name_mark(name): content for name, content in manifest.unchanged.items()} | manifest.others,
+            deltas,
+            manifest.about,
+            applied,
+            manifest.applied_as,
+        )
+
+
+def name_mark(name: str) -> str:
+    """Lets a player's files be matched without telling what else the maker's folder held."""
+    return digest(fold_name(name).encode(errors="surrogatepass"))[:16]
+
+
+def read_patch(path: PathName) -> Patch:
+    with located(file=os.fspath(path)):
+        return Patch.from_bytes(read_file(path))
 
 
 def check_names(names: Sequence[str]) -> None:
@@ -153,23 +238,3 @@ def _member(name: str) -> zipfile.ZipInfo:
     member = zipfile.ZipInfo(name)
     member.create_system = 0
     return member
-
-
-def _stored(content: Content | None) -> dict[str, object] | None:
-    return content and content._asdict()
-
-
-def _content(stored: object) -> Content:
-    match stored:
-        case {"size": int(size), "sha256": str(digest)} if size >= 0 and re.fullmatch("[0-9a-f]{64}", digest):
-            return Content(size, digest)
-    raise FormatError(f"a size or a hash in its {_MANIFEST} is damaged")
-
-
-def _change(stored: object) -> Change:
-    match stored:
-        case {"name": str(name), "old": old, "new": new, "copy_of": str() | None as origin} if old or new:
-            before, after = (None if each is None else _content(each) for each in (old, new))
-            if origin is None or after:
-                return Change(name, before, after, origin and check_relative(origin))
-    raise FormatError(f"a change in its {_MANIFEST} is damaged")

@@ -1,152 +1,56 @@
-"""Making a patch from two versions of a game, applying it, and taking it back."""
+"""Applying patches to a game that may have others, and taking any of them back."""
 
 import os
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
-from pathlib import Path, PurePosixPath
-from typing import Literal
+from pathlib import Path
 
 from oldbytes.core import (
+    Build,
     ConflictError,
     FolderWriter,
-    FormatError,
+    Format,
+    Lazy,
     NotFoundError,
     Problem,
-    Source,
     UnsupportedError,
     Workspace,
     abridged,
     fold_name,
-    limits,
     located,
-    read_file,
-    storage_errors,
+    plural,
+    refuse,
     track,
     warn,
     write_file,
 )
+from oldbytes.core._model.merge import MergeError, merge_files, store_files
 from oldbytes.core._storage.file_names import STATE_FOLDER
 
-from .patch_file import Change, Content, Patch, check_names
+from .patch_file import About, FileChange, Patch, PathName, file_changes, name_mark, read_patch
+from .states import State
+from .undo_records import Record, changing, read_records, store_records
 
-PathName = str | os.PathLike[str]
-
-
-@dataclass(frozen=True, slots=True)
-class FileChange:
-    """A file that a patch touches. A hash is None on the side where the file is absent."""
-
-    file: str
-    old_sha256: str | None
-    new_sha256: str | None
-
-    @property
-    def kind(self) -> Literal["added", "removed", "changed"]:
-        """What happens to the file."""
-        return "added" if self.old_sha256 is None else "removed" if self.new_sha256 is None else "changed"
-
-
-def _public(changes: Sequence[Change]) -> list[FileChange]:
-    return [FileChange(c.name, c.old and c.old.sha256, c.new and c.new.sha256) for c in changes]
-
-
-class _Game:
-    """A file or a folder, as plain bytes."""
-
-    def __init__(self, workspace: Workspace) -> None:
-        self.workspace = workspace
-        self._contents: dict[str, Content] = {}
-
-    def source(self, name: str) -> Source:
-        return self.workspace.document(name).source
-
-    def content(self, name: str | None) -> Content | None:
-        """Of the file with that name in any letter case, if there is one."""
-        real = name and self.workspace.find(name)
-        if real and real not in self._contents:
-            self._contents[real] = Content.of(self.source(real))
-        return self._contents[real] if real else None
-
-    def data(self, name: str) -> bytes:
-        return bytes(self.source(name)) if self.workspace.find(name) else b""
-
-
-def make_patch(base: PathName, new: PathName, out: PathName) -> list[FileChange]:
-    """Write the patch that turns ``base`` into ``new``: two files, or two folders."""
-    from .deltas import make_delta
-
-    with Workspace(base, ()) as old_files, Workspace(new, ()) as new_files:
-        if old_files.is_folder != new_files.is_folder:
-            raise UnsupportedError("one is a file and the other a folder; give two of a kind")
-        if not old_files.is_folder and _is_either(out, base, new):
-            raise ConflictError(
-                "the patch would overwrite the game; choose another name", file=os.fspath(out)
-            )
-        before, after = _Game(old_files), _Game(new_files)
-        pairs = _pairs(old_files, new_files, Path(os.path.realpath(out)))
-        contents = {old: before.content(old) for old, _ in track(pairs, "Reading the base") if old}
-        originals = {content: name for name, content in contents.items() if content and content.size}
-        changes, unchanged, deltas = [], {}, {}
-        for old, fresh in track(pairs, "Comparing"):
-            change = Change(old or fresh or "", before.content(old), after.content(fresh))
-            if change.old and change.old == change.new:
-                unchanged[change.name] = change.old
-                continue
-            if change.new and change.new in originals:
-                change = replace(change, copy_of=originals[change.new])
-            elif fresh:
-                deltas[change.name] = make_delta(before.data(old) if old else b"", after.data(fresh))
-            changes.append(change)
-        check_names([change.name for change in changes])
-        _refuse_swaps([change.name for change in changes])
-        write_file(out, Patch(old_files.is_folder, changes, unchanged, deltas).to_bytes())
-    return _public(changes)
-
-
-def _refuse_swaps(names: Sequence[str]) -> None:
-    """One save cannot both remove a file and make a folder of its name, so no player could apply this."""
-    folders = {fold_name(str(folder)) for name in names for folder in PurePosixPath(name).parents}
-    for name in names:
-        if fold_name(name) in folders:
-            raise UnsupportedError(
-                "it is a file on one side and a folder on the other; rename one", file=name
-            )
-
-
-def _is_either(path: PathName, *others: PathName) -> bool:
-    return os.path.realpath(path) in map(os.path.realpath, others)
-
-
-def _pairs(old: Workspace, new: Workspace, patch: Path) -> list[tuple[str | None, str | None]]:
-    """The names of the files that correspond. A patch that is written into the game is no part of it."""
-    if not old.is_folder:
-        return [(old.files()[0], new.files()[0])]
-    ours, theirs = ([name for name in side.files() if side.root / name != patch] for side in (old, new))
-    same = set(ours) & set(theirs)
-    others = {name: None for name in theirs if name not in same}
-    respelled = {fold_name(name): name for name in others}
-    pairs: list[tuple[str | None, str | None]] = []
-    for name in ours:
-        partner = name if name in same else respelled.pop(fold_name(name), None)
-        others.pop(partner or "", None)
-        pairs.append((name, partner))
-    return [*pairs, *((None, name) for name in others)]
-
-
-def _read(path: PathName) -> Patch:
-    with located(file=os.fspath(path)):
-        return Patch.from_bytes(read_file(path))
+_installed_formats = Lazy("oldbytes.plugin._registry:installed_formats")
+"""The games lie above this package, and are needed only as a default."""
 
 
 def patch_changes(patch: PathName) -> list[FileChange]:
     """What a patch would do."""
-    return _public(_read(patch).changes)
+    return file_changes(read_patch(patch).changes)
+
+
+def applied_patches(game: PathName) -> list[About]:
+    """The patches that ``game`` has, oldest first. One without a name is called as its file was."""
+    with Workspace(game, ()) as workspace:
+        records = read_records(workspace.root)
+        return [replace(records[at].about, name=_title(records[at])) for at in _of_opened(workspace, records)]
 
 
 def apply_patch(
     patch: PathName,
-    game: PathName,
+    game: PathName | Workspace,
     *,
     out: PathName | None = None,
     force: bool = False,
@@ -154,31 +58,237 @@ def apply_patch(
 ) -> list[FileChange]:
     """Patch ``game``, all or nothing, or write a patched copy to ``out``. Return the changes that were due.
 
+    It is merged with the patches that the game has, or raises a `MergeError`. If ``game`` is a workspace,
+    its formats and options serve for that; the files are changed on disk.
+
     ``force`` writes into a folder ``out`` that has content, and accepts a game that the patch only adds to
-    although its other files are not the base's. A file that the patch changes must always be the base's.
+    although its other files are not the base's.
     """
-    loaded = _read(patch)
-    with Workspace(game, ()) as workspace:
-        target = _Game(workspace)
-        loaded = _fitted(loaded, workspace)
-        due = _due(loaded, target)
-        _check_unchanged(loaded, target, force=force)
+    loaded = read_patch(patch)
+    place = game.path if isinstance(game, Workspace) else game
+    is_in_place = not dry_run and (out is None or os.path.realpath(out) == os.path.realpath(place))
+    with _opened(game, writes=is_in_place) as stack:
+        loaded = _fitted(loaded, stack.start.workspace)
+        patched = _files_of(stack.records)
         with located(file=os.fspath(patch)):
-            results = _results(due, loaded, target)
-        if dry_run:
-            return _public(due)
-        if out is not None and not _is_either(out, game):
-            _write_copy(target, results, out, force=force)
-        elif due:
-            record = _keep_undo(due, results, target)
+            stack.add(loaded, Path(patch).name)
+        _check_unchanged(loaded, stack.start, patched, force=force)
+        stack.refuse_hazards()
+        changes = file_changes(stack.start.changes_to(stack.state))
+        if out is not None and not is_in_place and not dry_run:
+            _write_copy(stack, out, force=force)
+    return changes
+
+
+def undo_patch(game: PathName | Workspace, which: str | int | None = None) -> list[FileChange]:
+    """Take back one patch: by its name or its number in `applied_patches`, from 1; by default the latest."""
+    with _opened(game, writes=True) as stack:
+        stack.rebuild(_chosen(stack, which))
+        return file_changes(stack.start.changes_to(stack.state))
+
+
+@dataclass
+class _Stack:
+    """A game and its patches, as they are to be."""
+
+    start: State
+    state: State
+    records: list[Record]
+    formats: Sequence[Format] | None
+    options: Mapping[str, object]
+
+    def add(self, patch: Patch, file: str) -> None:
+        kept = replace(patch, unchanged={}).to_bytes()
+        memo = replace(patch, applied=kept, applied_as=file)
+        earlier = [at for at, record in enumerate(self.records) if patch.about.is_same_mod(record.about)]
+        if any(record.undo.applied == kept and self._holds(at) for at, record in enumerate(self.records)):
+            return
+        if not earlier or _builds_on(patch, self.records[earlier[-1]]):
+            self._push(patch, memo)
+            return
+        replaced = self.records[earlier[-1]].about
+        self.rebuild(earlier, patch, memo)
+        warn(Problem("replaces", "note", f"it takes the place of {replaced.title}"))
+
+    def _holds(self, position: int) -> bool:
+        """Whether no file was put back behind the record's back, as installing the game again does."""
+        *_, state = self._earlier_states(self.records[position + 1 :])
+        return not any(state.content(c.name) == c.new for c in self.records[position].undo.changes)
+
+    def _earlier_states(self, records: Sequence[Record]) -> Iterator[State]:
+        """The present one, and then that before each patch. A file that was edited since stays as it is."""
+        yield (state := self.state)
+        for record in reversed(records):
+            intact = [change for change in record.undo.changes if state.content(change.name) == change.old]
+            yield (state := state.patched(record.undo, intact))
+
+    def _base_of(self, patch: Patch) -> State | None:
+        return next((state for state in self._earlier_states(self.records) if not state.misfits(patch)), None)
+
+    def _push(self, patch: Patch, memo: Patch) -> None:
+        base = self._base_of(patch)
+        if base is None:
+            *_, original = self._earlier_states(self.records)
+            reasons = [
+                f"{name} should be {content or 'absent'}, and is {original.content(name) or 'missing'}"
+                for name, content in original.misfits(patch).items()
+            ]
+            raise _wrong_base(self.state, reasons, "Use the version that it was made for, without edits")
+        self._join(base, base.patched(patch, base.due(patch)), memo)
+
+    def _join(self, base: State, theirs: State, memo: Patch) -> None:
+        """Add the changes from ``base`` to ``theirs``."""
+        before = self.state
+        changes = base.changes_to(theirs)
+        if all(before.content(change.name) == change.old for change in changes):
+            self.state = before.with_files({change.name: theirs.source(change.name) for change in changes})
+        else:
+            names = [name for state in (base, before, theirs) for name in state.replaced]
+            files = [state.files(names) for state in (base, before, theirs)]
             try:
-                _write(workspace, results)
-            except Exception:
-                # An interrupted write may still be completed, so the record goes only if it was not begun.
-                if not (workspace.root / STATE_FOLDER / "pending" / "plan.json").exists():
-                    record.unlink()
-                raise
-    return _public(due)
+                self.state = before.with_files(
+                    merge_files(files[0], files[1], files[2], self._formats(), self.options)
+                )
+            except MergeError as error:
+                files_in_conflict = {fold_name(conflict.file) for conflict in error.conflicts}
+                others = [_title(each) for each in self.records if each.files & files_in_conflict]
+                ours = f"the game with {abridged(others)}" if others else "the game"
+                raise MergeError(error.conflicts, ours, _title(Record(memo))) from None
+        record = Record.of(before, self.state, memo)
+        # One that adds nothing to the others still counts once they are taken back.
+        if record.undo.changes or (memo.applied and record.files & _files_of(self.records)):
+            self.records.append(record)
+
+    def rebuild(
+        self, leaving: Collection[int], patch: Patch | None = None, memo: Patch | None = None
+    ) -> None:
+        """Take these records' patches off, with ``patch`` in their place, and put the later ones on again."""
+        first, records = min(leaving), self.records
+        touched, lifted = set(patch.files if patch else ()), []
+        for at in range(first, len(records)):
+            if at in leaving or touched & records[at].files:
+                touched |= records[at].files
+                lifted.append(at)
+        around = {}
+        for at in reversed(lifted):
+            after, self.state = self.state, self._undone(records[at])
+            around[at] = self.state, after
+        self.records = records[:first]
+        if patch and memo:
+            self._push(patch, memo)
+        for at, record in enumerate(records[first:], first):
+            if at not in lifted:
+                self.records.append(record)
+            elif at in leaving:
+                continue
+            elif record.patch and self._base_of(record.patch):
+                self._push(record.patch, record.undo)
+            else:  # It was made for a game that had the patch which is leaving.
+                self._join(*around[at], record.undo)
+
+    def _undone(self, record: Record) -> State:
+        if edited := self.state.misfits(record.undo):
+            raise ConflictError(
+                f"{', '.join(edited)} changed after the patch, and undoing would lose that; "
+                f"the files as they were before are in {STATE_FOLDER}/backups",
+                file=str(self.state.workspace.path),
+            )
+        return self.state.patched(record.undo, self.state.due(record.undo))
+
+    def _formats(self) -> Sequence[Format]:
+        return _installed_formats() if self.formats is None else self.formats
+
+    def refuse_hazards(self) -> None:
+        trial = Workspace.in_memory(self.start.files(), self._formats(), self.options)
+        changes = self.start.changes_to(self.state)
+        store_files(trial, {change.name: self.state.source(change.name) for change in changes}, "Patch")
+        refuse(*trial.hazards())
+
+
+@contextmanager
+def _opened(game: PathName | Workspace, *, writes: bool) -> Iterator[_Stack]:
+    """With ``writes``, the game is locked meanwhile, and becomes what the stack says when the block ends."""
+    known = game if isinstance(game, Workspace) else None
+    with Workspace(game.path if isinstance(game, Workspace) else game, ()) as workspace:
+        root = workspace.root
+        with changing(root) if writes else nullcontext() as folder:
+            state, records = State(workspace), read_records(root)
+            stack = _Stack(
+                state, state, list(records), known.formats if known else None, known.options if known else {}
+            )
+            yield stack
+            if folder and stack.records != records:
+                _write(stack, folder)
+                store_records(root, stack.records, folder)
+            workspace.close()
+
+
+def _write(stack: _Stack, folder: FolderWriter) -> None:
+    for change in stack.start.changes_to(stack.state):
+        if (source := stack.state.source(change.name)) is None:
+            folder.delete(change.name)
+        else:
+            folder.write(change.name, source)
+
+
+def _write_copy(stack: _Stack, out: PathName, *, force: bool) -> None:
+    workspace, files = stack.start.workspace, stack.state.files()
+    if not workspace.is_folder:
+        write_file(out, next(iter(files.values()), b""))
+        return
+    with Build(out, source=workspace.path, force=force) as build:
+        for name, source in track(files.items(), "Writing"):
+            build.write(name, source)
+        for name in stack.start.files().keys() - files.keys():
+            build.remove(name)
+    if build.changed:
+        with changing(root := Path(os.path.realpath(out))) as folder:
+            store_records(root, [Record(record.undo) for record in stack.records], folder)
+
+
+def _title(record: Record) -> str:
+    return record.about.name or record.undo.applied_as or "an earlier patch"
+
+
+def _files_of(records: Sequence[Record]) -> frozenset[str]:
+    return frozenset().union(*(record.files for record in records))
+
+
+def _builds_on(patch: Patch, earlier: Record) -> bool:
+    """Whether it is an update that was made from the game with the earlier version in it."""
+    base = {**patch.unchanged, **{name_mark(change.name): change.old for change in patch.changes}}
+    changes = earlier.patch.changes if earlier.patch else ()
+    return any(change.new and base.get(name_mark(change.name)) == change.new for change in changes)
+
+
+def _of_opened(workspace: Workspace, records: Sequence[Record]) -> list[int]:
+    """The files of a folder share its records."""
+    return [
+        at
+        for at, record in enumerate(records)
+        if workspace.is_folder or fold_name(workspace.files()[0]) in record.files
+    ]
+
+
+def _chosen(stack: _Stack, which: str | int | None) -> list[int]:
+    workspace, records = stack.start.workspace, stack.records
+    listed = _of_opened(workspace, records)
+    if not listed:
+        raise NotFoundError("no patch was applied here, so there is none to undo", file=str(workspace.path))
+    if which is None:
+        return listed[-1:]
+    wanted = str(which)
+    if isinstance(which, str):
+        if named := [at for at in listed if About(which).is_same_mod(records[at].about)]:
+            return named
+        if by_file := [
+            at for at in listed if fold_name(records[at].undo.applied_as) == fold_name(Path(which).name)
+        ]:
+            return by_file[-1:]
+    if numbered := [at for number, at in enumerate(listed, 1) if str(number) == wanted]:
+        return numbered
+    titles = abridged([_title(records[at]) for at in listed], 10)
+    raise NotFoundError(f"it has no patch {wanted!r}; it has {titles}", file=str(workspace.path))
 
 
 def _fitted(patch: Patch, workspace: Workspace) -> Patch:
@@ -208,22 +318,7 @@ def _fitted(patch: Patch, workspace: Workspace) -> Patch:
     return replace(patch, changes=changes, deltas={real(name): delta for name, delta in patch.deltas.items()})
 
 
-def _due(patch: Patch, game: _Game) -> list[Change]:
-    """The changes that are not made yet. Refuses a game in which any of their files is something else."""
-    due = [change for change in track(patch.changes, "Checking") if game.content(change.name) != change.new]
-    expected = {change.name: change.old for change in due}
-    expected |= {change.copy_of: change.new for change in due if change.copy_of}
-    wrong = [
-        f"{name} should be {content or 'absent'}, and is {game.content(name) or 'missing'}"
-        for name, content in expected.items()
-        if game.content(name) != content
-    ]
-    if wrong:
-        raise _wrong_base(game, wrong, "Use the version that it was made for, without other patches")
-    return due
-
-
-def _wrong_base(game: _Game, reasons: Sequence[str], advice: str) -> ConflictError:
+def _wrong_base(game: State, reasons: Sequence[str], advice: str) -> ConflictError:
     listed = "; ".join(reasons[:5]) + (f"; and {len(reasons) - 5:,} more" if len(reasons) > 5 else "")
     return ConflictError(
         f"this is not the base of the patch, so nothing was changed: {listed}. {advice}",
@@ -232,107 +327,24 @@ def _wrong_base(game: _Game, reasons: Sequence[str], advice: str) -> ConflictErr
     )
 
 
-def _check_unchanged(patch: Patch, game: _Game, *, force: bool) -> None:
+def _check_unchanged(patch: Patch, game: State, patched: Collection[str], *, force: bool) -> None:
     """Saves and settings differ from player to player, so other files decide only if nothing else can."""
     if not patch.is_folder:
         return
-    others = track(patch.unchanged.items(), "Checking other files")
-    differing = [name for name, content in others if game.content(name) != content]
-    if not differing:
-        return
+    names = {name_mark(name): name for name in game.workspace.files()}
+    excused = set(map(name_mark, patched))
+    others = {mark: content for mark, content in patch.unchanged.items() if mark not in excused}
+    reasons = [
+        f"{names[mark]} differs"
+        for mark, content in track(others.items(), "Checking other files")
+        if mark in names and game.content(names[mark]) != content
+    ]
+    missing = len(others.keys() - names.keys())
+    count = len(reasons) + missing
+    reasons += [f"{plural(missing, 'file')} missing"] * bool(missing)
     only_adds = not any(change.old for change in patch.changes)
-    if only_adds and not force and len(differing) * 2 >= len(patch.unchanged):
-        reasons = [f"{name} {'differs' if game.content(name) else 'is missing'}" for name in differing]
+    if count and only_adds and not force and count * 2 >= len(patch.unchanged):
         raise _wrong_base(game, reasons, "If it is the right game all the same, use --force")
-    some = abridged(differing)
-    message = f"files that the patch leaves alone are not as in its base ({some}); it may be another version"
-    warn(Problem("other-files-differ", "warning", message))
-
-
-def _results(due: Sequence[Change], patch: Patch, game: _Game) -> dict[str, bytes | None]:
-    """They are all held in memory, and a few kilobytes of a patch can stand for gigabytes."""
-    total = sum(change.new.size for change in due if change.new)
-    limits.require("file_bytes", total, "the size in bytes of all the files that it writes")
-    return {change.name: _result(change, patch, game) for change in track(due, "Patching")}
-
-
-def _result(change: Change, patch: Patch, game: _Game) -> bytes | None:
-    from .deltas import apply_delta
-
-    if change.new is None:
-        return None
-    with located(where=change.name):
-        if change.copy_of:
-            return game.data(change.copy_of)
-        data = apply_delta(game.data(change.name), patch.deltas[change.name], change.new.size)
-        if Content.of(Source.of(data)) != change.new:
-            raise FormatError("its changes do not give what they should; download the patch again")
-    return data
-
-
-def _write(workspace: Workspace, results: Mapping[str, bytes | None]) -> None:
-    workspace.close()
-    with FolderWriter(workspace.root, replace=True) as folder:
-        for name, data in results.items():
-            if data is None:
-                folder.delete(name)
-            else:
-                folder.write(name, data)
-
-
-def _write_copy(game: _Game, results: Mapping[str, bytes | None], out: PathName, *, force: bool) -> None:
-    files = {name: game.source(name) for name in game.workspace.files()} | dict(results)
-    if not game.workspace.is_folder:
-        write_file(out, next(iter(files.values())) or b"")
-        return
-    with FolderWriter(out, replace=force) as folder:
-        for name, data in track(files.items(), "Writing"):
-            if data is None:
-                folder.delete(name)
-            else:
-                folder.write(name, data)
-
-
-def _undo_records(workspace: Workspace) -> list[Path]:
-    """Oldest first."""
-    records = (workspace.root / STATE_FOLDER / "undo").glob("*.patch")
-    return sorted((path for path in records if path.stem.isdecimal()), key=lambda path: int(path.stem))
-
-
-def _keep_undo(due: Sequence[Change], results: Mapping[str, bytes | None], game: _Game) -> Path:
-    """The way back is made on the player's machine, so that a patch need not hold what it replaces."""
-    from .deltas import make_delta
-
-    changes = [Change(change.name, change.new, change.old) for change in due]
-    deltas = {c.name: make_delta(results[c.name] or b"", game.data(c.name)) for c in changes if c.new}
-    number = max((int(path.stem) for path in _undo_records(game.workspace)), default=0) + 1
-    record = game.workspace.root / STATE_FOLDER / "undo" / f"{number}.patch"
-    write_file(record, Patch(True, changes, {}, deltas).to_bytes(), backup=False)
-    return record
-
-
-def undo_patch(game: PathName) -> list[FileChange]:
-    """Take back the latest patch that was applied to ``game``."""
-    with Workspace(game, ()) as workspace:
-        for record in reversed(_undo_records(workspace)):
-            patch = _read(record)
-            if workspace.is_folder or workspace.files()[0] in (change.name for change in patch.changes):
-                break
-        else:
-            raise NotFoundError("no patch was applied here, so there is none to undo", file=os.fspath(game))
-        target = _Game(workspace)
-        due = [change for change in patch.changes if target.content(change.name) != change.new]
-        if edited := [change.name for change in due if target.content(change.name) != change.old]:
-            raise ConflictError(
-                f"{', '.join(edited)} changed after the patch, and undoing would lose that; "
-                f"the files as they were before are in {STATE_FOLDER}/backups",
-                file=os.fspath(game),
-            )
-        with located(file=str(record)):
-            results = _results(due, patch, target)
-        _write(workspace, results)
-    with storage_errors("remove it", record):
-        record.unlink()
-    with suppress(OSError):
-        record.parent.rmdir()
-    return _public(due)
+    if count:
+        message = f"its base had other files ({abridged(reasons)}); this may be another version of the game"
+        warn(Problem("other-files-differ", "warning", message))

@@ -32,7 +32,7 @@ from .._exporting import Progress, progress_of, retired
 from .._importing import Review, placed, review, save_translated
 from .._merging import merge
 from .._originals import Originals
-from .._patches.patching import make_patch
+from .._patches.making import make_patch
 from .game import Game, OpenGame, characters_in, game_path, language_options
 from .settings import SETTINGS_FILE, parse_settings, read_settings, settings_with
 from .sheets import TEXT_FOLDER, Sheets

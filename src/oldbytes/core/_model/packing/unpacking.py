@@ -40,9 +40,9 @@ _KEEP_LINE_ENDS = b"# Line ends are part of the game's data.\n* -text\n"
 class Unpacker:
     """Where a packer puts the editable files. A game's file ``X`` becomes ``X.ext``, or a folder ``X``."""
 
-    def __init__(self, workspace: Workspace, build: Build) -> None:
+    def __init__(self, workspace: Workspace, write: Callable[[str, bytes | Source], object]) -> None:
         self._workspace = workspace
-        self._build = build
+        self._write = write
         self.formats: dict[str, str] = {}
         self._held: list[tuple[str, bytes | Source]] | None = None
         self.names: list[str] = []
@@ -76,7 +76,7 @@ class Unpacker:
         if self._held is not None:
             self._held.append((name, data))
             return
-        self._build.write(name, data)
+        self._write(name, data)
         self.names.append(name)
         if conflict := conflict_in(name, Source.of(data)):
             self.conflicts.append(Problem.from_error(conflict))
@@ -90,7 +90,11 @@ class Unpacker:
 
 
 class Packer(Protocol):
-    """Turns a game's files into editable ones and back, all together so that references can be names."""
+    """Turns a game's files into editable ones and back, all together so that references can be names.
+
+    One that has an attribute ``notes`` is merged in that form. Its value is the patterns of the files that
+    only keep bytes exact, where a difference between two sides is no conflict.
+    """
 
     def unpack(self, documents: Sequence[Document], out: Unpacker) -> None: ...
 
@@ -116,7 +120,7 @@ def unpack(workspace: Workspace, folder: str | os.PathLike[str], *, force: bool 
     documents = list(_documents(workspace))
     # Whichever game it was, the last unpack here is the one that this replaces.
     with Build(folder, source=folder, force=force, overwrite=["*"] if force else []) as build:
-        out = Unpacker(workspace, build)
+        out = Unpacker(workspace, build.write)
         for packer, group in _by_packer(documents).items():
             packer().unpack(group, out)
         decoded_to = by_folder(out.names)

@@ -13,6 +13,8 @@ from .write import write_form
 
 
 class DungeonPacker:
+    notes = (f"*/{file_names.EXACT_RECORDS}", f"*/{file_names.COMPRESSED}")
+
     def unpack(self, documents: Sequence[Document], out: Unpacker) -> None:
         for document in documents:
             with out.decoding(document) as name:

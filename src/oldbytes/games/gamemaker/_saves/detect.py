@@ -14,7 +14,7 @@ BLANK = b"\0\r\n \t"
 
 _BASE64 = re.compile(rb"(?>(?:[A-Za-z0-9+/]{60,}+\r?\n)*)[A-Za-z0-9+/]*+={0,2}")
 _JSON = re.compile(rb'\s*(?:\{\s*["}]|\[\s*[-\d"\[\]{tfn])[^\x00-\x08\x0e-\x1f]*')
-_DS_AS_HEX = re.compile(rb"(?:2[EF]|9[23])010000(?:[0-9A-F]{2}){4,}+", re.IGNORECASE)
+_DS_AS_HEX = re.compile(rb"(?:2[EF]|9[23])010000(?>(?:[0-9A-F]{2}){4,})", re.IGNORECASE)
 """302 or 303 for a list, 402 or 403 for a map; then the count."""
 
 

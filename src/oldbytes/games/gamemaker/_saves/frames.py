@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import ClassVar
 
-from oldbytes.core import FormatError, Problem, warn
+from oldbytes.core import FormatError, Problem, refuse
 
 from .._buffers.base64_text import decode_base64
 from .detect import BLANK, BOM, base64_text, is_json
@@ -62,7 +62,7 @@ class FrameLayer:
                 "it has a hash that is not the plain MD5, SHA-1 or SHA-256 of its text, so the game probably "
                 "adds a secret key, and would reject the edited save"
             )
-            warn(Problem("stale-hash", "warning", message))
+            refuse(Problem("stale-hash", "error", message))
         frame = bytearray(self.head + self.tail)
         for name, offset in self.derived.items():
             value = _DERIVED[name](data)

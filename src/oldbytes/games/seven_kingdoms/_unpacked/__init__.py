@@ -4,11 +4,14 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from oldbytes.core import Document, Source, UnpackedFolder, Unpacker
 
+from .notes import CONTAINER_NOTES, FOLDER_NOTES
 from .pack import Packing
 from .unpack import Unpacking
 
 
 class GamePacker:
+    notes = (f"*{CONTAINER_NOTES}", f"*{FOLDER_NOTES}")
+
     def unpack(self, documents: Sequence[Document], out: Unpacker) -> None:
         Unpacking(documents, out).run()
 

@@ -1,0 +1,112 @@
+"""What a game remembers of the patches that were applied to it. docs/patches.md has the format."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Self
+
+from oldbytes.core import (
+    Error,
+    FolderWriter,
+    convert_json,
+    dump_json,
+    load_json,
+    located,
+    read_file,
+    versioned,
+    write_file,
+)
+from oldbytes.core._storage.file_names import STATE_FOLDER
+
+from .patch_file import About, Change, Patch, read_patch
+from .states import State
+
+_ORDER = "patches.json"
+_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Record:
+    """The way back is made on the player's machine, so that a patch need not hold what it replaces."""
+
+    undo: Patch
+    number: int | None = None
+    """None until it is stored."""
+
+    @classmethod
+    def of(cls, before: State, after: State, like: Patch) -> Self:
+        """``like`` gives what is remembered of the patch itself."""
+        from .deltas import make_delta
+
+        changes = [Change(change.name, change.new, change.old) for change in before.changes_to(after)]
+        deltas = {c.name: make_delta(after.data(c.name), before.data(c.name)) for c in changes if c.new}
+        return cls(replace(like, is_folder=True, changes=changes, unchanged={}, deltas=deltas))
+
+    @property
+    def about(self) -> About:
+        return self.undo.about
+
+    @cached_property
+    def patch(self) -> Patch | None:
+        """As it was applied. The first release did not keep it."""
+        return Patch.from_bytes(self.undo.applied) if self.undo.applied else None
+
+    @cached_property
+    def files(self) -> frozenset[str]:
+        """Folded."""
+        return self.undo.files | (self.patch.files if self.patch else frozenset())
+
+
+@dataclass(frozen=True)
+class _Order:
+    version: int
+    applied: list[int]
+
+
+def _numbers(root: Path) -> list[int]:
+    stems = (path.stem for path in (root / STATE_FOLDER / "undo").glob("*.patch"))
+    return sorted(int(stem) for stem in stems if stem.isdecimal())
+
+
+def _path(root: Path, number: int) -> Path:
+    return root / STATE_FOLDER / "undo" / f"{number}.patch"
+
+
+def read_records(root: Path) -> list[Record]:
+    """Oldest first."""
+    order = root / STATE_FOLDER / _ORDER
+    if not order.exists():
+        # One that holds its patch is from a first change that was cut off.
+        records = (Record(read_patch(_path(root, number)), number) for number in _numbers(root))
+        return [record for record in records if not record.undo.applied]
+    with located(file=str(order)):
+        numbers = convert_json(versioned(load_json(read_file(order)), _VERSION), _Order).applied
+    return [Record(read_patch(_path(root, number)), number) for number in numbers]
+
+
+@contextmanager
+def changing(root: Path) -> Iterator[FolderWriter]:
+    """A writer for the game. Afterwards the records that are not in use are removed."""
+    try:
+        with FolderWriter(root, replace=True) as folder:
+            yield folder
+    finally:
+        # An interrupted change may still be completed, and then needs its records.
+        if _numbers(root) and not (root / STATE_FOLDER / "pending" / "plan.json").exists():
+            with suppress(OSError, Error), FolderWriter(root, replace=True):
+                for number in {*_numbers(root)} - {record.number for record in read_records(root)}:
+                    _path(root, number).unlink()
+                _path(root, 0).parent.rmdir()
+
+
+def store_records(root: Path, records: Sequence[Record], folder: FolderWriter) -> None:
+    """They count from the moment when ``folder``'s files do."""
+    numbers, last = [], max(_numbers(root), default=0)
+    for record in records:
+        if record.number is None:
+            last += 1
+            write_file(_path(root, last), record.undo.to_bytes(), backup=False)
+        numbers.append(last if record.number is None else record.number)
+    folder.write_state(_ORDER, dump_json(_Order(_VERSION, numbers)).encode())

@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cache, partial
+from functools import cache, cached_property, partial
 
 from oldbytes.core import (
     InvalidValueError,
@@ -26,8 +26,8 @@ from .._format.layouts import IndexEntry, RecordFile, UnnamedArchive
 from .._format.palettes import STANDARD_HEADER
 from .._format.recognise import family_by_name
 from .._manifest import PREFIX
-from .._tables.pointers import Catalogue, Catalogues, Spot, spots_of
-from .._tables.schema import role_of_file
+from .._tables.pointers import Catalogue, Catalogues, Spot, expected_column, spots_of
+from .._tables.schema import is_standalone, role_of_file
 from .catalogues import catalogues_for
 from .entries_in import EntryFile, entry_files, import_entries, listed_entries
 from .glyphs import import_font
@@ -88,10 +88,19 @@ class Packing:
             [] if self._families[name] in ("palette", "text") else [locate_palette(self._palette_names, name)]
         )
         if self._families[name] in ("set", "dbf"):
-            others += self._present("records")
+            others += self._pointed_at[self._families[name]]
         for file in filter(None, [name, *others]):
             yield self._source_of(file) or file
             yield posixpath.join(posixpath.dirname(file), FOLDER_NOTES)
+
+    @cached_property
+    def _pointed_at(self) -> dict[str, list[str]]:
+        """The picture files that the tables of a set point into, and those that stand-alone ones do."""
+        files: dict[str, list[str]] = {"set": [], "dbf": []}
+        for name in self._present("records"):
+            if column := expected_column(name):
+                files["dbf" if is_standalone(column.table) else "set"].append(name)
+        return files
 
     def _catalogues_for(self, name: str) -> Catalogues:
         return catalogues_for(name, self._present("records"), self._catalogue)

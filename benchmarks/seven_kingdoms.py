@@ -4,14 +4,32 @@ python benchmarks/seven_kingdoms.py [GAME] [--rounds N]
 """
 
 import argparse
+import re
 import shutil
 import sys
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 
 from harness import report, run_measured
+from PIL import Image, ImageOps
 
 OLDBYTES = (sys.executable, "-m", "oldbytes")
+
+
+def mirror(picture: Path) -> None:
+    ImageOps.mirror(Image.open(picture)).save(picture)
+
+
+def rename_first_unit(table: Path) -> None:
+    table.write_bytes(re.sub(rb"\n[^,]*", b"\nPikeman", table.read_bytes(), count=1))
+
+
+EDITS = {
+    "a menu picture": ("RESOURCE/I_IF.RES/M_MAIN.png", mirror),
+    "a sprite's frame": ("SPRITE/*.SPR/*.png", mirror),
+    "a table's cell": ("RESOURCE/STD.SET/UNIT.csv", rename_first_unit),
+}
 
 
 def debian_game() -> Path | None:
@@ -28,7 +46,13 @@ def measure_round(game: Path) -> dict[str, tuple[float, float]]:
             "unpack": run_measured([*OLDBYTES, "unpack", game, work]),
             "pack": run_measured([*OLDBYTES, "pack", work, Path(scratch, "packed")]),
             "pack --rebuild": run_measured([*OLDBYTES, "pack", work, Path(scratch, "rebuilt"), "--rebuild"]),
+            **{label: pack_again(work, Path(scratch, "packed"), *edit) for label, edit in EDITS.items()},
         }
+
+
+def pack_again(work: Path, packed: Path, pattern: str, edit: Callable[[Path], object]) -> tuple[float, float]:
+    edit(min(work.glob(pattern)))
+    return run_measured([*OLDBYTES, "pack", work, packed])
 
 
 def main() -> None:
@@ -47,6 +71,8 @@ def main() -> None:
         report(name, seconds[name], unit="s")
         report(f"{name}, against zipfile", seconds[name] / seconds["zip"], at_most=allowed)
         report(f"{name}, peak memory", max(measured[name][1] for measured in rounds), at_most=500, unit="MB")
+    for edit in EDITS:
+        report(f"pack again after editing {edit}, against pack", seconds[edit] / seconds["pack"], at_most=0.2)
 
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ from oldbytes.plugin.commands import (
     force_option,
     opens_files,
     output_option,
+    overwrite_option,
     save_edits,
 )
 
@@ -23,10 +24,17 @@ from oldbytes.plugin.commands import (
 @click.option("--fix", is_flag=True, help="Repair what has one safe cure, and say what changed.")
 @output_option("With --fix: write the repaired copy here, and leave PATH alone.")
 @force_option
+@overwrite_option
 @allow_option
 @opens_files("check")
 def check_command(
-    path: Path, fix: bool, output: Path | None, force: bool, opener: Opener, out: Output
+    path: Path,
+    fix: bool,
+    output: Path | None,
+    force: bool,
+    overwrite: tuple[str, ...],
+    opener: Opener,
+    out: Output,
 ) -> int:
     """Find the faults in a file, or in and between the files of a folder.
 
@@ -38,7 +46,7 @@ def check_command(
     if not fix:
         return out.problems(workspace.check())
     repairs = _repair(workspace)
-    sentence, facts = save_edits(workspace, output, force=force)
+    sentence, facts = save_edits(workspace, output, force=force, overwrite=overwrite)
     for repair in repairs:
         out.line(f"{repair['file']}: fixed: {repair['message']}")
     if (repairs or output) and not out.as_json:

@@ -10,14 +10,14 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, suppress
+from dataclasses import asdict, astuple, dataclass
 from itertools import count
 from pathlib import Path
-from typing import NamedTuple
 
 from .._errors import FormatError, StorageError, located, storage_errors
 from .._problems import Problem
 from .._reporting import warn
-from .._text.json_text import dump_json, load_json
+from .._text.json_text import convert_json, dump_json, load_json
 from .._versions import versioned
 from .disk import inside, making, move_over, replace_file, sync_file, sync_folder, sync_tree
 from .file_names import STATE_FOLDER, check_relative, is_skipped
@@ -26,7 +26,8 @@ from .patience import patiently
 from .sources import FileSource, Source
 
 
-class Plan(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Plan:
     write: list[str]
     delete: list[str]
     folders: list[str]
@@ -54,7 +55,7 @@ class Pending:
 
     def _decide(self, plan: Plan) -> None:
         self._back_up([*plan.write, *plan.delete])
-        stored = dump_json({"version": 1, **plan._asdict()}, compact=True).encode()
+        stored = dump_json({"version": 1, **asdict(plan)}, compact=True).encode()
         with ExitStack() as stack:
             try:
                 replace_file(self._pending / "plan.new", self._plan, Source.of(stored))
@@ -180,17 +181,12 @@ class Pending:
     def _read_plan(self) -> Plan:
         with located(file=str(self._plan)):
             with suppress(FormatError):
-                match versioned(load_json(bytes(FileSource(self._plan)))):
-                    case {"write": list(write), "delete": list(delete), "folders": list(folders)}:
-                        return Plan(_names(write), _names(delete), _names(folders))
+                plan = convert_json(versioned(load_json(bytes(FileSource(self._plan)))), Plan)
+                return Plan(*(list(map(check_relative, names)) for names in astuple(plan)))
             raise FormatError(
                 "this record of an interrupted change is damaged; "
                 "take what you need from the folders beside it, and delete it"
             )
-
-
-def _names(stored: list[object]) -> list[str]:
-    return [check_relative(str(name)) for name in stored]
 
 
 def recover(path: Path) -> None:
@@ -230,4 +226,6 @@ def is_ours(state: Path) -> bool:
     """Another user's plan in a shared parent folder must not be carried out with this user's rights."""
     if state.is_symlink() or (state / "pending").is_symlink():
         return False
-    return sys.platform == "win32" or state.stat().st_uid == os.getuid()
+    with suppress(FileNotFoundError):  # Its writer may be done, and have taken it away.
+        return sys.platform == "win32" or state.stat().st_uid == os.getuid()
+    return True

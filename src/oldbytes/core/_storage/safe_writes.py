@@ -50,13 +50,13 @@ def write_file(
             raise ConflictError("it exists and is not a plain file; choose another name")
         if target.exists() and (check := _target_check.get()):
             check(target)
-        _clear_temporaries(target)
         _require_writable(target)
         held.enter_context(making([target.parent]))
         if replaces is not None:
             held.enter_context(locked(target.parent / STATE_FOLDER))
             if (read_file(target) if target.exists() else b"") != replaces:
                 raise ConflictError(_CHANGED)
+        _clear_temporaries(target)
         if backup and target.exists():
             with FolderWriter(target.parent, replace=True) as folder:
                 folder.write(target.name, data)
@@ -249,8 +249,10 @@ class FolderWriter:
             sync_folder(self._folder.parent)
             return
         self._plan.delete[:] = others_than(self._names, self._folder, self._plan.delete)
-        if any(self._plan) or self._pending.state_stage.exists():
+        if self._plan != Plan([], [], []) or self._pending.state_stage.exists():
             self._pending.commit(self._plan, self._as_expected())
+        else:
+            self._check_expected()
 
     @contextmanager
     def _as_expected(self) -> Iterator[None]:
@@ -259,10 +261,13 @@ class FolderWriter:
         with ExitStack() as held:
             for folder in sorted(filter(os.path.isdir, folders)):
                 held.enter_context(locked(folder / STATE_FOLDER))
-            for name, stamp in self._expected.items():
-                if stamp_of(self._folder / name) != stamp:
-                    raise ConflictError(_CHANGED, file=name)
+            self._check_expected()
             yield
+
+    def _check_expected(self) -> None:
+        for name, stamp in self._expected.items():
+            if stamp_of(self._folder / name) != stamp:
+                raise ConflictError(_CHANGED, file=name)
 
 
 def others_than(written: Collection[str], folder: Path, names: Iterable[str]) -> list[str]:

@@ -1,5 +1,6 @@
 """How the commands that edit a file end."""
 
+from collections.abc import Collection
 from pathlib import Path
 
 from oldbytes.core import Workspace
@@ -7,10 +8,10 @@ from oldbytes.core._storage.file_names import STATE_FOLDER
 
 
 def save_edits(
-    workspace: Workspace, output: Path | None, *, force: bool = False
+    workspace: Workspace, output: Path | None, *, force: bool = False, overwrite: Collection[str] = ()
 ) -> tuple[str, dict[str, object]]:
     """Save in place or to ``output``, and give the sentence and the JSON that say so."""
-    changed = workspace.save(output, force=force)
+    changed = workspace.save(output, force=force, overwrite=overwrite)
     if output:
         sentence = f"Wrote {output}."
     elif changed:

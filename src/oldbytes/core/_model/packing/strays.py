@@ -92,7 +92,10 @@ def renamed_among(lost: Iterable[str], unread: Collection[str], added: Collectio
             beside.get(closest(last, beside, cutoff=0.6) or "")
             or decoded.get(closest(last, decoded, cutoff=0.8) or "")
             or next((new for new in beside.values() if suffix and fold_name(new).endswith(suffix)), None)
-            or next((new for new in unread if fold_name(posixpath.basename(new)) == fold_name(last)), None)
+            or next(
+                (new for new in unread if fold_name(posixpath.basename(new)).startswith(fold_name(last))),
+                None,
+            )
         )
         if found and blamed.isdisjoint(_with_folders([found])):
             blamed.add(found)

@@ -2,7 +2,7 @@
 
 import re
 import zlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
@@ -15,6 +15,7 @@ from oldbytes.core import (
     Sheet,
     located,
     read_csv,
+    refuse,
     warn,
     write_csv,
 )
@@ -116,6 +117,7 @@ def import_tables(files: Sequence[SheetFile], catalogues: Catalogues) -> list[by
     """The tables of one set, or the stand-alone ones of one folder, with every number worked out."""
     tables = [_empty_table(file) for file in files]
     roles = by_role(tables)
+    refuse(*_unread_copies(tables, files, roles))
     former_units: list[str] = []
     for table, file in zip(tables, files, strict=True):
         with located(file=file.name):
@@ -129,6 +131,16 @@ def import_tables(files: Sequence[SheetFile], catalogues: Catalogues) -> list[by
     for table in roles.values():
         names_to_pointers(table, catalogues)
     return [table.encode() for table in tables]
+
+
+def _unread_copies(tables: Sequence[Table], files: Sequence[SheetFile], roles: Tables) -> Iterator[Problem]:
+    """A new table that the engine never opens, with the columns of one that it does, was meant to be that."""
+    for table, file in zip(tables, files, strict=True):
+        for known in () if table.role or file.notes.names() else roles.values():
+            if {*table.names} ^ {*known.names} <= _derived_columns(known, roles):
+                message = f"the game reads only {known.file}, which has the same columns; save it as that"
+                yield Problem("stray-copy", "error", message, file=file.name)
+                break
 
 
 def _noted_fixed_rows(notes: Notes) -> Mapping[int, list[str]]:

@@ -1,5 +1,6 @@
 """Patterns in paths, and outputs that name an input."""
 
+import os
 import shutil
 from pathlib import Path
 
@@ -10,6 +11,7 @@ import pytest
 def sample(cli, tmp_path_factory):
     folder = tmp_path_factory.mktemp("sample")
     cli("demo", folder)
+    shutil.rmtree(folder / "reallive-illustrated")
     cli("reallive", "disassemble", folder / "reallive/SEEN.TXT", "1", "-o", folder / "one.rlasm")
     (folder / "mine.py").write_text(
         "from oldbytes.layout import *\nclass Mine(Record):\n    a: u8\n", "utf-8"
@@ -50,6 +52,14 @@ def test_an_edit_or_a_conversion_may_name_its_input_and_a_result_its_earlier_sel
     assert Path("one.rlasm").read_bytes()[0] == 7
     for _ in range(2):
         cli("symbols", "map", "reallive", "-o", "reallive/game.map")
+        cli("profile", "reallive", "-o", "reallive/profile.json")
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="there are no named pipes")
+def test_a_pipe_is_not_replaced(cli):
+    cli("unpack", "dungeon-master/DUNGEON.DAT", "work")
+    os.mkfifo("pipe")
+    assert "not a plain file" in cli("pack", "work", "pipe", status=2).stderr
 
 
 def test_patterns_are_expanded_where_the_shell_leaves_them(cli):

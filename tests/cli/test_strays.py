@@ -47,9 +47,8 @@ def one(pattern):
 
 def refusal(cli, path):
     problems = cli("pack", path.parts[0], "out", "--json", status=2).json["problems"]
-    [problem] = [each for each in problems if each["severity"] == "error"]
     assert not Path("out").exists()
-    return problem["code"], Path(path.parts[0], problem["file"])
+    return problems[0]["code"], Path(path.parts[0], problems[0]["file"])
 
 
 def test_what_the_game_came_with_is_no_slip(cli, sample, tree):

@@ -31,8 +31,8 @@ def test_a_file_over_64_mib_is_checked_only_on_request(tmp_path):
 
 
 @pytest.mark.parametrize("over", [0, 1])
-def test_mine_can_be_saved_over_another_programs_change_up_to_4_mib(tmp_path, over):
-    path, size = tmp_path / "file", (4 << 20) + over
+def test_mine_can_be_saved_over_another_programs_change_up_to_64_mib(tmp_path, over):
+    path, size = tmp_path / "file", (64 << 20) + over
     write_zeros(path, size)
     with closing(Session(lambda: Workspace(tmp_path, []))) as session:
         session.document("file").splice(0, 1, b"m")

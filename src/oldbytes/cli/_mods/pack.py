@@ -43,5 +43,5 @@ def pack_command(
     packed = pack_with(opener.keywords, folder, target, rebuild=rebuild, force=force, overwrite=overwrite)
     sentence = f"Packed {plural(packed.count, 'file')} to {target}."
     if len(packed.changed) != packed.count:
-        sentence += f" Changed {abridged(packed.changed) or 'none of them'}."
+        sentence += f" Changed {abridged(packed.changed) or 'nothing'}."
     out.done(sentence, output=str(target), files_written=packed.count, changed_files=packed.changed)

@@ -21,7 +21,7 @@ from .._text.json_text import convert_json, dump_json, load_json
 from .._versions import versioned
 from .._wording import abridged
 from .file_names import STATE_FOLDER, check_relative, fold_name
-from .safe_writes import FolderWriter, others_than, read_file, require_empty
+from .safe_writes import FolderWriter, others_than, read_file, require_empty, require_plain
 from .sources import FileSource, Source, Stamp, digest, stamp_of
 
 _RECORD = "build.json"
@@ -252,6 +252,7 @@ def build_file(
     A file that is neither an earlier build nor named in ``original`` is replaced, with a backup.
     """
     target = Path(os.path.realpath(path))
+    require_plain(target)
     folded = fold_name(target.name)
     digests = [sha for name, sha in (original or {}).items() if fold_name(name) == folded]
     known = {target.name: digests[0]} if digests else None

@@ -22,7 +22,7 @@ from .patience import patiently
 from .sources import FileSource, Source, Stamp, same_bytes, stamp_of
 
 _CHANGED = "another program changed it after it was opened here"
-_target_check: ContextVar[Callable[[Path], None] | None] = ContextVar("target_check", default=None)
+_target_check: ContextVar[Callable[[Path, Source], None] | None] = ContextVar("target_check", default=None)
 
 
 def file_source(path: str | os.PathLike[str]) -> Source:
@@ -46,10 +46,9 @@ def write_file(
     with storage_errors("write it", path), located(file=os.fspath(path)), ExitStack() as held:
         target = Path(os.path.realpath(path))
         _complete_around(target)
-        if target.exists() and not target.is_file():
-            raise ConflictError("it exists and is not a plain file; choose another name")
+        require_plain(target)
         if target.exists() and (check := _target_check.get()):
-            check(target)
+            check(target, Source.of(data))
         _require_writable(target)
         held.enter_context(making([target.parent]))
         if replaces is not None:
@@ -66,8 +65,8 @@ def write_file(
 
 
 @contextmanager
-def checking_targets(check: Callable[[Path], None]) -> Iterator[None]:
-    """Inside the block, `write_file` gives ``check`` each file that it would replace, and that may raise."""
+def checking_targets(check: Callable[[Path, Source], None]) -> Iterator[None]:
+    """Inside the block, `write_file` shows ``check``, which may raise, each old file and its new content."""
     token = _target_check.set(check)
     try:
         yield
@@ -94,6 +93,11 @@ def _complete_around(path: Path) -> None:
         recover_folder(folder, decided_only=True)
 
 
+def require_plain(target: Path) -> None:
+    if target.exists() and not target.is_file():
+        raise ConflictError("it exists and is not a plain file; choose another name", file=str(target))
+
+
 def _require_writable(target: Path) -> None:
     nearest = next((parent for parent in target.parents if parent.exists()), None)
     if nearest is None:
@@ -102,6 +106,7 @@ def _require_writable(target: Path) -> None:
         raise ConflictError(f"{nearest.name} is a file, and a folder is needed there", file=str(target))
     if target.is_dir():
         raise ConflictError("a file and a folder would have the same name; remove one", file=str(target))
+    require_plain(target)
     if not os.access(nearest, os.W_OK):
         raise StorageError("cannot write in this folder: it is read-only", file=str(nearest))
     if target.exists() and not os.access(target, os.W_OK):

@@ -21,6 +21,8 @@ _CACHED_BLOCKS = 16
 _COPIED_BYTES = 64 << 10
 """Up to this size, copying the bytes is cheaper than keeping track of pieces."""
 _MOST_PIECES = 128
+_HELD_BYTES = 64 << 20
+"""Up to this size an edited file moves into memory, where a change on disk cannot take it away."""
 IN_MEMORY_BYTES = 4 << 20
 """Up to this size, holding or comparing all the bytes now and then costs little."""
 
@@ -67,10 +69,10 @@ class Source(ABC):
             return _Memory(b"".join((self[:offset], data, self[offset + size :])))
         middle = [(_Memory(data), 0, len(data))] if data else []
         pieces = [*self._pieces(0, offset), *middle, *self._pieces(offset + size, len(self))]
-        # An edited file of modest size moves into memory, where a change on disk cannot take it away.
-        untidy = len(pieces) > _MOST_PIECES or isinstance(self, FileSource)
         joined = _Pieces(pieces)
-        return _Memory(bytes(joined)) if untidy and len(self) <= IN_MEMORY_BYTES else joined
+        is_untidy = len(pieces) > _MOST_PIECES and len(self) <= IN_MEMORY_BYTES
+        is_at_risk = isinstance(self, FileSource) and len(self) <= _HELD_BYTES
+        return _Memory(bytes(joined)) if is_untidy or is_at_risk else joined
 
     def _pieces(self, start: int, stop: int) -> "list[_Piece]":
         return [(self, start, stop)] if start < stop else []

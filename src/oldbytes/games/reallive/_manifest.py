@@ -81,6 +81,7 @@ GAMEEXE = Format(
     "RealLive settings file",
     _recognise_gameexe,
     Lazy(f"{_HERE}._documents:GameexeDocument"),
+    hazards=Lazy(f"{_HERE}._documents.gameexe:find_hazards"),
 )
 ASSEMBLY = Format(
     "reallive/assembly",

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import click
 
-from oldbytes.core import ConflictError, Match, abridged, natural_order
+from oldbytes.core import ConflictError, Match, Source, abridged, natural_order
 from oldbytes.core._storage.safe_writes import checking_targets
 from oldbytes.core._storage.sources import FileSource
 
@@ -56,9 +56,9 @@ def sparing_inputs(command: click.Command, values: Mapping[str, object]) -> Abst
             given = value if isinstance(value, tuple) else (value,)
             (converted if parameter.name in _OUTPUTS else inputs).extend(filter(None, map(_path_in, given)))
 
-    def check(target: Path) -> None:
+    def check(target: Path, content: Source) -> None:
         for path in () if target in converted else inputs:
-            if target.samefile(path) or (target.is_relative_to(path) and _is_a_games(target)):
+            if target.samefile(path) or (target.is_relative_to(path) and _changes_kind(target, content)):
                 raise ConflictError("the result would replace what it is made from; choose another name")
 
     return checking_targets(check)
@@ -70,6 +70,8 @@ def _path_in(value: object) -> Path | None:
     return Path(os.path.realpath(path)) if isinstance(path, str | Path) and os.path.exists(path) else None
 
 
-def _is_a_games(path: Path) -> bool:
-    source = FileSource(path, is_limited=False)
-    return any(format.recognise(source, path.name) >= Match.DAMAGED for format in installed_formats())
+def _changes_kind(path: Path, content: Source) -> bool:
+    """Whether the file is of a known format, and the new content is not of that one."""
+    old = FileSource(path, is_limited=False)
+    formats = [each for each in installed_formats() if each.recognise(old, path.name) >= Match.LIKELY]
+    return bool(formats) and all(each.recognise(content, path.name) < Match.LIKELY for each in formats)

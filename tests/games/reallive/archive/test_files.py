@@ -351,12 +351,14 @@ def test_random_damage_never_escapes_as_another_exception(seen):
         ("SEEN0009.rlasm", b"entrypoint 0", ["not-assembled"]),
     ],
 )
-def test_pack_points_out_an_edit_that_the_game_would_not_get(cli, seen, work, tmp_path, name, content, codes):
+def test_pack_refuses_an_edit_that_the_game_would_not_get(cli, seen, work, tmp_path, name, content, codes):
     seen.write_bytes(archive("pause"))
     (seen.parent / "Gameexe.ini").write_bytes(b'#CAPTION="A"')
     cli("unpack", seen.parent, work)
     (work / name).write_bytes(content)
-    assert [each["code"] for each in cli("pack", work, tmp_path / "out", "--json").json["problems"]] == codes
+    ran = cli("pack", work, tmp_path / "out", "--json", status=2 if codes else 0)
+    assert [each["code"] for each in ran.json["problems"]] == codes
+    cli("pack", work, tmp_path / "out", *(f"--allow={code}" for code in codes))
     assert (tmp_path / "out" / name).read_bytes() == content
 
 

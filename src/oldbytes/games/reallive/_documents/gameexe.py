@@ -1,6 +1,6 @@
 """Gameexe.ini as a document, with a field for each setting."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 
 from oldbytes.core import (
@@ -13,19 +13,26 @@ from oldbytes.core import (
     Problem,
     Type,
     Value,
+    Workspace,
     join_path,
     operation,
 )
 
 from .._files import GameexeFile
 from .._game import Novel
-from .._gameexe import Field, Setting
+from .._gameexe import Field, Gameexe, Setting
 from .._transforms import Transform
 from .base import RealLiveDocument
 
 _NUMBER = Type("integer", minimum=-(1 << 31), maximum=(1 << 31) - 1)
 _STRING = Type("text")
 _FLAG = Type("text", "flag")
+
+
+def find_hazards(workspace: Workspace, names: Iterable[str]) -> Iterator[Problem]:
+    """An editor that saved the file as Unicode has garbled every name and label in it."""
+    for name in filter(workspace.find, names):
+        yield from Gameexe(bytes(workspace.source(name))).encoding_problems(name)
 
 
 class GameexeDocument(RealLiveDocument, GameexeFile):

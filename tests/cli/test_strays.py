@@ -48,7 +48,7 @@ def one(pattern):
 def refusal(cli, path):
     problems = cli("pack", path.parts[0], "out", "--json", status=2).json["problems"]
     assert not Path("out").exists()
-    return problems[0]["code"], Path(path.parts[0], problems[0]["file"])
+    return problems[-1]["code"], Path(path.parts[0], problems[-1]["file"])
 
 
 def test_what_the_game_came_with_is_no_slip(cli, sample, tree):

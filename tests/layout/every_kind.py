@@ -15,24 +15,33 @@ from oldbytes.layout import (
     AsTable,
     At,
     Between,
+    BitInt,
     Bits,
     Bytes,
     Count,
     CText,
     Doc,
     Endian,
+    FixedPoint,
     If,
     Int,
+    Lzss,
     Pad,
+    Peek,
     Pointer,
     Record,
     Rest,
+    Rle,
     Size,
     Switch,
     Text,
     Transform,
     Unit,
     Until,
+    Valid,
+    Varint,
+    While,
+    With,
     Words,
     Xor,
     Zlib,
@@ -50,16 +59,22 @@ from oldbytes.layout import (
     length_of,
     make_record,
     one_of,
+    parameter,
     parent,
+    peek,
     root,
     size_of,
+    sleb128,
     start_of,
+    stream_position,
+    stream_size,
     sum_of,
     this,
     u8,
     u16,
     u24,
     u32,
+    when,
 )
 
 
@@ -164,6 +179,36 @@ class Media(Record, endian="little"):
     area: int = computed(root.width)
 
 
+class Twig(Record):
+    width: int = parameter()
+    marks: Annotated[list[Annotated[int, BitInt(this.width, first="low")]], Count(2)]
+    fork: Annotated["Fork | None", If(peek(u8) == 0xF0)]
+
+
+class Fork(Record):
+    sign: Annotated[u8, Valid(item >= 0xF0)]
+    twig: Annotated[Twig, With(width=4)]
+
+
+class Shapes(Record, endian="little"):
+    whole: Annotated[u16, Peek()]
+    key: u8
+    kind: u8
+    number: Annotated[u16, Endian(when(this.kind > 1, "big", "little"))]
+    body: Annotated[object, Switch(this.kind, {(0, range(2, 9)): sleb128, 1: u16})]
+    speed: Annotated[float, FixedPoint(i16, 8)]
+    twig: Annotated[Twig, With(width=this.kind)]
+    steps: Annotated[list[Annotated[int, Varint("big")]], While(peek(1) != b"!")]
+    mark: bytes = const(b"!")
+    masked: Annotated[bytes, Bytes(2), Transform(Xor(this.key))]
+    crc: u8 = checksum("sum", over=this.masked, decoded=True)
+    runs: Annotated[bytes, Transform(Rle(), size=u8, ends_itself=True)]
+    copies: Annotated[bytes, Bytes(u8), Transform(Lzss())]
+    left: int = computed(stream_size - stream_position)
+    last: Annotated[u8, Pointer(-1, origin="end")]
+    middle: Annotated[bytes, Rest(leave=1)]
+
+
 def _coded():
     plain = zlib.compress(b"hello", 0)
     foreign = bytes(byte ^ 0x55 for byte in b"\0\1\0\xfe\xffa\1\1\0\xfe\xffb")
@@ -182,6 +227,7 @@ SAMPLES = {
     Choices: b"\1\x09\2\2\2\0\4\xab\xcd\0",
     Places: b"\2\x0a\x20\x11....\3?A\0!.\0\0B\0\0.\2\0\0\0\0\0\4\0ab" + b"cd..\x34\x12tail",
     Coded: _coded(),
+    Shapes: bytes.fromhex("20 03 0102 ff7f 8001 d1 f0 21 05 808100 21 4142 c3 03fe61 04 0161eef0 6d6d 09"),
     Media: bytes.fromhex("000000 ff0000 ff0000 0301 000102 401f 02 8081"),
 }
 

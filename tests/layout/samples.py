@@ -2,19 +2,20 @@
 
 from oldbytes import Error
 from oldbytes.layout import Record
+from oldbytes.layout._kinds.base import Wrapper
 from oldbytes.layout._kinds.choices import Choice
 from oldbytes.layout._kinds.custom import Custom
+from oldbytes.layout._kinds.frames import Sized
 from oldbytes.layout._kinds.lists import Array, Items
 from oldbytes.layout._kinds.numbers import Integer, Real
-from oldbytes.layout._kinds.sized import Sized, Wrapper
 from oldbytes.layout._kinds.strings import Blob, Chars
-from oldbytes.layout._schema.record_layout import Nested
+from oldbytes.layout._schema.records import Nested
 from oldbytes.layout._tree.views import ListView
 
 
 def random_record(record, rng):
     fields = record._layout_.fields.values()
-    return record(**{field.name: random_value(field.kind, rng) for field in fields if field.role is None})
+    return record(**{field.name: random_value(field.kind, rng) for field in fields if not field.is_supplied})
 
 
 def random_value(kind, rng):

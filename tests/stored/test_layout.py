@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from oldbytes.layout._schema.as_json import load_declaration
+from oldbytes.layout._folder.stored_declaration import load_declaration
 
 SAMPLE = Path(__file__).parent / "samples" / "layout-1"
 PACKED = (SAMPLE / "EVERY.DAT").read_bytes()

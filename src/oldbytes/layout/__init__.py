@@ -1,52 +1,40 @@
 """Declare a record once, then parse, build, view and annotate it. See docs/layouts.md.
 
-A declaration becomes a `_schema` of `_kinds`, with `_expr` for expressions. `_engine` reads and builds it,
-and `_codegen` writes the fast path. `_tree` shows it to the tools, and `_folder` unpacks and packs it.
+`_declare` turns a class into a `_schema` of `_kinds`, with `_expr` for expressions and `_codecs` for
+compression. Kinds read and write with `_engine`, and generate their code with `_codegen`. `_tree` shows a
+record to the tools, and `_folder` unpacks and packs it. docs/layout-engine.md says how that works.
 """
 
-from ._errors import BuildError, DeclarationError, ParseError
-from ._expr.operators import (
-    Expr,
-    end_of,
-    item,
-    item_index,
-    length_of,
-    one_of,
-    parent,
-    root,
-    size_of,
-    start_of,
-    sum_of,
-    this,
-)
-from ._kinds.custom import Codec, Cursor, FieldType, Xor, Zlib
-from ._record import Record, make_record, read
-from ._schema.describe import FieldInfo, RecordInfo, describe
-from ._schema.marks import AsMember, AsMessage, AsPicture, AsSound, AsTable
-from ._schema.specs import (
-    BYTES,
-    WORDS,
+from ._codecs.base import Codec, Xor
+from ._codecs.deflate import Zlib
+from ._codecs.runs import Lzss, Rle
+from ._declare.specs import (
     Align,
     At,
     Between,
+    BitInt,
     Bits,
-    ByteOrder,
     Bytes,
     Count,
     CText,
     Doc,
     Endian,
+    FixedPoint,
     If,
     Int,
     Pad,
+    Peek,
     Pointer,
     Rest,
     Size,
     Switch,
     Text,
     Transform,
-    Unit,
     Until,
+    Valid,
+    Varint,
+    While,
+    With,
     Words,
     checksum,
     computed,
@@ -60,13 +48,44 @@ from ._schema.specs import (
     i24,
     i32,
     i64,
+    parameter,
+    peek,
+    sleb128,
     u8,
     u16,
     u24,
     u32,
     u64,
+    uleb128,
+    vlq,
 )
-from ._tree.documents import LayoutDocument, LayoutPacker, layout_format, record_part
+from ._describe import FieldInfo, RecordInfo, describe
+from ._errors import BuildError, DeclarationError, ParseError
+from ._expr.operators import (
+    Expr,
+    end_of,
+    item,
+    item_index,
+    length_of,
+    one_of,
+    parent,
+    previous,
+    root,
+    size_of,
+    start_of,
+    stream_position,
+    stream_size,
+    sum_of,
+    this,
+    when,
+)
+from ._expr.scope import ByteOrder
+from ._folder.packer import LayoutPacker, layout_format
+from ._kinds.amounts import BYTES, WORDS, Unit
+from ._kinds.custom import Cursor, FieldType
+from ._record import Record, make_record, read
+from ._schema.marks import AsMember, AsMessage, AsPicture, AsSound, AsTable
+from ._tree.documents import LayoutDocument, record_part
 from ._tree.numpy_tables import table
 
 __all__ = [
@@ -80,6 +99,7 @@ __all__ = [
     "AsTable",
     "At",
     "Between",
+    "BitInt",
     "Bits",
     "BuildError",
     "ByteOrder",
@@ -94,22 +114,30 @@ __all__ = [
     "Expr",
     "FieldInfo",
     "FieldType",
+    "FixedPoint",
     "If",
     "Int",
     "LayoutDocument",
     "LayoutPacker",
+    "Lzss",
     "Pad",
     "ParseError",
+    "Peek",
     "Pointer",
     "Record",
     "RecordInfo",
     "Rest",
+    "Rle",
     "Size",
     "Switch",
     "Text",
     "Transform",
     "Unit",
     "Until",
+    "Valid",
+    "Varint",
+    "While",
+    "With",
     "Words",
     "Xor",
     "Zlib",
@@ -133,12 +161,18 @@ __all__ = [
     "length_of",
     "make_record",
     "one_of",
+    "parameter",
     "parent",
+    "peek",
+    "previous",
     "read",
     "record_part",
     "root",
     "size_of",
+    "sleb128",
     "start_of",
+    "stream_position",
+    "stream_size",
     "sum_of",
     "table",
     "this",
@@ -147,4 +181,7 @@ __all__ = [
     "u24",
     "u32",
     "u64",
+    "uleb128",
+    "vlq",
+    "when",
 ]

@@ -1,7 +1,5 @@
 """What can go wrong with a declaration, with data, and with values to be written."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 from oldbytes.core import Error, FormatError, InvalidValueError
@@ -21,10 +19,25 @@ class BuildError(InvalidValueError):
     """The value of the field ``where`` does not fit, or contradicts another."""
 
 
+class EvaluationError(Exception):
+    """An expression has no value for this data. The reader or writer adds the place."""
+
+
 class MisfitError(Exception):
     """A value cannot be encoded. Whoever knows the place turns this into a BuildError."""
+
+
+class DeclinedError(Exception):
+    """Generated code met something that may be right, and leaves it to the plain code."""
 
 
 def path_text(trail: Iterable[str | int]) -> str:
     """``Archive.index[1].offset`` from its steps."""
     return "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in trail).lstrip(".")
+
+
+def whole_number(value: object, what: str, least: int = 0) -> int:
+    """An argument of a declaration, checked."""
+    if not isinstance(value, int) or value < least:
+        raise DeclarationError(f"{what} must be a whole number from {least} up, not {value!r}")
+    return int(value)

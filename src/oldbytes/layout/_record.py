@@ -1,32 +1,30 @@
 """`Record`, the base class of every declaration."""
 
 from __future__ import annotations
+import __future__
 
-import copy
 import inspect
 import keyword
-import reprlib
 import sys
 import typing
 import unicodedata
 from collections import ChainMap
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, MutableMapping
 from dataclasses import fields, replace
+from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeAlias, TypeVar, dataclass_transform
 
-from ._codegen.fixed_views import make_view
-from ._engine import parse_and_build
-from ._errors import DeclarationError, ParseError
-from ._expr.scope import Scope, Stream
-from ._expr.terms import EvaluationError
-from ._kinds.choices import Conditional
-from ._kinds.pointers import Later
-from ._schema import specs
-from ._schema.annotations import resolve_names
-from ._schema.field_kinds import whole_number
-from ._schema.field_order import define
-from ._schema.record_layout import NO_DEFAULT, Field, Layout, Options
-from ._schema.specs import ByteOrder, Const, Role
+from ._declare import specs
+from ._declare.annotations import resolve_names
+from ._declare.field_order import define
+from ._declare.specs import Role
+from ._errors import DeclarationError, EvaluationError, whole_number
+from ._expr.scope import ByteOrder
+from ._schema import running
+from ._schema.layout import NO_DEFAULT, Layout, Options
+from ._schema.values import Values
+from ._tree.documents import annotate
+from ._tree.fixed_views import make_view
 
 if TYPE_CHECKING:
     from mmap import mmap
@@ -37,7 +35,17 @@ if TYPE_CHECKING:
 
 R = TypeVar("R", bound="Record")
 _NUMBER_TYPES = [value for value in vars(specs).values() if typing.get_origin(value) is typing.Annotated]
+_FUTURE = __future__.annotations.compiler_flag
 RESERVED = ("parse", "build", "view", "annotate")
+
+
+Declared = dict[str, tuple[Any, Any]]
+_waiting: dict[tuple[str, str], list[Callable[[type], None]]] = {}
+"""By module and name, what is to be done when a record that has been named in quotes is defined."""
+
+
+class _NotYetError(Exception):
+    """A name in quotes is not defined so far."""
 
 
 @dataclass_transform(kw_only_default=True)
@@ -47,29 +55,24 @@ class RecordType(type):
     def __new__(
         mcs, name: str, bases: tuple[type, ...], namespace: dict[str, Any], **options: Any
     ) -> RecordType:
-        if "_is_view_" in namespace:  # Record itself, and views, declare nothing.
+        if "_is_view_" in namespace:  # Record itself, views and `new_record` declare nothing here.
             return super().__new__(mcs, name, bases, namespace)
         inherited = [vars(base)["_layout_"] for base in bases if "_layout_" in vars(base)]
-        declared = {
-            field.name: (field.annotation, field.default)
-            for base in inherited
-            for field in base.fields.values()
-        }
+        for base in inherited:
+            _ = base.is_defined or base.inner_layouts  # That raises, with the reason.
+        declared = {field.name: field.declared for base in inherited for field in base.fields.values()}
         own = _own_fields(name, namespace, declared)
         namespace["__slots__"] = (
             *(field for field in own if field not in declared),
             *namespace.get("__slots__", ()),
         )
         cls: Any = super().__new__(mcs, name, bases, namespace)
-        cls._layout_ = layout = Layout(cls, _options(name, options, inherited))
-        resolve = _resolver(cls, sys._getframe(1))  # noqa: SLF001
-        for field, (annotation, default) in own.items():
-            try:
-                declared[field] = (resolve_names(annotation, resolve), default)
-            except DeclarationError as error:
-                raise error.locate(where=f"{name}.{field}") from None
-        define(layout, [(field, *rest) for field, rest in declared.items()])
-        _add_accessors(cls, layout)
+        cls._layout_ = Layout(cls, _options(name, options, inherited))
+        cls._layout_.parameters = _parameters_in((declared | own).items())
+        frame, later = sys._getframe(1), dict[str, type]()  # noqa: SLF001
+        _define(cls, declared, own, _resolver(cls, frame, own, later), later)
+        for resume in _waiting.pop((cls.__module__, name), ()):
+            resume(cls)
         return typing.cast("RecordType", cls)
 
     def __init__(cls, name: str, bases: tuple[type, ...], namespace: dict[str, Any], **options: Any) -> None:
@@ -103,7 +106,35 @@ def _class_constants(namespace: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _undefined(error: NameError) -> DeclarationError:
-    return DeclarationError(f"{error}; a record can use only itself and what is defined before it")
+    return DeclarationError(f"{error}; a record that is defined further down is named in quotes")
+
+
+def _parameters_in(declared: Iterable[tuple[str, tuple[Any, ...]]]) -> tuple[str, ...]:
+    return tuple(name for name, rest in declared if isinstance(rest[-1], specs.Parameter))
+
+
+def _define(
+    cls: Any, inherited: Declared, own: Declared, resolve: Callable[[str], Any], later: dict[str, type]
+) -> None:
+    """If a name in quotes is not there yet, this is put off until a record of that name is defined."""
+    declared, layout = dict(inherited), cls._layout_
+    for field, (annotation, default) in own.items():
+        try:
+            declared[field] = (resolve_names(annotation, resolve), default)
+        except DeclarationError as error:
+            raise error.locate(where=f"{layout.name}.{field}") from None
+        except _NotYetError as missing:
+
+            def resume(other: type) -> None:
+                later[other.__name__] = other
+                _define(cls, inherited, own, resolve, later)
+
+            layout.why_undefined = (
+                f"its field {field} names {missing}, and no record of that name has been defined"
+            )
+            _waiting.setdefault((cls.__module__, str(missing)), []).append(resume)
+            return
+    define(layout, [(field, *rest) for field, rest in declared.items()])
 
 
 def _own_fields(
@@ -157,94 +188,71 @@ def _options(name: str, given: dict[str, Any], inherited: list[Layout]) -> Optio
     return options
 
 
-def _resolver(cls: type, frame: Any) -> Callable[[str], Any]:
+def _resolver(cls: type, frame: Any, own: Declared, later: Mapping[str, type]) -> Callable[[str], Any]:
     """Evaluates annotations that are strings, where the class statement stands: in a function too."""
+    scopes, outer = [_class_constants(vars(cls))], frame
+    while outer is not None and outer.f_globals is frame.f_globals:
+        if outer is frame or f"{outer.f_code.co_qualname}.<locals>." in cls.__qualname__:
+            scopes.append(outer.f_locals)
+        outer = outer.f_back
+    code, names = frame.f_code, frame.f_globals
+    # With this import every annotation is text, and only the names in quotes inside that may come later.
+    unquoted = [annotation for annotation, _ in own.values() if isinstance(annotation, str)] * bool(
+        code.co_flags & _FUTURE
+    )
 
     def resolve(text: str) -> Any:
         if text in ("Self", cls.__name__):
             return cls
-        if frame.f_code is make_record.__code__:  # Its fields may come from a file, and are never run.
+        if code is make_record.__code__:  # Its fields may come from a file, and are never run.
             raise DeclarationError(f"make_record takes types, not text such as {text!r}")
-        scopes = [_class_constants(vars(cls))]
-        outer = frame
-        while outer is not None and outer.f_globals is frame.f_globals:
-            if outer is frame or f"{outer.f_code.co_qualname}.<locals>." in cls.__qualname__:
-                scopes.append(outer.f_locals)
-            outer = outer.f_back
         try:
-            return eval(text, frame.f_globals, ChainMap({cls.__name__: cls}, *scopes))
+            return eval(text, names, ChainMap({cls.__name__: cls, **later}, *scopes))
         except NameError as error:
-            raise _undefined(error) from None
+            raise _undefined(error) if text in unquoted else _NotYetError(error.name) from None
 
     return resolve
 
 
-def _add_accessors(cls: Any, layout: Layout) -> None:
-    for member in layout.fields.values():
-        if member.live:
-            setattr(cls, member.name, property(_computer(layout, member), doc=member.doc or None))
-    lazy = {step.name: step.slot for step in layout.steps if step.is_lazy}
-
-    def follow(record: Any, name: str) -> Any:
-        if name not in lazy or not isinstance(later := record._kept_[lazy[name]], Later):
-            raise AttributeError(f"{layout.name!r} object has no attribute {name!r}")
-        setattr(record, name, value := later.result()[0])
-        return value
-
-    if lazy:  # Only then, since this hook slows every attribute of the class.
-        cls.__getattr__ = follow
-
-
-def _computer(layout: Layout, member: Field) -> Callable[[Any], Any]:
-    def compute(record: Any) -> Any:
-        assert member.formula is not None
-        try:
-            return member.formula.evaluate(Scope(record, None, Stream(0, None), None, "little", {}))
-        except EvaluationError as error:
-            raise ParseError(str(error), where=f"{layout.name}.{member.name}") from None
-
-    return compute
-
-
-def _initial(member: Field) -> Any:
-    if isinstance(member.role, Const):
-        return member.role.value
-    if member.role or (member.default is NO_DEFAULT and isinstance(member.kind, Conditional)):
-        return member.kind.blank()
-    return member.default if member.default is NO_DEFAULT else copy.deepcopy(member.default)
-
-
-class Record(metaclass=RecordType):
+class Record(Values, metaclass=RecordType):
     """Subclass this and annotate its fields; docs/layouts.md lists the class keywords and specs."""
 
-    __slots__ = ("_kept_", "_rest_")
+    __slots__ = ()
     _is_view_: ClassVar[bool] = False
-    _layout_: ClassVar[Layout]
-
-    def __init__(self, /, **values: Any) -> None:
-        layout = self._layout_
-        object.__setattr__(self, "_kept_", layout.nothing_kept)
-        missing = []
-        for name, member in layout.fields.items():
-            value = values.pop(name) if name in values else _initial(member)
-            if value is NO_DEFAULT:
-                missing.append(name)
-            elif not member.live:
-                setattr(self, name, value)
-        if values:
-            raise TypeError(f"{layout.name} has no field {next(iter(values))}")
-        if missing:
-            raise TypeError(f"{layout.name} needs a value for {', '.join(missing)}")
 
     @classmethod
-    def parse(cls, data: Buffer | Source, *, at: int | None = None, endian: ByteOrder | None = None) -> Self:
-        """Read all of ``data``, or with ``at`` one record inside it."""
-        record: Self = parse_and_build.parse(cls._layout_, data, at, endian)[0]
+    def parse(
+        cls,
+        data: Buffer | Source,
+        *,
+        at: int | None = None,
+        endian: ByteOrder | None = None,
+        files: Mapping[str, bytes] | None = None,
+        arguments: Mapping[str, object] | None = None,
+    ) -> Self:
+        """Read all of ``data``, or with ``at`` one record inside it.
+
+        ``files`` are those that its pointers name, and ``arguments`` are for its parameters.
+        """
+        others = None if files is None else partial(_given_file, files)
+        record: Self = running.parse(cls._layout_, data, at, endian, files=others, arguments=arguments)[0]
         return record
 
-    def build(self, *, endian: ByteOrder | None = None) -> bytes:
-        """The bytes, with counts, sizes, offsets and checksums brought up to date, here as well."""
-        return parse_and_build.build(self, endian)
+    def build(
+        self, *, endian: ByteOrder | None = None, files: MutableMapping[str, bytes] | None = None
+    ) -> bytes:
+        """The bytes, with counts, sizes, offsets and checksums brought up to date, here as well.
+
+        The other files that its pointers lead to are put in ``files``.
+        """
+        built = running.build_whole(self, endian)
+        if files is not None:
+            files.update(built.files)
+        elif built.files:
+            raise TypeError(
+                f"{self._layout_.name} has data in {', '.join(built.files)} too: build it with files={{}}"
+            )
+        return built.data
 
     @classmethod
     def view(cls, buffer: Buffer, at: int = 0, *, endian: ByteOrder | None = None) -> Self:
@@ -255,31 +263,34 @@ class Record(metaclass=RecordType):
     @classmethod
     def annotate(cls, data: Buffer | Source, *, at: int = 0, endian: ByteOrder | None = None) -> Node:
         """A tree that says what each byte is. Where the data is broken, a node has an ``error``."""
-        from ._tree.documents import annotate
-
         return annotate(cls, data, at, endian)
 
-    def _values_(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name, member in self._layout_.fields.items() if member.stored}
 
-    def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Record) or other._layout_ is not self._layout_:
-            return NotImplemented
-        return self._values_() == other._values_()
+def _given_file(files: Mapping[str, bytes], name: str) -> bytes:
+    if name not in files:
+        raise EvaluationError(f"it lies in {name}, which is not among the files given")
+    return bytes(files[name])
 
-    __hash__ = None  # type: ignore[assignment]
 
-    @reprlib.recursive_repr()
-    def __repr__(self) -> str:
-        values = ", ".join(f"{name}={value!r}" for name, value in self._values_().items())
-        return f"{self._layout_.name}({values})"
+def new_record(name: str, field_names: Iterable[str], **options: Any) -> type[Record]:
+    """A record class whose layout is yet to be defined, so that types can refer to each other."""
+    slots = tuple(field_names)
+    for at, field in enumerate(slots):
+        _check_name(name, field)
+        if field in slots[:at]:
+            raise DeclarationError("there are two fields of this name", where=f"{name}.{field}")
+    cls: Any = RecordType(
+        name, (Record,), {"__slots__": slots, "_is_view_": False, "__module__": __package__}
+    )
+    cls._layout_ = Layout(cls, _options(name, options, []))
+    return typing.cast("type[Record]", cls)
 
 
 def read(
     record: type[R], data: Buffer | Source, at: int = 0, *, endian: ByteOrder | None = None
 ) -> tuple[R, int]:
     """One record at offset ``at``, and the offset just after it."""
-    return parse_and_build.parse(record._layout_, data, at, endian)
+    return running.parse(record._layout_, data, at, endian)
 
 
 def make_record(

@@ -2,6 +2,7 @@
 
 import os
 from random import Random
+from unittest import mock
 
 import pytest
 from hypothesis import given, settings
@@ -10,8 +11,9 @@ from hypothesis import strategies as st
 from oldbytes import Error
 from oldbytes.core import Workspace
 from oldbytes.layout import layout_format
-from oldbytes.layout._engine.parse_and_build import build, parse
 from oldbytes.layout._folder import packer
+from oldbytes.layout._schema.records import Nested
+from oldbytes.layout._schema.running import build, parse
 from tests.layout.declarations import declarations, define
 from tests.layout.samples import damaged, outcome, random_record, random_value, tree
 
@@ -79,7 +81,7 @@ def test_edits_build_alike_and_are_read_back(source, endian, rng):
     results = []
     for fast in (False, True):
         record = read(top, data, endian, fast=fast)
-        if field.role is None:
+        if not field.is_supplied:
             setattr(record, field.name, random_value(field.kind, Random(seed)))
         results.append(build(record, fast=fast))
         assert tree(top.parse(results[-1], endian=endian)) == tree(record)
@@ -127,7 +129,7 @@ def test_a_view_reads_and_writes_what_parse_and_build_do(source, endian, rng):
     view, record = top.view(buffer, endian=endian), top.parse(data, endian=endian)
     assert tree(view) == tree(record)
     field = rng.choice(list(top._layout_.fields.values()))
-    value = getattr(record, field.name) if field.role else random_value(field.kind, rng)
+    value = getattr(record, field.name) if field.is_supplied else random_value(field.kind, rng)
     setattr(record, field.name, value)
     expected = record.build()
     refusal = outcome(lambda: setattr(view, field.name, value))
@@ -164,10 +166,10 @@ def test_an_edit_through_a_node_holds_or_changes_nothing(source, endian, rng):
 
 
 @examples
-@given(declarations(levels=(0,)), seeds)
-def test_fixed_records_really_run_generated_code(source, rng):
+@given(declarations(), seeds)
+def test_every_declaration_really_runs_generated_code(source, rng):
     top = define(source)
-    record, compiled = random_record(top, rng), top._layout_.compiled
-    data = compiled.write_alone(record, None)
-    assert data == build(record, fast=False)
-    assert tree(compiled.read_alone(data, 0, None, True)[0]) == tree(record)
+    record = random_record(top, rng)
+    with mock.patch.object(Nested, "read", None), mock.patch.object(Nested, "write", None):
+        data = record.build()
+        assert top.parse(data).build() == data

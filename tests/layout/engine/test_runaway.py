@@ -36,7 +36,7 @@ from oldbytes.layout import (
     u32,
 )
 from oldbytes.layout._folder.packer import Memory, pack
-from oldbytes.layout._schema.as_json import dump_declaration
+from oldbytes.layout._folder.stored_declaration import dump_declaration
 
 NOTHING = Annotated[bytes, Bytes(0)]
 SMALL = {"file_bytes": 1000, "member_bytes": 1000}

@@ -41,7 +41,7 @@ from oldbytes.layout import (
     u32,
     u64,
 )
-from oldbytes.layout._engine.parse_and_build import build, parse
+from oldbytes.layout._schema.running import build, parse
 from tests.layout.declarations import Colour, Mode, VarInt
 
 pytestmark = pytest.mark.filterwarnings("error")

@@ -57,7 +57,6 @@ MISTAKES = [
     ("", "a: Annotated[bytes, Rest()]; b: u8", "nothing can follow a"),
     ("", "a: u8 = const(256)", "its constant will not do: 256 does not fit in u8"),
     ("", 'a: "Top"', "a record can contain itself only"),
-    ("", 'a: "Later"', "name 'Later' is not defined"),
     ("", "size: u8; a: Annotated[bytes, Bytes(this.sise)]", "Top has no field sise; did you mean 'size'?"),
     ("", "a: Annotated[bytes, Bytes(this.size)]; size: u8", "this.size has not been read at this point"),
     ("", "n: u8; a: Annotated[bytes, Bytes(this.n.each)]", "describes one item"),
@@ -188,10 +187,10 @@ def test_describe_gives_each_fields_place():
 
 def test_code_is_generated_on_first_use_and_can_be_shown():
     record = make_record("Fresh", [("size", u8), ("items", Annotated[list[u8], Count(this.size)])])
-    assert "compiled" not in vars(record._layout_)
+    assert not record._layout_.generated
     record.parse(b"\0")
-    file = record._layout_.compiled.readers[None].__code__.co_filename
-    assert linecache.getline(file, 1).startswith("def read(")
+    file = record._layout_.generated[None].__code__.co_filename
+    assert linecache.getline(file, 1).startswith("def generated(")
 
 
 def test_importing_loads_no_heavy_library():

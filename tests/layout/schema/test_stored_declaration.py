@@ -11,7 +11,7 @@ from oldbytes import Error
 from oldbytes.core import Workspace, listening
 from oldbytes.layout import layout_format, make_record, u8
 from oldbytes.layout._folder.packer import Memory, pack, unpack
-from oldbytes.layout._schema.as_json import _CLASSES
+from oldbytes.layout._folder.stored_declaration import _CLASSES
 from tests.layout import every_kind
 from tests.layout.declarations import define
 

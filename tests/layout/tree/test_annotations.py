@@ -78,5 +78,7 @@ class Top(Record):
 @LATE
 @pytest.mark.parametrize("annotation", ["Later", "Annotated[bytes, Bytes(Later)]", "Annotated[u8, Later()]"])
 def test_a_name_that_is_not_defined_yet_is_named(start, annotation):
-    with pytest.raises(DeclarationError, match=r"Top.*'Later' is not defined; a record can use only itself"):
+    with pytest.raises(
+        DeclarationError, match=r"Top.*'Later' is not defined; a record that is defined further"
+    ):
         define(f"{start}class Top(Record):\n    a: {annotation}")

@@ -1,153 +1,115 @@
-"""Meeting a pass's demands, by running expressions backwards."""
+"""Changing the fields that a build works out, in a way that a failed build can take back."""
 
 from __future__ import annotations
 
-import re
+from dataclasses import dataclass
 from typing import Any
 
-from oldbytes.core import brief, limits
+from oldbytes.core import limits
 
-from .._errors import BuildError, path_text
 from .._expr.scope import Scope
-from .._expr.terms import EvaluationError, Operation, Path, Term
-from .._schema.specs import Const, Derived, Role
-from .writer import Cell, Demand, Writing
+from .._expr.terms import Path
 
 
-def settle(writing: Writing) -> bool:
-    """Rewrite what the demands name. True if the pass's bytes stand; raises on a contradiction."""
-    all_met = True
-    for demand in writing.demands:
-        try:
-            wanted = demand.wanted()
-            if isinstance(demand.target, Cell):
-                writing.assign(demand.target, "value", wanted)
-            elif demand.target.evaluate(demand.scope) != wanted:
-                all_met = False
-                _solve(writing, demand, demand.target, wanted)
-        except EvaluationError:
-            all_met = False  # It may come right once other demands are met.
-    for derive in writing.derivations:
-        derive()
-    if not writing.settled():
-        return False
-    if not all_met:
-        writing.contradicted = True
-        for demand in writing.demands:
-            _verify(demand)
-    return True
+def fetch(holder: Any, key: str | int) -> Any:
+    return getattr(holder, key) if isinstance(key, str) else holder[key]
 
 
-def _verify(demand: Demand) -> None:
-    target = demand.target
-    try:
-        wanted = demand.wanted()
-        found = target.value if isinstance(target, Cell) else target.evaluate(demand.scope)
-    except EvaluationError as error:
-        raise BuildError(str(error), where=path_text(demand.trail)) from None
-    if found != wanted:
-        name = str(target)
-        said = f"the declaration says {name}" if name == repr(found) else f"{name} is {brief(found)}"
-        meaning = re.sub(r"\b(1 [a-z]+)s\b", r"\1", demand.meaning.format(brief(wanted)))
-        reason = f"{meaning}, but {said}"
-        raise BuildError(reason, where=path_text(demand.trail))
+def store(holder: Any, key: str | int, value: object) -> None:
+    if isinstance(key, str):
+        setattr(holder, key, value)
+    else:
+        holder[key] = value
 
 
-def _solve(writing: Writing, demand: Demand, term: Term, wanted: Any) -> None:
-    scope = demand.scope
-    if isinstance(term, Path):
-        role = _role(term, scope)
-        if not isinstance(role, Const) and (isinstance(role, Derived) or not demand.polite):
-            writing.assign(*term.slot(scope), wanted)
-    elif isinstance(term, Operation) and term.symbol == "length_of":
-        _resize(writing, demand, term.operands[0], wanted)
-    elif isinstance(term, Operation):
-        side = _unknown_side(term, scope)
-        if side is not None:
-            operand = _invert(term, side, wanted, scope)
-            if operand is not None:
-                _solve(writing, demand, term.operands[side], operand)
+class Changes:
+    """What a build has changed in the records."""
+
+    def __init__(self) -> None:
+        self.undo: list[tuple[Any, str | int, Any]] = []
+        self.stale: dict[tuple[int, str], Any] = {}  # The records whose written bytes are behind, by field.
+        self._pass_start = 0
+
+    def assign(self, record: Any, name: str, value: object) -> None:
+        """Change a field that may have been written already."""
+        self.assign_inside(record, name, record, name, value)
+
+    def assign_inside(self, record: Any, name: str, holder: Any, key: str | int, value: object) -> None:
+        old = fetch(holder, key)
+        if old != value and (old == old or value == value):  # NaN stays NaN.
+            self.undo.append((holder, key, old))
+            self.stale[id(record), name] = record
+            store(holder, key, value)
+
+    def replace(self, record: Any, name: str, value: object) -> None:
+        """Change a field that nothing has used yet."""
+        if value is not (old := getattr(record, name, None)):
+            self.undo.append((record, name, old))
+            setattr(record, name, value)
+
+    def begin_pass(self) -> None:
+        self._pass_start, self.stale = len(self.undo), {}
+
+    def are_nil(self) -> bool:
+        """Whether every field is as it was when this pass began."""
+        first = {
+            (id(holder), key): (holder, old) for holder, key, old in reversed(self.undo[self._pass_start :])
+        }
+        return all(
+            (now := fetch(holder, key)) is old or now == old for (_, key), (holder, old) in first.items()
+        )
+
+    def roll_back(self) -> None:
+        while self.undo:
+            store(*self.undo.pop())
 
 
-def _resize(writing: Writing, demand: Demand, items: Term, length: int) -> None:
-    """A derived list of numbers, such as a table of offsets, grows and shrinks as needed."""
-    if isinstance(items, Path) and isinstance(_role(items, demand.scope), Derived):
-        old = list(items.evaluate(demand.scope))
-        if all(isinstance(number, int) for number in old):
-            limits.require("member_bytes", 8 * length, f"the size in bytes of {items}")
-            writing.assign(*items.slot(demand.scope), (old + [0] * length)[:length])
-
-
-def _role(path: Path, scope: Scope) -> Role | None:
-    """The role of the last named field on ``path``."""
+def field_on(path: Path, scope: Scope) -> tuple[Any, Any]:
+    """The last named field on ``path``, and the record that has it; None if there is no such thing."""
     for at in reversed(range(len(path.steps))):
-        name = path.steps[at]
-        if isinstance(name, str):
-            holder = Path(path.base, path.up, path.steps[:at]).evaluate(scope)
-            field = holder._layout_.fields.get(name) if hasattr(holder, "_layout_") else None
-            if field is None or not field.stored:
-                return Const(None)
-            role: Role | None = field.role
-            return role
-    return Const(None)
+        if isinstance(name := path.steps[at], str):
+            record = path.follow(scope, path.steps[:at])
+            return record._layout_.fields.get(name) if hasattr(record, "_layout_") else None, record
+    return None, None
 
 
-def is_derived(term: Term, scope: Scope) -> bool:
-    """Whether ``term`` rests on a field that is declared ``derived()``."""
-    return any(isinstance(_role(path, scope), Derived) for path in _unknowns(term))
+def is_derived(path: Path, scope: Scope) -> bool:
+    field = field_on(path, scope)[0]
+    return field is not None and field.is_derived
 
 
-def _unknowns(term: Term) -> list[Path]:
-    if isinstance(term, Path):
-        return [term]
-    if isinstance(term, Operation) and term.symbol != "length_of":
-        return [path for operand in term.operands for path in _unknowns(operand)]
-    return []
+@dataclass
+class Solver:
+    """What a term that runs backwards may do. A ``polite`` one changes only fields declared ``derived()``."""
 
+    changes: Changes
+    polite: bool
 
-def _unknown_side(term: Operation, scope: Scope) -> int | None:
-    """Which operand to solve for: the one with the only field, or the only derived one."""
-    found = [(side, path) for side, part in enumerate(term.operands) for path in _unknowns(part)]
-    if len(found) > 1:
-        found = [(side, path) for side, path in found if isinstance(_role(path, scope), Derived)]
-    return found[0][0] if len(found) == 1 else None
+    is_derived = staticmethod(is_derived)
 
+    def set(self, path: Path, scope: Scope, value: Any) -> None:
+        field, record = field_on(path, scope)
+        if field is None or field.constant is not None:
+            return
+        if not field.stored:
+            self._look_through(path, scope, field, record, value)
+        elif field.is_derived or not self.polite:
+            self.changes.assign_inside(record, field.name, *path.slot(scope), value)
 
-def _invert(term: Operation, side: int, wanted: Any, scope: Scope) -> Any:
-    """The operand that makes ``term`` come to ``wanted``, or None if there is no one answer."""
-    symbol = term.symbol
-    if symbol == "bool":
-        return _invert_truth(term.operands[0], wanted, scope)
-    if symbol == "~":
-        return not wanted if isinstance(wanted, bool) else ~wanted
-    if len(term.operands) != 2:
-        return None
-    known = term.operands[1 - side].evaluate(scope)
-    if symbol == "==" and wanted is True:
-        return known
-    if not isinstance(known, int):
-        return None
-    match symbol, side:
-        case "+", _:
-            return wanted - known
-        case "-", 0:
-            return wanted + known
-        case "-", 1:
-            return known - wanted
-        case "*", _ if known and wanted % known == 0:
-            return wanted // known
-        case "<<", 0 if wanted % (1 << known) == 0:
-            return wanted >> known
-        case "^", _:
-            return wanted ^ known
-        case "&", _ if wanted & ~known == 0:
-            return term.operands[side].number(scope) & ~known | wanted
-    return None
+    def _look_through(self, path: Path, scope: Scope, field: Any, record: Any, value: Any) -> None:
+        """A computed field, or an argument, is solved for where it comes from."""
+        own = next((each.own for each in scope.lineage() if each.record is record), None)
+        own = own or getattr(record, "_scope_", None) or Scope(record, None, scope.stream)
+        term, origin = field.formula, own
+        if term is None and own.via is not None and own.parent is not None:
+            term, origin = own.via.arguments.get(field.name), own.parent.but(index=own.index, items=own.items)
+        if term is not None and path.steps[-1] == field.name:
+            term.solve(value, origin, self)
+            if not field.live:
+                self.changes.assign(record, field.name, term.evaluate(origin))
 
-
-def _invert_truth(condition: Term, wanted: bool, scope: Scope) -> Any:
-    """A flag is set to True or False, and ``flags & 4`` to 4 or 0."""
-    if wanted and isinstance(condition, Operation) and condition.symbol == "&":
-        mask = condition.operands[1].evaluate(scope)
-        return mask if not _unknowns(condition.operands[1]) else None
-    return wanted
+    def resize(self, path: Path, scope: Scope, length: int) -> None:
+        """A derived list of numbers, such as a table of offsets, grows and shrinks as needed."""
+        if is_derived(path, scope) and all(isinstance(number, int) for number in path.evaluate(scope)):
+            limits.require("member_bytes", 8 * length, f"the size in bytes of {path}")
+            self.set(path, scope, ([*path.evaluate(scope)] + [0] * length)[:length])

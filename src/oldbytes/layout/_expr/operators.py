@@ -8,7 +8,9 @@ from enum import Enum
 from typing import NoReturn
 
 from .._errors import DeclarationError
-from .terms import Constant, Measure, Operation, Path, Position, Sum, Term, ranged_list
+from .operations import Operation, Sum, When
+from .places import Here, Measure, StreamSize
+from .terms import Constant, Path, Position, Term
 
 
 def _operator(symbol: str, *, swapped: bool = False) -> Callable[[Expr, object], Expr]:
@@ -108,7 +110,7 @@ def term_of(value: object) -> Term:
 def field_path(field: object, user: str) -> Path:
     """``field`` as a record or one of its own fields, which is what has a known place."""
     term = term_of(field)
-    if not isinstance(term, Path) or term.base == "item" or len(term.steps) > 1:
+    if not isinstance(term, Path) or term.base in ("item", "previous") or len(term.steps) > 1:
         raise DeclarationError(f"{user} takes a record or a field, such as this.body, not {term}")
     return term
 
@@ -117,7 +119,15 @@ this = Expr(Path("this"))
 parent = Expr(Path("this", up=1))
 root = Expr(Path("root"))
 item = Expr(Path("item"))
+previous = Expr(Path("previous"))
 item_index = Expr(Position())
+stream_position = Expr(Here())
+stream_size = Expr(StreamSize())
+
+
+def when(condition: Expr, then: object, otherwise: object) -> Expr:
+    """``then`` if ``condition`` holds, or else ``otherwise``. Only that one is worked out."""
+    return Expr(When(term_of(condition), term_of(then), term_of(otherwise)))
 
 
 def length_of(items: Expr) -> Expr:
@@ -132,7 +142,7 @@ def one_of(value: Expr, *choices: object) -> Expr:
 
 def sum_of(value: Expr) -> Expr:
     """The total over a list, as in ``sum_of(this.maps.each.width)``."""
-    if ranged_list(term_of(value)) is None:
+    if term_of(value).ranged_list() is None:
         raise DeclarationError(f"sum_of({value}) needs .each, as in sum_of(this.maps.each.width)")
     return Expr(Sum(term_of(value)))
 

@@ -1,38 +1,94 @@
-"""The trees behind expressions: what they are made of, how they print and what they come to."""
+"""The nodes of expression trees: `Term`, constants, and the ways to a field."""
 
 from __future__ import annotations
 
-import operator
+import keyword
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal, TypeVar
+from functools import cached_property
+from typing import Any, ClassVar, Literal, Protocol
 
-from oldbytes.core import brief, limits
+from oldbytes.core import brief
 
-if TYPE_CHECKING:
-    from .scope import Scope
+from .._errors import EvaluationError
+from .scope import Scope
 
-N = TypeVar("N", bound=float)
-_MOST_BITS = 2048  # Values from a damaged file must not make a huge number.
+TypeOf = Callable[["Path"], type | None]
 
 
-class EvaluationError(Exception):
-    """An expression has no value for this data. The reader or writer adds the place."""
+class Emitter(Protocol):
+    """What a term needs of the code that is being generated. All but `refer` give Python expressions."""
+
+    def refer(self, value: object, stem: str) -> str: ...
+    def local(self, stem: str) -> str: ...
+    def scope(self, *, here: bool = False) -> str: ...
+    def start_of(self, path: Path) -> str | None: ...
+    def list_index(self) -> str: ...
+    def cursor(self) -> tuple[str, str] | None: ...
+    def type_of(self, term: Term) -> type | None: ...
+
+
+class Solver(Protocol):
+    """What a term may do when it is run backwards."""
+
+    def set(self, path: Path, scope: Scope, value: Any) -> None: ...
+    def resize(self, path: Path, scope: Scope, length: int) -> None: ...
+    def is_derived(self, path: Path, scope: Scope) -> bool: ...
 
 
 class Term:
-    """A node of an expression tree."""
+    """A node of an expression tree. A new one is a frozen dataclass with `evaluate` and ``__str__``."""
+
+    uses_place: ClassVar[bool] = False
+    """Whether it looks at the stream, and not only at values."""
 
     def evaluate(self, scope: Scope) -> Any:
+        """The value; raises EvaluationError."""
         raise NotImplementedError
 
     def children(self) -> tuple[Term, ...]:
         return ()
 
+    def emit(self, code: Emitter) -> str:
+        """Python that gives what `evaluate` gives, and raises anything where that raises."""
+        return f"{code.refer(self.evaluate, 'evaluate')}({code.scope(here=self.is_placed)})"
+
+    def solve(self, wanted: Any, scope: Scope, solver: Solver) -> None:
+        """Change a field so that the term comes to ``wanted``, if there is one way to."""
+
+    def unknowns(self) -> list[Path]:
+        """The fields that `solve` could change."""
+        return []
+
+    def type_in(self, type_of: TypeOf) -> type | None:
+        """The type of the value, if it is bool, int, float, str or bytes and that is plain to see."""
+        return None
+
     def walk(self) -> Iterator[Term]:
         yield self
         for child in self.children():
             yield from child.walk()
+
+    def paths(self) -> Iterator[Path]:
+        return (node for node in self.walk() if isinstance(node, Path))
+
+    def value_paths(self) -> Iterator[Path]:
+        """The fields whose values it uses, and not just their places or lengths."""
+        for child in self.children():
+            yield from child.value_paths()
+
+    def ranged_list(self) -> Path | None:
+        """The list that the first free ``.each`` ranges over."""
+        return next(filter(None, (child.ranged_list() for child in self.children())), None)
+
+    @cached_property
+    def is_placed(self) -> bool:
+        return any(node.uses_place for node in self.walk())
+
+    @property
+    def is_local(self) -> bool:
+        """Whether it needs nothing but the values in its own record."""
+        return not self.uses_place and all(child.is_local for child in self.children())
 
     def number(self, scope: Scope) -> int:
         value = self.evaluate(scope)
@@ -48,6 +104,12 @@ class Constant(Term):
     def evaluate(self, scope: Scope) -> Any:
         return self.value
 
+    def emit(self, code: Emitter) -> str:
+        return f"({self.value})" if type(self.value) is int else code.refer(self.value, "constant")
+
+    def type_in(self, type_of: TypeOf) -> type | None:
+        return type(self.value) if type(self.value) in (bool, int, float, str, bytes) else None
+
     def __str__(self) -> str:
         return repr(self.value)
 
@@ -61,26 +123,48 @@ class Position(Term):
             raise EvaluationError("item_index and .each have no meaning outside a list")
         return scope.index
 
+    def emit(self, code: Emitter) -> str:
+        return f"(+{code.list_index()})"
+
+    def type_in(self, type_of: TypeOf) -> type | None:
+        return int
+
+    @property
+    def is_local(self) -> bool:
+        return False
+
     def __str__(self) -> str:
         return "item_index"
 
 
 @dataclass(frozen=True)
 class Path(Term):
-    """A field, reached from ``this`` (after ``up`` steps to a parent), ``root`` or ``item``."""
+    """A field, reached from ``this`` (after ``up`` steps to a parent), ``root``, ``item`` or ``previous``."""
 
-    base: Literal["this", "root", "item"]
+    base: Literal["this", "root", "item", "previous"]
     up: int = 0
     steps: tuple[str | Term, ...] = ()
 
     def children(self) -> tuple[Term, ...]:
         return tuple(step for step in self.steps if isinstance(step, Term))
 
+    @property
+    def is_own(self) -> bool:
+        """Whether it starts at ``this``."""
+        return self.base == "this" and not self.up
+
+    @property
+    def is_local(self) -> bool:
+        return self.is_own and super().is_local
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(step for step in self.steps if isinstance(step, str))
+
     def start(self, scope: Scope) -> Scope:
         """The scope of the record that the path starts from."""
         if self.base == "root":
-            while scope.parent is not None:
-                scope = scope.parent
+            return scope.root
         for _ in range(self.up):
             if scope.parent is None:
                 raise EvaluationError(f"{self} has no meaning here, as the record has no parent")
@@ -88,39 +172,50 @@ class Path(Term):
         return scope
 
     def evaluate(self, scope: Scope) -> Any:
-        return self._follow(scope, self.steps)
+        return self.follow(scope, self.steps)
 
     def slot(self, scope: Scope) -> tuple[Any, str | int]:
         """The record or list that holds the value, and its name or position there."""
         last = self.steps[-1]
-        key = last if isinstance(last, str) else last.number(scope)
-        return self._follow(scope, self.steps[:-1]), key
+        return self.follow(scope, self.steps[:-1]), last if isinstance(last, str) else last.number(scope)
 
-    def each_list(self) -> Path | None:
-        """The list that ``.each`` ranges over, if the path has one."""
+    def follow(self, scope: Scope, steps: tuple[str | Term, ...]) -> Any:
+        if self.base == "previous":
+            value = scope.items[scope.index - 1] if scope.index and scope.items is not None else None
+        else:
+            value = scope.item if self.base == "item" else self.start(scope).record
+        for step in steps:
+            value = inside(value, step, scope, self)
+        return value
+
+    def emit(self, code: Emitter) -> str:
+        text = code.start_of(self)
+        if text is None or not all(
+            name.isidentifier() and not keyword.iskeyword(name) for name in self.names
+        ):
+            return super().emit(code)
+        return text + "".join(
+            f".{step}" if isinstance(step, str) else f"[{step.emit(code)}]" for step in self.steps
+        )
+
+    def solve(self, wanted: Any, scope: Scope, solver: Solver) -> None:
+        solver.set(self, scope, wanted)
+
+    def unknowns(self) -> list[Path]:
+        return [self]
+
+    def type_in(self, type_of: TypeOf) -> type | None:
+        return type_of(self)
+
+    def value_paths(self) -> Iterator[Path]:
+        yield self
+        yield from super().value_paths()
+
+    def ranged_list(self) -> Path | None:
         for at, step in enumerate(self.steps):
             if isinstance(step, Position):
                 return Path(self.base, self.up, self.steps[:at])
         return None
-
-    def _follow(self, scope: Scope, steps: tuple[str | Term, ...]) -> Any:
-        value = scope.item if self.base == "item" else self.start(scope).record
-        for step in steps:
-            if value is None:
-                raise EvaluationError(f"{self} goes through a field that is absent")
-            if isinstance(step, str):
-                try:
-                    value = getattr(value, step)
-                except AttributeError:
-                    raise EvaluationError(f"{self} needs {step}, which is not known here") from None
-            else:
-                position = step.number(scope)
-                if not hasattr(value, "__len__"):
-                    raise EvaluationError(f"{self} needs an item of something that is not a list")
-                if not -len(value) <= position < len(value):
-                    raise EvaluationError(f"{self} needs item {position} of only {len(value)}")
-                value = value[position]
-        return value
 
     def __str__(self) -> str:
         text = ".".join(["parent"] * self.up) or self.base
@@ -132,146 +227,45 @@ class Path(Term):
         return text
 
 
-def _shift_left(value: int, count: int) -> int:
-    if count > _MOST_BITS:
-        raise ValueError("a shift by so many bits is out of range")
-    return _bounded(value << count)
-
-
-def _multiply(one: float, other: float) -> float:
-    if not (isinstance(one, int | float) and isinstance(other, int | float)):
-        raise TypeError("only numbers can be multiplied")
-    return _bounded(one * other)
-
-
-def _remainder(one: float, other: float) -> float:
-    if not isinstance(one, int | float):  # Python would take text for a format, of any width.
-        raise TypeError("only numbers can be divided")
-    return one % other
-
-
-def _add(one: Any, other: Any) -> Any:
-    total = one + other
-    if not isinstance(total, int | float) and len(total) > limits.string_bytes:
-        raise ValueError("the result is too long")
-    return total
-
-
-def _bounded(number: N) -> N:
-    if isinstance(number, int) and number.bit_length() > _MOST_BITS:
-        raise ValueError("the result is too large")
-    return number
-
-
-OPERATORS: dict[str, Callable[..., Any]] = {
-    "+": _add,
-    "-": operator.sub,
-    "*": _multiply,
-    "/": operator.truediv,
-    "//": operator.floordiv,
-    "%": _remainder,
-    "<<": _shift_left,
-    ">>": operator.rshift,
-    "&": operator.and_,
-    "|": operator.or_,
-    "^": operator.xor,
-    "==": operator.eq,
-    "!=": operator.ne,
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-    "~": lambda value: not value if isinstance(value, bool) else ~value,
-    "bool": bool,
-    "length_of": len,
-    "one_of": lambda value, *choices: value in choices,
-}
-_UNARY = ("~", "bool", "length_of")
+def inside(value: Any, step: str | Term, scope: Scope, whole: Term) -> Any:
+    """The field or item ``step`` of ``value``. ``whole`` is the expression that errors name."""
+    if value is None:
+        raise EvaluationError(f"{whole} goes through a field that is absent")
+    if isinstance(step, str):
+        try:
+            return getattr(value, step)
+        except AttributeError:
+            raise EvaluationError(f"{whole} needs {step}, which is not known here") from None
+    position = step.number(scope)
+    if not hasattr(value, "__len__"):
+        raise EvaluationError(f"{whole} needs an item of something that is not a list")
+    if not -len(value) <= position < len(value):
+        raise EvaluationError(f"{whole} needs item {position} of only {len(value)}")
+    return value[position]
 
 
 @dataclass(frozen=True)
-class Operation(Term):
-    symbol: str
-    operands: tuple[Term, ...]
+class Inside(Term):
+    """A field or an item of what another term gives."""
 
-    @property
-    def is_sound(self) -> bool:
-        """Whether it is an operator with as many operands as that takes."""
-        if self.symbol == "one_of":
-            return bool(self.operands)
-        return self.symbol in OPERATORS and len(self.operands) == (1 if self.symbol in _UNARY else 2)
+    holder: Term
+    step: str | Term
 
     def children(self) -> tuple[Term, ...]:
-        return self.operands
+        return (self.holder,) if isinstance(self.step, str) else (self.holder, self.step)
 
     def evaluate(self, scope: Scope) -> Any:
-        first = self.operands[0].evaluate(scope)
-        if self.symbol == "&" and first is False:  # The right side may name an absent field.
-            return False
-        values = [first, *(operand.evaluate(scope) for operand in self.operands[1:])]
-        try:
-            return OPERATORS[self.symbol](*values)
-        except (ArithmeticError, TypeError, ValueError) as error:
-            raise EvaluationError(f"cannot work out {self}: {error}") from None
+        return inside(self.holder.evaluate(scope), self.step, scope, self)
+
+    def emit(self, code: Emitter) -> str:
+        if isinstance(self.step, str):
+            return f"getattr({self.holder.emit(code)}, {code.refer(self.step, 'name')})"
+        return f"{self.holder.emit(code)}[{self.step.emit(code)}]"
+
+    def value_paths(self) -> Iterator[Path]:
+        if isinstance(self.step, str):
+            yield Path("root", 0, (self.step,))  # Some field of that name, in any record.
+        yield from super().value_paths()
 
     def __str__(self) -> str:
-        if self.symbol.isidentifier():
-            return f"{self.symbol}({', '.join(map(str, self.operands))})"
-        texts = [
-            f"({term})" if isinstance(term, Operation) and not term.symbol.isidentifier() else str(term)
-            for term in self.operands
-        ]
-        return f" {self.symbol} ".join(texts) if len(texts) > 1 else self.symbol + texts[0]
-
-
-@dataclass(frozen=True)
-class Sum(Term):
-    """A term with ``.each`` in it, added up over that list."""
-
-    term: Term
-
-    def children(self) -> tuple[Term, ...]:
-        return (self.term,)
-
-    def evaluate(self, scope: Scope) -> int:
-        items = ranged_list(self.term)
-        if items is None:
-            raise EvaluationError(f"{self} needs .each in it")
-        count = Operation("length_of", (items,)).number(scope)
-        return sum(self.term.number(scope.at(index)) for index in range(count))
-
-    def __str__(self) -> str:
-        return f"sum_of({self.term})"
-
-
-@dataclass(frozen=True)
-class Measure(Term):
-    """Where a field or record starts or ends in the current stream, or its size, in bytes."""
-
-    what: Literal["start", "end", "size"]
-    path: Path
-
-    def children(self) -> tuple[Term, ...]:
-        return (self.path,)
-
-    def evaluate(self, scope: Scope) -> int:
-        stream, start, end = scope.span(self.path)
-        if self.what == "size":
-            return end - start
-        return (start if self.what == "start" else end) + scope.stream.start_of(stream)
-
-    def __str__(self) -> str:
-        return f"{self.what}_of({self.path})"
-
-
-def paths_in(term: Term) -> Iterator[Path]:
-    return (node for node in term.walk() if isinstance(node, Path))
-
-
-def ranged_list(term: Term) -> Path | None:
-    """The list that the first free ``.each`` in ``term`` ranges over."""
-    if isinstance(term, Path):
-        return term.each_list()
-    if isinstance(term, Sum):
-        return None
-    return next(filter(None, map(ranged_list, term.children())), None)
+        return f"{self.holder}.{self.step}" if isinstance(self.step, str) else f"{self.holder}[{self.step}]"

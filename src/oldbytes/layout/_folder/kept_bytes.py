@@ -10,16 +10,16 @@ from typing import Any
 
 from oldbytes.core import Error
 
-from .._engine.gaps import Extent, Remainder, digest
+from .._codecs.deflate import Recipe
+from .._engine.remainder import Digested, Remainder, Target, digest
 from .._expr.scope import Scope
 from .._kinds.base import Kind, Leaf
-from .._kinds.deflate import Recipe
-from .._kinds.derived import AsRead
+from .._kinds.gaps import Gap, Padded
+from .._kinds.lazy import Later
 from .._kinds.lists import ItemMemos
-from .._kinds.pointers import Later
-from .._kinds.sized import Gap, Padded
-from .._kinds.strings import Blob
+from .._kinds.strings import Blob, TextAsRead
 from .._kinds.transforms import Encoding
+from .._schema.derived import AsRead
 
 _INLINE_BYTES = 256
 
@@ -46,14 +46,14 @@ def dump_memo(memo: Any, save: Callable[[bytes], str]) -> object:
         case bytes():
             return {"bytes": memo.hex()}
         case Later():
-            return dump_memo(memo.result()[1], save)
-        case Extent():
-            return {"extent": [memo.start, memo.end, memo.digest.hex()]}
-        case (prefix, int(), Extent() as extent, inner):  # A pointer's. Tokens mean nothing once stored.
-            return [dump_memo(prefix, save), 0, dump_memo(extent, save), dump_memo(inner, save)]
-        case tuple() | list():
-            items = [dump_memo(item, save) for item in memo]
-            return None if items.count(None) == len(items) else items
+            return dump_memo(memo.attempt()[1], save)
+        case Target(original=None):
+            return _dump_all((memo.prefix, None, None, memo.offset), save)
+        case Target(original=original) if original:
+            extent = {"extent": [memo.start, memo.end, original.digest_of(memo.start, memo.end).hex()]}
+            return [dump_memo(memo.prefix, save), 0, extent, dump_memo(memo.inner, save)]
+        case TextAsRead(frame=None):
+            return _dump_all(memo[:2], save)
         case ItemMemos():
             memos = {
                 str(at): item
@@ -61,12 +61,10 @@ def dump_memo(memo: Any, save: Callable[[bytes], str]) -> object:
                 if (item := dump_memo(own, save)) is not None
             }
             return {"items": memos} if memos else None
+        case tuple() | list():
+            return _dump_all(memo, save)
         case Remainder():
-            if memo.complete:
-                memo.complete()
-            return {
-                "remainder": [memo.body_size, dump_memo(memo.gaps, save) or [], dump_memo(memo.tail, save)]
-            }
+            return _dump_remainder(memo.complete(), save)
         case Encoding():
             return _dump_encoding(memo, save)
         case AsRead():
@@ -74,10 +72,23 @@ def dump_memo(memo: Any, save: Callable[[bytes], str]) -> object:
     return memo
 
 
+def _dump_all(memos: Sequence[Any], save: Callable[[bytes], str]) -> object:
+    items = [dump_memo(item, save) for item in memos]
+    return None if items.count(None) == len(items) else items
+
+
+def _dump_remainder(rest: Remainder, save: Callable[[bytes], str]) -> object:
+    if not (rest.tail or rest.beside or (rest.stream and rest.stream.claims)):
+        return None
+    beside = {name: _dump_remainder(other, save) for name, other in rest.beside.items()}
+    parts = [rest.body_size, dump_memo(rest.gaps, save) or [], dump_memo(rest.tail, save)]
+    return {"remainder": parts, "tail at": rest.tail_start} | ({"beside": beside} if beside else {})
+
+
 def _dump_encoding(encoding: Encoding, save: Callable[[bytes], str]) -> object:
     """The stored bytes are kept only if they cannot be made again."""
     assert encoding.stored is not None
-    parts = {"digest": dump_memo(encoding.digest, save)}
+    parts = {"digest": dump_memo(digest(encoding.settings + encoding.plain), save)}
     if recipe := encoding.recipe():
         parts["deflate"] = {name: dump_memo(part, save) for name, part in vars(recipe).items() if part != b""}
     if not encoding.is_reproducible():
@@ -97,20 +108,33 @@ def load_memo(
 ) -> Any:
     """For the memo of a list, ``origins`` says where each of its ``items`` stood when it was stored."""
     match stored:
+        case [prefix, 0, {"extent": [int(start), int(end), digits]}, inner]:
+            inner = load_memo(inner, read, items, origins)
+            return Target(Digested(bytes.fromhex(digits)), start, end, None, load_memo(prefix, read), inner)
+        case [prefix, None, None, None | int() as offset]:
+            return Target(offset=offset, prefix=load_memo(prefix, read))
         case list():
             return tuple(load_memo(item, read, items, origins) for item in stored)
         case {"file": name}:
             return read(name)
         case {"bytes": digits}:
             return bytes.fromhex(digits)
-        case {"extent": [int(start), int(end), digits]}:
-            return Extent(start, end, bytes.fromhex(digits))
         case {"items": dict(memos)} if items is not None:
             return ItemMemos([load_memo(memos.get(str(origin)), read) for origin in origins], tuple(items))
         case {"items": dict(memos)}:
             return ItemMemos({int(at): load_memo(item, read) for at, item in memos.items()})
         case {"remainder": [int(body_size), gaps, tail]}:
-            return Remainder(0, body_size, list(load_memo(gaps, read)), load_memo(tail, read))
+            beside = {
+                name: load_memo(other, read) or Remainder(0)
+                for name, other in stored.get("beside", {}).items()
+            }
+            return Remainder(
+                body_size,
+                list(load_memo(gaps, read)),
+                load_memo(tail, read),
+                stored.get("tail at"),
+                beside=beside,
+            )
         case {"encoded": dict(parts)}:
             loaded = {name: load_memo(part, read) for name, part in parts.items()}
             if "deflate" in loaded:
@@ -129,7 +153,7 @@ def fingerprints(rows: Sequence[object]) -> list[str]:
     return [f"{zlib.crc32(compact(row).encode()):08x}" for row in rows]
 
 
-def origins_of(rows: Sequence[object], stored: str) -> list[int | None]:
+def origins_of(rows: Sequence[object], stored: str) -> Sequence[int | None]:
     """Where each row stood, so that its unused bits follow it when others are added, removed or moved."""
     if not stored:
         return [None] * len(rows)

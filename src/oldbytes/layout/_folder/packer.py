@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from oldbytes.core import (
+    Document,
     Error,
+    Format,
     FormatError,
     LimitError,
+    Match,
     Problem,
     UnpackedFolder,
+    Unpacker,
     UnsupportedError,
     dump_json,
     load_json,
@@ -19,18 +24,19 @@ from oldbytes.core import (
     warn,
 )
 
-from .._engine import parse_and_build
+from .._engine.remainder import Remainder
 from .._errors import BuildError
-from .._expr.terms import paths_in
+from .._expr.scope import ByteOrder, Scope, Stream
 from .._kinds.numbers import Integer
 from .._kinds.strings import Chars
 from .._record import Record
-from .._schema.as_json import NeedsCodeError, dump_declaration, load_declaration
-from .._schema.record_layout import Field, Layout
-from .._tree.documents import LayoutDocument
-from .._tree.edits import names_in
+from .._schema import running
+from .._schema.layout import Field, Layout
+from .._schema.plan import Plan
+from .._tree.documents import LayoutDocument, document_class
 from .kept_bytes import dump_memo, load_memo
 from .read_folder import Files, Packing
+from .stored_declaration import NeedsCodeError, dump_declaration, load_declaration
 from .write_folder import FIELDS, KEPT, Place, Unpacking
 
 _VERSION = 1
@@ -46,6 +52,38 @@ DAMAGE = (
     RecursionError,
     SyntaxError,
 )
+
+
+def layout_format(record: type[Record], *, offset: int = 0, endian: ByteOrder | None = None) -> Format:
+    """The format of a file that is ``record``, from ``offset`` on. It claims every file."""
+    return Format(
+        f"layout/{record.__name__}",
+        f"{record.__name__} record",
+        lambda source, name: Match.CERTAIN,
+        document_class(record, offset, endian, _unmarked_members=True),
+        packer=partial(LayoutPacker, record),
+    )
+
+
+class LayoutPacker:
+    """Packs with the declaration that ``unpack`` stored, unless it is given ``record``."""
+
+    def __init__(self, record: type[Record] | None = None) -> None:
+        self._record = record
+
+    def unpack(self, documents: Sequence[Document], out: Unpacker) -> None:
+        """Write a folder for each document."""
+        for document in documents:
+            assert isinstance(document, LayoutDocument)
+            with out.decoding(document) as folder:
+                installed = self._record is not None and not document.format.name.startswith("layout/")
+                for name, data in unpack(document, pack_has_code=installed).items():
+                    out.write(f"{folder}/{name}", data)
+
+    def pack(self, files: Mapping[str, str], folder: UnpackedFolder) -> Iterable[tuple[str, bytes]]:
+        """Each file's name and bytes, from its folder."""
+        for name in files:
+            yield name, pack(Folder(folder, name), self._record, rebuild=folder.rebuild)[1]
 
 
 class Folder:
@@ -119,7 +157,7 @@ def _storable(layout: Layout) -> tuple[object, type[Record]]:
 
 
 def _files(record: Any, header: dict[str, object], before: bytes, unpacking: Unpacking) -> Memory:
-    values, notes = unpacking.record(record, None, Place())
+    values, notes = unpacking.record(record, Scope(None, None, Stream()), Place())
     omitted = [key for key, field in _fields(record._layout_).items() if field in unpacking.omitted]
     kept = {**header, "omitted": omitted, "before": dump_memo(before, unpacking.save_kept), "notes": notes}
     return Memory({FIELDS: dump_json(values).encode(), KEPT: dump_json(kept).encode(), **unpacking.files})
@@ -137,25 +175,28 @@ def _fields(root: Layout) -> dict[str, Field]:
 
 def _worked_out(root: Layout) -> set[Field]:
     """The fields that building can probably supply: constants, checksums, counts, sizes and offsets."""
-    fields = _fields(root).values()
-    kinds = [kind for layout in root.reachable for step in layout.steps for kind in step.kind.walk()]
-    solved: set[str] = set()
-    consulted = {
-        name for field in fields for mark in field.marks for term in mark.terms() for name in names_in(term)
-    }
-    for kind in kinds:
-        amounts = [
-            amount.term for amount in kind.amounts() if amount and not (isinstance(kind, Chars) and kind.pad)
+    plan, solved, consulted = Plan.of(root), set[Field](), set[Field]()
+    for layout in root.reachable:
+        terms = [
+            (term, False) for field in layout.fields.values() for mark in field.marks for term in mark.terms()
         ]
-        for term in kind.terms():
-            simple = term in amounts and len(list(paths_in(term))) == 1
-            (solved if simple else consulted).update(names_in(term))
+        for kind in (kind for kind in layout.kinds() if kind.stored):
+            amounts = [
+                amount.term
+                for amount in kind.amounts()
+                if amount and not (isinstance(kind, Chars) and kind.pad)
+            ]
+            terms += [(term, term in amounts and len(list(term.paths())) == 1) for term in kind.terms()]
+        for term, is_simple in terms:
+            (solved if is_simple else consulted).update(
+                *(plan.fields_at(layout, path) for path in term.value_paths())
+            )
     return {
         field
-        for field in fields
+        for field in _fields(root).values()
         if field.stored
-        and field.name not in consulted
-        and (field.role or (field.name in solved and isinstance(field.kind, Integer)))
+        and field not in consulted
+        and (field.is_supplied or (field in solved and isinstance(field.kind, Integer)))
     }
 
 
@@ -202,10 +243,11 @@ def _rebuild(
     before = load_memo(kept["before"], packing.read)
     with located(file=files.shown(FIELDS)):
         record = packing.whole(layout, load_json(files.read(FIELDS)), kept["notes"])
-        record._rest_ = (len(before), record._rest_[1])
+        record._rest_ = record._rest_ or Remainder(0)
+        record._rest_.base = len(before)
         try:
             # Generated code trusts its memos and watches no limit, and these come from a file.
-            data = parse_and_build.build(record, kept["endian"], fast=False, name="", reencode=rebuild)
+            data = running.build(record, kept["endian"], fast=False, name="", reencode=rebuild)
         except BuildError as error:
             raise packing.blame(error) from error.__cause__
     return record, before + data

@@ -1,11 +1,11 @@
-"""A record from its editable files: the reverse of `_unpacking`."""
+"""A record from its editable files: the reverse of `write_folder`."""
 
 from __future__ import annotations
 
 import copy
 import re
 import struct
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -29,26 +29,23 @@ from oldbytes.core import (
     warn,
 )
 
-from .._engine.default_sizes import blank_bytes
-from .._engine.writer import store
-from .._errors import BuildError
-from .._expr.scope import Scope
-from .._expr.terms import EvaluationError, Path
-from .._kinds.base import Kind
-from .._kinds.choices import Conditional
+from .._engine.solver import store
+from .._errors import BuildError, EvaluationError
+from .._expr.scope import Scope, Stream
+from .._expr.terms import Path, Term
+from .._kinds.base import OPAQUE, Kind
 from .._kinds.custom import Custom
-from .._kinds.lists import Array, Items
-from .._kinds.numbers import Integer, Real
-from .._kinds.strings import Blob, is_raw
+from .._kinds.lists import Items
+from .._kinds.numbers import Real
+from .._kinds.strings import Blob
+from .._schema.layout import NO_DEFAULT, Field, Layout
 from .._schema.marks import AsMember, AsPicture, AsSound
-from .._schema.record_layout import NO_DEFAULT, Field, Layout, Nested
-from .._schema.references import value_kind
-from .._schema.specs import Const
+from .._schema.records import Nested
 from .._tree import assets
 from .._tree.edits import companions
-from .._tree.values import OPAQUE, to_python, type_of
+from .._tree.values import to_python
 from .kept_bytes import load_memo, origins_of
-from .write_folder import EXTENSION, Notes, memo_key, new_scope
+from .write_folder import EXTENSION, Notes, memo_key
 
 
 class Files(Protocol):
@@ -87,7 +84,7 @@ class Packing:
         self._conversions: list[Callable[[], None]] = []
 
     def whole(self, layout: Layout, values: object, notes: Notes) -> Any:
-        record = self._record(layout, values, notes, None, "")
+        record = self._record(Nested(layout), values, notes, Scope(None, None, Stream()), "")
         self._convert()
         for slot, kind, folder in reversed(self._lists):
             extensions = _extensions(slot)
@@ -123,7 +120,7 @@ class Packing:
         return data
 
     def _blank(self, kind: Kind) -> Any:
-        self._blank_bytes += blank_bytes(kind)
+        self._blank_bytes += kind.blank_bytes
         limits.require(
             "member_bytes", self._blank_bytes, "the size in bytes of the values that it leaves out"
         )
@@ -134,7 +131,8 @@ class Packing:
         while self._conversions:
             self._conversions.pop()()
 
-    def _record(self, layout: Layout, values: object, notes: Notes, outer: Scope | None, where: str) -> Any:
+    def _record(self, kind: Nested, values: object, notes: Notes, outer: Scope, where: str) -> Any:
+        layout = kind.layout
         if not isinstance(values, dict):
             raise InvalidValueError(
                 f"expected the fields of {layout.name}, found {brief(values)}", where=where
@@ -143,7 +141,8 @@ class Packing:
             known = ", ".join(layout.fields)
             raise InvalidValueError(f"{layout.name} has no field {name!r}; it has {known}", where=where)
         record = layout.record.__new__(layout.record)
-        scope, inside = new_scope(record, outer), notes.get("inside", {})
+        scope, inside = layout.scope(record, outer, None), notes.get("inside", {})
+        record._scope_ = scope if layout.keeps_scope else None
         origins = {}
         # In the order in which they lie, since a tag comes before its union.
         for field in (field for step in layout.steps for field in step.fields if not field.live):
@@ -153,23 +152,25 @@ class Packing:
                     field.kind, values[field.name], inside.get(field.name, {}), slot
                 )
             else:
-                slot.put(self._unstated(field, scope, where))
+                argument = kind.arguments.get(field.name)
+                slot.put(_value_or_none(argument, outer) if argument else self._unstated(field, scope, where))
         self._restore_memos(record, notes, origins)
         return record
 
     def _unstated(self, field: Field, scope: Scope, where: str) -> object:
         if field.formula is not None:
-            with suppress(EvaluationError):
-                return field.formula.evaluate(scope)
-        if isinstance(field.role, Const):
-            return field.role.value
-        if field.default is not NO_DEFAULT and not field.role:
+            return _value_or_none(field.formula, scope)
+        if field.constant is not None:
+            return field.constant
+        if field.default is not NO_DEFAULT:
             return copy.deepcopy(field.default)
-        if field.role or field in self.omitted or isinstance(field.kind, Conditional):
+        if field.is_supplied or field in self.omitted or field.is_optional:
             return self._blank(field.kind)
         raise InvalidValueError(f"the field {field.name} is missing", where=where)
 
-    def _restore_memos(self, record: Any, notes: Notes, origins: dict[str, list[int | None] | None]) -> None:
+    def _restore_memos(
+        self, record: Any, notes: Notes, origins: dict[str, Sequence[int | None] | None]
+    ) -> None:
         layout, memos = record._layout_, notes.get("memos", {})
         kept: list[Any] = list(layout.nothing_kept)
         for number, step in enumerate(layout.steps):
@@ -179,28 +180,28 @@ class Packing:
                 kept[step.slot] = load_memo(stored, self.read, items, moved or ())
         for field in layout.derived_fields:
             kept[field.derivation_slot] = load_memo(memos.get(f"{field.name} as read"), self.read)
-        record._kept_, record._rest_ = tuple(kept), (0, load_memo(notes.get("rest"), self.read))
+        record._kept_, record._rest_ = tuple(kept), load_memo(notes.get("rest"), self.read)
 
-    def _value(self, declared: Kind, value: Any, notes: Notes, slot: Slot) -> list[int | None] | None:
+    def _value(self, declared: Kind, value: Any, notes: Notes, slot: Slot) -> Sequence[int | None] | None:
         """Fill ``slot``. For a list, gives the position that each item had when it was unpacked."""
         if value is None and declared.accepts(None):
             slot.put(None)
             return None
         with located(where=slot.where):
-            kind = assets.chosen(declared, slot.scope)
+            kind = assets.chosen(declared, slot.scope, partial(_suits, value))
             if isinstance(kind, Items):
                 return self._list(kind, value, notes, slot)
             if isinstance(kind, Nested):
-                slot.put(self._record(kind.layout, value, notes, slot.scope, slot.where))
-            elif is_raw(kind) and isinstance(value, dict):
+                slot.put(self._record(kind, value, notes, slot.scope, slot.where))
+            elif kind.is_raw and isinstance(value, dict):
                 self._member(value, notes, slot)
             else:
                 slot.put(_single(kind, value))
         return None
 
-    def _list(self, kind: Items, rows: Any, notes: Notes, slot: Slot) -> list[int | None]:
+    def _list(self, kind: Items, rows: Any, notes: Notes, slot: Slot) -> Sequence[int | None]:
         name, lines = None, list[int]()
-        item = value_kind(kind.item)
+        item = kind.item.bare
         if isinstance(rows, dict) and isinstance(item, Nested) and isinstance(rows.get("file"), str):
             name = rows["file"]
             rows, lines = self._sheet(name, item.layout)
@@ -212,7 +213,7 @@ class Packing:
         if isinstance(slot.key, str) and name is None and assets.holds_members(slot.field):
             self._lists.append((slot, kind, _folder(slot, kind, rows)))
         for index, row in enumerate(rows):
-            own = Slot(items, index, slot.field, slot.scope.at(index), join_path(slot.where, index))
+            own = Slot(items, index, slot.field, slot.scope.at(index, items), join_path(slot.where, index))
             with located(file=name and self.files.shown(name), line=lines[index] if lines else None):
                 self._value(kind.item, row, notes.get("inside", {}).get(str(origins[index]), {}), own)
         if name:
@@ -272,7 +273,7 @@ class Packing:
     def _add_new(self, slot: Slot, kind: Items, folder: str, extensions: set[str]) -> None:
         """A file that nothing refers to becomes the list's last item, named after the file."""
         layout, inner = slot.holder._layout_, _member_field(kind)
-        if not _can_resize(kind) or not (inner or is_raw(value_kind(kind.item))):
+        if not _can_resize(kind) or not (inner or kind.item.bare.is_raw):
             return
         items, naming = getattr(slot.holder, slot.field.name), assets.item_name(layout, slot.field)
         for name in self.files.entries(folder):
@@ -285,7 +286,13 @@ class Packing:
                     entries.insert(index, self._blank(item))
             scope, where = slot.scope.at(index), join_path(slot.where, index)
             own = (
-                Slot(items[index], inner.name, inner, new_scope(items[index], scope), where)
+                Slot(
+                    items[index],
+                    inner.name,
+                    inner,
+                    items[index]._layout_.scope(items[index], scope, None),
+                    where,
+                )
                 if inner
                 else Slot(items, index, slot.field, scope, where)
             )
@@ -294,15 +301,27 @@ class Packing:
                 store(*naming.slot(scope), _entry_name(name, extensions))
 
 
+def _value_or_none(term: Term, scope: Scope) -> Any:
+    """Building works it out again, and says what is wrong with it."""
+    with suppress(EvaluationError):
+        return term.evaluate(scope)
+    return None
+
+
+def _suits(value: object, case: Kind) -> bool:
+    """Whether a value in JSON can be of a union's case."""
+    kind = case.bare
+    if isinstance(kind, Nested):
+        return isinstance(value, dict) and value.keys() <= kind.layout.fields.keys()
+    if isinstance(value, dict | list):
+        return isinstance(kind, Items) or (kind.is_raw and isinstance(value, dict))
+    return case.accepts(value) or (isinstance(value, str) and (kind.is_raw or bool(kind.shown_type.choices)))
+
+
 def _single(kind: Kind, value: object) -> object:
-    if isinstance(kind, Custom) and type_of(kind).name == OPAQUE:
+    if isinstance(kind, Custom) and kind.shown_type is OPAQUE:
         return kind.value_of(to_python(Blob(), value), "little")
-    if (
-        isinstance(kind, Integer)
-        and kind.meaning is int
-        and isinstance(value, str)
-        and "x" not in value.lower()
-    ):
+    if kind.shown_type.kind == "integer" and isinstance(value, str) and "x" not in value.lower():
         value = cell_integer(value)
     value = to_python(kind, value)
     if isinstance(kind, Real) and isinstance(value, float):
@@ -322,18 +341,18 @@ def _form_of(mark: AsMember | None) -> str:
 
 
 def _can_resize(kind: Items) -> bool:
-    return not (isinstance(kind, Array) and kind.count and kind.count.constant is not None)
+    return kind.fixed_length is None
 
 
 def _member_field(kind: Items) -> Field | None:
     """For a list of records that hold one member each, the field that holds it."""
-    item = value_kind(kind.item)
+    item = kind.item.bare
     holders = (
         [field for field in item.layout.fields.values() if assets.holds_members(field)]
         if isinstance(item, Nested)
         else []
     )
-    return holders[0] if len(holders) == 1 and is_raw(value_kind(holders[0].kind)) else None
+    return holders[0] if len(holders) == 1 and holders[0].kind.bare.is_raw else None
 
 
 def _folder(slot: Slot, kind: Items, rows: list[Any]) -> str | None:

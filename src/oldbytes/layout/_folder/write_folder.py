@@ -10,19 +10,19 @@ from typing import Any
 
 from oldbytes.core import FormatError, NamePool, palette_mark, to_json, to_png, twin_indices, write_csv
 
-from .._expr.scope import Scope, Stream
+from .._expr.scope import Scope
 from .._expr.terms import Term
-from .._kinds.base import Kind
+from .._kinds.base import OPAQUE, Kind, Leaf
+from .._kinds.bit_streams import BitInteger
 from .._kinds.custom import Custom
 from .._kinds.lists import Items
-from .._kinds.numbers import Integer, Real
-from .._kinds.strings import Blob, is_raw
+from .._kinds.numbers import Real
+from .._kinds.strings import Blob
+from .._schema.layout import Field, Layout, Step
 from .._schema.marks import AsMember, AsPicture, AsSound, AsTable
-from .._schema.record_layout import Field, Layout, Nested, Step
-from .._schema.references import value_kind
-from .._schema.specs import ByteOrder
+from .._schema.records import Nested
 from .._tree import assets
-from .._tree.values import OPAQUE, plain, type_of
+from .._tree.values import plain
 from .kept_bytes import dump_memo, fingerprints, is_needed
 
 FIELDS, KEPT, KEPT_BYTES = "fields.json", "kept.json", "kept-bytes"
@@ -45,15 +45,12 @@ class Place:
         return replace(self, stem=f"{self.stem}.{name}" if self.stem else name)
 
 
-def new_scope(record: Any, outer: Scope | None, order: ByteOrder | None = None) -> Scope:
-    layout: Layout = record._layout_
-    return layout.scope(record, outer, (Stream(0, None), 0, 0), order)
-
-
 def is_flat(layout: Layout) -> bool:
     """Whether each field of a record fits in one cell."""
     return all(
-        isinstance(field.kind, Integer | Real | Blob) for field in layout.fields.values() if field.stored
+        isinstance(field.kind, Leaf | BitInteger | Blob) and field.kind.shown_type is not OPAQUE
+        for field in layout.fields.values()
+        if field.stored
     )
 
 
@@ -75,14 +72,12 @@ class Unpacking:
         self.files[name] = data
         return name
 
-    def record(
-        self, record: Any, outer: Scope | None, place: Place, *, as_row: bool = False
-    ) -> tuple[Notes, Notes]:
+    def record(self, record: Any, outer: Scope, place: Place, *, as_row: bool = False) -> tuple[Notes, Notes]:
         """The record's values, and what has to be kept beside them."""
         layout: Layout = record._layout_
         if layout not in self._holders:
             self._holders[layout] = [field for field in layout.fields.values() if assets.holds_members(field)]
-        scope, values, inside = new_scope(record, outer, record._kept_[0]), {}, {}
+        scope, values, inside = layout.scope(record, outer, record._kept_[0]), {}, {}
         memos = self._memos(layout, scope)
         for field in layout.fields.values():
             if not field.stored or field in self.omitted:
@@ -98,7 +93,7 @@ class Unpacking:
             values[field.name], inside[field.name] = self._value(
                 field.kind, getattr(record, field.name), scope, own, context
             )
-        rest = dump_memo(getattr(record, "_rest_", (0, None))[1], self.save_kept)
+        rest = dump_memo(getattr(record, "_rest_", None), self.save_kept)
         return values, _without_empty({"memos": memos, "inside": _without_empty(inside), "rest": rest})
 
     def _memos(self, layout: Layout, scope: Scope) -> Notes:
@@ -116,29 +111,29 @@ class Unpacking:
     ) -> tuple[object, Notes]:
         if value is None:
             return None, {}
-        kind = assets.chosen(kind, scope)
+        kind = assets.chosen(kind, scope, lambda case: case.accepts(value))
         if isinstance(kind, Nested):
             return self.record(value, scope, place)
         if isinstance(kind, Items):
             return self._list(kind, value, scope, place, context)
-        if context.mark and is_raw(kind):
+        if context.mark and kind.is_raw:
             return self._member(
                 context.mark,
                 value,
                 scope,
                 replace(place, stem=assets.label(context.naming, scope) or place.stem),
             )
-        if isinstance(kind, Custom) and type_of(kind).name == OPAQUE:
+        if isinstance(kind, Custom) and kind.shown_type is OPAQUE:
             return kind.encode(value, None, "little").hex(), {}
         if isinstance(kind, Real):
             return to_json(kind.shortest(value)), {}
-        name = type_of(kind).label(value) if isinstance(kind, Integer) and kind.enum else None
-        return name if name and type_of(kind).accept(name) == value else to_json(plain(value)), {}
+        name = kind.shown_type.label(value) if kind.shown_type.choices else None
+        return name if name and kind.shown_type.accept(name) == value else to_json(plain(value)), {}
 
     def _list(
         self, kind: Items, values: list[Any], scope: Scope, place: Place, context: Context
     ) -> tuple[object, Notes]:
-        item = value_kind(kind.item)
+        item = kind.item.bare
         as_table = (
             self.convert
             and assets.mark_of(context.field, AsTable)
@@ -152,7 +147,7 @@ class Unpacking:
         rows: list[Any] = []
         inside, digits, inner = {}, len(str(len(values))), replace(context, naming=None)
         for index, value in enumerate(values):
-            own = scope.at(index)
+            own = scope.at(index, values)
             where = Place(folder, assets.label(context.naming, own) or f"{index:0{digits}}", True)
             row, inside[str(index)] = (
                 self.record(value, own, where, as_row=True)
@@ -227,11 +222,7 @@ def _needed_memo(step: Step, scope: Scope) -> object:
     if not step.is_word:
         value = getattr(scope.record, step.name) if step.fields else None
         return memo if is_needed(step.kind, scope, value, memo) else None
-    word = 0
-    for field in step.fields:
-        assert isinstance(field.kind, Integer)
-        word = field.kind.into_word(getattr(scope.record, field.name), word)
-    return None if word == memo else memo
+    return None if step.word_of(scope.record, 0) == memo else memo
 
 
 def _cell(value: object) -> str:

@@ -1,53 +1,60 @@
-"""The two ways to extend layouts: field types and codecs."""
+"""Field types of the user's own."""
 
 from __future__ import annotations
 
-import struct
-import zlib
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from functools import cached_property
+from typing import Any, Generic, NamedTuple, TypeVar
 
-from oldbytes.core import Error, LimitError, plural
+from oldbytes.core import Type, plural
 
-from .._engine.reader import Reader
-from .._errors import DeclarationError, MisfitError, ParseError
-from .._expr.scope import Scope
-from .._schema.specs import ByteOrder
-from .base import Leaf
+from .._codecs.base import BAD_INPUT
+from .._codegen.reading import Got, ReadCode
+from .._engine.reader import Data, Reader
+from .._errors import MisfitError, ParseError
+from .._expr.scope import ByteOrder, Scope
+from .base import OPAQUE, Leaf
 
 T = TypeVar("T")
-
-# What a field type or codec raises, on purpose or by running off the end, when given bad input.
-BAD_INPUT = (ValueError, LookupError, ArithmeticError, EOFError, struct.error, zlib.error, Error)
+_SHOWN_AS: dict[Any, Any] = {bool: "bool", int: "integer", float: "float", str: "text", bytes: "bytes"}
 
 
 class Cursor:
     """The bytes that a field type reads from."""
 
-    def __init__(self, reader: Reader, endian: ByteOrder) -> None:
-        self._reader = reader
+    __slots__ = ("_data", "_end", "endian", "pos")
+
+    def __init__(self, data: Data, pos: int, end: int, endian: ByteOrder) -> None:
+        self._data = data
+        self.pos = pos
+        self._end = end
         self.endian = endian
 
     @property
     def left(self) -> int:
         """The number of bytes before the end of the stream."""
-        return self._reader.left
+        return self._end - self.pos
 
     def take(self, size_bytes: int) -> bytes:
         """The next bytes. It is an error if there are too few."""
+        start = self.pos
+        stop = start + size_bytes
+        if start <= stop <= self._end:
+            self.pos = stop
+            return self._data[start:stop]
         if size_bytes < 0:
-            raise self._reader.error(f"a size of {size_bytes} bytes cannot be right")
-        return self._reader.take(size_bytes)
+            raise ParseError(f"a size of {size_bytes} bytes cannot be right", offset=start)
+        raise ParseError(f"need {plural(size_bytes, 'byte')}, {self.left} left", offset=start)
 
     def take_until(self, marker: bytes, *, or_end: bool = False) -> bytes:
         """The bytes before ``marker``, which is stepped over."""
-        size = self._reader.find(marker)
+        size = self._data.find(marker, self.pos, self._end) - self.pos
         if size >= 0:
-            return self._reader.take(size + len(marker))[:size]
+            return self.take(size + len(marker))[:size]
         if not or_end:
-            raise self._reader.error(f"no closing {marker.hex(' ').upper()}")
-        return self._reader.take(self.left)
+            raise ParseError(f"no closing {marker.hex(' ').upper()}", offset=self.pos)
+        return self.take(self.left)
 
 
 class FieldType(ABC, Generic[T]):
@@ -68,77 +75,14 @@ class FieldType(ABC, Generic[T]):
         """The bytes of ``value``."""
 
 
-class Codec(ABC):
-    """Compression or scrambling, used as ``Transform(MyCodec())``."""
-
-    keeps_size: bool = False
-    """Set this if the encoded and decoded bytes are always equally long."""
-
-    @abstractmethod
-    def decode(self, data: bytes, limit: int) -> bytes:
-        """The plain bytes. Raise ValueError if ``data`` is bad, and LimitError past ``limit`` bytes."""
-
-    @abstractmethod
-    def encode(self, data: bytes) -> bytes:
-        """The stored bytes."""
-
-
-@dataclass(frozen=True)
-class Xor(Codec):
-    """Exclusive or with one byte, or with a key that repeats."""
-
-    key: int | bytes
-    keeps_size = True
-
-    def __post_init__(self) -> None:
-        if not (
-            self.key if isinstance(self.key, bytes) else isinstance(self.key, int) and 0 <= self.key <= 255
-        ):
-            raise DeclarationError(f"an XOR key is a number from 0 to 255 or some bytes, not {self.key!r}")
-
-    def decode(self, data: bytes, limit: int) -> bytes:
-        return self.encode(data)
-
-    def encode(self, data: bytes) -> bytes:
-        key = bytes([self.key]) if isinstance(self.key, int) else self.key
-        mask = (key * (len(data) // len(key) + 1))[: len(data)]
-        return (int.from_bytes(data) ^ int.from_bytes(mask)).to_bytes(len(data))
-
-
-@dataclass(frozen=True, kw_only=True)
-class Zlib(Codec):
-    """Deflate. ``wbits`` is as in the zlib module: -15 for no header, 31 for gzip's.
-
-    ``level`` is for new data; a stream that was read keeps its own settings.
-    """
-
-    level: int = -1
-    wbits: int = 15
-
-    def __post_init__(self) -> None:
-        if self.level not in range(-1, 10):
-            raise DeclarationError(f"a zlib level is from 0 to 9, not {self.level!r}")
-        if self.wbits not in (*range(-15, -8), *range(9, 16), *range(25, 32)):
-            raise DeclarationError(
-                f"wbits is 9 to 15, or -9 to -15 for no header, or 25 to 31 for gzip's, not {self.wbits!r}"
-            )
-
-    def decode(self, data: bytes, limit: int) -> bytes:
-        inflater = zlib.decompressobj(self.wbits)
-        plain = inflater.decompress(data, limit + 1)
-        if len(plain) > limit:
-            raise LimitError(f"it unpacks to more than {plural(limit, 'byte')}")
-        if not inflater.eof:
-            raise ValueError("the compressed data stops before its end")
-        return plain
-
-    def encode(self, data: bytes) -> bytes:
-        return zlib.compress(data, self.level, self.wbits)
+class BytesAsRead(NamedTuple):
+    data: bytes
+    endian: ByteOrder
 
 
 @dataclass(eq=False)
 class Custom(Leaf):
-    """A user's field type. The memo is ``(bytes, byte order)`` as read."""
+    """A `FieldType`, whose values are of the Python type ``base``."""
 
     field_type: FieldType[Any]
     base: Any
@@ -147,16 +91,35 @@ class Custom(Leaf):
     def __post_init__(self) -> None:
         self.size = self.field_type.size_bytes
 
+    @cached_property
+    def shown_type(self) -> Type:
+        return (
+            Type(_SHOWN_AS[self.base], type(self.field_type).__name__) if self.base in _SHOWN_AS else OPAQUE
+        )
+
     def read(self, reader: Reader, scope: Scope) -> tuple[Any, Any]:
         start, endian = reader.pos, self.pin or scope.endian
-        source = reader if self.size is None else reader.window(self.size)
+        reader.need(self.size or 0)
+        cursor = Cursor(reader.data, start, reader.end if self.size is None else start + self.size, endian)
         try:
-            value = self.field_type.read(Cursor(source, endian))
-        except ParseError:
-            raise
+            value = self.field_type.read(cursor)
+        except ParseError as error:
+            raise reader.error(error.message, error.offset) from None
         except BAD_INPUT as error:
             raise reader.error(str(error), start) from error
-        return value, (reader.data[start : reader.pos], endian)
+        return value, BytesAsRead(reader.take(cursor.pos - start if self.size is None else self.size), endian)
+
+    def emit_read(self, code: ReadCode) -> Got:
+        got, data, endian = code.variables(True), code.view.data, self.pin or code.view.endian
+        end, stop = (code.view.end, "cursor.pos") if self.size is None else (f"pos + {self.size}",) * 2
+        memo = code.refer(BytesAsRead, "Memo")
+        code.add(
+            f"cursor = new({code.refer(Cursor, 'Cursor')})",
+            f"cursor._data = {data}; cursor.pos = pos; cursor._end = {end}; cursor.endian = {endian!r}",
+            f"{got.value} = {code.refer(self.field_type.read, 'read')}(cursor)",
+            f"{got.memo} = make({memo}, ({data}[pos:(pos := {stop})], {endian!r}))",
+        )
+        return got
 
     def encode(self, value: Any, memo: Any, endian: ByteOrder) -> bytes:
         endian = self.pin or endian
@@ -175,7 +138,7 @@ class Custom(Leaf):
         return data
 
     def value_of(self, data: bytes, endian: ByteOrder) -> Any:
-        return self.field_type.read(Cursor(Reader.over(data), endian))
+        return self.field_type.read(Cursor(data, 0, len(data), endian))
 
     def blank(self) -> Any:
         try:

@@ -1,29 +1,29 @@
-"""Integers, bit fields, truth values, enumerations and floats."""
+"""Integers, bit fields, truth values, enumerations, floats and fixed point."""
 
 from __future__ import annotations
 
-import contextlib
 import math
 import operator
 import struct
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from enum import Enum
+from enum import Enum, Flag
+from functools import cached_property
 from typing import Any
 
-from oldbytes.core import brief, plural
+from oldbytes.core import Type, brief, plural
 
+from .._codegen.reading import RUN_START, Got, ReadCode
+from .._codegen.source import PREFIXES, Code
+from .._codegen.writing import WriteCode
 from .._engine.reader import Reader
-from .._engine.writer import Writer
 from .._errors import MisfitError
-from .._expr.scope import Scope
-from .._schema.specs import ByteOrder, Unit
+from .._expr.scope import ByteOrder, Scope
+from .amounts import Unit
 from .base import Leaf
 
 FLOAT_CODES = {2: "e", 4: "f", 8: "d"}
 INTEGER_CODES = {1: "B", 2: "H", 4: "I", 8: "Q"}
-PREFIXES = {"little": "<", "big": ">"}
 
 
 class Number(Leaf):
@@ -39,33 +39,17 @@ class Number(Leaf):
         """A `struct` format for a list of these, with ``%d`` for their count."""
         return self.letter and f"{PREFIXES[self.pin or endian]}%d{self.letter}"
 
-    def read_many(self, reader: Reader, scope: Scope, count: int | None) -> list[Any] | None:
-        letters = self.list_format(scope.endian)
-        count = -(-reader.left // self.size) if count is None else count
-        if letters is None or count * self.size > reader.left:
-            return None
-        values = list(
-            struct.unpack(letters % count, reader.data[reader.pos : reader.pos + count * self.size])
-        )
-        if isinstance(self, Real) and any(map(math.isnan, values)):
-            return None  # A NaN's bits have to be kept.
-        reader.pos += count * self.size
-        return values
-
-    def write_many(self, writer: Writer, scope: Scope, values: Sequence[Any]) -> bool:
-        letters = self.list_format(scope.endian)
-        with contextlib.suppress(
-            struct.error, OverflowError, TypeError
-        ):  # The plain writer says which is wrong.
-            if letters is not None:
-                writer.out += struct.pack(letters % len(values), *values)
-                return True
-        return False
+    def order_in(self, code: Code) -> ByteOrder | None:
+        """The byte order that it needs of a run; None if any will do."""
+        return (self.pin or code.view.endian) if self.size > 1 else None
 
 
 @dataclass(eq=False)
 class Integer(Number):
-    """A whole word, or with ``bits`` a part of one. ``meaning`` is int, bool or an Enum."""
+    """A whole word, or with ``bits`` a part of one. ``meaning`` is int, bool or an Enum.
+
+    A number that an enumeration does not know is a plain int. The memo is the word.
+    """
 
     size: int = field()
     signed: bool = False
@@ -84,6 +68,7 @@ class Integer(Number):
         self.high = self.low + self.mask
         self.enum = self.meaning if issubclass(self.meaning, Enum) else None
         self.keeps = self.meaning is bool or self.bits is not None
+        self.value_class = bool if self.meaning is bool else int
 
     @property
     def letter(self) -> str | None:
@@ -91,7 +76,20 @@ class Integer(Number):
         return code.lower() if code and self.signed and not self.bits else code
 
     def list_format(self, endian: ByteOrder) -> str | None:
-        return super().list_format(endian) if self.meaning is int else None
+        return super().list_format(endian) if self.meaning is int and not self.bits else None
+
+    @cached_property
+    def shown_type(self) -> Type:
+        if self.meaning is bool:
+            return Type("bool", "bool")
+        if self.enum is None:
+            name = f"{self.storage_name} {self.unit.name}" if self.unit else self.storage_name
+            return Type("integer", name, minimum=self.low, maximum=self.high)
+        choices = {name: int(member.value) for name, member in self.enum.__members__.items()}
+        flags = issubclass(self.enum, Flag)
+        return Type(
+            "enum", self.enum.__name__, minimum=self.low, maximum=self.high, choices=choices, flags=flags
+        )
 
     def from_word(self, word: int) -> Any:
         number = word >> self.shift & self.mask
@@ -148,6 +146,68 @@ class Integer(Number):
     def accepts(self, value: object) -> bool:
         return isinstance(value, int | self.meaning)
 
+    def emit_read(self, code: ReadCode) -> Got:
+        raw = code.slot(self.letter, self.order_in(code)) if self.letter else code.slot(f"{self.size}s")
+        if self.letter is None:
+            signed = bool(self.signed and not self.bits)
+            code.then(f"{raw} = from_bytes({raw}, {self.pin or code.view.endian!r}, signed={signed})")
+        if self.bits:
+            return Got(self.emit_from_word(code, raw), raw)
+        value = self.emit_meaning(code, raw)
+        return Got(value, f"({raw} & {self.mask} if {raw} >> 1 else None)") if self.keeps else Got(value)
+
+    def emit_from_word(self, code: Code, word: str) -> str:
+        if self.meaning is bool:
+            return f"({word} & {self.mask << self.shift} != 0)"
+        text = f"({word} >> {self.shift})" if self.shift else word
+        if self.shift + self.width < 8 * self.size:
+            text = f"({text} & {self.mask})"
+        if self.signed:
+            text = f"(({text} ^ {1 << self.width - 1}) - {1 << self.width - 1})"
+        return self.emit_meaning(code, f"({text} + {self.bias:d})" if self.bias else text)
+
+    def emit_meaning(self, code: Code, number: str) -> str:
+        if self.meaning is bool:
+            return f"({number} != 0)"
+        return f"{code.refer(_Members(self), 'members')}[{number}]" if self.enum else number
+
+    def emit_write(self, code: WriteCode, value: str, memo: str) -> None:
+        if self.letter and not self.keeps:
+            code.slot(self.letter, value, self.order_in(code))
+        else:
+            super().emit_write(code, value, memo)
+
+    def emit_into_word(self, code: WriteCode, value: str, word: str) -> None:
+        """The field's bits in ``word`` are 0, unless it is a bool of several."""
+        general = f"{word} = {code.refer(self.into_word, 'into_word')}({value}, {word})"
+        if self.meaning is bool and self.width > 1:
+            code.line(general)
+        elif self.meaning is bool:
+            code.line(
+                f"if {value} is True: {word} += {1 << self.shift}", f"elif {value} is not False: {general}"
+            )
+        else:
+            number = code.named(f"whole({value})" if self.enum else value)
+            bits = f"({number} - {self.bias:d} & {self.mask})" if self.signed or self.bias else number
+            test = f"type({number}) is int and {self.low} <= {number} <= {self.high}"
+            code.line(
+                f"if {test}: {word} += {bits}" + f" * {1 << self.shift}" * (self.shift > 0),
+                f"else: {general}",
+            )
+
+
+class _Members(dict[int, Any]):
+    """An enumeration's values by number, which is quicker than calling the class."""
+
+    def __init__(self, kind: Integer) -> None:
+        self._kind = kind
+
+    def __missing__(self, number: int) -> Any:
+        value = self._kind.interpret(number)
+        if len(self) < 4096:
+            self[number] = value
+        return value
+
 
 @dataclass(eq=False)
 class Real(Number):
@@ -155,6 +215,7 @@ class Real(Number):
 
     size: int = field()
     pin: ByteOrder | None = None
+    value_class = float
 
     @property
     def letter(self) -> str:
@@ -185,6 +246,59 @@ class Real(Number):
                 if self.encode(rounded := float(f"{value:.{digits}g}"), None, "little") == stored:
                     return rounded
         return value
+
+    def blank(self) -> float:
+        return 0.0
+
+    def accepts(self, value: object) -> bool:
+        return isinstance(value, float | int)
+
+    @cached_property
+    def shown_type(self) -> Type:
+        return Type("float", f"f{8 * self.size}")
+
+    def emit_read(self, code: ReadCode) -> Got:
+        raw, endian = code.slot(self.letter, self.order_in(code)), self.pin or code.view.endian
+        at = f"{RUN_START} + {code.run_bytes - self.size}"
+        bits = f"from_bytes({code.view.data}[{at}:{at} + {self.size}], {endian!r})"
+        return Got(raw, code.named(f"None if {raw} == {raw} else {bits}", "nan"))
+
+    def emit_write(self, code: WriteCode, value: str, memo: str) -> None:
+        code.slot(self.letter, value := code.named(value), self.order_in(code))
+        encoded = f"{code.refer(self.encode, 'encode')}({value}, {memo}, {code.view.endian!r})"
+        at = f"{RUN_START} + {code.run_bytes - self.size}"
+        code.then(f"if {value} != {value}: {code.view.out}[{at}:{at} + {self.size}] = {encoded}")
+
+
+@dataclass(eq=False)
+class FixedPointNumber(Leaf):
+    """An integer that counts in steps of two to the power of minus ``fraction_bits``."""
+
+    word: Integer
+    fraction_bits: int
+    keeps = False
+    value_class = float
+
+    def __post_init__(self) -> None:
+        self.size, self.one = self.word.size, 1 << self.fraction_bits
+
+    @cached_property
+    def shown_type(self) -> Type:
+        return Type("float", f"{self.word.width - self.fraction_bits}.{self.fraction_bits} fixed point")
+
+    def read(self, reader: Reader, scope: Scope) -> tuple[Any, Any]:
+        return self.word.read(reader, scope)[0] / self.one, None
+
+    def emit_read(self, code: ReadCode) -> Got:
+        return Got(f"({self.word.emit_read(code).value} / {self.one})")
+
+    def encode(self, value: Any, memo: Any, endian: ByteOrder) -> bytes:
+        if not self.accepts(value):
+            raise MisfitError(f"expected a number, found {brief(value)}")
+        low, high = self.word.low / self.one, self.word.high / self.one
+        if not low <= value <= high:
+            raise MisfitError(f"{brief(value)} does not fit in {self.shown_type.name} ({low} to {high})")
+        return self.word.encode(round(value * self.one), None, endian)
 
     def blank(self) -> float:
         return 0.0

@@ -1,216 +1,339 @@
-"""Values that lie elsewhere."""
+"""Values that lie outside the sequence: behind a pointer, or in bytes that the next fields read again."""
 
 from __future__ import annotations
 
-import contextlib
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import cached_property, partial
 from typing import Any
 
-from oldbytes.core import Error, Problem
-
-from .._engine.gaps import Extent, Piece, digest
-from .._engine.reader import InputStream, Reader
-from .._engine.writer import OutputStream, Writer
-from .._expr.scope import Scope
-from .._expr.terms import EvaluationError, Path, Term
-from .base import Amount, Anchor
-from .sized import Sized, Wrapper
+from .._codegen.reading import Got, ReadCode
+from .._codegen.source import NOTHING
+from .._codegen.writing import WriteCode
+from .._engine.reader import InputStream, Reader, Reading
+from .._engine.remainder import Target
+from .._engine.writer import BorrowedStream, OutputStream, Piece, Writer
+from .._errors import EvaluationError
+from .._expr.places import StreamSize
+from .._expr.scope import WHOLE_RECORD, Scope, Span
+from .._expr.terms import Path, Term
+from .amounts import STREAM_START, Amount, Anchor, Pledge
+from .base import ABSENT, Inside, Trait, Wrapper
+from .frames import Sized
 from .strings import Blob
 
-UNREAD: Any = object()
-"""Stands for the value of a lazy pointer that has not been, or cannot be, followed."""
-
-
-class Later:
-    """The memo of a lazy pointer, which reads the value and the real memo when first asked."""
-
-    def __init__(self, read: Callable[[], tuple[Any, Any]], offset: int, prefix_memo: object) -> None:
-        self._read = read
-        self._result: tuple[Any, Any] | None = None
-        self.offset = offset
-        self.prefix_memo = prefix_memo
-
-    def result(self) -> tuple[Any, Any]:
-        if self._result is None:
-            self._result = self._read()
-        return self._result
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        """A copy, or a pickle, holds the real memo."""
-        return tuple, (self.result()[1],)
-
-    def problem(self) -> Problem | None:
-        try:
-            self.result()
-        except Error as error:
-            return Problem.from_error(error)
-        return None
-
-    def attempt(self) -> tuple[Any, Any]:
-        """A fault that the data already had must not stop it from being written back."""
-        with contextlib.suppress(Error):
-            return self.result()
-        return UNREAD, None
-
-
-class Snapshot:
-    """A record's fields as they were when a lazy pointer was met, whatever is assigned since."""
-
-    def __init__(self, record: Any) -> None:
-        self._record = record
-        for name in record._layout_.fields:
-            with contextlib.suppress(AttributeError, Error):
-                setattr(self, name, object.__getattribute__(record, name))
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._record, name)
-
-
-def _snapshot(scope: Scope) -> Scope:
-    record = scope.record if isinstance(scope.record, Snapshot) else Snapshot(scope.record)
-    return replace(scope, record=record, parent=scope.parent and _snapshot(scope.parent))
+_IS_AT = "is at offset {}"
+_NEW = Target()
 
 
 @dataclass(eq=False)
-class Pointed(Wrapper):
-    """The memo is that of the offset, the stream's token, the old extent, and the value's memo.
+class Elsewhere(Wrapper):
+    """What pointers and second readings have in common. The memo is a `Target`."""
 
-    A stray pointer has no extent, and its offset in place of the value's memo.
-    """
-
-    offset: Amount
-    anchor: Anchor
-    null: int | None = None
-    align: int = 1
-    lazy: bool = False
-
-    def __post_init__(self) -> None:
-        self.size = self.offset.prefix.size if self.offset.prefix else 0
+    leads_elsewhere = True
 
     @property
     def greedy(self) -> bool:
         return False
 
+    def read(self, reader: Reader, scope: Scope) -> tuple[Any, Any]:
+        bits, reader.reading.bits = reader.reading.bits, Reading.bits
+        result = super().read(reader, scope)
+        reader.reading.bits = bits
+        return result
+
+    def leave(self, inside: Inside, value: Any, memo: Any) -> Any:
+        reader, begun = inside.reader, inside.memo
+        if begun is None or begun.original is None:
+            return begun
+        reader.spend(size_bytes=reader.pos - inside.start)
+        reader.reading.claims.append((reader.stream, begun.start, reader.offset))
+        reader.reading.pointed = reader.span_from(inside.start)
+        return begun._replace(end=reader.offset, inner=memo)
+
+    def write_piece(self, piece: Piece, value: Any, memo: Any) -> None:
+        self.inner.dump(piece, piece.scope.within(piece.home), value, memo and memo.inner)
+        piece.set_aside(len(piece.out))
+        piece.writing.pointed = Span(piece.home, piece, 0, len(piece.out))
+
+
+@dataclass(eq=False)
+class Pointed(Elsewhere):
+    """A value at ``offset``. One in a stream that does not enclose the pointer can change only in place."""
+
+    offset: Amount
+    anchor: Anchor = STREAM_START
+    null: int | None = None
+    align: int = 1
+
+    def __post_init__(self) -> None:
+        self.size = self.offset.prefix.size if self.offset.prefix else 0
+        # Archives leave any offset in an empty member, so that may lie past the end.
+        self._stray_size = self.inner.amount.term if type(self.inner) is Blob and self.inner.amount else None
+        self.own_traits = Trait.POINTS | Trait.PLACED | (Trait.OUTER if self.anchor.beside else Trait.NONE)
+
+    @property
+    def least_size(self) -> int:
+        return self.offset.least_size
+
+    @cached_property
+    def alignment(self) -> int:
+        return max(self.align, self.offset.scale)
+
+    @cached_property
+    def is_from_end(self) -> bool:
+        return any(isinstance(node, StreamSize) for term in self.terms() for node in term.walk())
+
     def amounts(self) -> tuple[Amount | None, ...]:
         return (self.offset,)
 
     def other_terms(self) -> tuple[Term | None, ...]:
-        return (self.anchor.term,)
+        return self.anchor.terms()
 
     def blank(self) -> Any:
         return self.inner.blank() if self.null is None else None
 
+    @property
+    def blank_bytes(self) -> int:
+        return self.inner.blank_bytes if self.null is None else 0
+
     def accepts(self, value: object) -> bool:
         return (value is None and self.null is not None) or self.inner.accepts(value)
 
-    def is_null(self, offset: int) -> bool:
+    def _is_null(self, offset: int) -> bool:
         return self.null is not None and offset == self.null * self.offset.scale
 
-    def is_stray(self, reader: Reader, scope: Scope, offset: int) -> bool:
-        """Whether it leads to no bytes, past the end. Archives leave any offset in an empty member."""
-        stream = self.anchor.stream(reader, scope)
-        size = self.inner.amount if type(self.inner) is Blob else None
-        assert isinstance(stream, InputStream)
-        if size is None or size.term is None or offset <= stream.end - stream.base:
-            return False
-        return not size.read_signed(reader, scope)[0]
+    def skip(self, reader: Reader, scope: Scope) -> bool:
+        return self.offset.prefix is None or self.offset.read_signed(reader, scope) is not None
 
-    def follow(self, reader: Reader, scope: Scope, offset: int) -> Reader:
-        """A reader at the pointer's target, on a parse of its own that remembers the way there."""
-        stream = self.anchor.stream(reader, scope)
-        assert isinstance(stream, InputStream)
-        target = Reader(reader.reading.fork(), stream, stream.base, stream.end)
-        position = self.anchor.position(target, scope) + offset
-        if self.is_stray(reader, scope, offset):
-            position = stream.end
+    def locate(self, scope: Scope, offset: int) -> tuple[InputStream, int]:
+        """The stream that ``offset`` leads into, and the position in its data."""
+        stream = self.anchor.stream(scope)
+        position = stream.base + self.anchor.offset(scope, stream) + offset
         if not (0 if self.anchor.file else stream.base) <= position <= stream.end:
-            raise reader.error(
+            raise EvaluationError(
                 f"the offset {offset:#x} leads to {position:#x}, "
                 f"outside the data, which ends at {stream.end:#x}"
             )
-        target.pos = position
-        place = (id(self), id(stream.space), position)
-        if place in reader.reading.following:
-            raise reader.error(f"the pointer leads back to 0x{position:X}, which contains it: a cycle")
-        target.reading.following += (place,)
-        reader.spend(pointers=1)
-        return target
+        return stream.borrowed(scope.stream) if self._borrows(scope, stream) else stream, position
 
-    def read(self, reader: Reader, scope: Scope) -> tuple[Any, Any]:
+    def _borrows(self, scope: Scope, stream: Any) -> bool:
+        return self.anchor.into is not None and not scope.stream.is_within(stream)
+
+    def enter(self, reader: Reader, scope: Scope) -> Inside:
+        at = reader.pos
         offset, prefix_memo = self.offset.read_signed(reader, scope)
-        if reader.reading.probing:
-            return None, None
-        if self.is_null(offset):
-            return None, None if prefix_memo is None else (prefix_memo, None, None, None)
-        if self.is_stray(reader, scope, offset):
-            return b"", (prefix_memo, None, None, offset)
-        if not self.lazy:
-            target = self.follow(reader, scope, offset)
-            result = self._read_target(target, scope, prefix_memo)
-            reader.reading.pointed = target.reading.pointed
-            return result
-        here, then = Reader(reader.reading.fork(), reader.stream, reader.pos, reader.end), _snapshot(scope)
-
-        def read_now() -> tuple[Any, Any]:
-            result = self._read_target(self.follow(here, then, offset), then, prefix_memo)
-            here.reading.finish()
-            return result
-
-        later = Later(read_now, offset, prefix_memo)
-        reader.reading.unread.append(later.attempt)
-        reader.reading.audits.append(later.problem)
-        return UNREAD, later
-
-    def _read_target(self, target: Reader, scope: Scope, prefix_memo: object) -> tuple[Any, Any]:
-        stream, start = target.stream, target.offset
-        value, memo = self.inner.read(target, scope.within(stream))
-        target.spend(size_bytes=target.offset - start)
-        stream.claims.append((start, target.offset))
-        target.reading.pointed = target.span_from(start)
-        extent = Extent(start, target.offset, digest(stream.slice(start, target.offset)))
-        return value, (prefix_memo, stream.token, extent, memo)
-
-    def write(self, writer: Writer, scope: Scope, value: Any, memo: Any) -> None:
-        if isinstance(memo, Later):
-            if value is UNREAD:
-                return self.offset.write(writer, scope, memo.prefix_memo, memo.offset, "is at offset {}")
-            memo = memo.attempt()[1]
-        prefix_memo, token, extent, memo = memo or (None, None, None, None)
-        if value is None and self.null is not None:
-            if extent is not None:
-                self._clear_size(writer, scope)
-            null = self.null * self.offset.scale
-            return self.offset.write(writer, scope, prefix_memo, null, "is None, which takes the offset {}")
-        if extent is None and isinstance(memo, int) and self.inner.accepts(value) and not value:
-            self.inner.write(writer, scope, value, None)
-            return self.offset.write(writer, scope, prefix_memo, memo, "is at offset {}")
-        stream = self.anchor.stream(writer, scope)
-        assert isinstance(stream, OutputStream)
-        if stream.remainder is None or stream.remainder.token != token:
-            extent = None
-        position = writer.writing.cell(extent.start if extent else 0)
-        target = Writer(writer.writing, stream, bytearray(), position.value)
-        order = len(stream.pieces)
-        self.inner.write(target, scope.within(stream), value, memo)
-        target.set_aside(len(target.out))
-        align = max(self.align, self.offset.scale)
-        piece = Piece(bytes(target.out), extent, align, lambda: self.anchor.offset(scope, stream))
-        stream.pieces.insert(order, piece)  # Before whatever it points to in turn.
-        writer.writing.pointed = target.span_from(position.value)
-        writer.demand(scope, position, lambda: piece.position, "")
-        return self.offset.expect(
-            writer, scope, prefix_memo, lambda: self._offset_of(piece), "is at offset {}"
+        if reader.reading.probing or self._is_null(offset):
+            return Inside(ABSENT, reader, scope, None if prefix_memo is None else Target(prefix=prefix_memo))
+        try:
+            stream = self.anchor.stream(scope.standing(None, at))
+            if self._stray_size and offset > stream.size and not self._stray_size.number(scope):
+                target = Reader(reader.reading, stream, stream.end, stream.end)
+                return Inside(self.inner, target, scope, Target(offset=offset, prefix=prefix_memo))
+            stream, position = self.locate(scope, offset)
+            refuse_cycle(scope)
+        except EvaluationError as error:
+            raise reader.error(str(error)) from None
+        reader.spend(pointers=1)
+        begun = Target(stream, position - stream.base, 0, offset, prefix_memo)
+        return Inside(
+            self.inner,
+            Reader(reader.reading, stream, position, stream.end),
+            scope.within(stream),
+            begun,
+            position,
         )
 
-    def _offset_of(self, piece: Piece) -> int:
-        offset = piece.position - piece.origin()
-        if self.is_null(offset):
+    def emit_read(self, code: ReadCode) -> Got:
+        if (
+            any(term.is_placed for term in self.terms() if term is not self.anchor.term)
+            and self.anchor != STREAM_START
+        ):
+            return super().emit_read(code)
+        (offset, prefix_memo), got = self.offset.emit_read(code, signed=True), code.variables(True)
+        code.flush()
+        memo = code.refer(Target, "Target")
+        code.add("if False: pass")
+        if self.null is not None:
+            null = NOTHING if prefix_memo == NOTHING else f"{memo}(prefix={prefix_memo})"
+            code.add(
+                f"elif {offset} == {self.null * self.offset.scale:d}: {got.value} = None; {got.memo} = {null}"
+            )
+        if self._stray_size:
+            stream = code.view.stream
+            size = f"{stream}.end - {stream}.base"
+            if self.anchor != STREAM_START:
+                size = f"{code.refer(self.anchor.stream, 'stream_of')}({code.scope()}).size"
+            stray = f"{got.value} = b''; {got.memo} = {memo}(offset={offset}, prefix={prefix_memo})"
+            code.add(f"elif {offset} > {size} and not {code.number(self._stray_size)}: {stray}")
+        with code.block("else"):
+            self._emit_follow(code, offset, prefix_memo, got)
+        return got
+
+    def _emit_follow(self, code: ReadCode, offset: str, prefix_memo: str, got: Got) -> None:
+        back, start, end, changes = code.local("back"), code.local("start"), code.local("end"), {}
+        code.add(f"{back} = pos")
+        if self.anchor == STREAM_START:
+            stream = code.named(code.view.stream, "stream")
+            code.add(f"pos = {stream}.base + {offset}", f"{end} = {stream}.end")
+            code.fail_if(f"{offset} < 0 or pos > {end}")
+        else:
+            stream = changes["stream"] = code.local("stream")
+            changes["data"] = code.local("data")
+            code.add(
+                f"{stream}, pos = {code.refer(self.locate, 'locate')}({code.scope(here=True)}, {offset})"
+            )
+            code.add(f"{changes['data']} = {stream}.data", f"{end} = {stream}.end")
+        has_bits, bits = Trait.BITS in self.inner.traits, code.local("bits")
+        code.add(f"{start} = pos", *[f"{bits}, reading.bits = reading.bits, (-1, 0)"] * has_bits)
+        code.spend("pointers", "1")
+        with code.seeing(end=end, **changes):
+            code.read_into(self.inner, got)
+            code.check_bound()
+        code.spend("size_bytes", f"pos - {start}")
+        parts = f"{stream}, {start}, pos, {offset}, {prefix_memo}, {got.memo}"
+        code.add(
+            f"{start} -= {stream}.base; pos -= {stream}.base",
+            f"reading.claims.append(({stream}, {start}, pos))",
+            f"{got.memo} = make({code.refer(Target, 'Target')}, ({parts}))",
+            f"pos = {back}",
+            *[f"reading.bits = {bits}"] * has_bits,
+        )
+
+    def open(self, writer: Writer, scope: Scope, value: Any, memo: Target | None) -> Piece | None:
+        """Write the pointer itself. Gives the piece that the value goes in, unless it needs none."""
+        old = memo or _NEW
+        if value is None and self.null is not None:
+            if old.original is not None:
+                self._clear_size(writer, scope)
+            null = self.null * self.offset.scale
+            return self.offset.write(writer, scope, old.prefix, null, "is None, which takes the offset {}")  # type: ignore[func-returns-value]
+        if old.original is None and old.offset is not None and self.inner.accepts(value) and not value:
+            self.inner.write(writer, scope, value, None)
+            return self.offset.write(writer, scope, old.prefix, old.offset, _IS_AT)  # type: ignore[func-returns-value]
+        home: Any = scope.stream if self.anchor is STREAM_START else self._home(writer, scope)
+        piece = Piece(writer, home, self, scope, memo)
+        guess = (
+            (old.offset or 0) // self.offset.scale
+            if piece.old or isinstance(piece.home, BorrowedStream)
+            else 0
+        )
+        piece.pledge = Pledge(self.offset, writer, scope, old.prefix, guess)
+        return piece
+
+    def _home(self, writer: Writer, scope: Scope) -> OutputStream:
+        try:
+            stream = self.anchor.stream(scope)
+        except EvaluationError as error:
+            if self.anchor.into is None:
+                raise writer.error(str(error)) from None
+            stream = None
+        if self._borrows(scope, stream):
+            return BorrowedStream(writer, scope.stream, partial(self.anchor.stream, scope))
+        assert isinstance(stream, OutputStream)
+        return stream
+
+    def write(self, writer: Writer, scope: Scope, value: Any, memo: Any) -> None:
+        if piece := self.open(writer, scope, value, memo):
+            self.write_piece(piece, value, memo)
+
+    def emit_write(self, code: WriteCode, value: str, memo: str) -> None:
+        value, memo, piece, out = (
+            code.named(value),
+            code.named(memo, "memo"),
+            code.local("piece"),
+            code.local("out"),
+        )
+        code.add(
+            f"{piece} = {code.refer(self.open, 'open')}({code.view.writer}, {code.scope()}, {value}, {memo})"
+        )
+        with code.block(f"if {piece} is not None"):
+            term = self.offset.term
+            if isinstance(term, Path) and term.is_own and len(term.steps) == 1:
+                code.add(f"{piece}.pledge.stated = {term.emit(code)}")
+            if type(self.inner) is Blob and self._stray_size and not self._stray_size.is_placed:
+                raw = self.inner.emit_checked(code, value)  # The piece is the value itself, not a copy.
+                code.add(f"{piece}.out = {raw}")
+                self.inner.amounts()[0].emit_write(code, NOTHING, f"len({raw})")  # type: ignore[union-attr]
+                return
+            code.add(f"{out} = {piece}.out")
+            inner = (
+                code.named(f"{memo} and {memo}.inner", "memo")
+                if self.inner.keeps and memo != NOTHING
+                else NOTHING
+            )
+            with code.seeing(
+                writer=piece, out=out, **{} if self.anchor is STREAM_START else {"stream": f"{piece}.home"}
+            ):
+                code.write(self.inner, value, inner)
+                code.flush()
+
+    def state_offset(self, piece: Piece) -> None:
+        """Called once the piece has its position."""
+        if self.anchor is STREAM_START and self.null is None:
+            piece.pledge.keep(piece.position, _IS_AT)
+        else:
+            piece.writing.when_known(piece.pledge.trail, partial(self._state_offset, piece))
+
+    def _state_offset(self, piece: Piece) -> None:
+        offset = piece.position - self.anchor.offset(piece.scope.standing(piece.source, piece.at), piece.home)
+        if self._is_null(offset):
             raise EvaluationError(f"it would lie at offset {self.null}, which means that there is nothing")
-        return offset
+        piece.pledge.keep(offset, _IS_AT)
+
+    def borrowed_at(self, piece: Piece, lender: OutputStream) -> int:
+        """Where it lies in a stream that it cannot move in."""
+        if piece.old is not None:
+            return piece.old.start
+        if self.offset.term is None:
+            raise EvaluationError("a new value cannot be placed in bytes that other fields own")
+        return (
+            self.anchor.offset(piece.scope, lender) + self.offset.term.number(piece.scope) * self.offset.scale
+        )
 
     def _clear_size(self, writer: Writer, scope: Scope) -> None:
         """A value that is taken away takes its size with it."""
         amount = self.inner.amount if isinstance(self.inner, Sized | Blob) else None
         if amount is not None and isinstance(amount.term, Path) and not amount.term.up:
             amount.write(writer, scope, None, 0, "takes {} UNITS")
+
+
+def refuse_cycle(scope: Scope) -> None:
+    """Pointers must not have led to the very record that they started from."""
+    layout = getattr(scope.record, "_layout_", None)
+    if layout is None or not layout.is_recursive:
+        return
+    own = scope.spans[WHOLE_RECORD]
+    for outer in list(scope.lineage())[1:]:
+        if outer.record._layout_ is layout:
+            span = outer.spans[WHOLE_RECORD]
+            if (
+                span.start == own.start
+                and span.stream.space is own.stream.space
+                and span.stream.size == own.stream.size
+            ):
+                raise EvaluationError(f"a pointer leads back to 0x{own.start:X}, which contains it: a cycle")
+
+
+@dataclass(eq=False)
+class Peeked(Elsewhere):
+    """A value in the bytes that come next, which are not stepped over. The fields that follow own them.
+
+    One that ``follows`` is not written until it has been read.
+    """
+
+    follows: bool = False
+    size = 0
+    own_traits = Trait.PLACED
+
+    def enter(self, reader: Reader, scope: Scope) -> Inside:
+        stream = reader.stream.borrowed(reader.stream)
+        target = Reader(reader.reading, stream, reader.pos, reader.end)
+        return Inside(self.inner, target, scope.within(stream), Target(stream, reader.offset), reader.pos)
+
+    def write(self, writer: Writer, scope: Scope, value: Any, memo: Any) -> None:
+        if memo is not None or not self.follows:
+            home = BorrowedStream(writer, scope.stream, lambda: scope.stream)
+            self.write_piece(Piece(writer, home, self, scope, memo), value, memo)
+
+    def borrowed_at(self, piece: Piece, lender: OutputStream) -> int:
+        return lender.offset(piece.source, piece.at)

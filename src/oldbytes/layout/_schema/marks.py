@@ -7,10 +7,9 @@ from dataclasses import KW_ONLY, dataclass
 from .._errors import DeclarationError
 from .._expr.operators import Expr, term_of
 from .._expr.terms import Term
-from .specs import Spec
 
 
-class Mark(Spec):
+class Mark:
     """Gives a document an ability, and changes nothing in how the field is stored.
 
     On a list, it applies to each item.

@@ -1,1 +1,5 @@
-"""A declared file as the tools see it: lazy nodes, in-place views, edits and documents."""
+"""A declared file as the tools see it.
+
+`spots` finds a value without reading what lies around it. `parts`, `documents` and `abilities`
+show those to the core, `edits` changes them, and `views` and `fixed_views` work on a buffer in place.
+"""

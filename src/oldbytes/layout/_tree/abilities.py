@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any, NamedTuple, Protocol
 
 from oldbytes.core import (
     Document,
@@ -17,6 +17,7 @@ from oldbytes.core import (
     HasTable,
     Member,
     Message,
+    Node,
     NotFoundError,
     Picture,
     Problem,
@@ -25,91 +26,116 @@ from oldbytes.core import (
     located,
 )
 
-from .._engine import parse_and_build
-from .._engine.writer import store
-from .._errors import path_text
+from .._engine.solver import fetch, store
 from .._expr.operators import term_of
 from .._expr.scope import Scope, Stream
 from .._expr.terms import Term
-from .._kinds.choices import Choice, Nothing
+from .._kinds.base import ABSENT, Kind, Nothing
+from .._kinds.choices import Choice
 from .._kinds.lists import Items
-from .._kinds.strings import Chars, is_raw
+from .._kinds.strings import Chars
+from .._schema import running
+from .._schema.layout import Field, Layout
 from .._schema.marks import AsMember, AsMessage, AsPicture, AsSound, AsTable, Mark
-from .._schema.record_layout import Field, Nested
-from .._schema.references import innermost, value_kind
+from .._schema.records import Nested
 from . import assets
 from .edits import Mount, Steps, descend
-from .lazy_contents import RecordBody
-from .lazy_nodes import Spot
-
-if TYPE_CHECKING:
-    from .documents import LayoutDocument
 
 MarkOf = Callable[[Field], Mark | None]
 
 
-@dataclass(frozen=True)
-class Marked:
+class Marked(NamedTuple):
     """One value of a marked field."""
 
+    path: str
     steps: Steps
     field: Field
     mark: Any
-    scope: Scope
     name: str
-
-    @property
-    def path(self) -> str:
-        return path_text(self.steps)
 
 
 class Search:
-    """Finds marked values, going only into the fields that can hold one."""
+    """Finds marked values in a parsed or a lazy record, going only into the fields that can hold one."""
 
     def __init__(self, mark_of: MarkOf, *, in_lists: bool) -> None:
         self.mark_of = mark_of
         self.in_lists = in_lists
-        self._leads: dict[Field, bool] = {}
+        self.found: list[Marked] = []
+        self._leads: dict[Layout, list[tuple[Field, Mark | None, Term | None]]] = {}
 
-    def leads_to_mark(self, field: Field) -> bool:
-        if field not in self._leads:
-            records = (kind.layout for kind in innermost(field.kind) if isinstance(kind, Nested))
-            inside = (
-                own for record in records for inner in record.reachable for own in inner.fields.values()
+    def _leads_to_mark(self, field: Field) -> bool:
+        records = (kind.layout for kind in field.kind.innermost() if isinstance(kind, Nested))
+        inside = (own for record in records for inner in record.reachable for own in inner.fields.values())
+        return any(self.mark_of(own) for own in (field, *inside))
+
+    def in_record(self, record: Any, outer: Scope, steps: Steps = (), path: str = "", name: str = "") -> None:
+        layout = record._layout_
+        if layout not in self._leads:
+            fields = filter(self._leads_to_mark, layout.fields.values())
+            self._leads[layout] = [
+                (field, self.mark_of(field), assets.item_name(layout, field)) for field in fields
+            ]
+        scope, leads = layout.scope(record, outer, None), self._leads[layout]
+        for field, mark, naming in leads:
+            own = f"{name}.{field.name}" if name and len(leads) > 1 else name
+            place = Marked(
+                f"{path}.{field.name}" if path else field.name, (*steps, field.name), field, mark, own
             )
-            self._leads[field] = any(self.mark_of(own) for own in (field, *inside))
-        return self._leads[field]
+            self._in_value(field.kind, record, place, scope, naming)
 
-    def in_record(self, body: RecordBody, name: str = "") -> Iterator[Marked]:
-        layout = body.kind.layout
-        fields = [field for field in layout.fields.values() if self.leads_to_mark(field)]
-        for field in fields:
-            own = f"{name}.{field.name}" if name and len(fields) > 1 else name
-            yield from self._in_value(body.field(field.name), field, assets.item_name(layout, field), own)
-
-    def _in_value(self, spot: Spot, field: Field, naming: Term | None, name: str) -> Iterator[Marked]:
-        kind, mark = value_kind(spot.declared), self.mark_of(field)
-        if isinstance(spot.frames.kind, Nothing):
+    def _in_value(
+        self, declared: Kind, holder: Any, place: Marked, scope: Scope, naming: Term | None
+    ) -> None:
+        (kind, value), mark = _outline(declared, holder, place.steps[-1], scope), place.mark
+        if isinstance(kind, Nothing):
             return
-        if isinstance(kind, Choice):
-            kind = spot.body.kind
-        if isinstance(kind, Nested):
-            assert isinstance(spot.body, RecordBody)
-            yield from self.in_record(spot.body, name)
+        if isinstance(mark, AsMember) and assets.is_typed_member(declared, kind, mark):
+            self.found.append(place._replace(name=assets.label(naming, scope) or place.name))
+        elif isinstance(kind, Nested):
+            self.in_record(value(), scope, place.steps, place.path, place.name)
         elif isinstance(kind, Items) and not isinstance(mark, AsTable):
-            for index, item in enumerate(spot.body.spots if self.in_lists else ()):
-                own = assets.label(naming, spot.scope.at(index)) or (name and f"{name}.{index}")
-                yield from self._in_value(item, field, None, own)
-            if self.in_lists and spot.body.error:
-                raise spot.body.error
-        elif mark and (is_raw(kind) or not isinstance(mark, AsMember)):
-            yield Marked(spot.steps, field, mark, spot.scope, assets.label(naming, spot.scope) or name)
+            items = value() if self.in_lists else ()
+            for index in range(len(items)):
+                each = scope.at(index)
+                name = assets.label(naming, each) or (place.name and f"{place.name}.{index}")
+                own = Marked(f"{place.path}[{index}]", (*place.steps, index), place.field, mark, name)
+                self._in_value(kind.item, items, own, each, None)
+        elif mark and (kind.is_raw if isinstance(mark, AsMember) else isinstance(kind, Items | Chars)):
+            self.found.append(
+                place if naming is None else place._replace(name=assets.label(naming, scope) or place.name)
+            )
+
+
+def _outline(declared: Kind, holder: Any, key: str | int, scope: Scope) -> tuple[Kind, Callable[[], Any]]:
+    """The kind of a value, and a way to get that. In a lazy record, nothing is read or decoded for it."""
+    if hasattr(holder, "_spot_"):
+        spot = holder._spot_(key)
+        kind = spot.frames.kind.bare
+        return spot.body.kind if isinstance(
+            kind, Choice
+        ) and spot.frames.error is None else kind, spot.lazy_value
+    value = fetch(holder, key)
+    return ABSENT if value is None else assets.chosen(
+        declared, scope, lambda case: case.accepts(value)
+    ), lambda: value
+
+
+class Declared(Protocol):
+    """What abilities need of a layout document."""
+
+    name: str
+
+    @property
+    def abilities(self) -> Abilities: ...
+    def __getitem__(self, path: str, /) -> Node: ...
+    def parse(self) -> Any: ...
+    def store(self, record: Any) -> Transaction: ...
 
 
 class Abilities:
     """What a layout document can do. It lasts until the document's bytes change."""
 
-    def __init__(self, document: LayoutDocument, mount: Mount, *, unmarked_members: bool) -> None:
+    def __init__(self, document: Declared, mount: Mount, *, unmarked_members: bool) -> None:
         self.document = document
         self.mount = mount
         self._member_mark: MarkOf = assets.member_mark if unmarked_members else _marked_as(AsMember)
@@ -120,10 +146,16 @@ class Abilities:
         )
 
     def _find(self, mark_of: MarkOf, *, in_lists: bool = True) -> list[Marked]:
-        body = self.mount.root.body
-        assert isinstance(body, RecordBody)
+        body, search = self.mount.root.body, Search(mark_of, in_lists=in_lists)
+        is_sound = (
+            in_lists and body.is_cheap_to_parse and body.parsed and not body.parsed.after.reading.unread
+        )
         with located(file=self.document.name):
-            return list(Search(mark_of, in_lists=in_lists).in_record(body))
+            search.in_record(body.parsed.value if is_sound and body.parsed else body.lazy_value(), body.scope)
+        return search.found
+
+    def scope_of(self, found: Marked) -> Scope:
+        return self.mount.find(found.steps).scope
 
     @cached_property
     def members(self) -> dict[str, Marked]:
@@ -156,7 +188,7 @@ def _marked_as(sort: type[Mark]) -> MarkOf:
 
 @dataclass(frozen=True)
 class _Members:
-    document: LayoutDocument
+    document: Declared
 
     def members(self) -> Sequence[Member]:
         return [Member(found.name or path, path) for path, found in self.document.abilities.members.items()]
@@ -164,7 +196,7 @@ class _Members:
 
 @dataclass(frozen=True)
 class _Asset:
-    document: LayoutDocument
+    document: Declared
     path: str
 
     def _found(self) -> tuple[Marked, bytes]:
@@ -176,7 +208,7 @@ class _Asset:
     def picture(self) -> Picture:
         found, data = self._found()
         with located(file=self.document.name, where=self.path):
-            return assets.picture_of(found.mark, found.scope, data)
+            return assets.picture_of(found.mark, self.document.abilities.scope_of(found), data)
 
     def replace_picture(self, image: bytes) -> Transaction:
         old, (found, _) = self.picture(), self._found()
@@ -186,28 +218,17 @@ class _Asset:
     def sound(self) -> bytes:
         found, data = self._found()
         with located(file=self.document.name, where=self.path):
-            return assets.wav_of(found.mark, found.scope, data)
+            return assets.wav_of(found.mark, self.document.abilities.scope_of(found), data)
 
     def replace_sound(self, wav: bytes) -> Transaction:
         found, _ = self._found()
         return self._store(found, *assets.from_wav(found.mark, wav))
 
     def _store(self, found: Marked, data: bytes, settings: list[tuple[str, object, int]]) -> Transaction:
-        record, scope = self.document.parse(), None
+        record, scope = self.document.parse(), Scope(None, None, Stream())
         for depth, step in enumerate(found.steps):
-            if isinstance(step, str):
-                scope = Scope(
-                    descend(record, found.steps[:depth]),
-                    scope,
-                    Stream(0, None),
-                    None,
-                    "little",
-                    {},
-                    scope.index if scope else None,
-                )
-            elif scope is not None:
-                scope = scope.at(step)
-        assert scope is not None
+            holder = descend(record, found.steps[:depth])
+            scope = holder._layout_.scope(holder, scope, None) if isinstance(step, str) else scope.at(step)
         with located(file=self.document.name, where=self.path):
             assets.update(settings, scope)
         store(descend(record, found.steps[:-1]), found.steps[-1], data)
@@ -230,13 +251,13 @@ class AssetDocument(Document):
 
 @dataclass(frozen=True)
 class _Messages:
-    document: LayoutDocument
+    document: Declared
 
     def messages(self) -> Iterator[Message]:
         abilities = self.document.abilities
         for path, found in abilities.messages.items():
             speaker = found.mark.speaker
-            who = "" if speaker is None else assets.label(term_of(speaker), found.scope)
+            who = "" if speaker is None else assets.label(term_of(speaker), abilities.scope_of(found))
             body = abilities.mount.find(found.steps).body
             assert isinstance(body.kind, Chars)
             room = f"At most {body.kind.size - body.kind.terminated} bytes." if body.kind.size else ""
@@ -247,7 +268,7 @@ class _Messages:
         problems = [problem for path, text in texts.items() if (problem := self._check(path, text))]
         if not problems:
             try:
-                parse_and_build.build(self._translated(texts), name="")
+                running.build_whole(self._translated(texts), name="")
             except Error as error:
                 problems.append(Problem.from_error(error))
         return problems

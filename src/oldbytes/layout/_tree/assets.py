@@ -3,21 +3,24 @@
 from __future__ import annotations
 
 import io
+from collections.abc import Callable
 from typing import Any, TypeVar
 
 from oldbytes.core import FormatError, InvalidValueError, Picture, to_wav
 
-from .._engine.writer import store
+from .._engine.solver import store
+from .._errors import EvaluationError
 from .._expr.operators import Expr, term_of
 from .._expr.scope import Scope
-from .._expr.terms import EvaluationError, Path, Position, Term
-from .._kinds.base import Kind
+from .._expr.terms import Path, Position, Term
+from .._kinds.base import Kind, Passage
 from .._kinds.choices import Choice
+from .._kinds.frames import Frame
 from .._kinds.lists import Items
-from .._kinds.strings import Chars, is_raw
+from .._kinds.strings import Chars
+from .._schema.layout import Field, Layout
 from .._schema.marks import AsMember, AsPicture, AsSound, Mark
-from .._schema.record_layout import Field, Layout, Nested
-from .._schema.references import innermost, value_kind
+from .._schema.records import Nested
 from .edits import companions
 
 M = TypeVar("M", bound=Mark)
@@ -35,14 +38,32 @@ def member_mark(field: Field) -> AsMember | None:
     if mark := mark_of(field, AsMember):
         return mark
     sizeable = (
-        kind for kind in innermost(field.kind) if kind.size is None or kind.size > _LARGEST_VALUE_BYTES
+        kind for kind in field.kind.innermost() if kind.size is None or kind.size > _LARGEST_VALUE_BYTES
     )
-    return _UNMARKED if field.role is None and any(map(is_raw, sizeable)) else None
+    return _UNMARKED if not field.is_supplied and any(kind.is_raw for kind in sizeable) else None
+
+
+def is_typed_member(declared: Kind, kind: Kind, mark: AsMember) -> bool:
+    """Whether a value of ``kind`` is a member as a whole, though it is not plain bytes.
+
+    That is one case of a union whose others are bytes, or a value with a size that is marked. One that
+    can hold its own sort again is a folder instead, as a FORM in an IFF file is.
+    """
+    if kind.is_raw or not any(isinstance(inner, Frame) for inner in declared.passages()):
+        return False
+    if isinstance(declared.bare, Items) and (
+        mark is _UNMARKED or declared.bare.item.bare.is_raw or isinstance(declared.bare.item, Passage)
+    ):
+        return False
+    return not any(isinstance(inner, Nested) and inner.layout.is_recursive for inner in kind.innermost())
 
 
 def holds_members(field: Field) -> bool:
     inside = (
-        inner for kind in innermost(field.kind) if isinstance(kind, Nested) for inner in kind.layout.reachable
+        inner
+        for kind in field.kind.innermost()
+        if isinstance(kind, Nested)
+        for inner in kind.layout.reachable
     )
     return member_mark(field) is not None or any(
         member_mark(own) for inner in inside for own in inner.fields.values()
@@ -54,20 +75,20 @@ def name_field(layout: Layout) -> str | None:
     texts = [
         field.name
         for field in layout.fields.values()
-        if isinstance(value_kind(field.kind), Chars) and not field.role
+        if isinstance(field.kind.bare, Chars) and not field.is_supplied
     ]
     return min(texts, key=lambda name: "name" not in name.lower(), default=None)
 
 
 def item_name(layout: Layout, field: Field) -> Term | None:
     """What the items of a list are called: as marked, or by their own text, or by their index entries'."""
-    mark, kind = mark_of(field, AsMember), value_kind(field.kind)
+    mark, kind = mark_of(field, AsMember), field.kind.bare
     if mark and mark.name is not None:
         return term_of(mark.name)
     if not isinstance(kind, Items):
         return None
     for name, item in [(field.name, kind.item), *companions(layout, field.name)]:
-        entry = value_kind(item)
+        entry = item.bare
         if isinstance(entry, Chars) and name != field.name:
             return Path("this", 0, (name, Position()))
         if isinstance(entry, Nested) and (text := name_field(entry.layout)):
@@ -89,14 +110,18 @@ def label(term: Term | None, scope: Scope) -> str:
     )
 
 
-def chosen(kind: Kind, scope: Scope) -> Kind:
-    """The kind of a value, inside whatever frames it and whichever case it is."""
-    kind = value_kind(kind)
+def chosen(kind: Kind, scope: Scope, suits: Callable[[Kind], bool]) -> Kind:
+    """The kind of a value, inside whatever frames it and whichever case it is.
+
+    Where that rests on the stream, which is not at hand, it is the first case that ``suits``.
+    """
+    kind = kind.bare
     while isinstance(kind, Choice):
-        case = kind.case_for(tag := _evaluate(kind.tag, scope))
+        tag = None if kind.tag.is_placed else _evaluate(kind.tag, scope)
+        case = next(filter(suits, kind.kinds), None) if kind.tag.is_placed else kind.case_for(tag)
         if case is None:
             raise InvalidValueError(f"{kind.tag} is {tag!r}, for which there is no case")
-        kind = value_kind(case)
+        kind = case.bare
     return kind
 
 

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import partial
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, ClassVar, TypeVar, cast
 
 from oldbytes.core import (
@@ -17,8 +16,6 @@ from oldbytes.core import (
     Source,
     Stream,
     Transaction,
-    UnpackedFolder,
-    Unpacker,
     Workspace,
     cached,
     located,
@@ -27,25 +24,26 @@ from oldbytes.core import (
 )
 from oldbytes.core._model.formats import detect
 
-from .._engine import parse_and_build
-from .._errors import path_text
-from .._record import Record
+from .._engine.reader import Reader, Windowed
+from .._errors import EvaluationError, path_text
+from .._expr.scope import ByteOrder
+from .._schema import running
 from .._schema.marks import AsPicture, AsSound
-from .._schema.specs import ByteOrder
+from .._schema.values import Values
 from .abilities import Abilities, AssetDocument
 from .edits import Mount, Steps
 from .parts import SpotPart, Tree
 
 T = TypeVar("T")
-_READ_WHOLE_BYTES = 256 << 10  # Below this, one read is cheaper than many small ones.
+_READ_WHOLE_BYTES = 64 << 20  # Below this, one read and generated code are cheaper than many small reads.
 
 
 def _data_of(source: Source) -> Any:
-    return bytes(source) if len(source) <= _READ_WHOLE_BYTES else parse_and_build.Windowed(source)
+    return bytes(source) if len(source) <= _READ_WHOLE_BYTES else Windowed(source)
 
 
 def record_part(
-    record: type[Record],
+    record: type[Values],
     source: Source,
     at: int = 0,
     *,
@@ -60,7 +58,7 @@ def record_part(
     ``write(offset, size, data)`` replaces bytes of ``source``, as `Document.splice` does; without it the
     part is read-only. Give ``stream`` if ``source`` is decoded data. ``where`` starts the paths in errors.
     """
-    mount = Mount(record._layout_, parse_and_build.Windowed(source), at, endian, where or name, write)
+    mount = Mount(record._layout_, Windowed(source), at, endian, where or name, write)
     return SpotPart(Tree(mount, source, stream), mount.root, name)
 
 
@@ -70,7 +68,7 @@ class LayoutDocument(Document):
     Any of the three can be a property, for a byte order that is told from the content.
     """
 
-    record: type[Record]
+    record: type[Any]
     endian: ByteOrder | None = None
     offset: int = 0
     _error_root: ClassVar[str] = ""
@@ -89,6 +87,8 @@ class LayoutDocument(Document):
             self._write,
             whole=True,
             shifted=self._shifted,
+            files=self._beside,
+            commit=self._commit,
         )
 
     @cached
@@ -106,16 +106,17 @@ class LayoutDocument(Document):
     def parse(self) -> Any:
         """The whole record, as a copy of your own. Change it, then `store` it."""
         with located(file=self.name):
-            return parse_and_build.parse(
-                self.record._layout_, self.source, self.offset, self.endian, name="", keep_tail=True
-            )[0]
+            return self._read()[0]
 
-    def store(self, record: Record) -> Transaction:
+    def _read(self) -> tuple[Any, Reader]:
+        return running.read_whole(
+            self.record._layout_, self._mount.data, self.offset, self.endian, name="", files=self._beside
+        )
+
+    def store(self, record: Values) -> Transaction:
         """Build ``record`` and make that the document's content."""
         with located(file=self.name):
-            return self._write(
-                self.offset, len(self.source) - self.offset, parse_and_build.build(record, name="")
-            )
+            return self._commit(self._mount.build(record, adapt=False))
 
     def summary(self) -> Mapping[str, object]:
         """The record's name, its single values, and the lengths of its lists."""
@@ -131,7 +132,7 @@ class LayoutDocument(Document):
 
     def check(self) -> Iterable[Problem]:
         """The first thing that stops the record from being read; else wrong checksums and broken pointers."""
-        return parse_and_build.audit(self.record._layout_, self.source, self.offset, self.endian)
+        return running.audit(self._read()[1])
 
     def member_format(self, holder: Node) -> Format | None:
         """A declared format claims every file, so it is left out when a member is looked at."""
@@ -148,12 +149,18 @@ class LayoutDocument(Document):
             return self.replace(self.source[:offset] + data)
         return self.splice(offset, size, data)
 
+    def _commit(self, built: running.Built) -> Transaction:
+        return self._write(self.offset, len(self.source) - self.offset, built.data)
+
+    def _beside(self, name: str) -> bytes:
+        raise EvaluationError(name)
+
     def _shifted(self, steps: Steps, index: int, inserted: bool) -> None:
         self.shifted(path_text(steps), index, inserted=inserted)
 
 
-def document_class(record: type[Record], offset: int, endian: ByteOrder | None, **more: object) -> Any:
-    parse_and_build.check_endian(endian)
+def document_class(record: type[Values], offset: int, endian: ByteOrder | None, **more: object) -> Any:
+    running.check_endian(endian)
     return type(
         record.__name__,
         (LayoutDocument,),
@@ -161,18 +168,7 @@ def document_class(record: type[Record], offset: int, endian: ByteOrder | None, 
     )
 
 
-def layout_format(record: type[Record], *, offset: int = 0, endian: ByteOrder | None = None) -> Format:
-    """The format of a file that is ``record``, from ``offset`` on. It claims every file."""
-    return Format(
-        f"layout/{record.__name__}",
-        f"{record.__name__} record",
-        lambda source, name: Match.CERTAIN,
-        document_class(record, offset, endian, _unmarked_members=True),
-        packer=partial(LayoutPacker, record),
-    )
-
-
-def annotate(record: type[Record], data: Any, at: int, endian: ByteOrder | None) -> Node:
+def annotate(record: type[Values], data: Any, at: int, endian: ByteOrder | None) -> Node:
     document = document_class(record, at, endian, _error_root=record.__name__)
     declared = Format(
         f"layout/{record.__name__}", record.__name__, lambda source, name: Match.CERTAIN, document
@@ -181,28 +177,3 @@ def annotate(record: type[Record], data: Any, at: int, endian: ByteOrder | None)
     opened = Workspace.in_memory({"data": source}, [declared]).document("data")
     opened.name = ""  # There is no file to name in errors.
     return opened.root
-
-
-class LayoutPacker:
-    """Packs with the declaration that ``unpack`` stored, unless it is given ``record``."""
-
-    def __init__(self, record: type[Record] | None = None) -> None:
-        self._record = record
-
-    def unpack(self, documents: Sequence[Document], out: Unpacker) -> None:
-        """Write a folder for each document."""
-        from .._folder import packer
-
-        for document in documents:
-            assert isinstance(document, LayoutDocument)
-            with out.decoding(document) as folder:
-                installed = self._record is not None and not document.format.name.startswith("layout/")
-                for name, data in packer.unpack(document, pack_has_code=installed).items():
-                    out.write(f"{folder}/{name}", data)
-
-    def pack(self, files: Mapping[str, str], folder: UnpackedFolder) -> Iterable[tuple[str, bytes]]:
-        """Each file's name and bytes, from its folder."""
-        from .._folder import packer
-
-        for name in files:
-            yield name, packer.pack(packer.Folder(folder, name), self._record, rebuild=folder.rebuild)[1]

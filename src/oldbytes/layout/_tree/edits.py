@@ -2,63 +2,46 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
-from weakref import WeakKeyDictionary
 
 from oldbytes.core import Error, UnsupportedError, brief
 
-from .._engine import parse_and_build
-from .._engine.reader import Data
-from .._engine.writer import fetch, store
+from .._engine.reader import Data, Files, Reader
+from .._engine.solver import fetch, store
 from .._errors import BuildError, path_text
-from .._expr.scope import Scope
-from .._expr.terms import Measure, Operation, Path, Term
-from .._kinds.base import Kind
-from .._kinds.derived import Summed
-from .._kinds.lists import Array, Items, Slices
-from .._schema.record_layout import Layout, Nested
-from .._schema.references import value_kind
-from .._schema.specs import ByteOrder
-from .lazy_contents import ListBody, RecordBody
-from .lazy_nodes import Spot
+from .._expr.places import Ahead
+from .._expr.scope import ByteOrder, Scope
+from .._kinds.base import Kind, Trait
+from .._kinds.lists import Array, Items
+from .._schema import running
+from .._schema.layout import Field, Layout
+from .._schema.plan import Plan
+from .spots import ListBody, RecordBody, Spot
 
 Steps = tuple[str | int, ...]
-_inputs: WeakKeyDictionary[Layout, frozenset[str] | None] = WeakKeyDictionary()
 
 
-def input_names(root: Layout) -> frozenset[str] | None:
-    """The names of fields on which other stored things depend; None if a checksum may cover any."""
-    if root not in _inputs:
-        fields = [field for layout in root.reachable for field in layout.fields.values()]
-        kinds = [kind for layout in root.reachable for step in layout.steps for kind in step.kind.walk()]
-        terms = [term for kind in kinds for term in kind.terms()]
-        terms += [term for field in fields if field.derivation for term in field.derivation.terms()]
-        names = {name for term in terms for name in names_in(term)}
-        for _ in fields:  # A computed field passes the dependence on to what it is computed from.
-            more = {
-                name
-                for field in fields
-                if field.formula and field.name in names
-                for name in names_in(field.formula)
-            }
-            if more <= names:
-                break
-            names |= more
-        summed = any(isinstance(field.derivation, Summed) for field in fields)
-        _inputs[root] = None if summed else frozenset(names)
-    return _inputs[root]
-
-
-def names_in(term: Term) -> Iterator[str]:
-    """The names of the fields whose values, not just whose places or lengths, ``term`` uses."""
-    if isinstance(term, Path):
-        yield from [step for step in term.steps if isinstance(step, str)][-1:]
-    if not isinstance(term, Measure) and not (isinstance(term, Operation) and term.symbol == "length_of"):
-        for child in term.children():
-            yield from names_in(child)
+def inputs_of(root: Layout) -> set[Field] | None:
+    """The fields on which other stored things depend; None if any byte may count, as for a checksum."""
+    plan, found = Plan.of(root), set[Field]()
+    terms = [(layout, term) for layout in root.reachable for term in layout.terms()]
+    if any(isinstance(node, Ahead) for _, term in terms for node in term.walk()) or any(
+        field.derivation and field.derivation.is_checksum
+        for layout in root.reachable
+        for field in layout.derived_fields
+    ):
+        return None
+    owners = {field: layout for layout in root.reachable for field in layout.fields.values()}
+    formulas = {id(field.formula) for field in owners}
+    terms = [(layout, term) for layout, term in terms if id(term) not in formulas]
+    for layout, term in terms:  # A computed field passes the dependence on to what it is computed from.
+        more = {field for path in term.value_paths() for field in plan.fields_at(layout, path)} - found
+        terms += [(owners[field], field.formula) for field in more if field.formula]
+        found |= more
+    return found
 
 
 def descend(value: Any, steps: Steps) -> Any:
@@ -84,14 +67,17 @@ class Mount:
     whole: bool = False
     unshare: bool = True  # Whether an edit moves a value away from bytes that other pointers reach too.
     shifted: Callable[[Steps, int, bool], object] | None = None
+    files: Files | None = None
+    commit: Callable[[running.Built], object] | None = None  # In place of ``splice``, for a whole record.
 
     @cached_property
     def root(self) -> Spot:
-        parse_and_build.check_endian(self.endian)
-        reader = parse_and_build.start_reading(self.name, self.data, self.at, fast=True)
-        reader.reading.budget.paid = set()
-        outer = Scope(None, None, reader.stream, self.endian, "little", {})
-        return Spot(Nested(self.layout), reader, outer, None, "", None)
+        running.check_endian(self.endian)
+        reader = Reader.over(self.data, self.at, self.name)
+        reader.reading.budget.paid, reader.stream.files = set(), self.files
+        return Spot(
+            running.outermost(self.layout), reader, Scope(None, None, reader.stream, self.endian), None, ""
+        )
 
     def find(self, steps: Steps) -> Spot:
         spot = self.root
@@ -114,7 +100,8 @@ class Mount:
             raise UnsupportedError("it is read-only", where=self.where(spot.steps))
         if spot.field and not spot.field.stored:
             raise BuildError(
-                f"it is computed as {spot.field.formula}, not stored", where=self.where(spot.steps)
+                f"it is computed as {spot.field.formula or 'an argument'}, not stored",
+                where=self.where(spot.steps),
             )
         in_place = self._encode_in_place(spot, make)
         if (
@@ -134,16 +121,16 @@ class Mount:
         holder = descend(parsed[0], spot.steps[:-1])
         value = make(fetch(holder, spot.key)) if spot.outer else make(holder)
         if spot.outer is None:
-            self._store(value, parsed[1])
+            self._store(self.build(value), parsed[1])
             return
         store(holder, spot.key, value)
-        data = self._build(parsed[0])
+        built = self.build(parsed[0])
         if (now := fetch(holder, spot.key)) is not value and now != value:
             raise BuildError(
                 f"it follows from other fields, which make it {brief(now)}; change those instead",
                 where=self.where(spot.steps),
             )
-        self.splice(self.at, parsed[1], data)
+        self._store(built, parsed[1])
 
     def resize(self, spot: Spot, index: int, make: Callable[[], Any] | None) -> None:
         """Insert ``make()`` in a list, or remove an item. Lists that run in step with it follow."""
@@ -160,31 +147,40 @@ class Mount:
                 items.insert(index, maker())
             elif index < len(items):
                 del items[index]
-        self._store(record, size)
+        self._store(self.build(record), size)
         for key, _ in changes[1:] if self.shifted else ():
             assert self.shifted is not None
             self.shifted((*spot.steps[:-1], key), index, make is not None)
 
-    def _store(self, record: Any, old_size: int) -> None:
+    def _store(self, built: running.Built, old_size: int) -> None:
         assert self.splice is not None
-        self.splice(self.at, old_size, self._build(record))
+        _ = self.commit(built) if self.commit else self.splice(self.at, old_size, built.data)
 
-    def _build(self, record: Any) -> bytes:
-        return parse_and_build.build(record, name=self.name, adapt=True)
+    def build(self, record: Any, *, adapt: bool = True) -> running.Built:
+        """What lies around a whole record at an offset is not its own, so it is kept in place."""
+        return running.build_whole(
+            record, name=self.name, adapt=adapt, keep_places=self.whole and self.at > 0
+        )
 
     def _parse(self) -> tuple[Any, int]:
         """The record, and the number of bytes that building it replaces."""
-        record, end = parse_and_build.parse(
-            self.layout, self.data, self.at, self.endian, name=self.name, keep_tail=self.whole
+        record, end = running.parse(
+            self.layout,
+            self.data,
+            self.at,
+            self.endian,
+            name=self.name,
+            keep_tail=self.whole,
+            files=self.files,
         )
         if self.whole:
             return record, len(self.data) - self.at
-        return record, len(parse_and_build.build(record)) if self.layout.has_pointers else end - self.at
+        return record, len(running.build(record)) if self.layout.has_pointers else end - self.at
 
     def _encode_in_place(self, spot: Spot, make: Callable[[Any], Any]) -> tuple[int, int, bytes] | None:
         """The splice that stores a single value, if it takes as many bytes as the old one."""
         body = spot.body
-        if isinstance(body, RecordBody | ListBody) or body.reader.stream.space.decoded_from:
+        if body.kind.is_compound or body.kind.traits & Trait.BITS or body.reader.stream.space.title:
             return None
         value = make(None)
         if spot.field and (mismatch := spot.field.const_mismatch(value)):
@@ -193,65 +189,46 @@ class Mount:
             return None  # It may be None, or another case of a union.
         memo = body.value_and_memo[1] if body.kind.keeps else None
         data = body.kind.write_apart(body.scope, value, memo, self.where(spot.steps), body.reader.offset)
-        start, size = body.reader.pos, body.end - body.reader.pos
+        start, size = body.reader.pos, body.after.pos - body.reader.pos
         return (start, size, data) if len(data) == size else None
 
     def _is_shared(self, spot: Spot, start: int, size: int) -> bool:
         """Whether a pointer reaches these bytes, other than those on the way to ``spot``."""
-        targets = [outer.frames.target for outer in spot.lineage() if outer.frames.target]
-        if not targets:
+        own = [outer.place for outer in spot.lineage() if outer.frames.target]
+        if not own:
             return False
-        self.root.claim_targets()
+        owners = [outer.body for outer in spot.lineage() if outer.outer is None or outer.frames.own_stream]
+        claims = [claim for body in owners for claim in body.claims if claim[0] is body.reader.stream]
         reaching = sum(
-            stream.base + first < start + size and start < stream.base + last
-            for stream in {target.stream for target in targets}
-            for first, last in stream.claims
+            first < start + size and start < last for stream, first, last in claims if not stream.space.title
         )
-        own = sum(
-            outer.frames.target is not None and outer.frames.target.pos <= start < outer.target_end
-            for outer in spot.lineage()
-        )
-        return reaching > own
+        return reaching > sum(first <= start < last for stream, first, last in own if stream.lender is None)
 
     def _has_dependents(self, spot: Spot) -> bool:
-        names = input_names(self.layout)
-        name = next(step for step in reversed(spot.steps) if isinstance(step, str))
-        if names is None or name in names or (spot.field and spot.field.derivation):
+        inputs = self.layout.once(inputs_of, lambda: inputs_of(self.layout))
+        field = next(outer.field for outer in spot.lineage() if outer.field)
+        if inputs is None or field in inputs or field.derivation:
             return True
-        kinds = (outer.body.kind for outer in spot.lineage())
         return any(
-            isinstance(kind, Array) and (kind.marker is not None or kind.last is not None) for kind in kinds
+            outer.frames.is_constrained
+            or (isinstance(kind := outer.body.kind, Array) and kind.looks_at_items)
+            for outer in spot.lineage()
         )
-
-
-def table_name(kind: Kind) -> str | None:
-    """The list in the same record that has an entry for each item of this one."""
-    table: Term | None = kind.table if isinstance(kind, Slices) else None
-    if isinstance(kind, Array) and kind.count and isinstance(term := kind.count.term, Operation):
-        table = term.operands[0] if term.symbol == "length_of" else None
-    local = isinstance(table, Path) and table.base == "this" and not table.up and len(table.steps) == 1
-    return str(table.steps[0]) if local and isinstance(table, Path) else None
 
 
 def companions(layout: Layout, name: str) -> list[tuple[str, Kind]]:
     """The other lists that grow and shrink with ``name``, each with the kind of its items."""
     lists = {
-        field.name: kind
-        for field in layout.fields.values()
-        if isinstance(kind := value_kind(field.kind), Items)
+        field.name: kind for field in layout.fields.values() if isinstance(kind := field.kind.bare, Items)
     }
-    if name not in lists:
-        return []
 
-    def group(member: str) -> object:
+    def group(kind: Items) -> object:
+        table = kind.table
         kind = (
-            lists[table_name(lists[member]) or member]
-            if (table_name(lists[member]) or member) in lists
-            else lists[member]
+            lists.get(str(table.steps[0]), kind) if table and table.is_own and len(table.steps) == 1 else kind
         )
         term = kind.count.term if isinstance(kind, Array) and kind.count else None
-        return term if term is not None and any(isinstance(node, Path) for node in term.walk()) else kind
+        return term if term is not None and any(term.paths()) else kind
 
-    return [
-        (other, kind.item) for other, kind in lists.items() if other != name and group(other) == group(name)
-    ]
+    others = {other: kind for other, kind in lists.items() if other != name and name in lists}
+    return [(other, kind.item) for other, kind in others.items() if group(kind) == group(lists[name])]

@@ -6,25 +6,28 @@ from typing import TYPE_CHECKING, Any
 
 from oldbytes.core import plural
 
-from .._engine.parse_and_build import check_endian
+from .._codegen.source import PREFIXES
 from .._errors import DeclarationError, ParseError
+from .._expr.scope import ByteOrder
 from .._kinds.base import Kind
 from .._kinds.lists import Array
-from .._kinds.numbers import PREFIXES, Integer, Real
+from .._kinds.numbers import Integer, Real
 from .._kinds.strings import Chars
-from .._schema.record_layout import Layout, Nested
-from .._schema.specs import ByteOrder
+from .._schema.layout import Layout
+from .._schema.records import Nested
+from .._schema.running import check_endian
+from .._schema.values import Values
 
 if TYPE_CHECKING:
+    from mmap import mmap
+
     from numpy import void
     from numpy.typing import NDArray
 
-    from .._record import Buffer, Record
-
 
 def table(
-    record: type[Record],
-    buffer: Buffer,
+    record: type[Values],
+    buffer: bytes | bytearray | memoryview | mmap,
     at: int = 0,
     count: int | None = None,
     *,

@@ -1,4 +1,4 @@
-"""Spots as the core's Parts."""
+"""Showing a declared record to the core's tools, as a tree of `Part`s."""
 
 from __future__ import annotations
 
@@ -11,19 +11,19 @@ from typing import Any, overload
 from oldbytes.core import GAP, Error, LazyList, Leaf, Location, Part, Source, Stream, Type, Value
 
 from .._engine.reader import InputStream
-from .._kinds.choices import Conditional, Nothing
-from .._kinds.lists import Array, Items
+from .._kinds.base import OPAQUE, Kind, Nothing, Trait
+from .._kinds.bit_streams import BitInteger
+from .._kinds.gaps import Gap
+from .._kinds.lists import Items
 from .._kinds.numbers import Integer
-from .._kinds.strings import Blob, Chars
-from .._schema.record_layout import Nested
-from .._schema.references import value_kind
-from .._schema.specs import Const
-from .bulk_values import bulk_value, even_items
+from .._kinds.slices import Slices
+from .._kinds.strings import Blob
+from .._schema.records import Nested
 from .edits import Mount
-from .lazy_contents import ArrayBody, Body, ListBody, RecordBody, SlicesBody
-from .lazy_nodes import Spot, stream_holes
-from .unwrapping import Hole, holes
-from .values import OPAQUE, plain, to_python, type_of
+from .spots import ArrayBody, Body, Hole, ListBody, RecordBody, SlicesBody, Spot, holes
+from .values import all_plain, plain, to_python
+
+_SHORT_BYTES = 4096
 
 
 class Tree:
@@ -36,18 +36,16 @@ class Tree:
 
     def stream_of(self, stream: InputStream) -> Stream | None:
         space: Any = stream.space
-        if not space.decoded_from:
-            return self.stream
-        if "shown" not in vars(space):
-            space.shown = Stream(space.decoded_from, Source.of(space.data))
-        shown: Stream = space.shown
+        if space.title and space.shown is None:
+            space.shown = Stream(space.title, Source.of(space.data))
+        shown: Stream | None = space.shown if space.title else self.stream
         return shown
 
     def locate(self, stream: InputStream, start: int, end: int) -> Location:
         return Location.of_bytes(start, min(end, stream.end) - start, self.stream_of(stream))
 
     def window(self, stream: InputStream, start: int, end: int) -> Source:
-        shown = self.stream_of(stream) if stream.space.decoded_from else None
+        shown = self.stream_of(stream) if stream.space.title else None
         return (shown.source if shown else self.source).window(start, end - start)
 
     def part(self, entry: Spot | Hole) -> Part:
@@ -110,53 +108,43 @@ class SpotPart(Part):
 
     @cached_property
     def type(self) -> Type:  # type: ignore[override]
-        field = self._spot.field
-        if field and not field.stored:
-            found = _computed_type(field.annotation)
-        else:
-            found = type_of(self._shown_kind())
-            may_be_absent = found.is_container and not isinstance(self._spot.declared, Nested | Items)
-            if may_be_absent and isinstance(getattr(self._reached, "kind", None), Nothing):
-                found = Type("text", OPAQUE)
+        field, declared, found = self._spot.field, self._spot.declared, self._shown_kind().shown_type
+        may_be_absent = found.is_container and not isinstance(declared, Nested | Items)
+        if may_be_absent and isinstance(getattr(self._reached, "kind", None), Nothing):
+            found = OPAQUE
         return replace(found, help=field.doc) if field and field.doc else found
 
-    def _shown_kind(self) -> Any:
+    def _shown_kind(self) -> Kind:
         """A union's case, found without decoding where that can be avoided."""
-        declared = value_kind(self._spot.declared)
-        if type_of(declared).name != OPAQUE or isinstance(self._reached, Error):
+        declared = self._spot.declared.bare
+        if declared.shown_type is not OPAQUE or isinstance(self._reached, Error):
             return declared
         return self._reached.kind
 
     @cached_property
     def locations(self) -> Sequence[Location]:
-        spot, tree = self._spot, self._tree
-        try:
-            frames = spot.frames
-        except Error:
+        spot, tree, frames = self._spot, self._tree, self._spot.frames
+        if frames.is_in_sequence and (frames.error or isinstance(frames.kind, Nothing)):
             return ()
-        if isinstance(spot.declared, Integer) and spot.declared.bits:
-            return _bit_locations(spot.declared, spot, tree.stream_of(spot.reader.stream))
-        places = [(spot.reader.stream, frames.start, self._end(lambda: spot.end))]
+        if frames.is_in_sequence and (bits := _bit_locations(spot, tree.stream_of(spot.reader.stream))):
+            return bits
+        places = [(spot.reader.stream, frames.start, self._end(lambda: spot.after.pos))]
         if frames.target is not None:
-            places.insert(0, (frames.target.stream, frames.target.pos, self._end(lambda: spot.target_end)))
-        elif isinstance(frames.kind, Nothing) and frames.end is None:
-            return ()
-        elif isinstance(self._slices(), SlicesBody):
-            places = [(spot.reader.stream, max(frames.start, self._slices().first), places[0][2])]
+            places.insert(
+                0, (frames.target[1].stream, frames.target[1].pos, self._end(lambda: spot.place[2]))
+            )
+        elif frames.is_in_sequence and isinstance(body := self._reached, SlicesBody):
+            places = [(spot.reader.stream, max(frames.start, body.first), places[0][2])]
         return [tree.locate(*place) for at, place in enumerate(places) if place[2] > place[1] or not at]
-
-    def _slices(self) -> Any:
-        return self._reached if self._spot.frames.end is None else None
 
     def _end(self, find: Callable[[], int]) -> int:
         """The end of the value, or of as much of it as makes sense."""
         try:
             return find()
         except Error:
-            body = self._reached
+            body, frames = self._reached, self._spot.frames
             if isinstance(body, Error) or body.reader.stream.space is not self._spot.reader.stream.space:
-                target = self._spot.frames.target
-                return target.pos if target else self._spot.frames.start
+                return frames.target[1].pos if frames.target else frames.start
             return body.furthest
 
     @cached_property
@@ -174,10 +162,8 @@ class SpotPart(Part):
         while index < len(body.entries) or body.advance():
             entry = body.entries[index]
             index += 1
-            if (
-                isinstance(entry, Hole)
-                or not isinstance(entry.declared, Conditional)
-                or not entry.frames.absent
+            if isinstance(entry, Hole) or not (
+                entry.field and entry.field.is_optional and entry.frames.is_left_out
             ):
                 yield entry
         for spot in body.spots:
@@ -188,11 +174,7 @@ class SpotPart(Part):
         elif mount.whole:
             stream = spot.reader.stream
             yield from holes("(before)", stream, 0, mount.at)
-            yield from (
-                holes("(unread)", stream, body.furthest, stream.end)
-                if body.error
-                else stream_holes(spot, stream, body.end)
-            )
+            yield from body.stream_holes(stream.end)
 
     def find(self, name: str) -> Sequence[int]:
         body, children = self._reached if self.type.is_container else None, self.children
@@ -212,11 +194,28 @@ class SpotPart(Part):
         return plain(self._spot.lazy_value())
 
     def value_at_once(self) -> Value:
+        body = self._reached
         has_tail = self._spot.outer is None and self._tree.mount.whole
-        return None if has_tail else bulk_value(self._spot)
+        if (
+            isinstance(body, Error)
+            or has_tail
+            or (self._spot.frames.room and body.kind.is_record)
+            or not _is_gapless(body)
+        ):
+            return None
+        if body.parsed is None or body.parsed.after.reading.skipped:
+            return None
+        try:
+            return all_plain(body.parsed.value)
+        except Error:
+            return None
 
-    def even_items(self) -> tuple[int, list[Value]] | None:
-        return even_items(self._reached) if isinstance(self._reached, ArrayBody) else None
+    def even_items(self) -> tuple[int, Sequence[Value]] | None:
+        body = self._reached
+        if not isinstance(body, ArrayBody) or not body.stride or not _is_even(body.kind.item):
+            return None
+        values = self.value_at_once()
+        return (body.stride, values) if isinstance(values, list) else None
 
     @property
     def label(self) -> str | None:
@@ -226,12 +225,12 @@ class SpotPart(Part):
         return None
 
     def content(self) -> Source:
-        body = self._spot.body
+        body, room = self._spot.body, self._spot.frames.room
         if isinstance(body.kind, Nothing):
             return Source.of(b"")
-        if isinstance(body.kind, Blob) and not isinstance(body.kind, Chars):
-            return self._tree.window(body.content.stream, body.content.pos, body.content.end)
-        return super().content()
+        if isinstance(body.kind, Blob) and body.kind.is_raw:
+            room = body.kind.locate(body.reader.branch(), body.scope)[0]
+        return self._tree.window(room.stream, room.pos, room.end) if room else super().content()
 
     @property
     def error(self) -> Error | None:
@@ -240,16 +239,16 @@ class SpotPart(Part):
     @property
     def writable(self) -> bool:
         field = self._spot.field
-        if self._tree.mount.splice is None or self.type.name == OPAQUE:
+        if self._tree.mount.splice is None or self.type.name == OPAQUE.name:
             return False
-        if field and (not field.stored or field.follows or isinstance(field.role, Const)):
+        if field and field.is_supplied:
             return False
         return not self.type.is_container or self._spot.declared.size is None
 
     @property
     def resizable(self) -> bool:
-        kind = value_kind(self._spot.declared)
-        fixed = isinstance(kind, Array) and kind.count is not None and kind.count.constant is not None
+        kind = self._spot.declared.bare
+        fixed = isinstance(kind, Items) and kind.fixed_length is not None
         return self.type.kind == "list" and self._tree.mount.splice is not None and not fixed
 
     def set(self, value: Value) -> None:
@@ -278,37 +277,70 @@ class SpotPart(Part):
 def _holes_beside(spot: Spot) -> list[Hole]:
     """A record shows its own gaps. Those of anything else are shown by the record around it."""
     try:
-        frames = spot.frames
-        plain_bytes = isinstance(kind := value_kind(frames.kind), Blob) and kind.greedy
-        if isinstance(kind, Nested) or plain_bytes or not (frames.room or isinstance(kind, Items)):
+        kind = spot.frames.kind.bare
+        if isinstance(kind, Nested) or (isinstance(kind, Blob) and kind.greedy):
             return []
-        body = spot.body
+        body = spot.body if spot.frames.room or isinstance(kind, Items) else None
         before = (
             holes("(gap)", body.reader.stream, body.reader.pos, body.first)
             if isinstance(body, SlicesBody)
             else []
         )
-        return before + spot.holes_after()
+        return before + (spot.holes_after() if body and not isinstance(body, RecordBody) else [])
     except Error:
         return []
 
 
-def _computed_type(annotation: object) -> Type:
-    kinds: dict[object, Type] = {
-        bool: Type("bool"),
-        float: Type("float"),
-        str: Type("text"),
-        bytes: Type("bytes"),
-    }
-    return kinds.get(annotation, Type("integer"))
+def _all_kinds(kind: Kind) -> Iterator[Kind]:
+    for inner in kind.walk():
+        yield inner
+        for layout in inner.layout.reachable if isinstance(inner, Nested) else ():
+            yield from layout.kinds()
 
 
-def _bit_locations(kind: Integer, spot: Spot, stream: Stream | None) -> list[Location]:
-    start = 8 * spot.reader.pos
-    if (kind.pin or spot.scope.endian) == "little":
-        return [Location(start + kind.shift, kind.width, stream)]
+def _is_gapless(body: Body) -> bool:
+    """Whether no padding can be in it. Long bytes that are not in memory are left to their own parts."""
+    in_memory, known = type(body.reader.data) is bytes, vars(body.kind)
+    if "_gaps" not in known:
+        kinds = list(_all_kinds(body.kind))
+        known["_gaps"] = Trait.POINTS in body.kind.traits or any(
+            isinstance(kind, Gap | Slices) for kind in kinds
+        )
+        known["_long"] = any(
+            kind.is_raw and (kind.size is None or kind.size > _SHORT_BYTES) for kind in kinds
+        )
+    return not known["_gaps"] and (in_memory or not known["_long"])
+
+
+def _is_even(kind: Kind) -> bool:
+    """Whether every value has the same parts in the same places."""
+    return all(
+        inner.size is not None and inner.bare is inner and inner.shown_type is not OPAQUE
+        for inner in _all_kinds(kind)
+    )
+
+
+def _bit_locations(spot: Spot, stream: Stream | None) -> list[Location]:
+    """Those of a field that need not fill whole bytes; none for any other."""
+    kind, reader = spot.frames.kind, spot.frames.reader
+    if isinstance(kind, Integer) and kind.bits:
+        pos, size, shift, width, endian = (
+            reader.pos,
+            kind.size,
+            kind.shift,
+            kind.width,
+            kind.pin or spot.scope.endian,
+        )
+    elif isinstance(kind, BitInteger) and not spot.body.error:
+        pos, after, endian = reader.pos - (reader.spare_bits > 0), spot.after, kind.order
+        size, used = after.pos - pos, -reader.spare_bits & 7
+        shift, width = after.spare_bits if endian == "big" else used, 8 * size - used - after.spare_bits
+    else:
+        return []
+    if endian == "little":
+        return [Location(8 * pos + shift, width, stream)]
     locations = []
-    for byte in reversed(range(kind.shift // 8, (kind.shift + kind.width - 1) // 8 + 1)):
-        low, high = max(kind.shift, 8 * byte), min(kind.shift + kind.width, 8 * byte + 8)
-        locations.append(Location(start + 8 * (kind.size - 1 - byte) + low % 8, high - low, stream))
+    for byte in reversed(range(shift // 8, (shift + width - 1) // 8 + 1)):
+        low, high = max(shift, 8 * byte), min(shift + width, 8 * byte + 8)
+        locations.append(Location(8 * (pos + size - 1 - byte) + low % 8, high - low, stream))
     return locations

@@ -2,67 +2,20 @@
 
 from __future__ import annotations
 
+import contextlib
 import copy
-from collections.abc import Mapping
-from enum import Flag
+from collections.abc import Callable, Mapping
 from typing import Any
 
-from oldbytes.core import LIST, InvalidValueError, Type, Value, brief, join_path, located
+from oldbytes.core import InvalidValueError, Value, brief, join_path, located
 
-from .._kinds.base import Kind
+from .._kinds.base import OPAQUE, Kind
 from .._kinds.choices import Choice
-from .._kinds.custom import Custom
 from .._kinds.lists import Items
-from .._kinds.numbers import Integer, Real
-from .._kinds.strings import Blob, Chars
-from .._schema.record_layout import Nested
-from .._schema.references import value_kind
+from .._schema.layout import Layout
+from .._schema.records import Nested
 
-OPAQUE = "(no form)"
-_PLAIN_TYPES = {
-    bool: Type("bool"),
-    int: Type("integer"),
-    float: Type("float"),
-    str: Type("text"),
-    bytes: Type("bytes"),
-}
-
-
-def type_of(kind: Kind) -> Type:
-    """The core's type for a kind. That of a value which cannot be typed in is named `OPAQUE`."""
-    kind = value_kind(kind)
-    known: Type | None = kind.__dict__.get("_type")
-    if known is None:
-        known = kind.__dict__["_type"] = _make_type(kind)
-    return known
-
-
-def _make_type(kind: Kind) -> Type:
-    match kind:
-        case Integer(meaning=meaning) if meaning is bool:
-            return Type("bool", "bool")
-        case Integer(enum=enum) if enum is not None:
-            choices = {name: int(member.value) for name, member in enum.__members__.items()}
-            flags = issubclass(enum, Flag)
-            return Type(
-                "enum", enum.__name__, minimum=kind.low, maximum=kind.high, choices=choices, flags=flags
-            )
-        case Integer():
-            name = f"{kind.storage_name} {kind.unit.name}" if kind.unit else kind.storage_name
-            return Type("integer", name, minimum=kind.low, maximum=kind.high)
-        case Real():
-            return Type("float", f"f{8 * kind.size}")
-        case Chars():
-            return Type("text", kind.encoding)
-        case Blob():
-            return Type("bytes")
-        case Nested():
-            return Type("record", kind.layout.name)
-        case Items():
-            return LIST
-        case Custom(base=base) if base in _PLAIN_TYPES:
-            return Type(_PLAIN_TYPES[base].kind, type(kind.field_type).__name__)
-    return Type("text", OPAQUE)
+_PLAIN = frozenset((int, bool, float, str, bytes, type(None)))
 
 
 def plain(value: object) -> Value:
@@ -72,21 +25,45 @@ def plain(value: object) -> Value:
     return int(value) if isinstance(value, int) else repr(value)
 
 
+def all_plain(value: Any) -> Value:
+    """A parsed value as a Node gives it, if there is no gap in it. A field that is None is left out."""
+    if type(value) in _PLAIN:
+        return value  # type: ignore[no-any-return]
+    if type(value) is list:
+        return list(map(all_plain, value))
+    if not hasattr(value, "_layout_"):
+        return plain(value)
+    found = {}
+    for name, convert, is_optional in value._layout_.once(all_plain, lambda: _converters(value._layout_)):
+        own = getattr(value, name)
+        if own is not None or not is_optional:
+            found[name] = own if type(own) in _PLAIN else convert(own)
+    return found
+
+
+def _converters(layout: Layout) -> list[tuple[str, Callable[[Any], Value], bool]]:
+    fields = (field for step in layout.steps for field in step.fields)
+    return [
+        (field.name, all_plain if field.stored and field.kind.is_compound else plain, field.is_optional)
+        for field in fields
+    ]
+
+
 def to_python(kind: Kind, value: object, old: Any = None, where: str = "") -> Any:
     """A record's value from a plain one. A record takes from ``old`` the fields that are not given."""
     if value is None and kind.accepts(None):
         return None
-    kind = value_kind(kind)
+    kind = kind.bare
     if isinstance(kind, Choice):
         return _to_case(kind, value, old, where)
     if isinstance(kind, Nested) and kind.accepts(value):
         return copy.deepcopy(value)
     with located(where=where):
-        if type_of(kind).name == OPAQUE:
+        if kind.shown_type is OPAQUE:
             if not kind.accepts(value):
                 raise InvalidValueError(f"{brief(value)} is not a value of this field's own type")
             return value
-        accepted: Any = type_of(kind).accept(value)
+        accepted: Any = kind.shown_type.accept(value)
     if isinstance(kind, Items):
         olds = [*(old or ()), *[None] * len(accepted)]
         return [
@@ -94,7 +71,9 @@ def to_python(kind: Kind, value: object, old: Any = None, where: str = "") -> An
         ]
     if isinstance(kind, Nested):
         return _to_record(kind, accepted, old, where)
-    return kind.interpret(accepted) if isinstance(kind, Integer) else accepted
+    with contextlib.suppress(ValueError):  # An enumeration need not know the number.
+        return getattr(kind, "meaning", lambda same: same)(accepted)
+    return accepted
 
 
 def _to_record(kind: Nested, values: Mapping[str, object], old: Any, where: str) -> Any:

@@ -8,12 +8,13 @@ from dataclasses import dataclass
 from mmap import mmap
 from typing import Any, NoReturn
 
-from .._engine import parse_and_build
+from .._engine.reader import Windowed
 from .._errors import BuildError
-from .._schema.record_layout import Layout
-from .._schema.specs import ByteOrder
+from .._expr.scope import ByteOrder
+from .._schema import running
+from .._schema.layout import Layout
 from .edits import Mount, Steps, descend
-from .lazy_contents import ListBody, RecordBody
+from .spots import ListBody, RecordBody
 
 
 def as_bytes(buffer: Any) -> Any:
@@ -49,7 +50,7 @@ class Place:
 
         mount = Mount(
             self.layout,
-            parse_and_build.Windowed(self.buffer),
+            Windowed(self.buffer),
             self.at,
             self.endian,
             self.layout.name,
@@ -61,7 +62,7 @@ class Place:
     def get(self, steps: Steps) -> Any:
         spot = self.mount().find(steps)
         if not steps and self.layout.size is not None:
-            _ = spot.end
+            _ = spot.after
         body = spot.body
         if isinstance(body, RecordBody):
             view = object.__new__(_view_class(body.kind.layout))
@@ -83,7 +84,7 @@ class Place:
         mount.assign(mount.find(steps), lambda old: detached(value))
 
     def detach(self, steps: Steps) -> Any:
-        return descend(parse_and_build.parse(self.layout, self.buffer, self.at, self.endian)[0], steps)
+        return descend(running.parse(self.layout, self.buffer, self.at, self.endian)[0], steps)
 
 
 def detached(value: Any) -> Any:
@@ -140,11 +141,11 @@ def _same(record: Any) -> Any:
 
 
 def _view_class(layout: Layout) -> Any:
-    if "general" not in layout.view_classes:
+    if "view" not in layout.generated:
         members: dict[str, Any] = {name: _accessor(name) for name in layout.fields}
         members["_detach_"] = lambda view: view._place_.detach(view._steps_)
-        layout.view_classes["general"] = subclass_for_view(layout, ("_place_", "_steps_"), members)
-    return layout.view_classes["general"]
+        layout.generated["view"] = subclass_for_view(layout, ("_place_", "_steps_"), members)
+    return layout.generated["view"]
 
 
 def _accessor(name: str) -> property:

@@ -3,43 +3,45 @@
 from __future__ import annotations
 
 import typing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import Enum
 from typing import Annotated, Any
 
-from .._errors import DeclarationError
+from .._codecs.base import Codec
+from .._errors import DeclarationError, whole_number
+from .._expr.operations import Operation
 from .._expr.operators import Expr, term_of
-from .._expr.terms import Constant, Measure, Operation, Path, Position, ranged_list
-from .._kinds.base import Amount, Anchor, Kind
-from .._kinds.choices import Choice, Conditional, Nothing
-from .._kinds.custom import Codec, Custom, FieldType
-from .._kinds.lists import Array, Items, Slices
-from .._kinds.numbers import FLOAT_CODES, Integer, Real
-from .._kinds.pointers import Pointed
-from .._kinds.sized import Gap, Padded, Sized, Wrapper
+from .._expr.places import StreamSize
+from .._expr.scope import ByteOrder
+from .._expr.terms import Constant, Path, Position
+from .._kinds.amounts import BYTES, RECORD_START, STREAM_START, Amount, Anchor, Unit
+from .._kinds.base import ABSENT, Kind, Nothing, Wrapper
+from .._kinds.bit_streams import MOST_BITS, BitInteger
+from .._kinds.choices import Checked, Choice, Conditional, Ordered
+from .._kinds.custom import Custom, FieldType
+from .._kinds.frames import AllBut, Sized
+from .._kinds.gaps import Gap, Padded
+from .._kinds.lists import Array, Items
+from .._kinds.numbers import FLOAT_CODES, FixedPointNumber, Integer, Real
+from .._kinds.pointers import Peeked, Pointed
+from .._kinds.slices import Slices
 from .._kinds.strings import Blob, Chars
 from .._kinds.transforms import Transformed
+from .._kinds.varints import VariableInteger
+from .._schema.layout import Layout
+from .._schema.marks import AsTable, Mark
+from .._schema.records import Nested
 from . import specs
 from .annotations import Shape, is_enum, type_name
-from .marks import Mark
-from .record_layout import NOTHING, Layout, Nested
-from .specs import ByteOrder, Spec, Unit
+from .specs import Spec
 
 _LARGEST_INTEGER_BYTES = 64
-RECORD_START = Anchor(Measure("start", Path("this")))
-
-
-def whole_number(value: object, what: str, least: int = 0) -> int:
-    if not isinstance(value, int) or value < least:
-        raise DeclarationError(f"{what} must be a whole number from {least} up, not {value!r}")
-    return int(value)
-
-
-def holds_record(kind: Kind) -> bool:
-    """Whether a size around ``kind`` makes a sub-stream."""
-    if isinstance(kind, Choice):
-        return any(map(holds_record, kind.inner_kinds()))
-    return isinstance(kind, Nested) or (isinstance(kind, Padded | Conditional) and holds_record(kind.inner))
+_ORIGINS = {
+    "stream": STREAM_START,
+    "file": Anchor(file=True),
+    "record": RECORD_START,
+    "end": Anchor(StreamSize()),
+}
 
 
 @dataclass(frozen=True)
@@ -50,40 +52,51 @@ class Maker:
     pin: ByteOrder | None = None
     bounded: bool = False  # Whether something around the value says where it ends.
 
+    is_ordered: bool = False  # Whether an expression gives the byte order.
+    hoisted: list[Mark] = field(default_factory=list)  # Marks on a union's cases, which go to the field.
+
     def kind(self, annotation: Any) -> Kind:
         """The kind of a list's item, a union's case or a prefix."""
         shape = Shape(annotation)
         shape.take_all(specs.Doc)
+        self.hoisted.extend(shape.take_all(AsTable))
         if shape.has(specs.Bits, Mark):
             raise DeclarationError("Bits and marks go on a record's field itself, not on a part of its type")
-        gaps, kind = self.field(shape)
-        if any(isinstance(inner, Pointed) and inner.lazy for inner in kind.walk()):
+        if is_lazy(shape):
             raise DeclarationError("only a record's own field can be a lazy pointer")
-        return _padded(gaps, kind)
+        return _padded(*self.placed(shape))
 
-    def field(self, shape: Shape) -> tuple[list[Gap], Kind]:
+    def placed(self, shape: Shape) -> tuple[list[Gap], Kind]:
         """The gaps before a value, and its kind."""
-        maker = self.pinned(shape)
-        condition, pointer = shape.take(specs.If), shape.take(specs.Pointer)
-        gaps = maker.gaps(shape)
-        if pointer is None:
-            kind = maker.sized(shape)
-        else:
-            kind = maker.pointed(pointer, replace(maker, bounded=False).sized(shape, placed=True))
-        shape.finish()
+        order = next((spec.order for spec in shape.specs if isinstance(spec, specs.Endian)), None)
+        maker = self.pinned(shape, may_vary=True)
+        condition, pointer = shape.take(specs.If), shape.take(specs.Pointer, specs.Peek)
+        gaps, valid = maker.gaps(shape), shape.take(specs.Valid)
+        kind = (
+            maker.sized(shape) if pointer is None else replace(maker, bounded=False).sized(shape, placed=True)
+        )
         while isinstance(kind, Padded) and pointer is None:
             gaps, kind = [*gaps, kind.gap], kind.inner
+        kind = Checked(kind, term_of(valid.test)) if valid else kind
+        if pointer is not None:
+            kind = maker.pointed(pointer, kind) if isinstance(pointer, specs.Pointer) else Peeked(kind)
+        kind = Ordered(kind, term_of(order)) if isinstance(order, Expr) else kind
+        shape.finish()
         if condition is not None:
             return [], Conditional(_padded(gaps, kind), term_of(condition.condition))
         if shape.optional and not kind.accepts(None):
             raise DeclarationError("it can be None, so it needs If(...) or Pointer(..., null=0) to say when")
         return gaps, kind
 
-    def pinned(self, shape: Shape) -> Maker:
+    def pinned(self, shape: Shape, *, may_vary: bool = False) -> Maker:
         endian = shape.take(specs.Endian)
-        if endian and endian.order not in ("little", "big"):
+        if endian is None:
+            return self
+        if isinstance(endian.order, Expr) and may_vary:
+            return replace(self, pin=None, is_ordered=True)
+        if not isinstance(endian.order, str) or endian.order not in ("little", "big"):
             raise DeclarationError(f'Endian takes "little" or "big", not {endian.order!r}')
-        return replace(self, pin=endian.order) if endian else self
+        return replace(self, pin=endian.order)
 
     def gaps(self, shape: Shape) -> list[Gap]:
         return [self.gap(spec) for spec in shape.take_all(specs.At, specs.Pad, specs.Align)]
@@ -117,7 +130,7 @@ class Maker:
             return Amount(Constant(whole_number(source, "a count or size")), unit=unit)
         if typing.get_origin(source) is not Annotated:
             term_of(source)
-        prefix = replace(self, bounded=False).kind(source) if typing.get_origin(source) else NOTHING
+        prefix = replace(self, bounded=False).kind(source) if typing.get_origin(source) else ABSENT
         if not prefix.accepts(0) or prefix.accepts(0.5):
             raise DeclarationError(f"expected a number, an expression or a type such as u16, not {source!r}")
         declared = prefix.unit if isinstance(prefix, Integer) else None
@@ -126,17 +139,30 @@ class Maker:
         return Amount(prefix=prefix, unit=unit or declared)
 
     def pointed(self, spec: specs.Pointer, inner: Kind) -> Kind:
-        align = whole_number(spec.align, "align", 1)
-        offset = self.amount(spec.offset, spec.unit)
-        if offset.constant is not None:
+        align, anchor = whole_number(spec.align, "align", 1), _anchor(spec.origin)
+        if isinstance(spec.offset, int) and (spec.offset < 0 or spec.file is not None):
+            offset = Amount(Constant(spec.offset), unit=spec.unit)
+        elif (offset := self.amount(spec.offset, spec.unit)).constant is not None:
             raise DeclarationError(f"a field at a fixed offset is written At({spec.offset})")
-        return Pointed(inner, offset, _anchor(spec.origin), spec.null, align, spec.lazy)
+        if (offset.constant or 0) < 0 and anchor.term is None:
+            raise DeclarationError(
+                f'an offset below 0 needs an origin, as in Pointer({spec.offset}, origin="end")'
+            )
+        if spec.file is not None:
+            if anchor.file or (anchor.term and anchor.term.is_placed):
+                raise DeclarationError("an offset in another file counts from its start, or from a number")
+            anchor = replace(anchor, beside=term_of(spec.file))
+        return Pointed(inner, offset, anchor, spec.null, align)
 
     def sized(self, shape: Shape, *, placed: bool = False) -> Kind:
         size, transforms = shape.take(specs.Size), shape.take_all(specs.Transform)
         amount = self.amount(size.amount, size.unit) if size else None
-        inner = replace(self, bounded=self.bounded or amount is not None or bool(transforms))
-        if amount and not transforms and (run := inner.run(shape, amount)):
+        leave = next((spec.leave for spec in shape.specs if isinstance(spec, specs.Rest)), 0)
+        if leave:
+            whole_number(leave, "leave")
+            shape.take(specs.Rest)
+        inner = replace(self, bounded=self.bounded or amount is not None or bool(transforms or leave))
+        if amount and not (transforms or leave) and (run := inner.run(shape, amount)):
             return run if placed else self.aligned_run(run)
         kind = inner.value(shape)
         if (placed or amount or transforms) and isinstance(kind, Padded):
@@ -144,13 +170,16 @@ class Maker:
         for transform in reversed(transforms):
             if not isinstance(transform.codec, Codec):
                 raise DeclarationError(f"Transform takes a Codec, not {transform.codec!r}")
-            decoded = None if transform.size is None else self.amount(transform.size, specs.BYTES)
-            kind = Transformed(kind, transform.codec, decoded)
+            decoded = None if transform.size is None else self.amount(transform.size, BYTES)
+            kind = Transformed(
+                kind, codec=transform.codec, decoded_size=decoded, ends_itself=transform.ends_itself
+            )
+        kind = AllBut(kind, kind.is_record, leave_bytes=leave) if leave else kind
         if amount is None:
             return kind
         if amount.constant is not None and kind.least_size > amount.constant:
             raise DeclarationError(f"it takes {kind.least_size} bytes, and is given {amount.constant}")
-        return Sized(kind, amount, holds_record(kind))
+        return Sized(kind, kind.is_record, amount=amount)
 
     def aligned_run(self, run: Blob) -> Kind:
         """A prefix has been aligned already, and the run follows it at once."""
@@ -190,7 +219,7 @@ class Maker:
                 terminator = spec.terminator.encode(spec.encoding)
                 return Chars(terminator=terminator, or_end=spec.or_end, encoding=spec.encoding)
             if spec.size_bytes is not None:
-                amount = self.amount(spec.size_bytes, specs.BYTES)
+                amount = self.amount(spec.size_bytes, BYTES)
             fixed = amount is not None and amount.constant is not None
             pad = spec.pad if spec.pad is not None else "\0" if fixed else None
             if pad is not None and len(pad) != 1:
@@ -211,8 +240,48 @@ class Maker:
         if typing.get_origin(base) is list:
             return self.items(shape, typing.get_args(base)[0])
         if isinstance(base, type) and hasattr(base, "_layout_"):
-            own, other = self.layout.options.endian, base._layout_.options.endian
-            return Nested(base._layout_, self.pin, own_order=None not in (own, other) and own != other)
+            return self.nested(base._layout_, shape.take(specs.With))
+        return self.number(shape)
+
+    def nested(self, layout: Layout, given: specs.With | None) -> Nested:
+        arguments = {name: term_of(value) for name, value in given.arguments.items()} if given else {}
+        wanted = layout.parameters
+        if set(wanted) != set(arguments):
+            example = ", ".join(f"{name}=..." for name in wanted)
+            raise DeclarationError(
+                f"{layout.name} takes With({example})" if wanted else f"{layout.name} has no parameters"
+            )
+        own, other = self.layout.options.endian, layout.options.endian
+        return Nested(
+            layout, self.pin, not self.is_ordered and None not in (own, other) and own != other, arguments
+        )
+
+    def number(self, shape: Shape) -> Kind:
+        base = shape.base
+        if (base in (int, bool) or is_enum(base)) and (bits := shape.take(specs.BitInt)):
+            if (
+                not isinstance(bits.width, Expr)
+                and whole_number(bits.width, "the width in bits", 1) > MOST_BITS
+            ):
+                raise DeclarationError(f"a number has at most {MOST_BITS} bits, not {bits.width}")
+            if bits.first not in ("high", "low"):
+                raise DeclarationError(f'the first bit is "high" or "low", not {bits.first!r}')
+            return BitInteger(
+                term_of(bits.width), "big" if bits.first == "high" else "little", bits.signed, base
+            )
+        if base is int and (varint := shape.take(specs.Varint)):
+            if varint.order not in ("little", "big"):
+                raise DeclarationError(f'Varint takes "little" or "big", not {varint.order!r}')
+            return self.aligned(VariableInteger(varint.order, varint.signed))
+        if base is float and (fixed := shape.take(specs.FixedPoint)):
+            word = self.kind(fixed.word).bare if typing.get_origin(fixed.word) else None
+            if not isinstance(word, Integer) or word.meaning is not int or word.size > 6:
+                raise DeclarationError(
+                    "FixedPoint starts with an integer type of up to 6 bytes, as in FixedPoint(i32, 16)"
+                )
+            if whole_number(fixed.fraction_bits, "the number of bits after the point") > 64:
+                raise DeclarationError("there are at most 64 bits after the point")
+            return self.aligned(FixedPointNumber(word, fixed.fraction_bits))
         if base is float and (real := shape.take(specs.Float)):
             if real.size_bytes not in FLOAT_CODES:
                 raise DeclarationError(f"a float has 2, 4 or 8 bytes, not {real.size_bytes}")
@@ -224,7 +293,7 @@ class Maker:
         )
 
     def ordered(self, size_bytes: int) -> int:
-        if size_bytes > 1 and not (self.pin or self.layout.options.endian):
+        if size_bytes > 1 and not (self.pin or self.is_ordered or self.layout.options.endian):
             raise DeclarationError(
                 f'it needs a byte order: write class {self.layout.name}(Record, endian="little") or "big"'
             )
@@ -260,13 +329,13 @@ class Maker:
         def case(annotation: Any) -> Kind:
             return Nothing() if annotation in (None, type(None)) else self.kind(annotation)
 
-        cases = {getattr(tag, "value", tag): case(annotation) for tag, annotation in spec.cases.items()}
+        cases = {_key(tag): case(annotation) for tag, annotation in spec.cases.items()}
         if not cases:
             raise DeclarationError("a Switch needs at least one case")
         return Choice(term_of(spec.tag), cases, None if spec.default is None else case(spec.default))
 
     def items(self, shape: Shape, annotation: Any) -> Items:
-        end = shape.take(specs.Count, specs.Rest, specs.Until, specs.Between)
+        end = shape.take(specs.Count, specs.Rest, specs.Until, specs.While, specs.Between)
         item = replace(self, bounded=isinstance(end, specs.Between)).kind(annotation)
         if isinstance(end, specs.Between):
             return self.slices(end, item)
@@ -279,6 +348,8 @@ class Maker:
             return Array(item, replace(count, unit=None))
         if isinstance(end, specs.Until):
             return _until(item, end.marker)
+        if isinstance(end, specs.While):
+            return Array(item, more=term_of(end.condition))
         if end is None and (table := _table_of(item)):
             return Array(item, Amount(Operation("length_of", (table,))))
         if end is None and not self.bounded:
@@ -289,14 +360,11 @@ class Maker:
 
     def slices(self, spec: specs.Between, item: Kind) -> Slices:
         term = term_of(spec.offsets)
-        if isinstance(term, Path) and term.each_list() is None:
+        if isinstance(term, Path) and term.ranged_list() is None:
             term = replace(term, steps=(*term.steps, Position()))
-        table = ranged_list(term)
-        if table is None:
+        if term.ranged_list() is None:
             raise DeclarationError("Between takes a list of offsets, as in Between(this.index.each.offset)")
-        return Slices(
-            item, Amount(term, unit=spec.unit), table, _anchor(spec.origin), spec.to_end, holds_record(item)
-        )
+        return Slices(item, Amount(term, unit=spec.unit), _anchor(spec.origin), spec.to_end)
 
 
 _HINTS: dict[Any, str] = {
@@ -318,9 +386,21 @@ def _padded(gaps: list[Gap], kind: Kind) -> Kind:
 def _anchor(origin: object) -> Anchor:
     if isinstance(origin, Expr):
         return Anchor(term_of(origin))
-    if origin not in ("stream", "file", "record"):
-        raise DeclarationError(f'an origin is "stream", "file", "record" or an expression, not {origin!r}')
-    return RECORD_START if origin == "record" else Anchor(file=origin == "file")
+    if not isinstance(origin, str) or origin not in _ORIGINS:
+        raise DeclarationError(
+            f'an origin is "stream", "file", "record", "end" or an expression, not {origin!r}'
+        )
+    return _ORIGINS[origin]
+
+
+def is_lazy(shape: Shape) -> bool:
+    return any(isinstance(spec, specs.Pointer) and spec.lazy for spec in shape.specs)
+
+
+def _key(tag: Any) -> Any:
+    if isinstance(tag, tuple | range) and not tag:
+        raise DeclarationError(f"no tag is in {tag!r}")
+    return tuple(map(_key, tag)) if isinstance(tag, tuple) else getattr(tag, "value", tag)
 
 
 def _until(item: Kind, marker: object) -> Array:
@@ -337,6 +417,5 @@ def _table_of(item: Kind) -> Path | None:
     while isinstance(item, Wrapper):
         item = item.inner
         terms += item.terms()
-    return next(
-        (table for table in map(ranged_list, terms) if table and table.base == "this" and not table.up), None
-    )
+    tables = (term.ranged_list() for term in terms)
+    return next((table for table in tables if table and table.is_own), None)

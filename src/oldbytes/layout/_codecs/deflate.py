@@ -1,4 +1,4 @@
-"""How a deflate stream was made, so that it can be made again and need not be kept."""
+"""Deflate, and how a stream of it was made, so that it can be made again and need not be kept."""
 
 from __future__ import annotations
 
@@ -6,11 +6,53 @@ import struct
 import zlib
 from dataclasses import dataclass, replace
 
+from oldbytes.core import LimitError, plural
+
+from .._errors import DeclarationError
+from .base import Codec
+
 _GZIP = b"\x1f\x8b"
 _ZLIB_LEVELS = ((1, 0), (5, 4, 3, 2), (6,), (9, 8, 7))  # Those behind each of a header's four classes.
 _ALL_LEVELS = (6, 9, 1, 5, 4, 3, 2, 8, 7, 0)
 _MEM_LEVELS = (8, 9)
 _PROBE_BYTES = 256 << 10
+
+
+@dataclass(frozen=True, kw_only=True)
+class Zlib(Codec):
+    """Deflate. ``wbits`` is as in the zlib module: -15 for no header, 31 for gzip's.
+
+    ``level`` is for new data; a stream that was read keeps its own settings.
+    """
+
+    level: int = -1
+    wbits: int = 15
+
+    def __post_init__(self) -> None:
+        if self.level not in range(-1, 10):
+            raise DeclarationError(f"a zlib level is from 0 to 9, not {self.level!r}")
+        if self.wbits not in (*range(-15, -8), *range(9, 16), *range(25, 32)):
+            raise DeclarationError(
+                f"wbits is 9 to 15, or -9 to -15 for no header, or 25 to 31 for gzip's, not {self.wbits!r}"
+            )
+
+    def decode(self, data: bytes, limit: int) -> bytes:
+        return self.decode_start(memoryview(data), limit, None)[0]
+
+    def decode_start(self, data: memoryview, limit: int, size_bytes: int | None) -> tuple[bytes, int]:
+        inflater, parts, fed, left = zlib.decompressobj(self.wbits), [], 0, limit
+        while not inflater.eof:  # Piece by piece, since zlib copies what it is given and does not use.
+            piece = data[fed : 2 * fed + 4096]
+            if not piece:
+                raise ValueError("the compressed data stops before its end")
+            parts.append(inflater.decompress(piece, left + 1))
+            fed, left = fed + len(piece), left - len(parts[-1])
+            if left < 0:
+                raise LimitError(f"it unpacks to more than {plural(limit, 'byte')}")
+        return b"".join(parts), fed - len(inflater.unused_data)
+
+    def encode(self, data: bytes) -> bytes:
+        return zlib.compress(data, self.level, self.wbits)
 
 
 @dataclass(frozen=True)

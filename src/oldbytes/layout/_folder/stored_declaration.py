@@ -12,21 +12,28 @@ from typing import Annotated, Any, Literal, Self
 
 from oldbytes.core import limits
 
-from .._expr import terms
+from .._codecs import base, deflate, runs
+from .._declare import specs
+from .._declare.annotations import annotated, resolve_names, union
+from .._declare.field_order import define
+from .._expr import operations, places, terms
 from .._expr.operators import Expr, term_of
-from .._kinds import custom
-from .._record import Record, make_record
-from . import marks, specs
-from .annotations import annotated, union
-from .record_layout import NO_DEFAULT, Field, Layout, Options
+from .._record import Record, new_record
+from .._schema import marks
+from .._schema.layout import NO_DEFAULT, Field, Layout, Options
 
 # These names, and those of the classes' arguments, are part of the stored format.
 _NAMES = {
     specs: "Align At Between Bits Bytes Count CText Doc Endian Float If Int Pad Pointer Rest Size Switch "
-    "Text Transform Unit Until Words Checksum Computed Const Derived",
+    "Text Transform Unit Until Words Checksum Computed Const Derived "
+    "BitInt FixedPoint Parameter Peek Valid Varint While With",
     marks: "AsMember AsMessage AsPicture AsSound AsTable",
-    terms: "Constant Measure Operation Path Position Sum",
-    custom: "Xor Zlib",
+    terms: "Constant Path Position",
+    operations: "Operation Sum When",
+    places: "Ahead Here Measure StreamSize",
+    base: "Xor",
+    deflate: "Zlib",
+    runs: "Lzss Rle",
 }
 _CLASSES = {name: getattr(module, name) for module, names in _NAMES.items() for name in names.split()}
 _TYPES: dict[str, Any] = {
@@ -40,9 +47,11 @@ class NeedsCodeError(Exception):
 
 
 def dump_declaration(root: Layout) -> list[object]:
-    """The records in an order in which they can be defined, ``root`` last."""
+    """The records, each after those that it uses unless they use it in turn, and ``root`` last."""
     dumper = _Dumper()
     dumper.record(root)
+    for reference, layout in dumper.references:
+        reference["record"] = dumper.numbers[layout]
     return dumper.records
 
 
@@ -51,22 +60,26 @@ class _Dumper:
         self.records: list[object] = []
         self.numbers: dict[Layout, int] = {}
         self.open: list[Layout] = []
+        self.references: list[tuple[dict[str, int], Layout]] = []
 
     def record(self, layout: Layout) -> object:
-        if layout in self.open:
+        if self.open[-1:] == [layout]:
             return {"type": "Self"}
-        if layout not in self.numbers:
+        if layout not in self.numbers and layout not in self.open:
             self.open.append(layout)
             fields = [self.field(field) for field in layout.fields.values()]
             self.open.pop()
             self.numbers[layout] = len(self.records)
             self.records.append({"name": layout.name, "options": _settings(layout.options), "fields": fields})
-        return {"record": self.numbers[layout]}
+        self.references.append((reference := {"record": -1}, layout))
+        return reference
 
     def field(self, field: Field) -> list[object]:
-        storable = field.role or field.default is None or isinstance(field.default, int | float | str | bytes)
-        default = [self.value(field.default)] if field.default is not NO_DEFAULT and storable else []
-        return [field.name, self.value(field.annotation), *default]
+        if field.declared is None:
+            raise NeedsCodeError(f"the declaration of {field.name}")
+        annotation, default = field.declared
+        storable = default is None or isinstance(default, specs.Role | int | float | str | bytes)
+        return [field.name, self.value(annotation), *([self.value(default)] if storable else [])]
 
     def value(self, value: Any) -> object:
         if isinstance(value, enum.Enum):
@@ -79,6 +92,8 @@ class _Dumper:
             return {"expression": self.value(term_of(value))}
         if isinstance(value, tuple | list):
             return {type(value).__name__: [self.value(item) for item in value]}
+        if isinstance(value, range):
+            return {"range": [value.start, value.stop, value.step]}
         if isinstance(value, Mapping):
             return {"mapping": [[self.value(key), self.value(item)] for key, item in value.items()]}
         if _CLASSES.get(type(value).__name__) is type(value):
@@ -116,24 +131,40 @@ def _settings(instance: Any) -> dict[str, Any]:
 
 def load_declaration(records: Any) -> type[Record]:
     """Raises whatever Python does for data of the wrong shape."""
-    loader = _Loader()
-    for record in records:
-        loader.record(**record)
+    loader = _Loader([_undefined_record(**record) for record in records])
+    for made, record in zip(loader.made, records, strict=True):
+        loader.define(made, record["fields"])
     return loader.made[-1]
 
 
-class _Loader:
-    def __init__(self) -> None:
-        self.made: list[type[Record]] = []
+def _undefined_record(name: str, options: dict[str, Any], fields: list[list[Any]]) -> type[Record]:
+    if not name.isidentifier():
+        raise ValueError(f"{name!r} is not a record's name")
+    made = new_record(name, [field[0] for field in fields], **dataclasses.asdict(_make(Options, options)))
+    made._layout_.may_generate = False
+    made._layout_.parameters = tuple(field[0] for field in fields if field[-1] == {"Parameter": {}})
+    return made
 
-    def record(self, name: str, options: dict[str, Any], fields: list[list[Any]]) -> None:
-        if not name.isidentifier():
-            raise ValueError(f"{name!r} is not a record's name")
-        loaded: list[Any] = [
-            (field, self.annotation(annotation), *map(self.value, default))
-            for field, annotation, *default in fields
+
+@dataclasses.dataclass
+class _Loader:
+    made: list[type[Record]]
+
+    def define(self, record: type[Record], fields: list[list[Any]]) -> None:
+        def resolve(text: str) -> type[Record]:
+            if text != "Self":  # Python takes text in an annotation for code.
+                raise ValueError("this is not an annotation")
+            return record
+
+        declared = [
+            (
+                name,
+                resolve_names(self.annotation(annotation), resolve),
+                self.value(*default) if default else NO_DEFAULT,
+            )
+            for name, annotation, *default in fields
         ]
-        self.made.append(make_record(name, loaded, **dataclasses.asdict(_make(Options, options))))
+        define(record._layout_, declared)
 
     def annotation(self, stored: Any) -> Any:
         if not isinstance(stored, dict):  # Python takes text in an annotation for code.
@@ -149,12 +180,12 @@ class _Loader:
                 return _make(_CLASSES[name], {key: self.value(item) for key, item in arguments.items()})
             case "enum" | "flags" as sort, [str(name), dict(members)]:
                 return _enumeration(enum.IntFlag if sort == "flags" else enum.IntEnum, name, members)
-            case "tuple", list(items):
-                return tuple(map(self.value, items))
-            case "list", list(items):
-                return list(map(self.value, items))
+            case "tuple" | "list" as sort, list(items):
+                return (tuple if sort == "tuple" else list)(map(self.value, items))
             case "mapping", list(pairs):
                 return {self.value(key): self.value(item) for key, item in pairs}
+            case "range", [int(start), int(stop), int(step)]:
+                return range(start, stop, step)
             case "bytes", str(digits):
                 return bytes.fromhex(digits)
             case "expression", term if isinstance(term := self.value(term), terms.Term):
@@ -182,20 +213,22 @@ def _make(sort: Any, arguments: dict[str, Any]) -> Any:
     """One of our dataclasses, from arguments of the types that it declares."""
     if not all(_fits(value, _hints(sort)[name]) for name, value in arguments.items()):
         raise ValueError(f"these are not the arguments of {sort.__name__}")
-    made = sort(**arguments)
+    made = sort(arguments.get("arguments")) if sort is specs.With else sort(**arguments)
     # A path is followed with `getattr`, so it must not lead from the fields into Python's own objects.
     if isinstance(made, terms.Path) and (
         made.up not in range(limits.nesting + 1) or any(str(step).startswith("_") for step in made.steps)
     ):
         raise ValueError("this is not a path to a field")
-    if isinstance(made, terms.Operation) and not made.is_sound:
+    if isinstance(made, places.Ahead) and made.size_bytes < 1:
+        raise ValueError("this is not a number of bytes")
+    if isinstance(made, operations.Operation) and not made.is_sound:
         raise ValueError("this is not an operation")
     return made
 
 
 @functools.cache
 def _hints(sort: type) -> dict[str, Any]:
-    return typing.get_type_hints(sort, localns={"Codec": custom.Codec})
+    return typing.get_type_hints(sort)
 
 
 def _fits(value: Any, hint: Any) -> bool:

@@ -8,24 +8,29 @@ from typing import Any
 
 from oldbytes.core import brief, limits, plural
 
-from .._engine.solver import settle
-from .._engine.writer import OutputStream, Writer, Writing
-from .._errors import BuildError, DeclarationError
+from .._errors import BuildError, DeclarationError, whole_number
 from .._expr.operators import field_path, term_of
-from .._expr.scope import Scope
-from .._expr.terms import Constant, Measure, Path, Position, Sum, Term
-from .._kinds.base import Amount, Leaf
-from .._kinds.derived import ALGORITHMS, DIGEST_BYTES, Derivation, Formula, Summed
-from .._kinds.lists import Items, Slices
+from .._expr.scope import Scope, Stream
+from .._expr.terms import Constant
+from .._kinds.amounts import RECORD_START, Amount
+from .._kinds.base import ABSENT, Leaf
+from .._kinds.computed import Argument, Formula
+from .._kinds.frames import Frame
+from .._kinds.gaps import Gap
+from .._kinds.lazy import Lazy
+from .._kinds.lists import Items
 from .._kinds.numbers import Integer
-from .._kinds.sized import Gap
-from .._kinds.strings import Blob, Chars, is_raw
+from .._kinds.pointers import Peeked
+from .._kinds.slices import Slices
+from .._kinds.strings import Blob, Chars
+from .._schema.derived import ALGORITHMS, DIGEST_BYTES, Derivation, FromTerm, Summed
+from .._schema.layout import NO_DEFAULT, Field, Layout, Step
+from .._schema.marks import AsMember, AsMessage, AsTable, Mark
+from .._schema.records import Nested
 from . import specs
 from .annotations import Shape
-from .field_kinds import RECORD_START, Maker, whole_number
-from .marks import AsMessage, AsTable, Mark
-from .record_layout import NO_DEFAULT, NOTHING, Field, Layout, Nested, Step
-from .references import check_paths, innermost, value_kind
+from .field_kinds import Maker, is_lazy
+from .references import check_paths
 
 _LARGEST_TRIED_BYTES = 1 << 16  # Of a default; a larger one is first written by a build.
 
@@ -61,37 +66,45 @@ class Arrangement:
     def add(self, name: str, annotation: Any, default: Any) -> None:
         shape = Shape(annotation)
         doc = " ".join(spec.text for spec in shape.take_all(specs.Doc))
-        member = Field(name, annotation, default, NOTHING, doc, tuple(shape.take_all(Mark)))
+        member = Field(name, ABSENT, doc, tuple(shape.take_all(Mark)), declared=(annotation, default))
         self.layout.fields[name] = member
-        if isinstance(default, specs.Computed):
-            member.formula = term_of(default.value)
-            member.live = _needs_only_its_record(member.formula)
-            self.put(Step(NOTHING, [member], name))
+        if isinstance(default, specs.Computed | specs.Parameter):
+            term = term_of(default.value) if isinstance(default, specs.Computed) else None
+            member.kind = Formula(annotation, term=term, live=term.is_local) if term else Argument(annotation)
+            self.put(Step(member.kind, [member], name))
             return
+        member.default = NO_DEFAULT if isinstance(default, specs.Role) else default
+        member.constant = default.value if isinstance(default, specs.Const) else None
+        member.is_derived = isinstance(default, specs.Derived)
         if bits := shape.take(specs.Bits):
             self.add_bits(member, shape, bits)
         else:
-            self.add_whole(member, shape)
-        member.derivation = _derivation(member)
+            self.add_whole(member, shape, default)
+        member.marks += tuple(self.maker.hoisted[:1])
+        self.maker.hoisted.clear()
+        member.derivation = _derivation(member, default)
         _check_default(self.layout, member)
         _check_marks(member)
 
-    def add_whole(self, member: Field, shape: Shape) -> None:
-        role = member.role
+    def add_whole(self, member: Field, shape: Shape, role: object) -> None:
         if shape.base is bytes and not shape.specs:
-            if isinstance(role, specs.Const) and isinstance(role.value, bytes):
-                shape.specs.append(specs.Bytes(len(role.value)))
+            if isinstance(member.constant, bytes):
+                shape.specs.append(specs.Bytes(len(member.constant)))
             elif isinstance(role, specs.Checksum) and role.algorithm in DIGEST_BYTES:
                 shape.specs.append(specs.Bytes(DIGEST_BYTES[str(role.algorithm)]))
-        gaps, member.kind = self.maker.field(shape)
+        waits = is_lazy(shape)
+        gaps, member.kind = self.maker.placed(shape)
         if isinstance(member.kind, Nested) and member.kind.layout is self.layout:
             raise DeclarationError("a record can contain itself only in a list, under If or behind a Pointer")
         for kind in member.kind.walk():
             _check_size(kind.least_size)
+            if isinstance(kind, Peeked):
+                kind.follows = member.is_derived
+        if waits and isinstance(role, specs.Const | specs.Checksum):
+            raise DeclarationError("it is checked when the record is read, so its pointer cannot be lazy")
+        member.kind = Lazy(member.kind, member.name) if waits else member.kind
         self.skip(gaps, member.name)
         self.last_step = Step(member.kind, [member], member.name)
-        if isinstance(role, specs.Const | specs.Checksum) and self.last_step.is_lazy:
-            raise DeclarationError("it is checked when the record is read, so its pointer cannot be lazy")
         self.put(self.last_step)
 
     def add_bits(self, member: Field, shape: Shape, spec: specs.Bits) -> None:
@@ -137,9 +150,10 @@ class Arrangement:
 
     def put(self, step: Step) -> None:
         if self.following:
-            if step.kind.least_size and self.greedy:
+            if step.kind.is_solid and self.greedy:
                 raise DeclarationError(
-                    f"nothing can follow {self.greedy.name}, which runs to the end of the stream"
+                    f"nothing can follow {self.greedy.name}, which runs to the end of the stream; "
+                    "for a footer, write Rest(leave=...)"
                 )
             self.follow(step)
             return
@@ -149,9 +163,12 @@ class Arrangement:
             and step.fields
             and not isinstance(step.kind, Blob)
         ):
-            step.offset = max(self.cursor, self.furthest)  # After whatever it may refer to.
+            is_here = isinstance(step.elsewhere, Peeked)
+            step.offset = (
+                self.cursor if is_here else max(self.cursor, self.furthest)
+            )  # After what it may refer to.
             self.placed.append(step)
-            self.furthest = step.offset
+            self.furthest = max(self.furthest, step.offset)
             return
         step.offset = self.cursor
         if step.kind.size is None:
@@ -166,7 +183,7 @@ class Arrangement:
         self.greedy = self.greedy or (step if step.kind.greedy else None)
 
     def finish(self) -> None:
-        layout, options = self.layout, self.layout.options
+        layout = self.layout
         steps: list[Step] = []
         end = 0
         for step in [*sorted(self.placed, key=lambda step: step.offset or 0), *self.following[:1]]:
@@ -184,24 +201,8 @@ class Arrangement:
         steps += self.following[1:]
         self.check_explicit_offsets(steps)
         steps += self.closing(None if self.following else end, sum(step.kind.least_size for step in steps))
-        layout.steps = steps
-        sizes = [step.kind.size for step in steps]
-        layout.size = options.size if None in sizes else sum(size or 0 for size in sizes)
-        layout.least_size = layout.size or sum(step.kind.least_size for step in steps)
+        layout.arrange(steps)
         _check_size(layout.least_size)
-        layout.greedy = any(step.kind.greedy for step in steps)
-        self.assign_slots()
-        self.mark_placements()
-
-    def mark_placements(self) -> None:
-        """Find the offsets that only say where another field's value lies."""
-        fields = self.layout.fields.values()
-        pointed = _own_paths(step.pointer.offset for step in self.layout.steps if step.pointer)
-        kinds = (value_kind(member.kind) for member in fields)
-        bounds = _own_paths(kind.offset for kind in kinds if isinstance(kind, Slices))
-        for member in fields:
-            itself = {()} if member.follows and (member.name,) in pointed else set()
-            member.placements = frozenset(itself | {path[1:] for path in bounds if path[0] == member.name})
 
     def check_explicit_offsets(self, steps: list[Step]) -> None:
         least = 0
@@ -236,16 +237,6 @@ class Arrangement:
             size = options.size - end
         return [Step(Gap(size), [], name, end)] if size else []
 
-    def assign_slots(self) -> None:
-        slots = 1
-        for step in self.layout.steps:
-            if _keeps_bits(step) if step.is_word else step.kind.keeps:
-                step.slot, slots = slots, slots + 1
-        for member in self.layout.fields.values():
-            if member.derivation:
-                member.derivation_slot, slots = slots, slots + 1
-        self.layout.nothing_kept = (None,) * slots
-
 
 def _check_size(size_bytes: int) -> None:
     if size_bytes > limits.file_bytes:
@@ -265,11 +256,6 @@ def _is_full(step: Step) -> bool:
     return sum(widths) == 8 * (step.kind.size or 0)
 
 
-def _keeps_bits(step: Step) -> bool:
-    kinds = [member.kind for member in step.fields if isinstance(member.kind, Integer)]
-    return not _is_full(step) or any(kind.meaning is bool and kind.width > 1 for kind in kinds)
-
-
 def _check_bits(step: Step, kind: Integer, spec: specs.Bits) -> None:
     for other in step.fields:
         assert isinstance(other.kind, Integer)
@@ -281,36 +267,25 @@ def _check_bits(step: Step, kind: Integer, spec: specs.Bits) -> None:
             )
 
 
-def _needs_only_its_record(term: Term) -> bool:
-    for node in term.walk():
-        if isinstance(node, Measure) or (isinstance(node, Path) and (node.base != "this" or node.up)):
-            return False
-    return not _has_free_position(term)
-
-
-def _has_free_position(term: Term) -> bool:
-    return isinstance(term, Position) or (
-        not isinstance(term, Sum) and any(map(_has_free_position, term.children()))
-    )
-
-
-def _derivation(member: Field) -> Derivation | None:
-    role, kind = member.role, value_kind(member.kind)
+def _derivation(member: Field, role: object) -> Derivation | None:
+    kind = member.kind.bare
     if isinstance(role, specs.Derived) and role.value is not None:
         if any(isinstance(inner, Items | Nested) for inner in member.kind.walk()):
             raise DeclarationError("an expression gives a single value, not a list or a record")
-        return Formula(term_of(role.value))
+        return FromTerm(member.name, term_of(role.value))
     if not isinstance(role, specs.Checksum):
         return None
     function = ALGORITHMS.get(role.algorithm) if isinstance(role.algorithm, str) else role.algorithm
     if function is None:
         raise DeclarationError(f"there is no checksum {role.algorithm!r}; there are {', '.join(ALGORITHMS)}")
     is_number = isinstance(kind, Integer) and kind.meaning is int
-    if role.algorithm in DIGEST_BYTES and not is_raw(kind):
+    if role.algorithm in DIGEST_BYTES and not kind.is_raw:
         raise DeclarationError(f"a checksum by {role.algorithm} is bytes, so annotate it as bytes")
     if isinstance(role.algorithm, str) and role.algorithm not in DIGEST_BYTES and not is_number:
         raise DeclarationError(f"a checksum by {role.algorithm} is a number, so give it a type such as u32")
-    summed = Summed(member.name, function, kind if isinstance(kind, Integer) else None, None, None)
+    summed = Summed(member.name, function, kind if isinstance(kind, Integer) else None)
+    if role.decoded and isinstance(role.over, str | tuple):
+        raise DeclarationError("a checksum of decoded bytes is over one field, as in over=this.data")
     if isinstance(role.over, str):
         if role.over not in ("before", "after"):
             raise DeclarationError(f'a checksum is over fields, "before" or "after", not {role.over!r}')
@@ -323,51 +298,37 @@ def _derivation(member: Field) -> Derivation | None:
         path.base == "this" and not path.up and path.steps in ((), (member.name,)) for path in (first, last)
     ):
         raise DeclarationError('a checksum cannot cover itself; write over="before" or over="after"')
-    return replace(summed, first=first, last=last)
+    return replace(summed, first=first, last=last, decoded=role.decoded)
 
 
 def _check_default(layout: Layout, member: Field) -> None:
     """A constant or default that could never be written is a mistake."""
-    if member.default is NO_DEFAULT or (member.role and not isinstance(member.role, specs.Const)):
+    kind, value = member.kind, member.default if member.constant is None else member.constant
+    if value is NO_DEFAULT or not isinstance(kind, Leaf | Blob) or kind.least_size > _LARGEST_TRIED_BYTES:
         return
-    if not isinstance(member.kind, Leaf | Blob) or any(
-        not isinstance(term, Constant) for term in member.kind.terms()
-    ):
-        return
-    if member.kind.least_size > _LARGEST_TRIED_BYTES:
-        return
-    value = member.role.value if isinstance(member.role, specs.Const) else member.default
-    writing = Writing("", fast=False)
-    writer = Writer(writing, OutputStream(0, None))
     try:
-        member.kind.write(
-            writer, Scope(None, None, writer.stream, None, layout.endian(None), {}), value, None
-        )
-        settle(writing)
+        if all(isinstance(term, Constant) for inner in kind.walk() for term in inner.terms()):
+            kind.write_apart(Scope(None, None, Stream(), None, layout.endian(None)), value, None, verify=True)
     except BuildError as error:
-        raise DeclarationError(
-            f"its {'constant' if member.role else 'default'} will not do: {error.message}"
-        ) from None
+        what = "default" if member.constant is None else "constant"
+        raise DeclarationError(f"its {what} will not do: {error.message}") from None
 
 
 def _check_marks(member: Field) -> None:
-    kinds = innermost(member.kind)
+    kinds = member.kind.innermost()
     for mark in member.marks:
         if isinstance(mark, AsTable):
-            fits, wanted = (
-                isinstance(value_kind(member.kind), Items) and isinstance(kinds[0], Nested),
-                "a list of records",
-            )
+            lists = (kind for kind in member.kind.walk() if isinstance(kind, Items))
+            fits, wanted = any(isinstance(kind.item.bare, Nested) for kind in lists), "a list of records"
         elif isinstance(mark, AsMessage):
             fits, wanted = all(isinstance(kind, Chars) for kind in kinds), "text or a list of texts"
+        elif type(mark) is AsMember:
+            is_framed = any(isinstance(kind, Frame | Slices) for kind in member.kind.walk())
+            fits, wanted = (
+                is_framed or any(kind.is_raw for kind in kinds),
+                "bytes, a value with a size, or a list of those",
+            )
         else:
-            fits, wanted = any(map(is_raw, kinds)), "bytes or a list of bytes"
+            fits, wanted = any(kind.is_raw for kind in kinds), "bytes or a list of bytes"
         if not fits:
             raise DeclarationError(f"{type(mark).__name__} marks {wanted}")
-
-
-def _own_paths(amounts: Iterable[Amount]) -> set[tuple[str, ...]]:
-    """The names along each amount that is a plain path from ``this``, without its list positions."""
-    terms = (amount.term for amount in amounts)
-    own = (term for term in terms if isinstance(term, Path) and term.base == "this" and not term.up)
-    return {names for term in own if (names := tuple(step for step in term.steps if isinstance(step, str)))}

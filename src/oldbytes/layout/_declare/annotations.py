@@ -9,9 +9,12 @@ from dataclasses import replace
 from enum import Enum
 from typing import Annotated, Any, TypeVar
 
+from .._codecs.base import Codec
 from .._errors import DeclarationError
 from .._expr.operators import Expr
-from .._kinds.custom import Codec, FieldType
+from .._kinds.amounts import Unit
+from .._kinds.custom import FieldType
+from .._schema.marks import Mark
 from . import specs
 from .specs import Spec
 
@@ -84,13 +87,13 @@ class Shape:
         if typing.get_origin(extra) is Annotated:  # Annotated[Colour, u8]
             for inner in typing.get_args(extra)[1:]:
                 self._add(inner)
-        elif isinstance(extra, Spec | FieldType):
+        elif isinstance(extra, Spec | Mark | Unit | FieldType):
             self.specs.append(extra)
         elif isinstance(extra, Codec):
             raise DeclarationError(f"a codec goes in Transform({type(extra).__name__}(...))")
         elif isinstance(extra, Expr | int):
             raise DeclarationError(f"say what {extra!r} is, as in Count({extra!r}) or Bytes({extra!r})")
-        elif isinstance(extra, type) and issubclass(extra, Spec | FieldType | Codec):
+        elif isinstance(extra, type) and issubclass(extra, Spec | Mark | Unit | FieldType | Codec):
             raise DeclarationError(f"write {extra.__name__}(...), with brackets")
 
     def take_all(self, *sorts: type[S]) -> list[S]:

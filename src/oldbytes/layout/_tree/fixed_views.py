@@ -5,22 +5,20 @@ from __future__ import annotations
 import struct
 from typing import Any
 
-from .._engine import parse_and_build
-from .._engine.reader import InputStream, Reader, Reading
-from .._engine.solver import settle
-from .._engine.writer import OutputStream, Writer, Writing
-from .._expr.scope import Scope
+from .._codegen.source import PREFIXES, Code, entry_view
+from .._engine.reader import Reader, Windowed
+from .._errors import BuildError
+from .._expr.scope import ByteOrder, Scope, Stream
 from .._expr.terms import Constant
-from .._kinds.base import Kind
-from .._kinds.choices import Nothing
+from .._kinds.base import Kind, Nothing
+from .._kinds.gaps import Gap
 from .._kinds.lists import Array
-from .._kinds.numbers import PREFIXES, Integer, Real
-from .._kinds.sized import Gap
+from .._kinds.numbers import Integer, Real
 from .._kinds.strings import Blob
-from .._schema.record_layout import Field, Layout, Nested
-from .._schema.specs import ByteOrder, Const
-from .._tree.views import ListView, Place, as_bytes, detached, subclass_for_view, write_into
-from .source_code import Code, bits_of, meaning_of
+from .._schema import running
+from .._schema.layout import Field, Layout
+from .._schema.records import Nested
+from .views import ListView, Place, as_bytes, detached, subclass_for_view, write_into
 
 
 def make_view(layout: Layout, buffer: Any, at: int, endian: ByteOrder | None) -> Any:
@@ -29,12 +27,12 @@ def make_view(layout: Layout, buffer: Any, at: int, endian: ByteOrder | None) ->
     try:
         view_class = layout.view_classes[endian]
     except KeyError:
-        parse_and_build.check_endian(endian)
+        running.check_endian(endian)
         view_class = layout.view_classes[endian] = _view_class(layout, layout.order_for(endian))
     if view_class is None:
         return Place(layout, buffer, at, endian).get(())
     if not 0 <= at <= len(buffer) - layout.least_size or view_class._has_constants_:
-        parse_and_build.parse(layout, buffer, at, endian)  # Raises with the field that is wrong.
+        running.parse(layout, buffer, at, endian)  # Raises with the field that is wrong.
     view = object.__new__(view_class)
     view._buffer_, view._at_ = buffer, at
     return view
@@ -43,11 +41,13 @@ def make_view(layout: Layout, buffer: Any, at: int, endian: ByteOrder | None) ->
 def is_rigid(layout: Layout) -> bool:
     def rigid(kind: Kind) -> bool:
         plain = isinstance(kind, Integer | Real | Blob | Gap | Array | Nested | Nothing)
-        return plain and kind.size is not None and all(isinstance(term, Constant) for term in kind.terms())
+        return not kind.stored or (
+            plain and kind.size is not None and all(isinstance(term, Constant) for term in kind.terms())
+        )
 
     return all(
         all(field.derivation is None and (field.stored or field.live) for field in inner.fields.values())
-        and all(rigid(kind) for step in inner.steps for kind in step.kind.walk())
+        and all(map(rigid, inner.kinds()))
         for inner in layout.reachable
     )
 
@@ -55,20 +55,22 @@ def is_rigid(layout: Layout) -> bool:
 def _view_class(layout: Layout, order: ByteOrder | None) -> Any:
     if not is_rigid(layout):
         return None
-    code, endian = Code(), layout.endian(order)
+    endian = layout.endian(order)
+    code = Code(entry_view(order, endian))
     code.names.update(Failure=(struct.error, TypeError, OverflowError))
     stored = [(step, field) for step in layout.steps for field in step.fields if field.stored]
     for step, field in stored:
         access = Access(field.kind, endian, order, f"{layout.name}.{field.name}", field)
         _add_accessors(code, field, step.offset or 0, access)
-    names = code.run(f"view {layout.name}")
+    code.add("return locals()")
+    names = code.define(f"view {layout.name}", "")()
     members: dict[str, Any] = {
         field.name: property(names[f"get_{field.name}"], names[f"set_{field.name}"], doc=field.doc or None)
         for _, field in stored
     }
-    members["_detach_"] = lambda view: parse_and_build.parse(layout, view._buffer_, view._at_, order)[0]
+    members["_detach_"] = lambda view: running.parse(layout, view._buffer_, view._at_, order)[0]
     members["_has_constants_"] = any(
-        isinstance(field.role, Const) for inner in layout.reachable for field in inner.fields.values()
+        field.constant is not None for inner in layout.reachable for field in inner.fields.values()
     )
     return subclass_for_view(layout, ("_buffer_", "_at_"), members)
 
@@ -85,11 +87,11 @@ def _add_accessors(code: Code, field: Field, offset: int, access: Access) -> Non
         if packing:
             value = f"{unpack}(view._buffer_, {at})[0]"
             if isinstance(kind, Integer):
-                value = meaning_of(code, kind, bits_of(kind, value) if kind.bits else value)
+                value = (kind.emit_from_word if kind.bits else kind.emit_meaning)(code, value)
             code.add(f"try: return {value}", "except Failure: pass")
         code.add(f"return {general}.get(view._buffer_, {at})")
     with code.block(f"def set_{field.name}(view, value)"):
-        quick = _quick_store(kind, f"{unpack}(buffer, at)[0]") if not isinstance(field.role, Const) else None
+        quick = _quick_store(kind, f"{unpack}(buffer, at)[0]") if field.constant is None else None
         code.add("buffer = view._buffer_", f"at = {at}")
         if packing and quick:
             # pack_into zeroes its target before it looks at the value, so the value is tested first.
@@ -150,15 +152,16 @@ class Access:
         )
 
     def put(self, buffer: Any, at: int, value: object) -> None:
-        writer = Writer(Writing(self.where, fast=False), OutputStream(0, None))
         if self.field and (mismatch := self.field.const_mismatch(value)):
-            raise writer.error(f"it is a constant: {mismatch}")
-        scope = Scope(None, None, writer.stream, self.order, self.endian, {})
-        self.kind.write(writer, scope, detached(value), self._read(buffer, at)[1])
-        settle(writer.writing)
-        write_into(buffer, at, bytes(writer.out), self.where)
+            raise BuildError(f"it is a constant: {mismatch}", where=self.where)
+        scope, memo = Scope(None, None, Stream(), self.order, self.endian), self._read(buffer, at)[1]
+        write_into(
+            buffer,
+            at,
+            self.kind.write_apart(scope, detached(value), memo, self.where, verify=True),
+            self.where,
+        )
 
     def _read(self, buffer: Any, at: int) -> tuple[Any, Any]:
-        stream = InputStream(parse_and_build.Windowed(buffer), 0, len(buffer))
-        reader = Reader(Reading(self.where, stream.end, fast=True), stream, min(at, stream.end), stream.end)
-        return self.kind.read(reader, Scope(None, None, stream, self.order, self.endian, {}))
+        reader = Reader.over(Windowed(buffer), min(at, len(buffer)), self.where)
+        return self.kind.read(reader, Scope(None, None, reader.stream, self.order, self.endian))

@@ -1,19 +1,19 @@
-"""What a declaration is written with. Specs are plain data; `_declare` gives them meaning."""
+"""What a declaration is written with. Specs are plain data; `field_kinds` gives them meaning."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass, field
-from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeAlias, TypeVar
+from typing import Annotated, Any, Literal, TypeAlias, TypeVar
 
-from .._errors import DeclarationError
+from .._codecs.base import Codec
+from .._errors import DeclarationError, whole_number
 from .._expr.operators import Expr
+from .._expr.places import Ahead
+from .._expr.scope import ByteOrder
+from .._kinds.amounts import BYTES, WORDS, Unit
 
-if TYPE_CHECKING:
-    from .._kinds.custom import Codec
-
-ByteOrder: TypeAlias = Literal["little", "big"]
-Origin: TypeAlias = Literal["stream", "file", "record"] | Expr
+Origin: TypeAlias = Literal["stream", "file", "record", "end"] | Expr
 T = TypeVar("T")
 
 
@@ -23,22 +23,6 @@ class Spec:
     Specs compare by identity, since ``typing`` caches annotations by equality and ``==`` on the
     expressions inside them builds a tree.
     """
-
-
-@dataclass(frozen=True)
-class Unit(Spec):
-    """What a size or offset counts."""
-
-    name: str
-    size_bytes: int
-
-    def __post_init__(self) -> None:
-        if type(self.size_bytes) is not int or self.size_bytes < 1:
-            raise DeclarationError(f"a unit is a whole number of bytes, not {self.size_bytes!r}")
-
-
-BYTES = Unit("bytes", 1)
-WORDS = Unit("words", 2)
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,6 +56,36 @@ class Bits(Spec):
     signed: bool = False
     bias: int = 0
     new_word: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class BitInt(Spec):
+    """The next ``width`` bits, wherever the last such field ended. Anything else starts on a new byte.
+
+    With ``first="high"`` a byte's top bit comes first, and is the value's highest; with "low", the reverse.
+    """
+
+    width: int | Expr
+    _: KW_ONLY
+    first: Literal["high", "low"] = "high"
+    signed: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Varint(Spec):
+    """Seven bits to the byte, the top bit saying that more follow. ``order`` is that of the groups."""
+
+    order: ByteOrder
+    _: KW_ONLY
+    signed: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class FixedPoint(Spec):
+    """A float that is stored as the integer type ``word``, with so many bits after the point."""
+
+    word: object
+    fraction_bits: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -130,7 +144,17 @@ class Count(Spec):
 
 @dataclass(frozen=True, eq=False)
 class Rest(Spec):
-    """A list or bytes that run to the end of the stream."""
+    """A list, bytes or a record that runs to the end of the stream, or to ``leave`` bytes before it."""
+
+    _: KW_ONLY
+    leave: int = 0
+
+
+@dataclass(frozen=True, eq=False)
+class While(Spec):
+    """A list that has one more item as long as there is data and ``condition`` holds before it."""
+
+    condition: Expr
 
 
 @dataclass(frozen=True, eq=False)
@@ -158,7 +182,8 @@ class Between(Spec):
 class Pointer(Spec):
     """The value lies at ``offset``, and the next field is not moved by it.
 
-    An offset equal to ``null`` gives None. A ``lazy`` pointer is followed on first use.
+    An offset equal to ``null`` gives None. A ``lazy`` pointer is followed on first use. With ``file`` the
+    offset is in the file of that name, which lies beside this one.
     """
 
     offset: object
@@ -168,6 +193,12 @@ class Pointer(Spec):
     null: int | None = None
     align: int = 1
     lazy: bool = False
+    file: str | Expr | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Peek(Spec):
+    """The value is in the next bytes, which are not stepped over: the next field reads them again."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -205,7 +236,7 @@ class If(Spec):
 
 @dataclass(frozen=True, eq=False)
 class Switch(Spec):
-    """One of several annotations, chosen by ``tag``."""
+    """One of several annotations, chosen by ``tag``. A key is a value, a range, or a tuple of those."""
 
     tag: Expr
     cases: Mapping[Any, object]
@@ -215,18 +246,39 @@ class Switch(Spec):
 
 @dataclass(frozen=True, eq=False)
 class Transform(Spec):
-    """The bytes are decoded before they are read. ``size`` is their size in bytes once decoded."""
+    """The bytes are decoded before they are read. ``size`` is their size in bytes once decoded.
+
+    They are all that is left, or that ``Bytes`` gives, unless the codec's data ``ends_itself``.
+    """
 
     codec: Codec
     _: KW_ONLY
     size: object = None
+    ends_itself: bool = False
 
 
 @dataclass(frozen=True, eq=False)
 class Endian(Spec):
-    """Pins the field's byte order."""
+    """Pins the field's byte order, or takes it from an expression that gives "little" or "big"."""
 
-    order: ByteOrder
+    order: ByteOrder | Expr
+
+
+@dataclass(frozen=True, eq=False)
+class Valid(Spec):
+    """Any value for which ``test`` does not hold is an error. In it, the value is ``item``."""
+
+    test: Expr
+
+
+@dataclass(frozen=True, eq=False, init=False)
+class With(Spec):
+    """The arguments for a record's parameters: ``With(width=this.width)``."""
+
+    arguments: Mapping[str, object]
+
+    def __init__(self, arguments: Mapping[str, object] | None = None, /, **named: object) -> None:
+        object.__setattr__(self, "arguments", {**(arguments or {}), **named})
 
 
 @dataclass(frozen=True, eq=False)
@@ -249,6 +301,7 @@ class Derived(Role):
 class Checksum(Role):
     algorithm: str | Callable[[bytes], int | bytes]
     over: Expr | tuple[Expr, Expr] | Literal["before", "after"]
+    decoded: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -261,6 +314,26 @@ class Computed(Role):
     value: Expr
 
 
+@dataclass(frozen=True, eq=False)
+class Parameter(Role):
+    pass
+
+
+def parameter() -> Any:
+    """A field that is not stored, but given by the record around this one, in ``With(...)``."""
+    return Parameter()
+
+
+def peek(what: object) -> Expr:
+    """The next bytes, without stepping over them: so many as bytes, or a type such as ``u8`` as a number."""
+    if isinstance(what, int):
+        return Expr(Ahead(whole_number(what, "the number of bytes", 1)))
+    word = next((spec for spec in getattr(what, "__metadata__", ()) if isinstance(spec, Int)), None)
+    if word is None:
+        raise DeclarationError(f"peek takes a number of bytes or a type such as u8, not {what!r}")
+    return Expr(Ahead(word.size_bytes, "signed" if word.signed else "unsigned"))
+
+
 def derived(value: Expr | None = None) -> Any:
     """A stored field that building works out: from ``value``, or from the spec that names it."""
     return Derived(value)
@@ -270,9 +343,13 @@ def checksum(
     algorithm: str | Callable[[bytes], int | bytes],
     *,
     over: Expr | tuple[Expr, Expr] | Literal["before", "after"] = "before",
+    decoded: bool = False,
 ) -> Any:
-    """A checksum of a field, a run of fields, or the record before or after this field."""
-    return Checksum(algorithm, over)
+    """A checksum of a field, a run of fields, or the record before or after this field.
+
+    With ``decoded`` it is of one field's bytes after its ``Transform``, and not as they are stored.
+    """
+    return Checksum(algorithm, over, decoded)
 
 
 def const(value: T) -> T:
@@ -299,3 +376,6 @@ i64: TypeAlias = Annotated[int, Int(8, signed=True)]
 f16: TypeAlias = Annotated[float, Float(2)]
 f32: TypeAlias = Annotated[float, Float(4)]
 f64: TypeAlias = Annotated[float, Float(8)]
+uleb128: TypeAlias = Annotated[int, Varint("little")]
+sleb128: TypeAlias = Annotated[int, Varint("little", signed=True)]
+vlq: TypeAlias = Annotated[int, Varint("big")]

@@ -7,14 +7,16 @@ from dataclasses import dataclass, replace
 from enum import Enum
 from typing import Literal
 
-from .._engine.parse_and_build import check_endian
-from .._kinds.base import Kind
-from .._kinds.lists import Array
-from .._kinds.numbers import Integer, Real
-from .._kinds.strings import Blob, Chars
-from .._record import Record
-from .record_layout import Field, Layout, Nested, Step
-from .specs import ByteOrder, Const, Unit
+from ._expr.scope import ByteOrder
+from ._kinds.amounts import Unit
+from ._kinds.base import Kind
+from ._kinds.lists import Array
+from ._kinds.numbers import Integer, Real
+from ._kinds.strings import Blob, Chars
+from ._record import Record
+from ._schema.layout import Field, Layout, Step
+from ._schema.records import Nested
+from ._schema.running import check_endian
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -74,7 +76,7 @@ def describe(record: type[Record], *, endian: ByteOrder | None = None) -> Record
     ]
     orders = {layout: order}
     for outer in layout.reachable:
-        for kind in (kind for step in outer.steps for kind in step.kind.walk() if isinstance(kind, Nested)):
+        for kind in (kind for kind in outer.kinds() if isinstance(kind, Nested)):
             orders.setdefault(kind.layout, kind.order(orders[outer]))
     inside = {inner.record: imposed or inner.options.endian for inner, imposed in orders.items()}
     own = inside.pop(layout.record)
@@ -86,16 +88,15 @@ def describe(record: type[Record], *, endian: ByteOrder | None = None) -> Record
 def _field_info(layout: Layout, order: ByteOrder | None, step: Step, member: Field) -> FieldInfo:
     kind: Kind = member.kind
     shape: tuple[int, ...] = ()
-    while isinstance(kind, Array) and kind.count and kind.count.constant is not None:
-        shape, kind = (*shape, kind.count.constant), kind.item
-    constant = member.role.value if isinstance(member.role, Const) else None
+    while isinstance(kind, Array) and kind.fixed_length is not None:
+        shape, kind = (*shape, kind.fixed_length), kind.item
     info = FieldInfo(
         name=member.name,
         kind="other",
         offset_bytes=step.offset,
         size_bytes=kind.size,
         shape=shape,
-        constant=constant,
+        constant=member.constant,
         doc=member.doc,
     )
     if isinstance(kind, Integer | Real):

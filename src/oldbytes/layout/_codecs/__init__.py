@@ -1,0 +1,1 @@
+"""Compression and scrambling for ``Transform``: the `Codec` class, XOR, deflate, RLE and LZSS."""

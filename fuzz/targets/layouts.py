@@ -8,9 +8,9 @@ from random import Random
 from fuzz.harness import Target, must_succeed, refusable
 from oldbytes.core import Workspace, load_json
 from oldbytes.layout import DeclarationError, layout_format
-from oldbytes.layout._schema.running import build, parse
 from oldbytes.layout._folder import packer
 from oldbytes.layout._folder.stored_declaration import dump_declaration, load_declaration
+from oldbytes.layout._schema.running import build, parse
 from tests.layout import declarations, every_kind
 from tests.layout.samples import damaged, outcome, random_record, tree
 from tests.layout.wild import Wild

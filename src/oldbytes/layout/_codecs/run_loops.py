@@ -1,3 +1,4 @@
+# cython: annotation_typing=False
 """The inner loops of `runs`. Cython compiles them, with the types in run_loops.pxd."""
 
 from array import array

@@ -355,7 +355,7 @@ class Nothing(Kind):
 
     size = 0
     keeps = False
-    value_class: type | None = type(None)
+    value_class = type(None)
 
     def read(self, reader: Reader, scope: Scope) -> tuple[Any, Any]:
         return None, None

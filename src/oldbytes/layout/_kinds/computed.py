@@ -22,7 +22,7 @@ class Argument(Nothing):
 
     base: object = int
     stored = False
-    value_class = None
+    value_class = None  # type: ignore[assignment]
 
     @property
     def shown_type(self) -> Type:

@@ -199,7 +199,7 @@ def build_whole(
     keep_places: bool = False,
     **options: bool,
 ) -> Built:
-    """With ``keep_places``, what shrinks is filled out, so nothing moves up. `Writing` has the ``options``."""
+    """With ``keep_places``, nothing moves up when a value shrinks. Other options are `Writing`'s."""
     check_endian(endian)
     record = as_record(record)
     layout: Layout = record._layout_

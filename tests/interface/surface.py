@@ -104,7 +104,9 @@ def offered():
 
 
 def pages():
-    return [page.read_text(encoding="utf-8") for page in (ROOT / "docs").rglob("*.md")]
+    """The manual, without the page that is about the engine's private modules."""
+    found = (page for page in (ROOT / "docs").rglob("*.md") if page.name != "layout-engine.md")
+    return [page.read_text(encoding="utf-8") for page in found]
 
 
 def shown():

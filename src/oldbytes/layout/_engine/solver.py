@@ -85,7 +85,12 @@ class Solver:
     changes: Changes
     polite: bool
 
-    is_derived = staticmethod(is_derived)
+    def readiness(self, path: Path, scope: Scope) -> int:
+        """2 for a derived field, 0 for a constant or an argument, and 1 for any other."""
+        field = field_on(path, scope)[0]
+        if field is None or field.constant is not None or not (field.stored or field.formula):
+            return 0
+        return 1 + bool(field.is_derived)
 
     def set(self, path: Path, scope: Scope, value: Any) -> None:
         field, record = field_on(path, scope)

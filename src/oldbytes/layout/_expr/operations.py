@@ -148,14 +148,15 @@ class Operation(Term):
         )
 
     def solve(self, wanted: Any, scope: Scope, solver: Solver) -> None:
-        """For the operand with the only field, or with the only derived one."""
+        """For the operand with the only field, or with the one that is readier to change than all others."""
         if self.symbol == "length_of":
             if isinstance(items := self.operands[0], Path):
                 solver.resize(items, scope, wanted)
             return
         found = [(side, path) for side, term in enumerate(self.operands) for path in term.unknowns()]
         if len(found) > 1:
-            found = [(side, path) for side, path in found if solver.is_derived(path, scope)]
+            ranks = [solver.readiness(path, scope) for _, path in found]
+            found = [each for each, rank in zip(found, ranks, strict=True) if rank == max(ranks)]
         if len(found) == 1 and (value := self._inverse(found[0][0], wanted, scope)) is not None:
             self.operands[found[0][0]].solve(value, scope, solver)
 

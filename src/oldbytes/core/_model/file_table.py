@@ -28,13 +28,13 @@ class Files:
         self._folders: dict[str, dict[str, list[str]]] = {}
 
     @classmethod
-    def in_memory(cls, files: Mapping[str, bytes | Source]) -> Self:
+    def in_memory(cls, files: Mapping[str, bytes | Source], *, is_folder: bool = False) -> Self:
         made = cls(None, None)
         made._saved = {name: Source.of(data) for name, data in files.items()}
         made._walked = sorted(files)
         for name in files:
             made._note_spelling(name)
-        if len(files) == 1:
+        if len(files) == 1 and not is_folder:
             made.scope, made.is_folder = made._walked[0], False
         return made
 

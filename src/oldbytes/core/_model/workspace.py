@@ -54,10 +54,15 @@ class Workspace:
         files: Mapping[str, bytes | Source],
         formats: Sequence[Format],
         options: Mapping[str, object] | None = None,
+        *,
+        is_folder: bool = False,
     ) -> Self:
-        """A workspace of files that are not on disk. It can be saved only to a place that is named."""
+        """A workspace of files that are not on disk. It can be saved only to a place that is named.
+
+        A single file counts as opened by itself, unless ``is_folder`` is set.
+        """
         workspace = cls.__new__(cls)
-        cls._start(workspace, Files.in_memory(files), formats, options)
+        cls._start(workspace, Files.in_memory(files, is_folder=is_folder), formats, options)
         return workspace
 
     def _start(self, files: Files, formats: Sequence[Format], options: Mapping[str, object] | None) -> None:

@@ -191,7 +191,7 @@ class Pending:
 
 def recover(path: Path) -> None:
     """Settle the changes that a kill left in any folder around ``path`` or below it."""
-    for folder in (*reversed(path.parents), path, *_folders_with_state(path)):
+    for folder in (*reversed(path.parents), path, *folders_with_state(path)):
         recover_folder(folder)
 
 
@@ -209,7 +209,7 @@ def recover_folder(folder: Path, *, decided_only: bool = False) -> None:
             Pending(state).settle()
 
 
-def _folders_with_state(top: Path) -> Iterator[Path]:
+def folders_with_state(top: Path) -> Iterator[Path]:
     waiting = [os.fspath(top)]
     while waiting:
         folder = waiting.pop()

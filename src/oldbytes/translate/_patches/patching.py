@@ -3,7 +3,8 @@
 import os
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from itertools import chain
 from pathlib import Path
 
 from oldbytes.core import (
@@ -14,6 +15,7 @@ from oldbytes.core import (
     Lazy,
     NotFoundError,
     Problem,
+    Source,
     UnsupportedError,
     Workspace,
     abridged,
@@ -64,15 +66,29 @@ def apply_patch(
     ``force`` writes into a folder ``out`` that has content, and accepts a game that the patch only adds to
     although its other files are not the base's.
     """
-    loaded = read_patch(patch)
+    return apply_loaded(read_patch(patch), os.fspath(patch), game, out=out, force=force, dry_run=dry_run)
+
+
+def apply_loaded(
+    patch: Patch,
+    file: str,
+    game: PathName | Workspace,
+    *,
+    out: PathName | None = None,
+    force: bool = False,
+    dry_run: bool = False,
+    original: Mapping[str, Source] | None = None,
+) -> list[FileChange]:
+    """`apply_patch` for what ``file`` held. With edited files' ``original``, it merges with the edits too."""
     place = game.path if isinstance(game, Workspace) else game
     is_in_place = not dry_run and (out is None or os.path.realpath(out) == os.path.realpath(place))
     with _opened(game, writes=is_in_place) as stack:
-        loaded = _fitted(loaded, stack.start.workspace)
-        patched = _files_of(stack.records)
-        with located(file=os.fspath(patch)):
-            stack.add(loaded, Path(patch).name)
-        _check_unchanged(loaded, stack.start, patched, force=force)
+        stack.original = original or {}
+        patch = _fitted(patch, stack.start.workspace)
+        patched = {*_files_of(stack.records), *map(fold_name, stack.original)}
+        with located(file=file):
+            stack.add(patch, Path(file).name)
+        _check_unchanged(patch, stack.start, patched, force=force)
         stack.refuse_hazards()
         changes = file_changes(stack.start.changes_to(stack.state))
         if out is not None and not is_in_place and not dry_run:
@@ -96,6 +112,7 @@ class _Stack:
     records: list[Record]
     formats: Sequence[Format] | None
     options: Mapping[str, object]
+    original: Mapping[str, Source] = field(default_factory=dict)
 
     def add(self, patch: Patch, file: str) -> None:
         kept = replace(patch, unchanged={}).to_bytes()
@@ -123,7 +140,8 @@ class _Stack:
             yield (state := state.patched(record.undo, intact))
 
     def _base_of(self, patch: Patch) -> State | None:
-        return next((state for state in self._earlier_states(self.records) if not state.misfits(patch)), None)
+        states = chain(self._earlier_states(self.records), [self.state.with_files(self.original)])
+        return next((state for state in states if not state.misfits(patch)), None)
 
     def _push(self, patch: Patch, memo: Patch) -> None:
         base = self._base_of(patch)
@@ -199,7 +217,7 @@ class _Stack:
         return _installed_formats() if self.formats is None else self.formats
 
     def refuse_hazards(self) -> None:
-        trial = Workspace.in_memory(self.start.files(), self._formats(), self.options)
+        trial = Workspace.in_memory(self.start.files(), self._formats(), self.options, is_folder=True)
         changes = self.start.changes_to(self.state)
         store_files(trial, {change.name: self.state.source(change.name) for change in changes}, "Patch")
         refuse(*trial.hazards())

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Self
@@ -12,6 +12,7 @@ from oldbytes.core import (
     FolderWriter,
     convert_json,
     dump_json,
+    fold_name,
     load_json,
     located,
     read_file,
@@ -63,6 +64,8 @@ class Record:
 class _Order:
     version: int
     applied: list[int]
+    added: list[str] = field(default_factory=list)
+    """Every file that a patch has brought, folded. Its backup is no sign that the game came with it."""
 
 
 def _numbers(root: Path) -> list[int]:
@@ -74,16 +77,30 @@ def _path(root: Path, number: int) -> Path:
     return root / STATE_FOLDER / "undo" / f"{number}.patch"
 
 
+def _read_order(root: Path) -> _Order | None:
+    path = root / STATE_FOLDER / _ORDER
+    with located(file=str(path)):
+        return (
+            convert_json(versioned(load_json(read_file(path)), _VERSION), _Order) if path.exists() else None
+        )
+
+
 def read_records(root: Path) -> list[Record]:
     """Oldest first."""
-    order = root / STATE_FOLDER / _ORDER
-    if not order.exists():
-        # One that holds its patch is from a first change that was cut off.
-        records = (Record(read_patch(_path(root, number)), number) for number in _numbers(root))
-        return [record for record in records if not record.undo.applied]
-    with located(file=str(order)):
-        numbers = convert_json(versioned(load_json(read_file(order)), _VERSION), _Order).applied
-    return [Record(read_patch(_path(root, number)), number) for number in numbers]
+    order = _read_order(root)
+    records = [
+        Record(read_patch(_path(root, number)), number)
+        for number in (order.applied if order else _numbers(root))
+    ]
+    # With no order, one that holds its patch is from a first change that was cut off.
+    return [record for record in records if order or not record.undo.applied]
+
+
+def added_by_patches(root: Path, records: Sequence[Record]) -> set[str]:
+    """The folded names of the files that these patches added, or any that were taken back."""
+    order = _read_order(root)
+    added = (change.name for record in records for change in record.undo.changes if not change.new)
+    return {*map(fold_name, added), *(order.added if order else ())}
 
 
 @contextmanager
@@ -109,4 +126,6 @@ def store_records(root: Path, records: Sequence[Record], folder: FolderWriter) -
             last += 1
             write_file(_path(root, last), record.undo.to_bytes(), backup=False)
         numbers.append(last if record.number is None else record.number)
-    folder.write_state(_ORDER, dump_json(_Order(_VERSION, numbers)).encode())
+    folder.write_state(
+        _ORDER, dump_json(_Order(_VERSION, numbers, sorted(added_by_patches(root, records)))).encode()
+    )

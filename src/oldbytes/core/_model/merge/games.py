@@ -70,9 +70,7 @@ def merge_files(
     by_a, by_b = _changed(base, a), _changed(base, b)
     both = [name for name in by_b if name in by_a and not _same(a.get(name), b.get(name))]
     changes: Changes = {name: b.get(name) for name in by_b if name not in by_a}
-    sides = [Workspace.in_memory(side, formats, options) for side in (base, a, b)]
-    for side in sides:  # Even one file keeps its place in the game.
-        side.file_table.scope, side.file_table.is_folder = "", True
+    sides = [Workspace.in_memory(side, formats, options, is_folder=True) for side in (base, a, b)]
     conflicts: list[Conflict] = []
     groups = _by_packer(sides, sorted({*by_a, *by_b})) if both else {}
     for packer, names in groups.items():

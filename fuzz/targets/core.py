@@ -5,6 +5,7 @@ import json
 
 from fuzz.harness import Target, must_succeed, refusable
 from oldbytes.core import (
+    Build,
     NamePool,
     Picture,
     Transaction,
@@ -12,6 +13,7 @@ from oldbytes.core import (
     cell_integer,
     check_relative,
     decode_text,
+    digest,
     dump_json,
     encode_like,
     fold_name,
@@ -130,7 +132,22 @@ def manifest(name, content, scratch):
     write_files(scratch / "work", {**_GAME, "oldbytes.json": content})
     pack(scratch / "work", scratch / "out", ())
     assert files_in(scratch / "work") == {**_GAME, "oldbytes.json": content}
-    assert sorted(entry.name for entry in scratch.iterdir()) == ["out", "work"]
+    assert {entry.name for entry in scratch.iterdir()} - {".oldbytes"} == {"out", "work"}
+
+
+def _records():
+    files = {name: {"sha256": digest(data), "is_added": name != "a"} for name, data in _GAME.items()}
+    source = digest(b"../work")[:16]
+    return {"record": dump_json({"version": 1, "sources": {source: files}}).encode()}
+
+
+def build_record(name, content, scratch):
+    write_files(scratch, {"outside": b"precious"})
+    write_files(scratch / "game", _GAME | {".oldbytes/build.json": content})
+    with refusable(), Build(scratch / "game", source=scratch / "work") as build:
+        build.write("a", b"new a")
+    left = {file.read_bytes() for file in scratch.rglob("*") if file.is_file()}
+    assert left >= {b"precious", *_GAME.values()}, "a file was lost"
 
 
 def _transactions():
@@ -183,5 +200,6 @@ TARGETS = {
     "core-stream": Target(_streams, lambda name, content, scratch: inflate(content, gzip=name == "gzip")),
     "core-plan": Target(lambda: {"plan": _PLAN}, plan),
     "core-manifest": Target(_manifests, manifest),
+    "core-build": Target(_records, build_record),
     "core-transaction": Target(_transactions, transaction),
 }

@@ -134,7 +134,8 @@ def test_a_copy_in_a_layout_is_no_new_member_unless_allowed(cli):
 def test_a_renamed_file_is_not_taken_for_a_deleted_one(cli, pattern, name):
     path = one(pattern)
     path.rename(path.parent / name)
-    assert refusal(cli, path)[0] == "renamed-file"
+    is_assembly = name == "SEEN" or name.endswith(".rlasm")
+    assert refusal(cli, path)[0] == ("not-assembled" if is_assembly else "renamed-file")
 
 
 def test_deleting_and_adding_are_no_slips(cli, sample, tree):

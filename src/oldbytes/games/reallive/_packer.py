@@ -1,7 +1,7 @@
 """Archives and loose scenarios to assembly files, and back."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from oldbytes.core import (
@@ -12,6 +12,7 @@ from oldbytes.core import (
     UnpackedFolder,
     Unpacker,
     located,
+    refuse,
     track,
     warn,
 )
@@ -25,7 +26,6 @@ from ._archive.stripping import strip_debug_data
 from ._assembly import SUFFIX, assemble, disassemble
 from ._documents import ArchiveDocument, ScenarioDocument
 from ._files import KEY_PROBLEMS, ScenarioFile
-from ._gameexe import Gameexe
 from ._manifest import ARCHIVE
 
 _PACKED_SUFFIX = ".lz"
@@ -56,22 +56,16 @@ class ScenarioPacker:
                 if folder.find(name + SUFFIX) or len(files) == 1:
                     scenario = _assemble(name + SUFFIX, name + _PACKED_SUFFIX, folder)
                     outputs[name.lower()] = name, _body(scenario, name + SUFFIX, None)
-        for problem in _oversights(files, folder):
-            warn(problem)
+        refuse(*_unassembled(folder))
         return iter(outputs.values())
 
 
-def _oversights(files: Iterable[str], folder: UnpackedFolder) -> Iterator[Problem]:
-    """Edits to files that are only copied, which would show only when the game is played."""
-    unread = folder.unread()
-    for name in unread:
+def _unassembled(folder: UnpackedFolder) -> Iterator[Problem]:
+    """Such a file would be copied into the game, which never reads it."""
+    for name in folder.unread():
         if name.lower().endswith(SUFFIX):
             message = f"it is not assembled here; put it in the archive's folder, as SEENnnnn{SUFFIX}"
-            yield Problem("not-assembled", "warning", message, file=name)
-    for beside in dict.fromkeys(name[: name.rfind("/") + 1] for name in files):
-        # Reading a new file would keep it from being copied.
-        if (settings := folder.find(f"{beside}Gameexe.ini")) and settings not in unread:
-            yield from Gameexe(folder.read(settings)).encoding_problems(settings)
+            yield Problem("not-assembled", "error", message, file=name)
 
 
 def _unpack_scenario(document: ScenarioFile, source_name: str, packed_name: str, out: Unpacker) -> None:

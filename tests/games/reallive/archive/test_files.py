@@ -356,8 +356,8 @@ def test_pack_refuses_an_edit_that_the_game_would_not_get(cli, seen, work, tmp_p
     (seen.parent / "Gameexe.ini").write_bytes(b'#CAPTION="A"')
     cli("unpack", seen.parent, work)
     (work / name).write_bytes(content)
-    ran = cli("pack", work, tmp_path / "out", "--json", status=2 * ("encoding" in codes))
-    assert {each["code"] for each in ran.json["problems"]} == {*codes}
+    ran = cli("pack", work, tmp_path / "out", "--json", status=2 if codes else 0)
+    assert [each["code"] for each in ran.json["problems"]] == codes
     cli("pack", work, tmp_path / "out", *(f"--allow={code}" for code in codes))
     assert (tmp_path / "out" / name).read_bytes() == content
 

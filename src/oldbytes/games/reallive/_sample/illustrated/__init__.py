@@ -41,6 +41,7 @@ def files() -> dict[str, bytes]:
             "x": round(5 * math.sin(turn)),
             "y": round(7 * math.cos(turn)),
             "milliseconds": 140,
+            "alpha": 255,
         }
         for step, turn in enumerate(step * math.tau / 18 for step in range(18))
     ]

@@ -158,7 +158,7 @@ export function Game(session: Session) {
   };
   const isPicking = tab === "Point";
   const hasPicture = state.screen.modes !== null;
-  const player = usePlayer(session);
+  const player = usePlayer(session, tab !== "Drawing");
   const [menu, setMenu] = useState<MenuName>();
   const [hovered, setHovered] = useState<Point>();
   const [marked, setMarked] = useState<Area>();

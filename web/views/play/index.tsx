@@ -69,6 +69,7 @@ function Play({ host }: { host: Host }) {
     host,
     state,
     by,
+    connection,
     runKey: `${connection} ${revision} ${state.version}`,
     codeKey: `${connection} ${revision} ${state.codeVersion}`,
     show: (address) => setShown({ address }),

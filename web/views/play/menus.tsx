@@ -38,7 +38,7 @@ export function MenuBar({ state, player, menu, open }: BarProps) {
     );
   };
   return (
-    <div class="ob-toolbar" role="toolbar" aria-label="Player">
+    <div class="ob-toolbar play-player" role="toolbar" aria-label="Player">
       <div class="ob-segments">
         {mode("skip", "Skip")}
         {mode("auto", "Auto")}

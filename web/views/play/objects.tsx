@@ -42,8 +42,8 @@ export function Objects({ host, runKey, show, mark }: Session & Pick<RowProps, "
   if (objects?.length === 0) return <p class="play-hint">Nothing is loaded.</p>;
   return (
     <ul class="ob-pane ob-scroll" aria-label="Objects">
-      {objects?.map((object) => (
-        <ObjectRow key={object.name} object={object} show={show} mark={mark} />
+      {objects?.map((object, at) => (
+        <ObjectRow key={at} object={object} show={show} mark={mark} />
       ))}
     </ul>
   );

@@ -23,6 +23,7 @@ function decode(png: string): Promise<ImageBitmap> {
 
 export class Player {
   readonly speakers: Speakers;
+  withText = true;
   private canvas: HTMLCanvasElement | null = null;
   private known: number | null = null;
   private waiting: Control[] = [];
@@ -93,7 +94,7 @@ export class Player {
   private async look(): Promise<void> {
     const { known } = this;
     const asked = performance.now();
-    const look = await this.host.call<Look>("picture", { known });
+    const look = await this.host.call<Look>("picture", { known, with_text: this.withText });
     const images = await Promise.all(look.patches.map(({ png }) => decode(png)));
     if (!this.canvas || known !== this.known) return;
     for (const [at, { x, y }] of look.patches.entries()) {
@@ -114,10 +115,11 @@ export class Player {
   }
 }
 
-export function usePlayer({ host, runKey, codeKey, state }: Session): Player {
+export function usePlayer({ host, runKey, connection, state }: Session, withText: boolean): Player {
   const player = useMemo(() => new Player(host), [host]);
+  player.withText = withText;
   useLayoutEffect(() => () => player.dispose(), [player]);
-  useLayoutEffect(() => player.forget(), [codeKey, state.screen.width, state.screen.height]);
-  useLayoutEffect(() => player.refresh(), [runKey]);
+  useLayoutEffect(() => player.forget(), [connection, state.screen.width, state.screen.height]);
+  useLayoutEffect(() => player.refresh(), [runKey, withText]);
   return player;
 }

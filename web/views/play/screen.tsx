@@ -159,13 +159,13 @@ export function Stage(props: StageProps) {
     if (hasPicture || !takesClicks) return;
     return host.call("answer", { step, ...placeIn(event), right: event.type === "contextmenu" });
   };
-  /** A button of the page answers by itself, so the game gets only the moves and right clicks over one. */
   const pointing = (kind: "move" | "press" | "release") => (event: PointerEvent) => {
     const name = kind === "move" ? "" : BUTTONS[event.button];
-    const isOnControl = (event.target as Element).closest("button, input");
+    const isOnControl = (event.target as Element).closest("input, .ob-button, .play-unplaced");
     if (pick) return props.hover?.(placeIn(event));
     if (!hasPicture || name === undefined || (isOnControl && name === "left")) return;
     if (kind === "press") (event.currentTarget as HTMLElement).setPointerCapture(event.pointerId);
+    if (kind === "release") (event.currentTarget as HTMLElement).focus();
     player.give({ kind, name, ...placeIn(event), is_deliberate: kind === "press" });
   };
   const choose = (choice: number) => {
@@ -202,6 +202,7 @@ export function Stage(props: StageProps) {
         aria-label="Game screen"
         // biome-ignore lint/a11y/noNoninteractiveTabindex: the game takes keys
         tabIndex={0}
+        data-painted={hasPicture ? (upTo === undefined ? "all" : "pictures") : undefined}
         data-mode={pick ? "pick" : screen.wait}
         style={{ width: `${screen.width * scale}px`, height: `${screen.height * scale}px` }}
         onClick={click}
@@ -221,16 +222,19 @@ export function Stage(props: StageProps) {
           <button
             key={number}
             type="button"
-            class="play-choice ob-clip"
+            class={`play-choice ob-clip ${area ? "" : "play-unplaced"}`}
             style={placeOf(area, at)}
             disabled={!enabled}
-            onClick={() => choose(number)}
+            // The game has had a click on one of its own buttons from the pointer, but not one from a key.
+            onClick={(event) => !(hasPicture && area && event.detail) && choose(number)}
           >
             {text}
           </button>
         ))}
         <Meters state={state} overlays={overlays} />
-        {takesClicks && !pick && <span class="play-next" title="Click, or press Enter, to go on" />}
+        {takesClicks && !pick && !hasPicture && (
+          <span class="play-next" title="Click, or press Enter, to go on" />
+        )}
         {screen.wait === "choice" && !screen.choices.length && (
           <div class="play-middle">
             <Prompt

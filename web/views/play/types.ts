@@ -122,6 +122,8 @@ export interface Session {
   /** Changes whenever the run does, and `codeKey` whenever its code does. */
   runKey: string;
   codeKey: string;
+  /** Counts the connections to the server, which may be another by now. */
+  connection: number;
   /** Call the backend from a field: a refusal is shown, and rejects, so that the text stays. */
   send(method: string, args: Arguments): Promise<unknown>;
   /** Select an instruction in the disassembly. */

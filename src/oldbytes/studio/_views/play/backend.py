@@ -142,11 +142,11 @@ class PlayBackend:
             raise UnsupportedError("this script has no pictures or sounds", file=self._document.name)
         return self._live
 
-    def picture(self, known: int | None = None) -> Json:
-        """What changed since the frame that a window has, without the text, which the window draws itself."""
+    def picture(self, known: int | None = None, with_text: bool = True) -> Json:
+        """What changed since the frame that a window has."""
         live = self._screen()
         after_ms = live.after_ms
-        changes = self._frames.changes(live.screen.picture(after_ms, with_text=False), known)
+        changes = self._frames.changes(live.screen.picture(after_ms, with_text=with_text), known)
         return {**changes, **live.outlook(after_ms)}
 
     def sound(self, key: str) -> bytes:

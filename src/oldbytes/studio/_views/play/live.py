@@ -60,7 +60,11 @@ class Live:
 
     def use_real_time(self, on: bool) -> None:
         if on != ("live" in self.screen.modes()):
+            debugger = self._run.debugger
+            is_at_breakpoint = debugger.stop.reason == "breakpoint"
             self.give(Control("mode", name="live", number=on))
+            if is_at_breakpoint:  # After any input the debugger would stop at it again.
+                debugger.go_to(debugger.machine.steps)
 
     def outlook(self, after_ms: int) -> Json:
         """The sounds, when the window should next look, and when the wait runs out."""

@@ -22,7 +22,7 @@ from oldbytes.core import (
     Workspace,
     limits,
 )
-from oldbytes.core._model.merge import MergeError
+from oldbytes.core._conflicts import MergeError
 from oldbytes.plugin._opening import open_workspace as open
 from oldbytes.plugin._opening import pack_folder as pack
 

@@ -6,7 +6,6 @@ from typing import TypeAlias
 
 from oldbytes.core import Difference, Workspace
 from oldbytes.core._model.diff import diff as diff_workspaces
-from oldbytes.core._model.merge import merge as merge_workspaces
 from oldbytes.core._model.packing import unpack as unpack_workspace
 from oldbytes.plugin._opening import open_workspace
 
@@ -29,6 +28,8 @@ def diff(old: Opened, new: Opened) -> Iterator[Difference]:
 
 def merge(base: Opened, a: Opened, b: Opened, out: str | os.PathLike[str], *, force: bool = False) -> None:
     """Write to ``out`` the changes that ``a`` and ``b`` made to ``base``, joined; or raise a `MergeError`."""
+    from oldbytes.core._model.merge import merge as merge_workspaces
+
     ours = _workspace(a)
     merge_workspaces(_workspace(base), ours, _workspace(b))
     ours.save(out, force=force)

@@ -13,7 +13,7 @@ from typing import Any
 import click
 
 from oldbytes.core import Error, Problem, RefusedError, limits, listening, plural, printable
-from oldbytes.core._model.merge import MergeError
+from oldbytes.core._conflicts import MergeError
 
 from .._registry import explain_failure, report_clash
 from ._opener import Callback, GameOption

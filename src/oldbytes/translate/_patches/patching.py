@@ -27,7 +27,8 @@ from oldbytes.core import (
     warn,
     write_file,
 )
-from oldbytes.core._model.merge import MergeError, merge_files, store_files
+from oldbytes.core._conflicts import MergeError
+from oldbytes.core._model.merge import merge_files, store_files
 from oldbytes.core._storage.file_names import STATE_FOLDER
 
 from .patch_file import About, FileChange, Patch, PathName, file_changes, name_mark, read_patch

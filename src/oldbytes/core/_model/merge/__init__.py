@@ -7,6 +7,5 @@ them for each file, and goes through the unpacked form where numbers in one plac
 
 from .games import merge, merge_files, store_files
 from .texts import merge_for_git
-from .values import Conflict, MergeError
 
-__all__ = ["Conflict", "MergeError", "merge", "merge_files", "merge_for_git", "store_files"]
+__all__ = ["merge", "merge_files", "merge_for_git", "store_files"]

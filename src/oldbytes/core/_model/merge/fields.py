@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Self
 
+from ..._conflicts import Conflict
 from ..._errors import Error, UnsupportedError
 from ..._reporting import listening
 from ..documents import UNKNOWN, Document
@@ -13,7 +14,7 @@ from ..parts import Part
 from ..paths import chain_paths, join_path
 from .pairing import pair_items
 from .texts import Result, is_text, merge_text
-from .values import ABSENT, Conflict, Merger, same
+from .values import ABSENT, Merger, same
 
 
 class _Member(bytes):

@@ -7,6 +7,7 @@ from dataclasses import replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 
+from ..._conflicts import Conflict, MergeError
 from ..._errors import Error, UnsupportedError, storage_errors
 from ..._reporting import listening, track
 from ..._storage.file_names import check_relative, fold_name
@@ -18,7 +19,7 @@ from ..transactions import Splice, Transaction
 from ..workspace import Workspace, relative_name
 from .fields import merge_documents
 from .texts import merge_text
-from .values import ABSENT, Conflict, MergeError, Merger
+from .values import ABSENT, Merger
 
 Files = Mapping[str, Source]
 Changes = dict[str, Source | None]

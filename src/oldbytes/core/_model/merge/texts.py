@@ -9,11 +9,12 @@ from dataclasses import replace
 from difflib import SequenceMatcher
 from pathlib import PurePosixPath
 
+from ..._conflicts import Conflict
 from ..._errors import FormatError
 from ..._text.csv_tables import read_cells
 from ..._text.json_text import dump_json, load_json
 from ..._text.text_files import decode_text, encode_like
-from .values import ABSENT, Conflict, Merger, Run, same
+from .values import ABSENT, Merger, Run, same
 
 Versions = tuple[bytes, bytes, bytes]
 """The base, A and B."""

@@ -2,63 +2,17 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
-from ..._errors import ConflictError, LimitError
-from ..._problems import Problem
-from ..._text.json_text import dump_json
-from ..._wording import plural
+from ..._conflicts import Conflict
+from ..._errors import LimitError
 from ..paths import join_path
 from .pairing import frozen, key_field, pair_items
 
 ABSENT = object()
 """Stands for a field, item or file on a side that lacks it."""
 _SHOWN_BYTES = 32
-_SHOWN_CHARACTERS = 120
-
-
-@dataclass(frozen=True, slots=True)
-class Conflict:
-    """What the two sides changed in different ways. A value is None on a side that lacks the thing."""
-
-    file: str
-    where: str
-    base: object = None
-    a: object = None
-    b: object = None
-    reason: str = ""
-    """Says what the values cannot."""
-    item: str = ""
-    """The name of the row or record that it is in."""
-
-    def describe(self, a: str = "A", b: str = "B") -> str:
-        """A sentence, given what the two sides are called."""
-        if self.reason:
-            return self.reason
-        start = "both add it" if self.base is None else f"it was {_spelled(self.base)}"
-        inside = f"in {self.item}, " if self.item else ""
-        return f"{inside}{start}; {a} has {_spelled(self.a)}, and {b} has {_spelled(self.b)}"
-
-
-def _spelled(value: object) -> str:
-    text = "removed it" if value is None else dump_json(value, compact=True)
-    return text if len(text) <= _SHOWN_CHARACTERS else f"{text[:_SHOWN_CHARACTERS]}…"
-
-
-class MergeError(ConflictError):
-    """Two sets of changes contradict each other, so nothing was written. ``conflicts`` says where."""
-
-    def __init__(self, conflicts: Sequence[Conflict], a: str = "A", b: str = "B") -> None:
-        self.conflicts = list(conflicts)
-        self.problems = [
-            Problem("conflict", "error", each.describe(a, b), file=each.file, where=each.where or None)
-            for each in conflicts
-        ]
-        first = self.problems[0]
-        more = f"; there are {plural(len(conflicts), 'conflict')} in all" if len(conflicts) > 1 else ""
-        message = f"{first.message}{more}. Nothing was written"
-        super().__init__(message, file=first.file, where=first.where, code="conflict")
 
 
 def same(one: object, other: object) -> bool:

@@ -18,7 +18,13 @@ _FEW = 4
 
 
 def files_in(folder):
+    """Without what a build remembers."""
     paths = (path for path in sorted(Path(folder).rglob("*")) if path.is_file())
+    paths = (
+        path
+        for path in paths
+        if not path.match(".oldbytes/build.json") and not path.match(".oldbytes/.gitignore")
+    )
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
 
 

@@ -110,7 +110,8 @@ def test_a_stripped_build_has_the_symbols_that_were_saved_when_it_was_stripped(c
     cli("unpack", "demo/reallive", "work")
     cli("pack", "work", "release", "--strip")
     cli("pack", "work", "again", "--strip")
-    assert sorted(each.name for each in (tmp_path / "again").iterdir()) == ["Gameexe.ini", "SEEN.TXT"]
+    assert sorted(each.name for each in (tmp_path / "again").glob("[!.]*")) == ["Gameexe.ini", "SEEN.TXT"]
+    assert not (tmp_path / "again/.oldbytes/symbols").exists()
     source = Debugger.launch(oldbytes.open("work")).code
     stripped = Debugger.launch(oldbytes.open("release"), symbols=["work"])
     for unit in stripped.machine.units():

@@ -24,7 +24,8 @@ def unpacked(cli, debian_game, tmp_path_factory):
 
 
 def names_in(folder):
-    return sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file())
+    names = (path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file())
+    return sorted(name for name in names if not name.startswith(".oldbytes/"))
 
 
 def differing(ours, theirs):

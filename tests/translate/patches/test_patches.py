@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import random
 import re
 import shutil
@@ -76,6 +77,21 @@ def test_a_folder_of_only_the_changed_files_removes_nothing(tmp_path, cli, tree)
     assert tree(tmp_path / "bare") == tree(new)
     flat = folder(tmp_path / "c", {"BIG.BIN": b"small"})
     assert "has it as data/big.bin" in cli("patch", "make", base, flat, "-o", tmp_path / "p", status=2).stderr
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no such bit")
+def test_a_program_that_is_added_or_put_back_can_be_run(tmp_path, cli):
+    base, new = (
+        folder(tmp_path / "a", {"x": b"1", "old.sh": b"2"}),
+        folder(tmp_path / "b", {"x": b"1", "new.sh": b"3"}),
+    )
+    for script in base / "old.sh", new / "new.sh":
+        script.chmod(0o755)
+    cli("patch", "make", base, new, "-o", tmp_path / "p")
+    cli("patch", "apply", tmp_path / "p", base)
+    assert os.access(base / "new.sh", os.X_OK)
+    cli("patch", "undo", base)
+    assert os.access(base / "old.sh", os.X_OK)
 
 
 def test_the_same_changes_give_the_same_patch(tmp_path, cli, patch):

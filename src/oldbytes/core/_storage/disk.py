@@ -10,7 +10,7 @@ from pathlib import Path
 from .._errors import ConflictError
 from .file_names import check_relative
 from .patience import patiently
-from .sources import FileSource, Source
+from .sources import Source
 
 _FEW_FILES = 32
 
@@ -53,7 +53,7 @@ def write_verified(path: Path, source: Source) -> None:
         file.seek(0)
         if any(file.read(len(chunk)) != chunk for chunk in source.chunks()):
             raise OSError("what was read back is not what was written")
-    if isinstance(source, FileSource) and source.is_executable:
+    if source.is_executable:
         with suppress(OSError):
             mode = path.stat().st_mode
             path.chmod(mode | (mode & 0o444) >> 2)

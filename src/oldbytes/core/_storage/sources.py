@@ -30,6 +30,9 @@ IN_MEMORY_BYTES = 4 << 20
 class Source(ABC):
     """Immutable bytes that are read on demand. Slices like ``bytes``, and gives ``bytes``."""
 
+    is_executable = False
+    """Whether a file that is written from it may be run."""
+
     @abstractmethod
     def __len__(self) -> int: ...
 

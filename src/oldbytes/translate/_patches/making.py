@@ -117,7 +117,7 @@ def _patch_of(base: Mapping[str, Source], new: Mapping[str, Source]) -> Patch:
             change = replace(change, copy_of=originals[change.new])
         elif change.new:
             deltas[name] = make_delta(bytes(base.get(name, b"")), bytes(new[name]))
-        changes.append(change)
+        changes.append(replace(change, executable=name not in base and new[name].is_executable))
     check_names([change.name for change in changes])
     _refuse_swaps([change.name for change in changes])
     return Patch(True, changes, unchanged, deltas)

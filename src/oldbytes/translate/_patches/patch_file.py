@@ -66,6 +66,8 @@ class Change:
     new: Content | None
     copy_of: str | None = None
     """For an added file, the file of the base that has the same content."""
+    executable: bool = False
+    """For an added file. One that is changed keeps its own mode."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -84,12 +84,14 @@ class State:
 
         if change.new is None:
             return None
-        if change.copy_of:
-            return Source.of(self.data(change.copy_of))
         with located(where=change.name):
-            result = Source.of(
-                apply_delta(self.data(change.name), patch.deltas[change.name], change.new.size)
-            )
+            if change.copy_of:
+                result = Source.of(self.data(change.copy_of))
+            else:
+                result = Source.of(
+                    apply_delta(self.data(change.name), patch.deltas[change.name], change.new.size)
+                )
             if Content.of(result) != change.new:
                 raise FormatError("its changes do not give what they should; download the patch again")
+        result.is_executable = change.executable
         return result

@@ -10,6 +10,7 @@ from typing import Self
 from oldbytes.core import (
     Error,
     FolderWriter,
+    Source,
     convert_json,
     dump_json,
     fold_name,
@@ -41,7 +42,15 @@ class Record:
         """``like`` gives what is remembered of the patch itself."""
         from .deltas import make_delta
 
-        changes = [Change(change.name, change.new, change.old) for change in before.changes_to(after)]
+        changes = [
+            Change(
+                c.name,
+                c.new,
+                c.old,
+                executable=not c.new and Source.of(before.source(c.name) or b"").is_executable,
+            )
+            for c in before.changes_to(after)
+        ]
         deltas = {c.name: make_delta(after.data(c.name), before.data(c.name)) for c in changes if c.new}
         return cls(replace(like, is_folder=True, changes=changes, unchanged={}, deltas=deltas))
 

@@ -30,6 +30,7 @@ def rows(text):
         ("a19 b22 c33", "c93 a11 b22", "c93 a19 b22"),
         ("c33 a11 b22", "a11 b22", "a11 b22"),
         ("x50 a51 b52", "a11 b29 c33", "x50 a51 b59"),
+        ("b22 d44 c33", "a11 b29 c33", "b29 d44 c33"),
         ("z11 b22 c33", "a19 b22 c33", "z19 b22 c33"),
     ],
 )
@@ -43,6 +44,7 @@ def test_rows_are_followed_through_inserts_and_sorting(a, b, expected):
         ("x00 a11 b72 c33", "a11 b82 c33", ("[1].hp", 2, 7, 8)),
         ("a11 c33", "a11 b82 c33", ("[1]", *rows("b22"), None, *rows("b82"))),
         ("a11 b22 c33 d44", "a11 b22 c33 d54", ("[3].hp", None, 4, 5)),
+        ("d11 b22 c33", "a11 b22 c33 d44", ("", None, None, None)),
         ("c33 b22 a11", "b22 a11 c33", ("", None, None, None)),
     ],
 )
@@ -54,21 +56,26 @@ def test_numbers_stay_in_their_places():
     assert merged([0, 0, 1, 1, 0, 0], [0, 1, 1, 0, 0, 0], [0, 0, 1, 1, 7, 0]) == [0, 1, 1, 0, 7, 0]
 
 
-@given(st.data(), st.integers(1, 12))
-def test_edits_to_different_things_all_arrive(data, count):
-    """Rows have no key here, and only their cells tell them apart."""
-    base = [{"kind": 0, "a": n, "b": n, "c": n, "d": n} for n in range(count)]
-    fates = data.draw(
-        st.lists(st.sampled_from(["", "a", "b", "ab", "-a", "-b"]), min_size=count, max_size=count)
-    )
+@given(st.lists(st.sampled_from(["", "a", "b", "ab", "-a", "-b", "+a", "+b"]), max_size=12), st.booleans())
+def test_edits_to_different_things_all_arrive(fates, has_key):
+    """Each row is kept, changed, removed or added, by one side or both. Without a key, only cells tell."""
 
     def edited(sides):
-        kept = [
-            (row, fate) for row, fate in zip(base, fates, strict=True) if fate not in [f"-{s}" for s in sides]
+        return [
+            {
+                "first": n * has_key,
+                "c": n,
+                "d": n,
+                **{s: -1 if s in sides and fate in (s, "ab") else n for s in "ab"},
+            }
+            for n, fate in enumerate(fates)
+            if fate[:1] not in ("+", "-") or (fate[1] in sides) == (fate[0] == "+")
         ]
-        return [row | {side: -1 for side in sides if side in fate and "-" not in fate} for row, fate in kept]
 
-    assert merged(base, edited("a"), edited("b")) == edited("ab")
+    def order(rows):
+        return sorted(rows, key=lambda row: row["c"])
+
+    assert order(merged(edited(""), edited("a"), edited("b"))) == edited("ab")
 
 
 TABLE = "name,hp,mp\nant,1,1\nbat,2,2\ncat,3,3\n"

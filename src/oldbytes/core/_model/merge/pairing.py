@@ -18,12 +18,13 @@ def frozen(value: object) -> Hashable:
 
 
 def key_field(*lists: Sequence[object]) -> str | None:
-    """The field that tells records apart: the first, or an id or a name, if no value repeats in any list."""
+    """The field that tells records apart: an id or a name, or else the first, if no value repeats in it."""
     records = [[item for item in items if isinstance(item, dict)] for items in lists]
     if list(map(len, records)) != list(map(len, lists)) or not any(records):
         return None
     first = next(items[0] for items in records if items)
-    for name in (name for at, name in enumerate(first) if at == 0 or name.lower() in _KEY_NAMES):
+    named = [name for name in first if name.lower() in _KEY_NAMES]
+    for name in named + list(first)[:1] * (len(lists[0]) > 1):
         if all(len(set(_column(items, name))) == len(items) for items in records):
             return str(name)
     return None
@@ -51,8 +52,20 @@ def pair_items(old: Sequence[object], new: Sequence[object]) -> dict[int, int]:
         found = [at for at in range(new_start + 1, new_stop) if at not in pairs]
         if lost and found:
             alike = _alike_in_order([old[at] for at in lost], [new[at] for at in found])
-            pairs.update((found[now], lost[was]) for now, was in alike)
-    if len(old) == len(new) and pairs != in_place and _score(old, new, in_place) >= _score(old, new, pairs):
+            for now, was in ((found[now], lost[was]) for now, was in alike):
+                if not (key and _is_another(old[was], new[now])):
+                    pairs[now] = was
+    # Among items that repeat, as tiles do, a shift may be chance.
+    counts = Counter(before)
+    is_sure = (
+        key
+        or len(counts) == len(before)
+        or any(
+            now != was and before[was] == after[now] and counts[before[was]] == 1
+            for now, was in pairs.items()
+        )
+    )
+    if len(old) == len(new) and not is_sure and _score(old, new, in_place) >= _score(old, new, pairs):
         return in_place
     return pairs
 
@@ -90,8 +103,13 @@ def _features(item: object) -> frozenset[Hashable]:
 
 
 def _likeness(one: frozenset[Hashable], other: frozenset[Hashable]) -> float:
-    """Never quite 0, so that an item which took another's place counts as that one, changed."""
-    return (len(one & other) + 0.01) / (max(len(one), len(other)) + 0.01)
+    return len(one & other) / max(len(one), len(other), 1)
+
+
+def _is_another(old: object, new: object) -> bool:
+    """Of records with different keys: it was replaced, not renamed."""
+    before, after = _features(old), _features(new)
+    return len(before) > 1 and _likeness(before, after) < 0.5
 
 
 def _score(old: Sequence[object], new: Sequence[object], pairs: dict[int, int]) -> float:
@@ -110,7 +128,9 @@ def _alike_in_order(old: Sequence[object], new: Sequence[object]) -> Iterator[tu
         for now in range(max(0, was + low, int(was == 0)), min(len(new), was + high) + 1):
             ways = [(best[step][0], step) for step in ((was - 1, now), (was, now - 1)) if step in best]
             if (step := (was - 1, now - 1)) in best:
-                ways.append((best[step][0] + _likeness(before[was - 1], after[now - 1]), step))
+                # One close likeness outweighs many faint ones, and any pair is better than none.
+                worth = _likeness(before[was - 1], after[now - 1]) ** 4 + 1e-6
+                ways.append((best[step][0] + worth, step))
             best[was, now] = max(ways)
     was, now = len(old), len(new)
     while was and now:

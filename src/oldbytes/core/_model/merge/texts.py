@@ -20,11 +20,12 @@ Versions = tuple[bytes, bytes, bytes]
 """The base, A and B."""
 Result = tuple[bytes, list[Conflict]]
 
+_BINARY = re.compile(rb"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 _NUMBERED_NAME = re.compile(r"\b[a-z]+_[0-9]+\b")
 
 
 def is_text(data: bytes) -> bool:
-    return b"\0" not in data
+    return not _BINARY.search(data)
 
 
 def merge_text(file: str, versions: Versions, *, prefers_b: bool = False, is_form: bool = False) -> Result:

@@ -100,7 +100,8 @@ class Merger:
         if sorted(order_a) not in (order_a, order_b) and order_a != order_b:
             self.conflict(None, None, None, where, "both put its items in another order")
             return list(b if self._prefers_b else a)
-        a, b = self._without_twins(base, list(a), from_a, list(b), from_b, where)
+        key = key_field(base, a, b)
+        a, b = self._without_twins(key, list(a), from_a, list(b), from_b, where)
         runs_a, runs_b = _runs(a, from_a, in_b), _runs(b, from_b, in_a)
         merged: list[object] = []
         for kept in [-1, *(order_b if order_a == sorted(order_a) else order_a)]:
@@ -114,11 +115,14 @@ class Merger:
                 for was, item in theirs.orphans.items():
                     merged += self._item(base[was], ABSENT, item, where, was)
                 merged += self.join_added(ours, theirs, join_path(where, kept + 1))
+        names = Counter(frozen(item.get(key)) for item in merged if key and isinstance(item, dict))
+        for name in (name for name, count in names.items() if count > 1):
+            self.conflict(None, None, None, where, f"two items would have the {key} {name!r}")
         return merged
 
     def _without_twins(
         self,
-        base: Sequence[object],
+        key: str | None,
         a: list[object],
         from_a: Mapping[int, int],
         b: list[object],
@@ -126,7 +130,6 @@ class Merger:
         where: str,
     ) -> tuple[list[object], list[object]]:
         """A record that both sides add, whole or by its key, is one record. It stays on A's side."""
-        key = key_field(base, a, b)
 
         def added(side: list[object], pairs: Mapping[int, int]) -> Iterator[tuple[object, int]]:
             for at, item in enumerate(side):

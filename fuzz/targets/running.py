@@ -100,7 +100,7 @@ def journal(name, content, scratch):
     write_files(scratch, {f"{STATE_FOLDER}/journals/old.jsonl": content})
     with closing(_studio(scratch)) as session:
         json.dumps(session.state())
-        session.settle_leftover("old", restore=True)
+        session.restore("old")
         session.workspace.save()
 
 

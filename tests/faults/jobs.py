@@ -79,7 +79,7 @@ def workspace_save_copy():
 def studio_edit_and_save():
     session = Session(lambda: oldbytes.open("kingdoms"))
     for name in list(session._leftovers):
-        session.settle_leftover(name, restore=False)
+        session.discard_leftover(name)
     _edit_several_files(session.workspace)
     session.notice_edits()
     session.save()

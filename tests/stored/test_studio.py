@@ -39,7 +39,7 @@ def from_a_later_version(path):
 def test_the_journal_is_replayed(folder):
     with start(folder) as session:
         [offer] = session.state()["leftovers"]
-        session.settle_leftover(offer["name"], restore=True)
+        session.restore(offer["name"])
         assert [edit.label for edit in session.unsaved] == ["Spell two", "Add a word", "Replace a file"]
         session.save()
     assert texts(folder) == SAVED

@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import tempfile
+from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 from urllib.parse import urlencode, urlsplit
@@ -24,6 +25,13 @@ BROWSER_FLAGS = [
     "--use-angle=swiftshader",
     "--enable-unsafe-swiftshader",
 ]
+WITHOUT_WEBGL = """{
+    const getContext = HTMLCanvasElement.prototype.getContext;
+    HTMLCanvasElement.prototype.getContext = function (kind, ...rest) {
+        return kind.startsWith("webgl") ? null : getContext.call(this, kind, ...rest);
+    };
+}"""
+"""A script for a test of a level that does not look at the picture, which is slow to draw in software."""
 _DROP = """(element, [name, digits]) => {
     const dataTransfer = new DataTransfer();
     dataTransfer.items.add(new File([Uint8Array.from(atob(digits), (letter) => letter.charCodeAt(0))], name));
@@ -138,6 +146,10 @@ class Tab:
         page.on("pageerror", lambda error: self.complaints.append(str(error)))
         page.on("console", self._note)
         page.on("request", self._note_request)
+        page.add_init_script(
+            f"{(ROOT / 'tests/studio/late.js').read_text('utf-8')}"
+            f"wire.delay = {int(os.environ.get('OLDBYTES_ANSWER_DELAY', '0'))};"
+        )
 
     def _note(self, message):
         # Chromium itself remarks on the software renderer.
@@ -162,6 +174,25 @@ class Tab:
         )
         expect(self.page.get_by_role("navigation", name="Assets")).to_be_visible()
         return self
+
+    def delay_answers(self, milliseconds):
+        """From now until the page is loaded again, all that the server says comes this much later."""
+        self.page.evaluate("(delay) => void (wire.delay = delay)", milliseconds)
+
+    @contextmanager
+    def answers_held(self):
+        """Inside the block the server gets every request, and the page hears nothing."""
+        self.page.evaluate("wire.isHeld = true")
+        yield
+        self.page.evaluate("wire.isHeld = false; wire.deliver()")
+
+    def wait_for_answers(self):
+        """Until the page has had the answers to all that it asked, and asks no more."""
+        self.page.evaluate("wire.quiet()")
+
+    def drop_connection(self):
+        """The page connects again by itself."""
+        self.page.evaluate("wire.socket.close()")
 
     def asset(self, name):
         """The row of the asset tree."""

@@ -90,4 +90,5 @@ def studio(browser, start_server):
     context.close()
     for tab in tabs:
         was_killed = tab.server.process.returncode is not None
-        assert not [text for text in tab.complaints if not (was_killed and "ERR_CONNECTION" in text)]
+        complaints = [text for text in tab.complaints if not (was_killed and "ERR_CONNECTION" in text)]
+        assert not complaints, complaints

@@ -21,7 +21,7 @@ def start(folder):
 
 def restore(session):
     for offer in session.state()["leftovers"]:
-        session.settle_leftover(offer["name"], restore=True)
+        session.restore(offer["name"])
 
 
 def add(session, letter):
@@ -102,5 +102,5 @@ def test_an_outdated_journal_does_not_stand_in_for_a_later_one(tmp_path):
     with start(tmp_path) as session:
         for offer in session.state()["leftovers"]:
             with suppress(ConflictError):
-                session.settle_leftover(offer["name"], restore=True)
+                session.restore(offer["name"])
         assert session.document("one").data == b"xb and more"

@@ -10,6 +10,7 @@ from oldbytes import Workspace
 from oldbytes.core import Source
 from oldbytes.layout import Bits, Count, Record, layout_format, u8, u16, u32
 from oldbytes.studio._panes.hex import find_bytes, hex_page, offset_of_line
+from oldbytes.studio._panes.hex_text import encodings_of, readings, text_column
 
 
 class Item(Record, endian="little"):
@@ -75,9 +76,43 @@ def test_pages_agree_with_a_walk_of_every_small_sample_file(demo_original, monke
 def test_find_crosses_pieces_and_goes_round(start, expected):
     data = bytearray(5 << 20)
     data[5:8] = data[(4 << 20) - 1 : (4 << 20) + 2] = b"abc"
-    assert (
-        next(found for found in find_bytes(Source.of(data), b"abc", start) if found is not None) == expected
-    )
+    assert next(filter(None, find_bytes(Source.of(data), [b"abc", b"cba"], start))) == (expected, b"abc")
+
+
+@pytest.mark.parametrize(
+    ("typed", "first"),
+    [
+        ("12 34", {b"\x12\x34"}),
+        ("0x1234", {b"\x12\x34", b"\x34\x12"}),
+        ("0x12, 0x3", {b"\x12\x03"}),
+        (r"\x12\x34", {b"\x12\x34"}),
+        ('"1234"', {b"1234"}),
+        ("123", {b"123"}),
+        ("Jäger", {b"J\x84ger"}),
+        ("霧", {b"\x96\xb6"}),
+    ],
+)
+def test_what_find_looks_for_first(typed, first):
+    assert readings(typed, ["cp437", "cp932"])[0].keys() == first
+
+
+def test_the_text_column_has_a_character_at_its_first_byte():
+    assert text_column(b"a\x96\xb6\x00\x96", "cp932") == ["a", "霧", "", "·", "·"]
+    assert text_column("aé".encode("utf-16-le") + b"x", "utf-16-le") == ["a", "", "é", "", "·"]
+
+
+@pytest.mark.parametrize(
+    ("file", "member", "encoding"),
+    [
+        ("seven-kingdoms/RESOURCE/STD.SET", "UNIT", "latin-1"),
+        ("reallive/SEEN.TXT", None, "cp932"),
+        ("actors/Assets/World/Courtyard.xml", None, "utf-8"),
+    ],
+)
+def test_a_games_own_encoding_comes_first(demo_original, file, member, encoding):
+    with oldbytes.open(demo_original / file) as workspace:
+        document = workspace.document()
+        assert encodings_of(document.member(member) if member else document)[0] == encoding
 
 
 def test_a_line_and_column_become_an_offset():

@@ -6,17 +6,10 @@ import zlib
 import pytest
 from playwright.sync_api import expect
 
-_KEEP_SOCKETS = """
-    window.WebSocket = class extends WebSocket {
-        constructor(address) { super(address); window.socket = this; }
-    };
-"""
-
 
 @pytest.fixture
 def tab(studio, serve_toy):
     tab = studio(serve_toy("--limit", "upload-bytes=1M"))
-    tab.page.add_init_script(_KEEP_SOCKETS)
     tab.open("saves/SCORES.Z", params={"start": 3})
     expect(tab.page.locator("output")).to_be_attached()
     return tab
@@ -24,8 +17,8 @@ def tab(studio, serve_toy):
 
 def test_the_host_has_exactly_its_public_members(tab):
     """Other people's views rely on these. One may be added, but none changed or taken away."""
-    members = """ask asset call colour command detached fileUrl get insert inspector notify on open openWindow
-        params remove revision run save select selection set theme url""".split()  # noqa: SIM905
+    members = """ask asset call colour command detached draft fileUrl get insert inspector notify on open
+        openWindow params remove revision run save select selection set theme url""".split()  # noqa: SIM905
     run = tab.page.evaluate
     assert run("Object.keys(host).sort()") == members
 
@@ -106,7 +99,11 @@ def test_a_backend_is_shared_by_windows_and_outlives_the_connection(tab, studio)
 
     tab.page.evaluate("void host.call('run').catch(() => {})")
     expect(window.locator("output")).to_contain_text('news "started"')
-    tab.page.evaluate("socket.close()")
+    # A request while the socket is closing, as the page's own checks make on a busy machine.
+    assert (
+        tab.page.evaluate("wire.socket.close(), host.get('').catch((error) => error.problem.code)")
+        == "offline"
+    )
     expect(tab.page.locator("output")).to_contain_text("reconnect")
     before = tab.page.evaluate("host.call('count')")
     window.evaluate("host.call('pause')")

@@ -41,9 +41,9 @@ def test_mine_can_be_saved_over_another_programs_change_up_to_64_mib(tmp_path, o
         os.utime(path, ns=(0, path.stat().st_mtime_ns + 10**9))
         if over:
             with pytest.raises(ConflictError):
-                session.save(force=True)
+                session.save(over=["file"])
         else:
-            session.save(force=True)
+            session.save(over=["file"])
     assert path.read_bytes() == (b"t" * size if over else b"m" + bytes(size - 1))
 
 

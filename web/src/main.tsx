@@ -1,22 +1,23 @@
 import "./styles/index.css";
 import { render } from "preact";
 import { plural } from "./kit";
-import { connect, isRefusal, listen, request } from "./server/connection";
+import { connect, edit, isRefusal, listen } from "./server/connection";
 import { revertAll, save, togglePanel } from "./shell/actions";
 import { App } from "./shell/app";
 import { type Offered, offer } from "./shell/commands";
 import { showDialog } from "./shell/dialog";
+import { guardInput } from "./shell/disabled";
+import { notify, report, warn } from "./shell/notices";
 import { Options } from "./shell/options";
 import { Palette, Shortcuts } from "./shell/palette";
 import { check, keepChecking } from "./shell/problems";
 import { open, route } from "./shell/route";
 import { switchTheme } from "./shell/theme";
-import { notify, report, warn } from "./shell/toasts";
 
 const COMMANDS: Offered[] = [
   { group: "Edit", title: "Save", keys: "Mod+S", run: () => save() },
-  { group: "Edit", title: "Undo", keys: "Mod+Z", run: () => request("undo") },
-  { group: "Edit", title: "Redo", keys: "Mod+Shift+Z", also: "Mod+Y", run: () => request("redo") },
+  { group: "Edit", title: "Undo", keys: "Mod+Z", run: () => edit("undo") },
+  { group: "Edit", title: "Redo", keys: "Mod+Shift+Z", also: "Mod+Y", run: () => edit("redo") },
   { group: "Edit", title: "Discard all unsaved changes…", run: revertAll },
   { group: "Edit", title: "Check everything", run: () => check(true) },
   {
@@ -57,6 +58,7 @@ for (const name of ["dragover", "drop"] as const) {
   });
 }
 
+guardInput();
 connect();
 keepChecking();
 render(

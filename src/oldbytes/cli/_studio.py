@@ -32,11 +32,11 @@ def studio_command(path: Path | None, port: int, no_browser: bool, opener: Opene
     """Open a game's folder, or one file, in the browser. Ctrl+C ends it.
 
     With no PATH it opens a copy of the sample game, in ./oldbytes-demo. With --layout, saving the
-    declaration refreshes the page.
+    declaration, or a module that it imports, refreshes the page.
     """
     require_page()
     opened = path or _sample()
-    place = str(opener.keywords.get("layout", "")).rpartition(":")[0]
+    layout = opener.keywords.get("layout")
 
     def on_ready(address: str) -> None:
         click.echo(address)
@@ -49,7 +49,7 @@ def studio_command(path: Path | None, port: int, no_browser: bool, opener: Opene
         partial(open_workspace, opened, **opener.keywords),
         on_ready=on_ready,
         port=port,
-        declaration=Path(place) if place.lower().endswith(".py") else None,
+        layout=str(layout) if layout else None,
     )
     if unsaved:
         click.echo(

@@ -1,6 +1,6 @@
 """What the page may ask for. Every public method is a request; web/src/server/ is the other side."""
 
-from collections.abc import Callable, Generator, Mapping
+from collections.abc import Callable, Generator, Mapping, Sequence
 from fnmatch import fnmatchcase
 from typing import Any, NotRequired, TypedDict
 
@@ -20,7 +20,7 @@ from oldbytes.plugin import Game, Option
 from oldbytes.plugin._registry import installed_games
 
 from ._backends import Backends, describe_view, views_of
-from ._panes import fields
+from ._panes import fields, hex_text
 from ._panes import hex as hex_view
 from ._panes.asset_names import members_of
 from ._panes.assets import Assets, kind_of
@@ -152,18 +152,26 @@ class Api:
     def follow(self, asset: Asset, path: str, value: int | str) -> str:
         return fields.referred_item(self._node(asset, path), value).path
 
-    def hex(self, asset: Asset, anchor: str | None, offset: int, size: int) -> Json:
-        return hex_view.hex_page(self._document(asset), anchor, *_window(offset, size, _MOST_BYTES))
+    def encodings(self, asset: Asset) -> list[str]:
+        return hex_text.encodings_of(self._document(asset))
+
+    def hex(self, asset: Asset, anchor: str | None, offset: int, size: int, encoding: str = "ascii") -> Json:
+        return hex_view.hex_page(self._document(asset), anchor, *_window(offset, size, _MOST_BYTES), encoding)
 
     def find(
-        self, asset: Asset, anchor: str | None, data: bytes, start: int
-    ) -> Generator[None, None, int | None]:
+        self, asset: Asset, anchor: str | None, typed: str, encoding: str, start: int
+    ) -> Generator[None, None, Json | None]:
+        """The next place of some hex digits or text. Other encodings are tried after ``encoding``."""
         document = self._document(asset)
         _, stream = hex_view.stream_of(document, anchor)
-        for found in hex_view.find_bytes(stream.source if stream else document.source, data, max(start, 0)):
-            if found is not None:
-                return found
-            yield None
+        for wanted in hex_text.readings(typed, [encoding, *hex_text.encodings_of(document)]):
+            for found in hex_view.find_bytes(
+                stream.source if stream else document.source, wanted, max(start, 0)
+            ):
+                if found:
+                    offset, data = found
+                    return {"offset": offset, "size": len(data), "how": wanted[data]}
+                yield None
         return None
 
     def locate(
@@ -203,18 +211,24 @@ class Api:
     def insert(self, asset: Asset, path: str, index: int, value: Any) -> str | None:
         return _done(self._node(asset, path).insert(index, value))
 
-    def duplicate(self, asset: Asset, path: str, index: int) -> str | None:
-        node = self._node(asset, path)
+    def duplicate(self, asset: Asset, path: str, index: int, count: int | None = None) -> str | None:
+        node = fields.as_counted(self._node(asset, path), count)
         return _done(node.insert(index + 1, node[index].value))
 
-    def remove(self, asset: Asset, path: str, index: int) -> str | None:
-        return _done(self._node(asset, path).remove(index))
+    def remove(self, asset: Asset, path: str, index: int, count: int | None = None) -> str | None:
+        return _done(fields.as_counted(self._node(asset, path), count).remove(index))
 
     def overwrite(self, asset: Asset, offset: int, data: bytes) -> str | None:
         document = self._document(asset)
         with document.workspace.edit(f"Overwrite bytes at 0x{offset:X}: {document.name}") as transaction:
             document.splice(offset, len(data), data)
         return _done(transaction)
+
+    def type_text(self, asset: Asset, offset: int, before: str, text: str, encoding: str) -> int:
+        """Overwrite what follows the text ``before``, which starts at ``offset``. Returns where it ends."""
+        start, data = offset + len(hex_text.encode(before, encoding)), hex_text.encode(text, encoding)
+        self.overwrite(asset, start, data)
+        return start + len(data)
 
     def run(self, asset: Asset, operation: str, arguments: Mapping[str, object]) -> str | None:
         document = self._document(asset)
@@ -236,14 +250,20 @@ class Api:
     def redo(self) -> str | None:
         return _done(self._session.workspace.redo())
 
-    def save(self, force: bool = False) -> list[str]:
-        return self._session.save(force=force)
+    def save(self, over: Sequence[str] = ()) -> list[str]:
+        return self._session.save(over=over)
 
-    def revert(self, files: list[str]) -> list[str]:
-        return self._session.revert(files)
+    def lost_by_revert(self, files: list[str]) -> list[Json]:
+        return [{"label": edit.label, "files": edit.files} for edit in self._session.lost_by_revert(files)]
 
-    def settle(self, name: str, restore: bool) -> None:
-        self._session.settle_leftover(name, restore=restore)
+    def revert(self, files: list[str]) -> None:
+        self._session.revert(files)
+
+    def restore(self, name: str, take_back: bool = False) -> None:
+        self._session.restore(name, take_back=take_back)
+
+    def discard_leftover(self, name: str) -> None:
+        self._session.discard_leftover(name)
 
     def options(self) -> list[Json]:
         """The games' own options, as the command line would take them."""

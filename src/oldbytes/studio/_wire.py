@@ -46,6 +46,10 @@ def _bytes_or_record(record: dict[str, str]) -> object:
     return binascii.a2b_base64(record["$bytes"]) if record.keys() == {"$bytes"} else record
 
 
+def placed(problem: Problem) -> Json:
+    return {**problem.to_json(), "place": problem.place}
+
+
 def as_problem(error: Exception) -> Problem:
     """Any failure as a sentence. One that is not about the input is also logged, with its traceback."""
     if not isinstance(error, Error | OSError | MemoryError):

@@ -1,6 +1,8 @@
 """A game from outside the project, with a view in plain JavaScript and a backend."""
 
-from oldbytes.core import Lazy
+from dataclasses import replace
+
+from oldbytes.core import Lazy, Problem, refuse
 from oldbytes.plugin import Game, View
 from tests.core.formats import FORMATS
 
@@ -41,6 +43,10 @@ class Tally:
                 score.set(score.value * 2)
         return transaction
 
+    def cheat(self):
+        refuse(Problem("overflow", "error", "the game cannot count so far"))
+        return self._document.set("scores[0]", 9999)
+
     def backwards(self, data):
         return data[::-1] if isinstance(data, bytes) else data[::-1].encode()
 
@@ -48,4 +54,13 @@ class Tally:
 TALLY = View(
     "tally", "Tally", "tests.studio.toy:tally.js", ("test/scores",), backend=Lazy(f"{__name__}:Tally")
 )
-GAME = Game("toy", "Toy", FORMATS, views=[TALLY])
+
+
+def hazards(workspace, names):
+    for name in names:
+        if workspace.document(name).get("class") == "ghost":
+            yield Problem("no-face", "error", "a ghost has no face to draw", file=name, where="class")
+
+
+GUARDED = [replace(each, hazards=hazards) if each.name == "test/party" else each for each in FORMATS]
+GAME = Game("toy", "Toy", GUARDED, views=[TALLY])

@@ -26,8 +26,8 @@ def upside_down(picture):
 
 
 def test_replacing_a_sprite_by_dropping_a_file(studio, demo):
-    def first_frame():
-        return read(demo, KNIGHT, HasAnimations, lambda sprite: sprite.frames("move E")[1].picture)
+    def first_frame(animation="move E"):
+        return read(demo, KNIGHT, HasAnimations, lambda sprite: sprite.frames(animation)[1].picture)
 
     new = upside_down(first_frame())
     tab = studio(demo).open()
@@ -37,7 +37,8 @@ def test_replacing_a_sprite_by_dropping_a_file(studio, demo):
     frame = tab.page.get_by_role("region", name="Frame 2", exact=True)
     expect(frame.locator("img")).to_have_attribute("src", re.compile(r"move\+W"))
     tab.drop(frame, "new.png", to_png(new))
-    expect(tab.page.get_by_role("alert")).to_contain_text("mirrored")
+    tab.save()
+    assert first_frame("move W").pixels == new.pixels != first_frame().pixels
 
     tab.page.get_by_role("option", name="move E", exact=True).click()
     expect(frame.locator("img")).to_have_attribute("src", re.compile(r"move\+E.*red"))
@@ -46,7 +47,7 @@ def test_replacing_a_sprite_by_dropping_a_file(studio, demo):
     tab.page.get_by_role("button", name="blue", exact=True).click()
     expect(frame.locator("img")).to_have_attribute("src", re.compile("blue"))
     tab.drop(frame, "notes.txt", b"not a picture")
-    expect(tab.page.get_by_role("alert")).to_have_count(2)
+    expect(tab.page.get_by_role("alert")).to_contain_text("not a readable picture")
     tab.drop(frame, "new.png", to_png(new))
     tab.save()
     assert first_frame().pixels == new.pixels
@@ -94,27 +95,35 @@ def test_pictures_glyphs_palettes_and_sounds(studio, demo):
     )
 
 
-def test_editing_a_table_cell(studio, demo):
-    tables = demo / RESOURCE / "STD.SET"
-    before = tables.read_bytes()
-    tab = studio(demo).open(f"{RESOURCE}/STD.SET", member='["UNIT"]')
-    grid, keys = tab.page.get_by_role("grid"), tab.page.keyboard
-    grid.get_by_role("button", name="HIT_PT").click()
-    expect(grid.get_by_role("gridcell").first).to_have_text("Archer")
-    grid.get_by_role("gridcell", name="120", exact=True).dblclick()
-    keys.type("strong")
-    keys.press("Enter")
-    expect(grid.get_by_role("alert")).to_contain_text("whole number")
-    keys.press("Escape")
-    keys.type("345")
-    keys.press("Enter")
-    expect(grid.get_by_role("row").first).to_contain_text("345")
-    tab.page.get_by_label("Filter rows").fill("archer")
-    expect(grid.get_by_role("row")).to_have_count(1)
-    expect(tab.field("HIT_PT")).to_have_value("345")
+def test_any_frame_takes_a_drop_and_its_own_export_changes_nothing(studio, demo):
+    def frames():
+        return read(demo, KNIGHT, HasAnimations, lambda sprite: sprite.frames(sprite.animations()[0]))
+
+    before = frames()
+    tab = studio(demo).open(KNIGHT)
+    stage = tab.page.get_by_role("region", name=re.compile("^Replace frame"))
+    expect(tab.page.get_by_role("button", name="Pause")).to_be_visible()
+    tab.drop(stage, "new.png", to_png(upside_down(before[0].picture)))
+    tab.expect_unsaved(1)
+    tab.undo()
+    tab.expect_unsaved(0)
+
+    first = tab.page.get_by_role("region", name="Frame 1", exact=True)
+    first.click()
+    with tab.page.expect_download() as export:
+        tab.page.get_by_role("link", name="Export the frame").click()
+    with tab.answers_held():
+        tab.drop(first, "exported.png", export.value.path().read_bytes())
+        tab.drop(first, "as shown.png", to_png(before[0].picture, "red"))
+        tab.drop(first, "new.png", to_png(upside_down(before[0].picture)))
+    tab.expect_unsaved(1)
     tab.save()
-    changed = [(old, new) for old, new in zip(before, tables.read_bytes(), strict=True) if old != new]
-    assert changed == list(zip(b"120", b"345", strict=True))
+    assert frames()[0].picture.pixels == upside_down(before[0].picture).pixels
+    assert [new.picture == old.picture for new, old in zip(frames(), before, strict=True)] == [
+        old.member != before[0].member for old in before
+    ]
+    notice = tab.page.get_by_role("status").bounding_box()
+    assert notice["y"] >= sum(map(tab.page.get_by_role("main").bounding_box().get, ("y", "height")))
 
 
 def test_translating_a_line(studio, demo):

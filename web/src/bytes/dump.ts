@@ -12,6 +12,8 @@ export interface Span {
 
 export interface Cell {
   byte: number;
+  /** The character that starts here; empty inside one. */
+  text: string;
   /** More than one if it holds bit fields. */
   spans: Span[];
   /** No field explains it. */
@@ -28,14 +30,17 @@ export interface Row {
 export async function loadRows(
   asset: Asset,
   anchor: string | null,
+  encoding: string,
   width: number,
   start: number,
   count: number,
 ): Promise<Page<Row>> {
-  type Reply = { size: number; bytes: string; spans: Span[]; complete: boolean };
+  type Reply = { size: number; bytes: string; text: string[]; spans: Span[]; complete: boolean };
   const offset = start * width;
-  const reply = await request<Reply>("hex", { asset, anchor, offset, size: count * width });
-  const cells = [...parseHex(reply.bytes)].map((byte): Cell => ({ byte, spans: [], gap: reply.complete }));
+  const reply = await request<Reply>("hex", { asset, anchor, offset, size: count * width, encoding });
+  const cells = [...parseHex(reply.bytes)].map(
+    (byte, at): Cell => ({ byte, text: reply.text[at] ?? "", spans: [], gap: reply.complete }),
+  );
   for (const span of reply.spans) {
     for (const cell of cells.slice(Math.max(span.start - offset, 0), span.stop - offset)) {
       // What lies inside another field comes after it, and is the better answer.
@@ -55,10 +60,10 @@ function parseHex(digits: string): Uint8Array {
   return Uint8Array.from(digits.match(/[0-9a-f]{2}/gi) ?? [], (pair) => Number.parseInt(pair, 16));
 }
 
-/** What was typed into the search box: pairs of hex digits, or else text, which quotes make sure of. */
-export function parsePattern(typed: string): Uint8Array {
-  const isHex = /^\s*([0-9a-f]{2}\s*)+$/i.test(typed);
-  return isHex ? parseHex(typed) : new TextEncoder().encode(typed.replace(/^"(.+)"$/, "$1"));
+/** Hex, as the gutter prints it, in any usual spelling; or decimal after a `#`. NaN if it is neither. */
+export function parseOffset(typed: string): number {
+  const [, decimal, digits] = /^\s*(?:#(\d+)|(?:0x|\$)?([0-9a-f]+)h?)\s*$/i.exec(typed) ?? [];
+  return Number(decimal ?? `0x${digits}`);
 }
 
 /** The numbers that start at the cursor. */

@@ -16,7 +16,7 @@ import { request, revision } from "../server/connection";
 import { nameOf } from "../server/documents";
 import type { OpenAsset, PlacedNode } from "../server/types";
 import type { TreeSource } from "../shell/branch";
-import { route, select } from "../shell/route";
+import { open, route } from "../shell/route";
 import { Tree } from "../shell/tree";
 
 /** The tint that a field has here and in the hex view. */
@@ -106,7 +106,7 @@ export function Fields({ asset, node }: { asset: OpenAsset; node: PlacedNode | u
       selected={route.value.path}
       trail={node?.trail.map(({ path, index }) => ({ id: path, index }))}
       header={HEADER}
-      onSelect={(entry) => select(entry.path)}
+      onSelect={(entry) => open({ path: entry.path })}
       onActivate={edit}
       empty={({ pages }) => {
         const fault = pages.error ?? node?.error;

@@ -3,8 +3,8 @@ import { Search } from "lucide";
 import { useRef, useState } from "preact/hooks";
 import { hex, Icon, plural } from "../kit";
 import { useCommand } from "../shell/commands";
-import { notify } from "../shell/toasts";
-import { parsePattern, readNumbers } from "./dump";
+import { notify } from "../shell/notices";
+import { parseOffset, readNumbers } from "./dump";
 
 interface ToolsProps {
   /** The decoded stream that the selection is in. */
@@ -13,8 +13,10 @@ interface ToolsProps {
   setAsStored(asStored: boolean): void;
   size: number;
   go(offset: number): void;
-  /** Resolves to whether it was found. */
-  find(pattern: Uint8Array): Promise<boolean>;
+  find(typed: string): unknown;
+  encodings: string[];
+  encoding: string;
+  setEncoding(encoding: string): void;
 }
 
 function onEnter(act: (typed: string) => unknown) {
@@ -24,7 +26,7 @@ function onEnter(act: (typed: string) => unknown) {
   };
 }
 
-export function HexTools({ stream, asStored, setAsStored, size, go, find }: ToolsProps) {
+export function HexTools({ stream, asStored, setAsStored, size, go, find, ...text }: ToolsProps) {
   const offsetBox = useRef<HTMLInputElement>(null);
   const findBox = useRef<HTMLInputElement>(null);
   useCommand({
@@ -40,12 +42,14 @@ export function HexTools({ stream, asStored, setAsStored, size, go, find }: Tool
     run: () => findBox.current?.select(),
   });
   const goTo = (typed: string) => {
-    const offset = Number(/[a-f]/i.test(typed) && !/^\s*0x/i.test(typed) ? `0x${typed.trim()}` : typed);
-    if (Number.isInteger(offset) && offset >= 0 && offset < size) go(offset);
-    else notify(`Expected an offset from 0 to 0x${hex(Math.max(size - 1, 0))}, found ${typed}.`, "error");
+    const offset = parseOffset(typed);
+    if (offset < size) go(offset);
+    else
+      notify(
+        `Expected hex digits from 0 to ${hex(Math.max(size - 1, 0))}, or a decimal such as #32; found ${typed}.`,
+        "error",
+      );
   };
-  const search = async (typed: string) =>
-    (await find(parsePattern(typed))) || notify(`${typed} was not found.`);
   return (
     <div class="ob-toolbar">
       {stream !== null && (
@@ -62,21 +66,33 @@ export function HexTools({ stream, asStored, setAsStored, size, go, find }: Tool
       <span class="st-legend ob-muted">
         <span class="st-swatch st-gap" /> not parsed
       </span>
+      <select
+        class="ob-input"
+        aria-label="Text encoding"
+        title="The encoding of the text column, and of text to find"
+        value={text.encoding}
+        onChange={(event) => text.setEncoding(event.currentTarget.value)}
+      >
+        {text.encodings.map((name) => (
+          <option key={name}>{name}</option>
+        ))}
+      </select>
       <input
         class="ob-input st-offset-box"
         ref={offsetBox}
-        placeholder="Go to 0x…"
+        placeholder="Go to (hex)"
+        title="Hex, as in the margin; or decimal, as in #32"
         aria-label="Go to offset"
         onKeyDown={onEnter(goTo)}
       />
-      <label class="ob-search">
+      <label class="ob-search st-find-box">
         <Icon of={Search} />
         <input
           class="ob-input"
           ref={findBox}
           placeholder="Find hex or text"
           aria-label="Find bytes"
-          onKeyDown={onEnter(search)}
+          onKeyDown={onEnter(find)}
         />
       </label>
     </div>
@@ -96,7 +112,7 @@ export function HexStatus({
   if (offset === null)
     return (
       <div class="st-hex-status ob-muted">
-        Click a byte to see its field. Type hex digits to overwrite it.
+        Click a byte to see its field. Type to overwrite it: hex digits on the left, text on the right.
       </div>
     );
   return (

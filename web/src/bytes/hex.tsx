@@ -1,11 +1,11 @@
 import { File } from "lucide";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { Empty, Failure, hex, usePages, useSize, Virtual, type VirtualHandle } from "../kit";
-import { request, revision } from "../server/connection";
+import { Empty, Failure, hex, usePages, useQuery, useSize, Virtual, type VirtualHandle } from "../kit";
+import { edit, request, revision } from "../server/connection";
 import { nameOf } from "../server/documents";
 import type { OpenAsset, PlacedNode } from "../server/types";
-import { route, select } from "../shell/route";
-import { notify } from "../shell/toasts";
+import { notify } from "../shell/notices";
+import { open, route } from "../shell/route";
 import { type Cell, loadRows } from "./dump";
 import { tintOf } from "./fields";
 import { HexStatus, HexTools } from "./hex-bars";
@@ -14,11 +14,14 @@ const ROW_HEIGHT = 20;
 const PAGE_BYTES = 512;
 const MOST_COPIED = 64 << 10;
 
-/** The cursor, the other end of its range, and a first hex digit that waits for its second. */
+/** The cursor, and the other end of its range. */
 interface Cursor {
   at: number;
   from: number;
+  /** A first hex digit that waits for its second. */
   digit?: string;
+  /** The text that was typed since the cursor was put down. Only the server knows its size in bytes. */
+  run?: { offset: number; text: string };
 }
 
 /** A field of the decoded stream that the selection is in. It stays the same while the stream does. */
@@ -41,12 +44,22 @@ export function Hex({ asset, node }: { asset: OpenAsset; node: PlacedNode | unde
   const width = room >= 1080 ? 32 : room >= 580 || !room ? 16 : 8;
   /** The field that was last selected from here, which the cursor need not go to. */
   const picked = useRef<string | null>(null);
+  /** The parameters that were last put into the address from here, likewise. */
+  const told = useRef<unknown>(null);
   const decoded = useAnchor(node);
   const [asStored, setAsStored] = useState(false);
   useLayoutEffect(() => void (node?.path !== picked.current && setAsStored(false)), [node?.path]);
   const { anchor, stream } = asStored ? { anchor: null, stream: null } : decoded;
-  const load = (start: number, count: number) => loadRows(named, anchor, width, start, count);
-  const rows = usePages(load, [anchor, width], revision.value, PAGE_BYTES / width);
+  const { value: encodings = [] } = useQuery(() => request<string[]>("encodings", { asset: named }), []);
+  const [chosenEncoding, setEncoding] = useState<string>();
+  const encoding = chosenEncoding ?? encodings[0] ?? "ascii";
+  const latestEncoding = useRef(encoding);
+  latestEncoding.current = encoding;
+  const load = (start: number, count: number) =>
+    loadRows(named, anchor, latestEncoding.current, width, start, count);
+  const rows = usePages(load, [anchor, width], `${revision.value} ${encoding}`, PAGE_BYTES / width);
+  const [isInText, setInText] = useState(false);
+  const moves = useRef(0);
   const list = useRef<VirtualHandle>(null);
   const [cursor, setCursor] = useState<Cursor | null>(null);
   const size = anchor === null ? asset.size : (rows.at(0)?.size ?? 0);
@@ -57,18 +70,23 @@ export function Hex({ asset, node }: { asset: OpenAsset; node: PlacedNode | unde
   const moveTo = async (offset: number, from = offset, cycle = false) => {
     setCursor({ at: offset, from });
     list.current?.reveal(Math.floor(offset / width));
+    const move = ++moves.current;
     if (from !== offset) return;
     const spans = (await rows.fetched(Math.floor(offset / width)))?.cells[offset % width]?.spans ?? [];
+    if (move !== moves.current || !pane.current) return;
     const now = spans.findIndex((span) => span.path === route.value.path);
     const path =
       spans[cycle || now < 0 ? (now + 1) % spans.length : now]?.path ??
       (decoded.anchor === null ? "" : route.value.path);
     picked.current = path;
-    select(path);
+    open({ path, params: anchor === null ? { offset } : {} });
+    told.current = route.value.params;
   };
   useLayoutEffect(() => {
     const start = places[0]?.start;
-    if (node?.path === picked.current) return;
+    // With an offset in the address, it is the field that follows the cursor.
+    if (node?.path === picked.current || node?.path !== route.value.path || "offset" in route.value.params)
+      return;
     picked.current = null;
     if (start === undefined) return;
     setCursor({ at: start, from: start });
@@ -76,21 +94,46 @@ export function Hex({ asset, node }: { asset: OpenAsset; node: PlacedNode | unde
   }, [node?.path, rows, rows.total === undefined]);
   const { params } = route.value;
   useLayoutEffect(
-    () => void (typeof params.offset === "number" && moveTo(Math.min(params.offset, size - 1))),
+    () =>
+      void (
+        params !== told.current &&
+        typeof params.offset === "number" &&
+        moveTo(Math.min(params.offset, size - 1))
+      ),
     [params],
   );
 
-  const type = (digit: string, { at, digit: first }: Cursor) => {
-    if (anchor !== null) return notify("Decoded bytes are changed through their fields, in the inspector.");
+  const put = (at: number, run?: Cursor["run"]) => {
+    const last = Math.min(at, size - 1);
+    setCursor({ at: last, from: last, run });
+    list.current?.reveal(Math.floor(last / width));
+  };
+  const typeDigit = (digit: string, { at, digit: first }: Cursor) => {
     if (first === undefined) return setCursor({ at, from: at, digit });
-    void request("overwrite", {
+    void edit("overwrite", {
       asset: named,
       offset: at,
       data: Uint8Array.of(Number.parseInt(first + digit, 16)),
     });
-    const next = Math.min(at + 1, size - 1);
-    setCursor({ at: next, from: next });
-    list.current?.reveal(Math.floor(next / width));
+    put(at + 1);
+  };
+  const typeText = async (text: string, { at, run: before = { offset: at, text: "" } }: Cursor) => {
+    const run = { offset: before.offset, text: before.text + text };
+    const args = { asset: named, offset: run.offset, before: before.text, text, encoding };
+    const settle = (next: Cursor) => setCursor((now) => (now?.run === run ? next : now));
+    put(at + 1, run);
+    try {
+      const end = Math.min(await edit<number>("type_text", args), size - 1);
+      settle({ at: end, from: end, run });
+    } catch (refused) {
+      settle({ at, from: at, run: before.text ? before : undefined });
+      throw refused;
+    }
+  };
+  const type = (key: string, now: Cursor) => {
+    if (anchor !== null) notify("Decoded bytes are changed through their fields, in the inspector.");
+    else if (isInText) void typeText(key, now);
+    else typeDigit(key, now);
   };
   const copy = async ({ at, from }: Cursor) => {
     const [offset, length] = [Math.min(at, from), Math.min(Math.abs(at - from) + 1, MOST_COPIED)];
@@ -102,11 +145,13 @@ export function Hex({ asset, node }: { asset: OpenAsset; node: PlacedNode | unde
     const now = cursor ?? { at: 0, from: 0 };
     const modified = event.ctrlKey || event.metaKey;
     const to = offsetByKey(event.key, modified, now.at, width, (list.current?.rowsInView ?? 1) * width);
-    if (event.altKey) return;
-    if (to !== undefined)
+    const isPlain = !(modified || event.altKey) || event.getModifierState("AltGraph");
+    if (isPlain && (isInText ? /^.$/u : /^[0-9a-f]$/i).test(event.key)) type(event.key, now);
+    else if (event.altKey) return;
+    else if (event.key === "Tab" && cursor && event.shiftKey === isInText) setInText(!isInText);
+    else if (to !== undefined)
       void moveTo(Math.max(0, Math.min(to, size - 1)), event.shiftKey ? now.from : undefined);
     else if (modified && event.key === "c") void copy(now);
-    else if (!modified && /^[0-9a-f]$/i.test(event.key)) type(event.key, now);
     else if (event.key === "Escape") setCursor({ at: now.at, from: now.at });
     else return;
     event.preventDefault();
@@ -114,15 +159,18 @@ export function Hex({ asset, node }: { asset: OpenAsset; node: PlacedNode | unde
   const onPointer = (event: PointerEvent) => {
     const offset = Number((event.target as HTMLElement).dataset.offset);
     if (Number.isNaN(offset) || event.buttons !== 1) return;
+    if (event.type === "pointerdown") setInText(!!(event.target as Element).closest(".st-hex-text"));
     if (event.type === "pointerdown" && !event.shiftKey) void moveTo(offset, offset, offset === cursor?.at);
     else if (cursor && offset !== cursor.at) void moveTo(offset, cursor.from);
   };
-  const find = async (data: Uint8Array) => {
+  const find = async (typed: string) => {
+    type Found = { offset: number; size: number; how: string };
     const start = cursor ? Math.min(cursor.at, cursor.from) + 1 : 0;
-    const found = await request<number | null>("find", { asset: named, anchor, data, start });
-    if (found !== null)
-      await moveTo(found).then(() => setCursor({ at: found, from: found + data.length - 1 }));
-    return found !== null;
+    const found = await request<Found | null>("find", { asset: named, anchor, typed, encoding, start });
+    if (!found) return notify(`${typed} was not found.`);
+    notify(`Found at 0x${hex(found.offset)}${found.how && `, as ${found.how}`}.`);
+    void moveTo(found.offset);
+    setCursor({ at: found.offset, from: found.offset + found.size - 1 });
   };
 
   const [low, high] = cursor ? [Math.min(cursor.at, cursor.from), Math.max(cursor.at, cursor.from)] : [0, -1];
@@ -161,9 +209,7 @@ export function Hex({ asset, node }: { asset: OpenAsset; node: PlacedNode | unde
             offset === cursor?.at && cursor.digit ? `${cursor.digit.toUpperCase()}_` : hex(cell.byte, 2),
           )}
         </span>
-        <span class="st-hex-text">
-          {cells(({ byte }) => (byte > 31 && byte < 127 ? String.fromCharCode(byte) : "·"))}
-        </span>
+        <span class="st-hex-text">{cells(({ text }) => text)}</span>
       </div>
     );
   };
@@ -172,13 +218,13 @@ export function Hex({ asset, node }: { asset: OpenAsset; node: PlacedNode | unde
     ? [0, 1, 2, 3].flatMap((more) => (low + more < size && cellAt(low + more)) || [])
     : [];
   return (
-    <div class={`ob-pane st-hex st-hex-${width}`} ref={pane}>
+    <div class={`ob-pane st-hex st-hex-${width} ${isInText ? "st-in-text" : "st-in-digits"}`} ref={pane}>
       <HexTools
         stream={decoded.stream}
         asStored={asStored}
         setAsStored={(stored) => [setAsStored(stored), setCursor(null)]}
         size={size}
-        find={find}
+        {...{ find, encodings, encoding, setEncoding }}
         go={(offset) => [moveTo(offset), list.current?.focus()]}
       />
       {rows.error ? (

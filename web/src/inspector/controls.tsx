@@ -1,7 +1,8 @@
 /** A control for each kind of value. They know types, and no format. */
 import { ArrowUpRight, Ellipsis } from "lucide";
 import { useState } from "preact/hooks";
-import { type Asset, IconButton, type Json, spell, TextBox, type TypeInfo } from "../kit";
+import { type Asset, IconButton, type Json, refreshed, spell, TextBox, type TypeInfo } from "../kit";
+import { useLateRefusal } from "../kit/editing";
 import { request } from "../server/connection";
 import { nameOf } from "../server/documents";
 import { open } from "../shell/route";
@@ -18,12 +19,15 @@ export interface ControlProps {
   /** For a control that has no label element. */
   label?: string;
   files?(): Promise<string[]>;
+  /** It stands for several values that differ, and `value` is null. */
+  isMixed?: boolean;
 }
 
 const LONG_TEXT = 32;
 const LONG_RANGE = 20;
 
-export function Control(props: ControlProps) {
+export function Control(given: ControlProps) {
+  const props = useSent(given);
   const { kind, flags, choices, refersTo, filePatterns } = props.type;
   if (kind === "bool") return <Switch {...props} />;
   if (flags) return <Flags {...props} />;
@@ -34,20 +38,33 @@ export function Control(props: ControlProps) {
   return <Typed {...props} />;
 }
 
-/** For controls that send at once. The field around them shows the reason for a refusal. */
-function sendFrom({ commit }: ControlProps, value: unknown): void {
-  commit(value).catch(() => {});
+/** `send` is for controls that send at once. The field around them shows the reason for a refusal. */
+type SendingProps = ControlProps & { send(value: Json): void };
+
+/** What was sent stands in for the value until that has come back, so the next click builds on it. */
+function useSent(props: ControlProps): SendingProps {
+  const [sent, setSent] = useState<{ value: Json }>();
+  const reportIfGone = useLateRefusal();
+  const send = (value: Json) => {
+    const mine = { value };
+    setSent(mine);
+    void props
+      .commit(value)
+      .then(refreshed, reportIfGone)
+      .then(() => setSent((latest) => (latest === mine ? undefined : latest)));
+  };
+  return { ...props, ...sent, send };
 }
 
 function rangeOf({ minimum, maximum }: TypeInfo): string {
   return minimum === null && maximum === null ? "" : `${spell(minimum)}…${spell(maximum)}`;
 }
 
-function Typed({ isName, ...props }: ControlProps & { isName?: boolean }) {
-  const { type, value, asset, files, ...box } = props;
+function Typed({ isName, ...props }: SendingProps & { isName?: boolean }) {
+  const { type, value, asset, files, send, isMixed, ...box } = props;
   const text = spell(value);
   const step = isName ? undefined : { integer: 1, enum: 1, float: 0.1 }[type.kind as string];
-  const range = props.label || isName || props.disabled || type.flags ? "" : rangeOf(type);
+  const range = props.label || isName || props.disabled || isMixed || type.flags ? "" : rangeOf(type);
   return (
     <span class="st-typed" data-range={range.length + text.length < LONG_RANGE ? range : ""}>
       <TextBox
@@ -57,26 +74,31 @@ function Typed({ isName, ...props }: ControlProps & { isName?: boolean }) {
         class={type.kind === "text" ? "" : "ob-mono"}
         lines={type.kind === "text" && !isName && (text.length > LONG_TEXT || /[\r\n]/.test(text))}
         placeholder={
-          value === null && !range && !props.label && type.kind !== "text" ? type.expectation : undefined
+          isMixed
+            ? "mixed"
+            : value === null && !range && !props.label && type.kind !== "text"
+              ? type.expectation
+              : undefined
         }
       />
     </span>
   );
 }
 
-function Switch(props: ControlProps) {
+function Switch(props: SendingProps) {
   return (
     <input
       type="checkbox"
       id={props.id}
       checked={!!props.value}
+      indeterminate={!!props.isMixed && props.value === null}
       disabled={props.disabled}
-      onChange={(event) => sendFrom(props, event.currentTarget.checked)}
+      onChange={(event) => props.send(event.currentTarget.checked)}
     />
   );
 }
 
-function Choice(props: ControlProps) {
+function Choice(props: SendingProps) {
   const { type, value } = props;
   const chosen = type.choices.findIndex((choice) => choice.value === value);
   const takesNumbers = type.kind === "integer" || type.maximum !== null;
@@ -87,11 +109,17 @@ function Choice(props: ControlProps) {
         id={props.id}
         value={String(chosen)}
         disabled={props.disabled}
-        onChange={(event) => sendFrom(props, type.choices[Number(event.currentTarget.value)]?.value)}
+        onChange={(event) => props.send(type.choices[Number(event.currentTarget.value)]?.value ?? null)}
       >
         {chosen < 0 && (
           <option value="-1" disabled>
-            {value === null ? "Choose…" : takesNumbers ? "(no name)" : spell(value)}
+            {value === null
+              ? props.isMixed
+                ? "mixed"
+                : "Choose…"
+              : takesNumbers
+                ? "(no name)"
+                : spell(value)}
           </option>
         )}
         {type.choices.map(({ name }, index) => (
@@ -109,7 +137,7 @@ function Choice(props: ControlProps) {
   );
 }
 
-function Flags(props: ControlProps) {
+function Flags(props: SendingProps) {
   const bits = BigInt(typeof props.value === "number" || typeof props.value === "string" ? props.value : 0);
   return (
     <div class="st-flags">
@@ -123,9 +151,7 @@ function Flags(props: ControlProps) {
               type="checkbox"
               checked={(bits & bit) === bit}
               disabled={props.disabled}
-              onChange={(event) =>
-                sendFrom(props, String(event.currentTarget.checked ? bits | bit : bits & ~bit))
-              }
+              onChange={(event) => props.send(String(event.currentTarget.checked ? bits | bit : bits & ~bit))}
             />
             {name}
           </label>
@@ -134,7 +160,7 @@ function Flags(props: ControlProps) {
   );
 }
 
-function Colour(props: ControlProps) {
+function Colour(props: SendingProps) {
   const text = spell(props.value);
   return (
     <>
@@ -143,7 +169,7 @@ function Colour(props: ControlProps) {
         aria-label="Pick a colour"
         value={text.slice(0, 7) || "#000000"}
         disabled={props.disabled}
-        onChange={(event) => sendFrom(props, event.currentTarget.value + text.slice(7))}
+        onChange={(event) => props.send(event.currentTarget.value + text.slice(7))}
       />
       <Typed {...props} />
     </>
@@ -151,22 +177,26 @@ function Colour(props: ControlProps) {
 }
 
 /** A text box, and a button that lists what it takes. */
-function Offering({ title, load, ...props }: ControlProps & { title: string; load(): Promise<Offer[]> }) {
+function Offering({ title, load, ...props }: SendingProps & { title: string; load(): Promise<Offer[]> }) {
   const [isPicking, setPicking] = useState(false);
-  const done = (value?: string) => {
-    setPicking(false);
-    if (value !== undefined) sendFrom(props, value);
-  };
   return (
     <>
       <Typed {...props} isName />
       <IconButton of={Ellipsis} label={title} disabled={props.disabled} onClick={() => setPicking(true)} />
-      {isPicking && <Picker title={title} current={spell(props.value)} load={load} done={done} />}
+      {isPicking && (
+        <Picker
+          title={title}
+          current={spell(props.value)}
+          load={load}
+          pick={props.send}
+          onClose={() => setPicking(false)}
+        />
+      )}
     </>
   );
 }
 
-function Reference({ list, ...props }: ControlProps & { list: string }) {
+function Reference({ list, ...props }: SendingProps & { list: string }) {
   type Item = { index: number; name: string; label: string | null };
   const { asset, type, value } = props;
   const load = async () => {
@@ -194,7 +224,7 @@ function Reference({ list, ...props }: ControlProps & { list: string }) {
   );
 }
 
-function FileName(props: ControlProps) {
+function FileName(props: SendingProps) {
   const names = props.files ?? (() => request<string[]>("files", { patterns: props.type.filePatterns }));
   return (
     <Offering

@@ -10,7 +10,7 @@ export function Inspector({ position = 0, ...options }: Options & { position?: n
   const first = position - (position % PAGE_SIZE);
   const element = useRef<HTMLElement>(null);
   const { value, error } = useQuery(
-    async () => ({ asset, first, node: await loadForm(asset, path, first) }),
+    async () => ({ asset, path, first, node: await loadForm(asset, path, first) }),
     [keyOf(asset), path, first, revision.value],
   );
   useLayoutEffect(
@@ -23,7 +23,13 @@ export function Inspector({ position = 0, ...options }: Options & { position?: n
   const shown = { ...options, asset: value.asset };
   const key = keyOf(value.asset) + node.path;
   return (
-    <section class="st-inspector" aria-label="Inspector" ref={element}>
+    // Until the next form has come the last one stays, but what is typed is no longer meant for it.
+    <section
+      class="st-inspector"
+      aria-label="Inspector"
+      aria-disabled={value.path !== path || undefined}
+      ref={element}
+    >
       {title !== "" && (
         <header>
           <h2 class="ob-clip" title={node.path}>

@@ -15,7 +15,7 @@ import {
   TextBox,
   useQuery,
 } from "../kit";
-import { request, revision } from "../server/connection";
+import { edit, request, revision } from "../server/connection";
 import { documentApi, nameOf } from "../server/documents";
 import type { FormNode } from "../server/types";
 import { open } from "../shell/route";
@@ -47,14 +47,15 @@ function useCommit(options: Options, shown: unknown) {
   useLayoutEffect(() => setError(undefined), [JSON.stringify(shown)]);
   const bind = (node: NodeInfo) => ({
     type: node.type,
-    value: node.value,
+    value: options.isMixed?.(node) ? null : node.value,
+    isMixed: options.isMixed?.(node),
     asset: options.asset,
     disabled: !node.writable,
     files: options.files && (async () => options.files?.(node) ?? []),
     abandon: () => setError(undefined),
     async commit(value: unknown) {
       try {
-        await documentApi(options.asset).set(node.path, value);
+        await (options.set?.(node, value) ?? documentApi(options.asset).set(node.path, value));
         setError(undefined);
       } catch (refused) {
         setError(refused);
@@ -72,7 +73,9 @@ function hintOf({ type, writable }: NodeInfo): string {
 
 function Reset({ node, options }: RowProps) {
   const reset = options.reset?.(node);
-  return reset ? <IconButton of={RotateCcw} label={`Reset ${nameInList(node)}`} onClick={reset} /> : null;
+  return reset ? (
+    <IconButton of={RotateCcw} label={`Reset ${nameInList(node)}`} once onClick={reset} />
+  ) : null;
 }
 
 function marks({ node, options }: RowProps): string {
@@ -83,7 +86,7 @@ export function ValueRow({ node, options, item }: RowProps & { item?: ItemOf }) 
   const id = useId();
   const { error, bind } = useCommit(options, node.value);
   const isBytes = node.type.kind === "bytes" || node.type.kind === "gap";
-  const saysMore = node.label && !node.type.choices.length;
+  const saysMore = node.label && !node.type.choices.length && !options.isMixed?.(node);
   return (
     <Field
       id={id}
@@ -195,14 +198,17 @@ interface ItemOf {
   asset: Asset;
   path: string;
   index: number;
+  /** Of the items that were shown. With another, the edit is refused, since they have moved. */
+  count: number;
 }
 
-function ItemButtons({ asset, path, index }: ItemOf) {
-  const args = { asset: nameOf(asset), path, index };
+function ItemButtons({ asset, ...item }: ItemOf) {
+  const { index } = item;
+  const args = { asset: nameOf(asset), ...item };
   return (
     <span class="st-item-buttons">
-      <IconButton of={Copy} label={`Duplicate item ${index}`} onClick={() => request("duplicate", args)} />
-      <IconButton of={Trash2} label={`Remove item ${index}`} onClick={() => request("remove", args)} />
+      <IconButton of={Copy} label={`Duplicate item ${index}`} once onClick={() => edit("duplicate", args)} />
+      <IconButton of={Trash2} label={`Remove item ${index}`} once onClick={() => edit("remove", args)} />
     </span>
   );
 }
@@ -247,7 +253,12 @@ export function Rows({ node, options, first = 0 }: RowProps & { first?: number }
       {children.map((child, offset) => {
         const props = { node: child, options };
         const item = node.resizable
-          ? { asset: options.asset, path: node.path, index: base + offset }
+          ? {
+              asset: options.asset,
+              path: node.path,
+              index: base + offset,
+              count: given ? node.count : (fetched.value?.count ?? 0),
+            }
           : undefined;
         if (options.hide?.(child)) return null;
         if (isVector(child) && !item) return <VectorRow key={child.path} {...props} />;

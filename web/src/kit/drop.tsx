@@ -12,6 +12,8 @@ interface TakesFile {
 export function DropZone(props: {
   label: string;
   onFile?: TakesFile["onFile"];
+  /** A file is held over it. */
+  onOver?(): void;
   children: ComponentChildren;
 }) {
   const [over, setOver] = useState(false);
@@ -20,6 +22,7 @@ export function DropZone(props: {
     event.preventDefault();
     event.stopPropagation();
     setOver(true);
+    props.onOver?.();
   };
   const onDrop = (event: DragEvent) => {
     event.preventDefault();

@@ -1,6 +1,7 @@
 import type { RefObject } from "preact";
 import { useEffect, useLayoutEffect, useMemo, useReducer, useRef, useState } from "preact/hooks";
-import type { Events, Host } from "./host";
+import type { Events, Host, Json } from "./host";
+import { tracked } from "./loading";
 import { isOffline, type LoadPage, Pages } from "./pages";
 
 export function useRedraw(): () => void {
@@ -29,6 +30,20 @@ export function useSelection(host: Host): string {
   return host.selection;
 }
 
+/** State that the page's address holds too, so that it outlives a reload. */
+export function useParam<T extends Json>(host: Host, name: string, usual: T): [T, (value: T) => void] {
+  const given = () => (typeof host.params[name] === typeof usual ? (host.params[name] as T) : undefined);
+  const [value, setValue] = useState(given() ?? usual);
+  const redraw = useRedraw();
+  useEvent(host, "params", () => (given() === undefined ? redraw() : setValue(given() as T)));
+  useLayoutEffect(() => {
+    if (JSON.stringify(given() ?? usual) !== JSON.stringify(value)) {
+      host.open({ params: { ...host.params, [name]: value } });
+    }
+  }, [value, given() === undefined]);
+  return [value, setValue];
+}
+
 export interface Query<T> {
   value?: T;
   error?: unknown;
@@ -39,7 +54,7 @@ export function useQuery<T>(load: () => Promise<T>, inputs: unknown[]): Query<T>
   const [query, setQuery] = useState<Query<T>>({});
   useLayoutEffect(() => {
     let current = true;
-    load().then(
+    tracked(load()).then(
       (value) => current && setQuery({ value }),
       (error) => current && !isOffline(error) && setQuery({ error }),
     );

@@ -80,6 +80,17 @@ export interface Command {
   run(): unknown;
 }
 
+/** Work that a view holds and the server does not have yet, such as text that is still being typed. */
+export interface Draft {
+  /** For the status bar: "2 cells could not be changed". */
+  label: string;
+  /** Called before saving and before leaving the asset. If it rejects, the user is told or asked. */
+  apply(): Promise<unknown>;
+  discard(): unknown;
+  /** The user may well not want it, so leaving asks first. */
+  isTrial?: boolean;
+}
+
 export interface InspectorOptions {
   path: string;
   /** Default: the node's name. An empty title hides the heading. */
@@ -90,6 +101,10 @@ export interface InspectorOptions {
   reset?(field: Field): (() => Promise<unknown>) | undefined;
   /** Return true to leave a field out. */
   hide?(field: Field): boolean;
+  /** Makes a field's edit in place of `host.set`, as when the form stands for several things. */
+  set?(field: Field, value: unknown): Promise<unknown>;
+  /** Return true if those things differ in this field, which is then shown empty. */
+  isMixed?(field: Field): boolean;
 }
 
 export interface InspectorHandle {
@@ -143,6 +158,8 @@ export interface Host {
   ask(operation: string, args?: Arguments): void;
   /** Offer a command in the palette, and by its keys, while the view is showing. */
   command(command: Command): () => void;
+  /** Returns a function to call when the draft is applied or gone. */
+  draft(draft: Draft): () => void;
   notify(message: string, severity?: Severity): void;
   /** A theme token such as "--accent", as "rgb(r, g, b)", for canvas and WebGL. */
   colour(token: string): string;

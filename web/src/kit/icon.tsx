@@ -17,6 +17,7 @@ import {
   Volume2,
 } from "lucide";
 import { h } from "preact";
+import { useOnce } from "./editing";
 import type { Severity } from "./host";
 import type { AssetKind } from "./types";
 
@@ -36,10 +37,13 @@ interface IconButtonProps {
   detail?: string;
   disabled?: boolean;
   pressed?: boolean;
+  /** For an edit that a double click must not make twice. */
+  once?: boolean;
   onClick(event: MouseEvent): unknown;
 }
 
-export function IconButton({ of, label, detail, disabled, pressed, onClick }: IconButtonProps) {
+export function IconButton({ of, label, detail, disabled, pressed, once, onClick }: IconButtonProps) {
+  const [runOnce, isBusy] = useOnce(onClick);
   return (
     <button
       type="button"
@@ -48,7 +52,8 @@ export function IconButton({ of, label, detail, disabled, pressed, onClick }: Ic
       aria-pressed={pressed}
       title={detail ? `${label}: ${detail}` : label}
       disabled={disabled}
-      onClick={onClick}
+      aria-disabled={isBusy || undefined}
+      onClick={once ? runOnce : onClick}
     >
       <Icon of={of} />
     </button>

@@ -1,9 +1,21 @@
 /** `@oldbytes/studio`: the host's types, and the parts that the studio's own views are made of. */
 export { DropZone, FileButton } from "./drop";
+export { useDraft, useOnce } from "./editing";
 export { bytesInWords, hex, inWords, plural, reasonOf, spell } from "./format";
-export { useEvent, usePages, useQuery, useRevision, useSelection, useSettled, useSize } from "./hooks";
+export {
+  useEvent,
+  usePages,
+  useParam,
+  useQuery,
+  useRedraw,
+  useRevision,
+  useSelection,
+  useSettled,
+  useSize,
+} from "./hooks";
 export type * from "./host";
 export { Icon, IconButton, KindIcon, SeverityIcon } from "./icon";
+export { refreshed } from "./loading";
 export { InspectorPane, preactView } from "./mount";
 export { Split } from "./split";
 export { Empty, Failure } from "./states";

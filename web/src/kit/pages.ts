@@ -1,4 +1,5 @@
 import type { Refusal } from "./host";
+import { tracked } from "./loading";
 import type { Page } from "./types";
 
 export type LoadPage<T> = (start: number, count: number) => Promise<Page<T>>;
@@ -65,7 +66,7 @@ export class Pages<T> {
   }
 
   private load(number: number): Promise<void> {
-    const running = this.inFlight.get(number) ?? this.request(number);
+    const running = this.inFlight.get(number) ?? tracked(this.request(number));
     this.inFlight.set(number, running);
     return running;
   }

@@ -1,4 +1,6 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useLateRefusal } from "./editing";
+import { refreshed } from "./loading";
 
 export interface TextBoxProps {
   id: string;
@@ -28,31 +30,38 @@ export function TextBox({ text, commit, abandon, step, lines, label, ...props }:
   const [draft, setDraft] = useState<string | null>(null);
   const [refused, setRefused] = useState(false);
   const sent = useRef<string | null>(null);
+  /** How many values were sent that `text` does not show yet. */
+  const underway = useRef(0);
   const latest = useRef(draft);
   latest.current = draft;
+  const reportIfGone = useLateRefusal();
   const drop = () => {
     sent.current = null;
     setDraft(null);
     setRefused(false);
   };
-  // Another value came, by this edit or any other. Only typing that was not sent yet outlives that.
-  useLayoutEffect(() => void (draft === sent.current && drop()), [text]);
+  // Another value came. Typing that was not sent yet outlives that, and so does a later value on its way.
+  useLayoutEffect(() => void (!underway.current && draft === sent.current && drop()), [text]);
 
-  const send = async (typed: string) => {
-    if (typed === sent.current) return;
-    if (typed === text.replaceAll("\r\n", "\n")) {
+  const send = async (typed: string, again = false) => {
+    if (typed === sent.current && !again) return;
+    if (!underway.current && typed === text.replaceAll("\r\n", "\n")) {
       drop();
       abandon?.();
       return;
     }
     sent.current = typed;
+    underway.current += 1;
     try {
       await commit(text.includes("\r\n") ? typed.replaceAll("\n", "\r\n") : typed);
       setRefused(false);
-      // The value may be the same as before, spelled another way.
-      setTimeout(() => latest.current === typed && drop(), 250);
-    } catch {
+      await refreshed();
+      if (underway.current === 1 && latest.current === typed) drop();
+    } catch (error) {
       setRefused(true);
+      reportIfGone(error);
+    } finally {
+      underway.current -= 1;
     }
   };
   const onKeyDown = (event: KeyboardEvent) => {
@@ -65,7 +74,7 @@ export function TextBox({ text, commit, abandon, step, lines, label, ...props }:
       void send(next);
     } else if (event.key === "Enter" && !event.isComposing && !event.shiftKey) {
       if (lines) event.preventDefault();
-      void send(typed);
+      void send(typed, refused && !underway.current);
     } else if (event.key === "Escape" && draft !== null) {
       event.preventDefault();
       drop();

@@ -14,6 +14,8 @@ interface VirtualProps extends Omit<HTMLAttributes<HTMLDivElement>, "children"> 
   rowHeight: number;
   /** Must draw one element, which is given the height. */
   row(index: number): ComponentChildren;
+  /** Lies over one row, and stays when that is scrolled away. */
+  overlay?: { index: number; content: ComponentChildren };
   /** Stays at the top, and is `headerHeight` high. */
   header?: ComponentChildren;
   headerHeight?: number;
@@ -28,7 +30,17 @@ const SPARE_ROWS = 4;
 
 /** A list of any length, of which only the rows in view exist. */
 export function Virtual(props: VirtualProps) {
-  const { count, rowHeight, row, header, headerHeight = 0, contentWidth, handle, ...attributes } = props;
+  const {
+    count,
+    rowHeight,
+    row,
+    overlay,
+    header,
+    headerHeight = 0,
+    contentWidth,
+    handle,
+    ...attributes
+  } = props;
   const scroller = useRef<HTMLDivElement>(null);
   const view = Math.max(useSize(scroller).height - headerHeight, 0);
   const [at, setAt] = useState({ top: 0, scrollTop: 0 });
@@ -48,6 +60,9 @@ export function Virtual(props: VirtualProps) {
     if (wanted.current === null || wanted.current >= count || !view) return;
     const y = wanted.current * rowHeight;
     wanted.current = null;
+    // A list that was empty for a moment has been scrolled back, and the event that says so is still to come.
+    const scrollTop = scroller.current?.scrollTop ?? 0;
+    const top = scrollTop === at.scrollTop ? clamp(at.top) : scrollTop * scale;
     if (y < top - 2 * rowHeight || y > top + view + rowHeight) {
       scrollTo(y - Math.floor(view / rowHeight / 4) * rowHeight);
     } else if (y < top) scrollTo(y);
@@ -96,6 +111,14 @@ export function Virtual(props: VirtualProps) {
         <div class="st-virtual-rows" style={{ top: `${offset}px`, gridAutoRows: `${rowHeight}px` }}>
           {rows}
         </div>
+        {overlay && (
+          <div
+            class="st-virtual-overlay"
+            style={{ top: `${offset + (overlay.index - first) * rowHeight}px`, height: `${rowHeight}px` }}
+          >
+            {overlay.content}
+          </div>
+        )}
       </div>
     </div>
   );

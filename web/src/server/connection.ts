@@ -14,10 +14,21 @@ export const online = signal(true);
 export const revision = signal(0);
 /** The server has had work for a while, and has said nothing. */
 export const stalled = signal(false);
+/** How many edits were sent and not answered. What a view's backend does is not known until it answers. */
+export const editsUnderway = signal(0);
+
+/** A request was refused because it would break the game. If the answer is yes, it is made again and allowed. */
+interface Question {
+  problems: PlacedProblem[];
+  isSave: boolean;
+  answer(allow: boolean): void;
+}
+
+export const hazards = signal<Question[]>([]);
 
 interface Waiting {
   resolve(result: never): void;
-  reject(error: Refusal): void;
+  reject(error: Refusal, hazards?: PlacedProblem[]): void;
 }
 
 const waiting = new Map<number, Waiting>();
@@ -84,7 +95,7 @@ function receive(event: MessageEvent<string>): void {
   const asker = waiting.get(message.id);
   waiting.delete(message.id);
   watchForStall();
-  if (message.error) asker?.reject(refusal(message.error));
+  if (message.error) asker?.reject(refusal(message.error), message.hazards);
   else asker?.resolve(message.result as never);
 }
 
@@ -135,18 +146,44 @@ async function encode(message: unknown): Promise<string> {
   return JSON.stringify(message, (_, value) => (texts.has(value) ? { $bytes: texts.get(value) } : value));
 }
 
+function askAbout(problems: PlacedProblem[], isSave: boolean): Promise<boolean> {
+  return new Promise((resolve) => {
+    const answer = (allow: boolean) => {
+      hazards.value = hazards.peek().filter((other) => other.answer !== answer);
+      resolve(allow);
+    };
+    hazards.value = [...hazards.peek(), { problems, isSave, answer }];
+  });
+}
+
 /** Requests reach the server in the order in which they were made. While offline, they wait. */
-export function request<T>(method: string, args: Arguments = {}): Promise<T> {
+export function request<T>(method: string, args: Arguments = {}, allow: string[] = []): Promise<T> {
   return new Promise((resolve, reject) => {
     const id = ++lastId;
+    const refuse = async (error: Refusal, problems?: PlacedProblem[]) => {
+      if (!problems || !(await askAbout(problems, method === "save"))) return reject(error);
+      resolve(request(method, args, [...allow, ...problems.map(({ code }) => code)]));
+    };
     const send = (text: string) => {
-      waiting.set(id, { resolve, reject });
+      waiting.set(id, { resolve, reject: refuse });
       if (waiting.size === 1) watchForStall();
-      if (greeted) socket.send(text);
+      // A socket that is closing takes nothing more, some time before it says that it has closed.
+      if (greeted && socket.readyState === WebSocket.OPEN) socket.send(text);
       else unsent.push(text);
     };
-    sending = sending.then(() => encode({ id, method, arguments: args })).then(send, reject);
+    sending = sending.then(() => encode({ id, method, arguments: args, allow })).then(send, reject);
   });
+}
+
+/** A request that changes something. It is not kept for a server that may never come back. */
+export async function edit<T>(method: string, args: Arguments = {}): Promise<T> {
+  if (!online.peek()) throw ownRefusal("offline", "the studio cannot be reached, so nothing was changed");
+  editsUnderway.value = editsUnderway.peek() + 1;
+  try {
+    return await request(method, args);
+  } finally {
+    editsUnderway.value = editsUnderway.peek() - 1;
+  }
 }
 
 export function address(route: string, query: Record<string, string>): string {

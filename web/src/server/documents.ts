@@ -1,5 +1,5 @@
 import type { Asset, Host } from "../kit";
-import { address, request } from "./connection";
+import { address, edit, request } from "./connection";
 
 /** Just the two fields that name an asset. */
 export function nameOf({ file, member = "" }: Asset): Required<Asset> {
@@ -16,10 +16,10 @@ export function documentApi(named: Asset): DocumentApi {
   const asset = nameOf(named);
   return {
     get: (path) => request("get", { asset, path }),
-    set: (path, value) => request("set", { asset, path, value }),
-    insert: (path, index, value) => request("insert", { asset, path, index, value }),
-    remove: (path, index) => request("remove", { asset, path, index }),
-    run: (operation, args = {}) => request("run", { asset, operation, arguments: args }),
+    set: (path, value) => edit("set", { asset, path, value }),
+    insert: (path, index, value) => edit("insert", { asset, path, index, value }),
+    remove: (path, index) => edit("remove", { asset, path, index }),
+    run: (operation, args = {}) => edit("run", { asset, operation, arguments: args }),
     fileUrl: () => address("file", asset),
   };
 }

@@ -1,7 +1,7 @@
 import { X } from "lucide";
 import { useLayoutEffect } from "preact/hooks";
 import { Failure, IconButton, Split, useQuery } from "../kit";
-import { request, revision, state } from "../server/connection";
+import { online, request, revision, state } from "../server/connection";
 import { keyOf } from "../server/documents";
 import type { OpenAsset } from "../server/types";
 import { panel } from "./actions";
@@ -11,9 +11,9 @@ import { StatusBar, TopBar } from "./bars";
 import { Changes } from "./changes";
 import { Dialogs } from "./dialog";
 import { Editor } from "./editor";
+import { Hazards } from "./hazards";
 import { Problems } from "./problems";
 import { route } from "./route";
-import { Toasts } from "./toasts";
 import { Welcome } from "./welcome";
 
 function BottomPanel() {
@@ -65,7 +65,7 @@ export function App() {
   });
   if (!now) return <Banners />;
   const editor = (
-    <main class="ob-pane st-editor">
+    <main class="ob-pane st-editor" aria-disabled={!online.value}>
       {!!error && <Failure error={error} title="This cannot be opened" />}
       {asset && <Editor key={keyOf(asset)} asset={asset} />}
       {!route.value.asset && <Welcome state={now} />}
@@ -81,9 +81,9 @@ export function App() {
           {editor}
         </Split>
       </Split>
-      {!detached && <StatusBar state={now} />}
-      <Toasts />
+      <StatusBar state={now} />
       <Dialogs />
+      <Hazards />
     </>
   );
 }

@@ -1,22 +1,29 @@
 /** What needs the user's attention: a lost connection, edits to recover, files that changed on disk. */
 import type { ComponentChildren } from "preact";
-import { plural, type Severity, SeverityIcon } from "../kit";
-import { online, request, state } from "../server/connection";
+import { plural, reasonOf, type Severity, SeverityIcon, useOnce } from "../kit";
+import { edit, isRefusal, online, state } from "../server/connection";
 import type { Leftover } from "../server/types";
 import { namesInWords, revert, save } from "./actions";
-import { confirm } from "./dialog";
+import { choose } from "./dialog";
 
 function Banner(props: {
   severity: Severity;
   actions?: Record<string, () => unknown>;
   children: ComponentChildren;
 }) {
+  const [run, isBusy] = useOnce((_: MouseEvent, act: () => unknown) => act());
   return (
-    <div class={`st-banner st-banner-${props.severity}`} role="alert">
+    <div class={`st-banner st-tone-${props.severity}`} role="alert">
       <SeverityIcon severity={props.severity} />
       <span class="ob-grow">{props.children}</span>
       {Object.entries(props.actions ?? {}).map(([label, act]) => (
-        <button type="button" class="ob-button" key={label} onClick={() => act()}>
+        <button
+          type="button"
+          class="ob-button"
+          key={label}
+          aria-disabled={isBusy}
+          onClick={(event) => run(event, act)}
+        >
           {label}
         </button>
       ))}
@@ -26,18 +33,26 @@ function Banner(props: {
 
 function Recovery({ leftover }: { leftover: Leftover }) {
   const { name, count, files, changedSince, damaged } = leftover;
-  const settle = (restore: boolean) => request("settle", { name, restore });
+  const restore = () =>
+    edit("restore", { name }).catch((refused) => {
+      if (!isRefusal(refused) || refused.problem.code !== "newer-edits") throw refused;
+      choose("Restore them in place of the newer edits?", reasonOf(refused), {
+        "Take back and restore": () => edit("restore", { name, take_back: true }),
+      });
+    });
   const discard = () =>
-    confirm("Discard those edits?", "They cannot be brought back.", "Discard", () => settle(false));
+    choose("Discard those edits?", "They cannot be brought back.", {
+      Discard: () => edit("discard_leftover", { name }),
+    });
   if (damaged) {
     return (
-      <Banner severity="warning" actions={{ "Set it aside": () => settle(true), "Discard…": discard }}>
+      <Banner severity="warning" actions={{ "Set it aside": restore, "Discard…": discard }}>
         The journal of an earlier session is damaged, so its edits cannot be restored.
       </Banner>
     );
   }
   return (
-    <Banner severity="note" actions={{ Restore: () => settle(true), "Discard…": discard }}>
+    <Banner severity="note" actions={{ Restore: restore, "Discard…": discard }}>
       An earlier session left <strong>{plural(count, "unsaved edit")}</strong> to {namesInWords(files)}.
       {changedSince.length > 0 &&
         ` Since then, ${namesInWords(changedSince)} changed on disk: look before you save.`}
@@ -47,11 +62,10 @@ function Recovery({ leftover }: { leftover: Leftover }) {
 
 function Conflict({ files }: { files: string[] }) {
   const overwrite = () =>
-    confirm(
+    choose(
       "Save over the other program's change?",
       `What is now on disk as ${namesInWords(files)} goes to .oldbytes/backups.`,
-      "Overwrite",
-      () => save(true),
+      { Overwrite: () => save(files) },
     );
   return (
     <Banner
@@ -68,8 +82,8 @@ export function Banners() {
   if (!online.value) {
     return (
       <Banner severity="error">
-        The connection is lost; trying again. If the studio has ended, start it again and open its new
-        address: unsaved edits will be offered back.
+        The connection is lost, so nothing can be edited; trying again. If the studio has ended, start it
+        again and open its new address: unsaved edits will be offered back.
       </Banner>
     );
   }

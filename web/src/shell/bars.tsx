@@ -1,10 +1,12 @@
 /** The bars above and below everything else. */
 import { Keyboard, Moon, Redo2, Save, Search, SlidersHorizontal, Sun, Undo2 } from "lucide";
 import { Icon, IconButton, plural, SeverityIcon } from "../kit";
-import { BASE, request } from "../server/connection";
+import { BASE, edit, editsUnderway, online } from "../server/connection";
 import type { State } from "../server/types";
 import { panel, save, togglePanel } from "./actions";
 import { showDialog } from "./dialog";
+import { drafts } from "./drafts";
+import { Notices } from "./notices";
 import { Options } from "./options";
 import { Keys, Palette, Shortcuts } from "./palette";
 import { checked, SEVERITIES } from "./problems";
@@ -32,14 +34,14 @@ export function TopBar({ state }: { state: State }) {
           label="Undo"
           detail={state.undo ?? ""}
           disabled={!state.undo}
-          onClick={() => request("undo")}
+          onClick={() => edit("undo")}
         />
         <IconButton
           of={Redo2}
           label="Redo"
           detail={state.redo ?? ""}
           disabled={!state.redo}
-          onClick={() => request("redo")}
+          onClick={() => edit("redo")}
         />
         <button
           type="button"
@@ -61,8 +63,14 @@ export function TopBar({ state }: { state: State }) {
   );
 }
 
+function savedInWords({ unsavedCount }: State): string {
+  const counted = unsavedCount ? plural(unsavedCount, "unsaved change") : "";
+  if (!online.value) return counted ? `Not connected, with ${counted}` : "Not connected";
+  return counted || (drafts.value.length || editsUnderway.value ? "Not saved yet" : "Everything is saved");
+}
+
 export function StatusBar({ state }: { state: State }) {
-  const { counts, running } = checked.value;
+  const { counts, running, skipped } = checked.value;
   const found = SEVERITIES.filter((severity) => counts[severity]);
   return (
     <footer class="st-status">
@@ -72,7 +80,13 @@ export function StatusBar({ state }: { state: State }) {
         aria-pressed={panel.value === "problems"}
         onClick={() => togglePanel("problems")}
       >
-        {found.length ? "Problems" : running ? "Checking…" : "No problems"}
+        {found.length
+          ? "Problems"
+          : running
+            ? "Checking…"
+            : skipped
+              ? `${plural(skipped, "file")} not checked`
+              : "No problems"}
         {found.map((severity) => (
           <span key={severity} class="st-count">
             <SeverityIcon severity={severity} /> {counts[severity]?.toLocaleString("en")}
@@ -81,9 +95,13 @@ export function StatusBar({ state }: { state: State }) {
       </button>
       <button type="button" aria-pressed={panel.value === "changes"} onClick={() => togglePanel("changes")}>
         {state.unsavedCount > 0 && <span class="st-dot" />}
-        {state.unsavedCount ? plural(state.unsavedCount, "unsaved change") : "Everything is saved"}
+        {savedInWords(state)}
       </button>
-      <span class="st-aside ob-clip" title={state.path}>
+      {drafts.value.length > 0 && (
+        <span class="ob-clip">{drafts.value.map(({ label }) => label).join(" · ")}</span>
+      )}
+      <Notices />
+      <span class="st-files ob-clip" title={state.path}>
         {plural(state.fileCount, "file")} in {state.name}
       </span>
     </footer>

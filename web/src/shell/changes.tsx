@@ -7,7 +7,7 @@ import { open } from "./route";
 /** The edits that lie between the files on disk and what the studio shows. */
 export function Changes() {
   const { unsaved = [], unsavedCount = 0, editedFiles = [] } = state.value ?? {};
-  if (!unsavedCount) return <Empty icon={CircleCheck} title="Everything is saved" />;
+  if (!unsavedCount) return <Empty icon={CircleCheck} title="There are no changes to save" />;
   return (
     <div class="st-changes">
       <ol aria-label="Unsaved changes">

@@ -58,12 +58,9 @@ export function Dialog(props: {
   );
 }
 
-/** Ask before something that cannot be undone. */
-export function confirm(title: string, text: string, verb: string, act: () => unknown): void {
-  const agree = () => {
-    closeDialog();
-    act();
-  };
+/** Ask what to do. The last of `actions` is the one that gives something up. */
+export function choose(title: string, text: string, actions: Record<string, () => unknown>): void {
+  const offered = Object.entries(actions);
   showDialog(
     <Dialog title={title} key={title}>
       <p class="st-dialog-text">{text}</p>
@@ -71,9 +68,16 @@ export function confirm(title: string, text: string, verb: string, act: () => un
         <button type="button" class="ob-button" onClick={closeDialog}>
           Cancel
         </button>
-        <button type="button" class="ob-button ob-danger" onClick={agree}>
-          {verb}
-        </button>
+        {offered.map(([verb, act], index) => (
+          <button
+            type="button"
+            key={verb}
+            class={`ob-button ${index === offered.length - 1 ? "ob-danger" : ""}`}
+            onClick={() => [closeDialog(), act()]}
+          >
+            {verb}
+          </button>
+        ))}
       </footer>
     </Dialog>,
   );

@@ -3,15 +3,16 @@ import { effect, untracked } from "@preact/signals";
 import { render } from "preact";
 import { Inspector } from "../inspector/inspector";
 import type { Events, Field, Host, InspectorOptions } from "../kit";
-import { address, listen, request, revision } from "../server/connection";
+import { address, listen, online, request, revision } from "../server/connection";
 import { documentApi, keyOf, nameOf } from "../server/documents";
 import type { OpenAsset, ViewInfo } from "../server/types";
 import { save } from "./actions";
 import { offer } from "./commands";
+import { holdDraft } from "./drafts";
+import { notify } from "./notices";
 import { askOperation } from "./operation";
 import { addressOf, open, route, select } from "./route";
 import { colour, theme } from "./theme";
-import { notify } from "./toasts";
 
 type Listeners = { [Name in keyof Events]: Set<(detail: Events[Name]) => void> };
 
@@ -27,13 +28,15 @@ function fieldOf({ path, name, type, value, writable, locations }: Field): Field
 }
 
 /** The inspector has more options, and knows more of a node, than a view may come to rely on. */
-function publicPart({ path, title, files, reset, hide }: InspectorOptions): InspectorOptions {
+function publicPart({ path, title, files, reset, hide, set, isMixed }: InspectorOptions): InspectorOptions {
   return {
     path,
     title,
     files: files && ((node) => files(fieldOf(node))),
     reset: reset && ((node) => reset(fieldOf(node))),
     hide: hide && ((node) => hide(fieldOf(node))),
+    set: set && ((node, value) => set(fieldOf(node), value)),
+    isMixed: isMixed && ((node) => isMixed(fieldOf(node))),
   };
 }
 
@@ -158,7 +161,9 @@ export class Hosted {
         return this.own(() => this.listeners[event].delete(listener));
       },
       select: (path) => select(path),
-      open: (destination) => open(destination),
+      // A hidden view has no say over the parameters of the one that is showing.
+      open: (destination) =>
+        void ((this.showing || destination.asset || destination.view) && open(destination)),
       openWindow: (params = {}) => {
         const to = addressOf({ ...route.peek(), asset, view: name, params, detached: true });
         window.open(to, "_blank", "popup,noopener,width=900,height=700");
@@ -174,7 +179,9 @@ export class Hosted {
         if (!found) throw new Error(`${this.asset.name} has no operation ${operation}`);
         askOperation(asset, found, args);
       },
-      command: (command) => this.own(offer({ ...command, group: title, available: () => this.showing })),
+      command: (command) =>
+        this.own(offer({ ...command, group: title, available: () => this.showing && online.peek() })),
+      draft: (draft) => this.own(holdDraft(draft)),
       notify: (message, severity) => notify(message, severity),
       colour,
       save: () => save(),

@@ -9,12 +9,13 @@ import {
   type Json,
   type OperationInfo,
   reasonOf,
+  useOnce,
+  useRedraw,
 } from "../kit";
-import { useRedraw } from "../kit/hooks";
 import { isRefusal } from "../server/connection";
 import { documentApi } from "../server/documents";
 import { closeDialog, Dialog, showDialog } from "./dialog";
-import { notify } from "./toasts";
+import { notify, report } from "./notices";
 
 interface FormProps {
   asset: Asset;
@@ -37,15 +38,20 @@ function OperationForm({ asset, operation, given }: FormProps) {
   const where = isRefusal(error) ? error.problem.where : null;
   const faulty = operation.parameters.find(({ name }) => name === where);
 
-  const submit = async (event: Event) => {
-    event.preventDefault();
+  const form = useRef<HTMLFormElement>(null);
+  const [apply, isBusy] = useOnce(async () => {
     try {
       const label = await documentApi(asset).run(operation.name, values.current);
-      closeDialog();
+      if (form.current) closeDialog();
       if (label === null) notify("It was so already; nothing changed.");
     } catch (refused) {
-      setError(refused);
+      if (form.current) setError(refused);
+      else report(refused);
     }
+  });
+  const submit = (event: Event) => {
+    event.preventDefault();
+    void apply();
   };
   const fields = operation.parameters.map(({ name, required, type }) => {
     const value = values.current[name];
@@ -73,7 +79,7 @@ function OperationForm({ asset, operation, given }: FormProps) {
   });
   return (
     <Dialog title={inWords(operation.name)}>
-      <form onSubmit={submit}>
+      <form ref={form} onSubmit={submit}>
         {operation.help && <p class="st-dialog-text">{operation.help.replaceAll("``", "")}</p>}
         <div class="st-form">{fields}</div>
         {!!error && !faulty && (
@@ -83,9 +89,9 @@ function OperationForm({ asset, operation, given }: FormProps) {
         )}
         <footer>
           <button type="button" class="ob-button" onClick={closeDialog}>
-            Cancel
+            {isBusy ? "Close" : "Cancel"}
           </button>
-          <button type="submit" class="ob-button ob-primary">
+          <button type="submit" class="ob-button ob-primary" aria-disabled={isBusy}>
             Apply
           </button>
         </footer>

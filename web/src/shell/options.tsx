@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import { Control } from "../inspector/controls";
 import { Field } from "../inspector/field";
 import { IconButton, inWords, type Json, reasonOf, type TypeInfo, useQuery } from "../kit";
-import { request, revision } from "../server/connection";
+import { edit, request, revision } from "../server/connection";
 import { Dialog } from "./dialog";
 
 interface Option {
@@ -18,7 +18,7 @@ function OptionField({ name, help, type, value }: Option) {
   const [error, setError] = useState<unknown>();
   const commit = async (next: unknown) => {
     setError(undefined);
-    await request("set_option", { name, value: next }).catch((refused) => {
+    await edit("set_option", { name, value: next }).catch((refused) => {
       setError(refused);
       throw refused;
     });

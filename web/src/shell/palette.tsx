@@ -1,12 +1,13 @@
 /** The command palette, and the list of shortcuts. */
-import { ChevronRight, Search } from "lucide";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { Icon, KindIcon, moveByKey, usePages, useSettled } from "../kit";
+import { ChevronRight } from "lucide";
+import { useState } from "preact/hooks";
+import { Icon, KindIcon, usePages, useSettled } from "../kit";
 import { request } from "../server/connection";
 import type { TreeEntry } from "../server/types";
 import { availableCommands, keyNames } from "./commands";
 import { closeDialog, Dialog } from "./dialog";
 import { open } from "./route";
+import { SearchDialog } from "./search-dialog";
 
 const MOST_ASSETS = 30;
 
@@ -37,7 +38,11 @@ function useChoices(typed: string) {
       aside: keys && <Keys keys={keys} />,
       run,
     }));
-  const entries = Array.from({ length: MOST_ASSETS }, (_, index) => assets.at(index) ?? []).flat();
+  const isCurrent = text === typed.trim();
+  const entries = Array.from(
+    { length: isCurrent ? MOST_ASSETS : 0 },
+    (_, index) => assets.at(index) ?? [],
+  ).flat();
   const choices = [
     ...commands,
     ...entries.map((entry) => ({
@@ -47,63 +52,19 @@ function useChoices(typed: string) {
       run: () => open({ asset: entry }),
     })),
   ];
-  return { choices, looking: assets.growing || assets.total === undefined || text !== typed.trim() };
+  return { choices, isLooking: assets.growing || assets.total === undefined || !isCurrent };
 }
 
 export function Palette() {
   const [typed, setTyped] = useState("");
-  const [cursor, setCursor] = useState(0);
-  const list = useRef<HTMLDivElement>(null);
-  const { choices, looking } = useChoices(typed);
-  useLayoutEffect(() => list.current?.children[cursor]?.scrollIntoView({ block: "nearest" }), [cursor]);
-  const choose = (index: number) => {
-    if (!choices[index]) return;
-    closeDialog();
-    choices[index].run();
-  };
-  const onKeyDown = (event: KeyboardEvent) => {
-    if (event.key === "Enter") {
-      event.preventDefault();
-      choose(cursor);
-    } else if (!["Home", "End"].includes(event.key))
-      setCursor(moveByKey(event, cursor, choices.length) ?? cursor);
-  };
   return (
-    <Dialog title="Commands" class="st-palette" bare>
-      <label class="st-palette-input">
-        <Icon of={Search} />
-        <input
-          role="combobox"
-          aria-expanded
-          aria-controls="palette"
-          aria-activedescendant={`palette-${cursor}`}
-          placeholder="Type a command or an asset's name"
-          onInput={(event) => [setTyped(event.currentTarget.value), setCursor(0)]}
-          onKeyDown={onKeyDown}
-        />
-      </label>
-      <div id="palette" role="listbox" tabIndex={-1} ref={list}>
-        {choices.map((choice, index) => (
-          // biome-ignore lint/a11y/useKeyWithClickEvents: the input above handles the keys
-          <div
-            class="ob-row"
-            key={index}
-            id={`palette-${index}`}
-            role="option"
-            tabIndex={-1}
-            aria-selected={index === cursor}
-            onClick={() => choose(index)}
-          >
-            {choice.icon}
-            <span class="ob-clip st-name">{choice.title}</span>
-            <span class="st-aside ob-clip">{choice.aside}</span>
-          </div>
-        ))}
-        {!choices.length && (
-          <p class="st-dialog-text">{looking ? "Looking inside archives…" : "Nothing matches."}</p>
-        )}
-      </div>
-    </Dialog>
+    <SearchDialog
+      title="Commands"
+      placeholder="Type a command or an asset's name"
+      {...useChoices(typed)}
+      onType={setTyped}
+      onClose={closeDialog}
+    />
   );
 }
 

@@ -2,6 +2,7 @@
 import { signal } from "@preact/signals";
 import type { Asset, Destination, Json } from "../kit";
 import { keyOf, nameOf } from "../server/documents";
+import { drafts, leave } from "./drafts";
 
 export interface Route {
   asset: Required<Asset> | null;
@@ -40,9 +41,18 @@ export function addressOf({ asset, view, path, params, detached }: Route): strin
 export const route = signal(read());
 let writeTimer: number | undefined;
 
+function isLeavingDrafts({ asset }: Route): boolean {
+  const now = route.peek().asset;
+  return drafts.peek().length > 0 && (asset && keyOf(asset)) !== (now && keyOf(now));
+}
+
 addEventListener("popstate", () => {
+  const next = read();
   clearTimeout(writeTimer);
-  route.value = read();
+  if (isLeavingDrafts(next)) {
+    history.pushState(null, "", addressOf(route.value));
+    void leave(() => go(next, false));
+  } else route.value = next;
 });
 
 /** Browsers limit how often the address may change, and a held arrow key would pass that limit. */
@@ -63,8 +73,14 @@ export function open({ asset, view, path, params = {} }: Destination, remember =
     params,
     detached: now.detached,
   };
-  if (remember && !(same && next.view === now.view)) {
-    history.replaceState(null, "", addressOf(now));
+  const isStep = remember && !(same && next.view === now.view);
+  if (isLeavingDrafts(next)) void leave(() => go(next, isStep));
+  else go(next, isStep);
+}
+
+function go(next: Route, isStep: boolean): void {
+  if (isStep) {
+    history.replaceState(null, "", addressOf(route.value));
     history.pushState(null, "", addressOf(next));
   }
   replace(next);

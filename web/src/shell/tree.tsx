@@ -1,8 +1,7 @@
 import { ChevronRight } from "lucide";
 import type { ComponentChildren } from "preact";
 import { useId, useLayoutEffect, useMemo, useRef } from "preact/hooks";
-import { Icon, moveByKey, Virtual, type VirtualHandle } from "../kit";
-import { useRedraw } from "../kit/hooks";
+import { Icon, moveByKey, useRedraw, Virtual, type VirtualHandle } from "../kit";
 import { Branch, type Row, type Step, type TreeSource } from "./branch";
 
 interface TreeProps<T> {

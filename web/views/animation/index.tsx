@@ -9,6 +9,7 @@ import {
   moveByKey,
   preactView,
   Split,
+  useParam,
   useQuery,
   useRevision,
   Virtual,
@@ -51,6 +52,7 @@ function Player({ host, facts }: { host: Host; facts: Facts }) {
   const width = Math.max(...frames.map((frame) => frame.x + frame.width)) - left;
   const height = Math.max(...frames.map((frame) => frame.y + frame.height)) - top;
   const address = (index: number) => host.url("frame", { animation, index, variant });
+  const pause = () => setPlaying(false);
   const hold = (index: number) => [setPlaying(false), setCount(index)];
   const replace = (index: number) => (file: File) => {
     hold(index);
@@ -69,10 +71,24 @@ function Player({ host, facts }: { host: Host; facts: Facts }) {
         </span>
         <Variants variants={facts.variants} chosen={variant} choose={setVariant} />
         <span class="ob-grow" />
-        {!playing && <FileButton label="Replace the frame…" onFile={replace(shown)} />}
-        <Export host={host} href={host.url("gif", { animation, variant })} suffix=".gif" />
+        {/* It holds still, so that these mean the frame that is seen. */}
+        <span class="animation-files" onPointerDown={pause} onFocusIn={pause}>
+          <FileButton label="Replace the frame…" onFile={replace(shown)} />
+          <Export
+            host={host}
+            label="Export the frame"
+            href={host.url("frame", { animation, index: shown, variant: null })}
+            suffix={` ${animation} ${shown + 1}.png`}
+          />
+        </span>
+        <Export
+          host={host}
+          label="Export GIF"
+          href={host.url("gif", { animation, variant })}
+          suffix={` ${animation}.gif`}
+        />
       </div>
-      <DropZone label={`Replace frame ${shown + 1}`} onFile={playing ? undefined : replace(shown)}>
+      <DropZone label={`Replace frame ${shown + 1}`} onFile={replace(shown)} onOver={pause}>
         <Stage width={width} height={height}>
           {(zoom) =>
             frames.map((frame, index) => (
@@ -112,8 +128,8 @@ function Names({ names, chosen, choose }: { names: string[]; chosen: number; cho
   const onKeyDown = (event: KeyboardEvent) => {
     const next = moveByKey(event, chosen, names.length) ?? chosen;
     choose(next);
-    list.current?.reveal(next);
   };
+  useLayoutEffect(() => list.current?.reveal(chosen), [chosen]);
   const row = (index: number) => (
     <div
       class="ob-row"
@@ -147,7 +163,9 @@ function Names({ names, chosen, choose }: { names: string[]; chosen: number; cho
 export const mount = preactView(({ host }) => {
   const revision = useRevision(host);
   const names = useQuery(() => host.call<string[]>("names"), [revision]);
-  const [chosen, choose] = useState(0);
+  const [wanted, setWanted] = useParam(host, "animation", "" as string);
+  const chosen = Math.max(names.value?.indexOf(wanted) ?? 0, 0);
+  const choose = (index: number) => setWanted(names.value?.[index] ?? "");
   const animation = names.value?.[chosen];
   const facts = useQuery(
     async () => (animation === undefined ? undefined : host.call<Facts>("facts", { animation })),
@@ -164,7 +182,11 @@ export const mount = preactView(({ host }) => {
     >
       {!!facts.error && <Failure error={facts.error} />}
       {facts.value?.frames.length === 0 && <Empty icon={Clapperboard} title="This animation has no frames" />}
-      {!!facts.value?.frames.length && <Player host={host} facts={facts.value} />}
+      {!!facts.value?.frames.length && (
+        <div class="ob-pane" aria-disabled={facts.value.animation !== animation || undefined}>
+          <Player host={host} facts={facts.value} />
+        </div>
+      )}
     </Split>
   );
 });

@@ -7,17 +7,17 @@ import {
   plural,
   preactView,
   TextBox,
+  useParam,
   useQuery,
   useRevision,
 } from "@oldbytes/studio";
-import { useState } from "preact/hooks";
 import { Export } from "../shared/media";
 
 const STEPS: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -16, ArrowDown: 16 };
 
 export const mount = preactView(({ host }) => {
   const { value: colours = [], error } = useQuery(() => host.call<string[]>("colours"), [useRevision(host)]);
-  const [index, setIndex] = useState(0);
+  const [index, setIndex] = useParam(host, "colour", 0 as number);
   const chosen = colours[index];
   const replace = (file: File) => host.call("replace", { file });
   const set = (colour: string) => host.call("set_colour", { index, colour });

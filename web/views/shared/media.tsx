@@ -86,10 +86,11 @@ export function Variants(props: {
   );
 }
 
-export function Export({ host, href, suffix }: { host: Host; href: string; suffix: string }) {
+export function Export(props: { host: Host; href: string; suffix: string; label?: string }) {
+  const { host, href, suffix, label = "Export" } = props;
   return (
     <a class="ob-button" href={href} download={host.asset.name.replace(/^.*\//, "") + suffix}>
-      <Icon of={Download} /> Export
+      <Icon of={Download} /> {label}
     </a>
   );
 }

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 
-from oldbytes.core import Document, Error, Node, NotFoundError, Type, join_path, to_json
+from oldbytes.core import ConflictError, Document, Error, Node, NotFoundError, Type, join_path, to_json
 
 from .._wire import Json, exact
 
@@ -82,14 +82,26 @@ def _page(node: Node, start: int, count: int) -> Sequence[Node]:
     return ()
 
 
+def as_counted(items: Node, count: int | None) -> Node:
+    """A list, if it has the ``count`` of items that the page showed, so that an index means the same."""
+    if count not in (None, len(items.children)):
+        raise ConflictError("an item was added or removed meanwhile, so the others have moved; try again")
+    return items
+
+
 def trail(node: Node) -> list[Json]:
     """The way from the root to ``node``: each step's path and position."""
     if node.parent is None:
         return []
-    path, outer = node.path, node.parent
-    in_list = outer.type.kind == "list"
-    index = int(path[path.rindex("[") + 1 : -1]) if in_list else outer.children.index(node)
-    return [*trail(outer), {"path": path, "index": index}]
+    return [*trail(node.parent), {"path": node.path, "index": position_of(node)}]
+
+
+def position_of(node: Node) -> int:
+    """Among its parent's children."""
+    assert node.parent is not None
+    if node.parent.type.kind == "list":
+        return int(node.path[node.path.rindex("[") + 1 : -1])
+    return node.parent.children.index(node)
 
 
 def nearest(document: Document, path: str) -> Node:

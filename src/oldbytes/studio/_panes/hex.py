@@ -2,17 +2,20 @@
 
 import time
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 
 from oldbytes.core import Document, Error, Location, Node, NotFoundError, Source, Stream
 
 from .._wire import Json
+from .hex_text import text_column
 
 _FEW_CHILDREN = 32
 _QUICK_SECONDS = 1.0
 _THOROUGH_SECONDS = 0.06
 _SEARCH_BYTES = 4 << 20
+_LEAD_BYTES = 256
+"""Text is read from this far before a page, so that a character across its edge is seen as one."""
 
 
 def stream_of(document: Document, anchor: str | None) -> tuple[Node, Stream | None]:
@@ -34,10 +37,11 @@ def _same(ours: Stream | None, theirs: Stream | None) -> bool:
     return ours.name == theirs.name and len(ours.source) == len(theirs.source)
 
 
-def hex_page(document: Document, anchor: str | None, offset: int, size: int) -> Json:
+def hex_page(document: Document, anchor: str | None, offset: int, size: int, encoding: str = "ascii") -> Json:
     top, stream = stream_of(document, anchor)
     source = stream.source if stream else document.source
     data = source.read(offset, size)
+    lead = min(offset, _LEAD_BYTES)
     finder = _Finder(stream, offset, offset + len(data))
     complete = finder.search(top, _QUICK_SECONDS, thorough=False)
     if len(finder.covered) < len(data):
@@ -48,9 +52,22 @@ def hex_page(document: Document, anchor: str | None, offset: int, size: int) -> 
     return {
         "size": len(source),
         "bytes": data,
+        "text": text_column(source.read(offset - lead, lead + size + _LEAD_BYTES), encoding)[lead:][
+            : len(data)
+        ],
         "spans": list(finder.spans.values()),
         "complete": complete,
     }
+
+
+def share_a_value(document: Document, first: int, second: int) -> bool:
+    """Whether the bytes at these two offsets may belong to one number or text."""
+    finder = _Finder(None, max(first, 0), first + 1)
+    return not finder.search(document.root, _QUICK_SECONDS, thorough=False) or any(
+        document[path].type.kind not in ("bytes", "gap")
+        and any(at.start <= second < at.stop for at in document[path].locations)
+        for path, _ in finder.spans
+    )
 
 
 class _Finder:
@@ -126,12 +143,15 @@ class _Finder:
         return ((position, children[position]) for position in positions)
 
 
-def find_bytes(source: Source, wanted: bytes, start: int) -> Iterator[int | None]:
-    """Look from ``start`` to the end and on from the beginning. Yields None after each piece without it."""
+def find_bytes(source: Source, wanted: Collection[bytes], start: int) -> Iterator[tuple[int, bytes] | None]:
+    """Look for any of ``wanted`` from ``start`` to the end, and on from the beginning.
+
+    Yields the first in each piece with its offset, or None if the piece has none.
+    """
     start = min(start, len(source))
     for offset in (*range(start, len(source), _SEARCH_BYTES), *range(0, start, _SEARCH_BYTES)):
-        found = source.read(offset, _SEARCH_BYTES + len(wanted) - 1).find(wanted)
-        yield offset + found if found >= 0 else None
+        piece = source.read(offset, _SEARCH_BYTES + max(map(len, wanted)) - 1)
+        yield min(((offset + at, data) for data in wanted if (at := piece.find(data)) >= 0), default=None)
 
 
 def offset_of_line(source: Source, line: int, column: int) -> int:

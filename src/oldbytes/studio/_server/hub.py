@@ -1,7 +1,7 @@
 """The windows that are connected, their requests, and the news that all of them get."""
 
 import asyncio
-from collections.abc import Callable, Coroutine, Generator, Iterator, Mapping
+from collections.abc import Callable, Coroutine, Generator, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 from functools import partial
 from typing import NamedTuple, TypeVar
@@ -11,7 +11,10 @@ from oldbytes.core import (
     InvalidValueError,
     NotFoundError,
     Problem,
+    RefusedError,
+    allowing,
     bind_arguments,
+    convert_json,
     dump_json,
     limits,
     listening,
@@ -19,15 +22,15 @@ from oldbytes.core import (
 
 from .._api import Api
 from .._session.session import Session
-from .._wire import Json, as_problem, decode
+from .._wire import Json, as_problem, decode, placed
 from .worker import Worker
 
 T = TypeVar("T")
 
 _POLL_SECONDS = 0.5
 _MOST_WAITING = 2000
-_NEVER_STOPPED = frozenset({"save", "revert", "settle", "undo", "redo", "set_option"})
-_CHANGING_STATE = frozenset({"save", "revert", "settle"})
+_CHANGING_STATE = frozenset({"save", "revert", "restore", "discard_leftover"})
+_NEVER_STOPPED = _CHANGING_STATE | {"undo", "redo", "set_option"}
 
 Outbox = asyncio.Queue[str | None]
 """What is to be sent to one window. None closes it."""
@@ -101,20 +104,24 @@ class Hub:
         number: object = None
         try:
             match decode(text):
-                case {"id": number, "method": str(method), "arguments": dict(arguments)}:
-                    reply = dump_json(
-                        {"id": number, "result": await self.request(method, arguments)}, compact=True
+                case {"id": number, "method": str(method), "arguments": dict(arguments), **rest}:
+                    result = await self.request(
+                        method, arguments, convert_json(rest.get("allow", []), list[str])
                     )
+                    reply = dump_json({"id": number, "result": result}, compact=True)
                 case _:
                     raise InvalidValueError("a request needs an id, a method and arguments")
         except Exception as error:
-            problem = as_problem(error)
+            hazards = list(map(placed, error.problems)) if isinstance(error, RefusedError) else None
             reply = dump_json(
-                {"id": number, "error": {**problem.to_json(), "place": problem.place}}, compact=True
+                {"id": number, "error": placed(as_problem(error)), "hazards": hazards}, compact=True
             )
         outbox.put_nowait(reply)
 
-    async def request(self, method: str, arguments: Mapping[str, object]) -> object:
+    async def request(
+        self, method: str, arguments: Mapping[str, object], allow: Sequence[str] = ()
+    ) -> object:
+        """``allow`` has the codes of the hazards that the user has let through, for this request alone."""
         if method == "stop":
             self._worker.interrupt()
             return None
@@ -122,10 +129,10 @@ class Hub:
         if work is None:
             raise NotFoundError(f"there is no request {method!r}")
         self._check_sizes(arguments)
-        result = await self.run(bind_arguments(work, arguments), method)
+        result = await self.run(bind_arguments(work, arguments), method, allow)
         if isinstance(result, Generator):
             origin = {name: arguments.get(name) for name in ("asset", "view")}
-            while not isinstance(step := await self.run(partial(_advance, result)), _Finished):
+            while not isinstance(step := await self.run(partial(_advance, result), allow=allow), _Finished):
                 if step is not None:
                     self._announce({"event": "backend", **origin, "news": step})
             return step.result
@@ -138,14 +145,15 @@ class Hub:
         for item in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
             self._check_sizes(item, depth + 1)
 
-    async def run(self, work: Callable[[], T], method: str = "") -> T:
+    async def run(self, work: Callable[[], T], method: str = "", allow: Sequence[str] = ()) -> T:
         """Do something with the workspace. Edits are journalled, and announced, before this returns."""
-        return await self._worker.run(partial(self._step, work, method))
+        return await self._worker.run(partial(self._step, work, method, allow))
 
-    def _step(self, work: Callable[[], T], method: str) -> T:
+    def _step(self, work: Callable[[], T], method: str, allow: Sequence[str] = ()) -> T:
         try:
             with (
                 listening(self._warn),
+                allowing(allow),
                 nullcontext() if method in _NEVER_STOPPED else self._worker.stoppable(),
             ):
                 return work()
@@ -155,7 +163,7 @@ class Hub:
                 self._announce_state()
 
     def _warn(self, problem: Problem) -> None:
-        self._announce({"event": "warning", "problem": {**problem.to_json(), "place": problem.place}})
+        self._announce({"event": "warning", "problem": placed(problem)})
 
     def _announce_state(self) -> None:
         state = self._session.state()

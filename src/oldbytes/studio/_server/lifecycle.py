@@ -6,7 +6,6 @@ import socket
 import sys
 from collections.abc import Callable
 from contextlib import closing, suppress
-from pathlib import Path
 from types import FrameType
 
 import uvicorn
@@ -38,15 +37,15 @@ def serve(
     *,
     on_ready: Callable[[str], None],
     port: int = 0,
-    declaration: Path | None = None,
+    layout: str | None = None,
 ) -> int:
     """Serve the studio on loopback until Ctrl+C; return how many edits were left unsaved, in the journal.
 
-    ``reopen`` opens the workspace, and is called again whenever the file ``declaration`` changes.
+    ``reopen`` opens the workspace, and is called again whenever the declaration ``layout`` changes.
     ``on_ready`` is given the address once it can be opened. Port 0 is any free one.
     """
     require_page()
-    with closing(Session(reopen, declaration)) as session, _listen(port) as listener:
+    with closing(Session(reopen, layout)) as session, _listen(port) as listener:
         port = listener.getsockname()[1]
         token = secrets.token_urlsafe(24)
         config = uvicorn.Config(

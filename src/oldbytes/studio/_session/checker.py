@@ -10,7 +10,7 @@ from functools import partial
 
 from oldbytes.core import Error, Problem, Workspace, listening
 
-from .._wire import Json, as_problem
+from .._wire import Json, as_problem, placed
 from .copies import Forgetful
 from .session import Session
 
@@ -59,7 +59,7 @@ class Checker:
             for problem in self._problems
             if problem.severity in severities and (not wanted or wanted in str(problem).casefold())
         ]
-        items = [{**problem.to_json(), "place": problem.place} for problem in shown[start : start + count]]
+        items = [placed(problem) for problem in shown[start : start + count]]
         return {"total": len(shown), "items": items}
 
     def start(self, *, everything: bool = False) -> None:

@@ -2,8 +2,8 @@
 
 import os
 import time
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Collection, Iterable, Sequence
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,13 +16,18 @@ from oldbytes.core import (
     StorageError,
     Transaction,
     Workspace,
-    check_relative,
+    abridged,
 )
 
 from .._wire import Json
-from .journal import Journal, Leftover, leftovers, shared_start
+from .declaration import Declaration
+from .journal import Journal, shared_start
+from .leftovers import Leftover, leftovers, linked_files
+from .rebase import Rebase
+from .state_files import stamp
 
 _LISTED_EDITS = 500
+_NAMED_EDITS = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,14 +40,13 @@ class _Step:
 
 
 class Session:
-    """``reopen`` opens the workspace afresh, which is done whenever the file ``declaration`` changes."""
+    """``reopen`` opens the workspace afresh, which is done whenever the declaration ``layout`` changes."""
 
-    def __init__(self, reopen: Callable[[], Workspace], declaration: Path | None = None) -> None:
+    def __init__(self, reopen: Callable[[], Workspace], layout: str | None = None) -> None:
         self._reopen = reopen
-        self._declaration = declaration
+        self._declaration = Declaration(layout) if layout else None
         self._options: dict[str, object] = {}
         """Those that were changed from the page. None is unset."""
-        self._declared_at = _modified(declaration)
         self.workspace = self._open()
         self.revision = 0
         """Rises whenever anything that the page shows may have changed."""
@@ -57,11 +61,14 @@ class Session:
         self._warnings: dict[str, str] = {}
         self._restored: list[Leftover] = []
         """Kept until the journal holds their edits, or those are saved."""
-        self._leftovers = self._find_leftovers()
+        self._saved: list[Transaction] = []
+        """What was saved while a leftover waited, which has not seen it."""
         self._list_files()
+        self._leftovers = self._find_leftovers()
 
     def _open(self) -> Workspace:
-        workspace = self._reopen()
+        with self._declaration.loading() if self._declaration else nullcontext():
+            workspace = self._reopen()
         workspace.file_table.confine()
         options = {**workspace.options, **self._options}
         workspace.options = {name: value for name, value in options.items() if value is not None}
@@ -81,7 +88,7 @@ class Session:
         """The names that the page may use, in order."""
         inner = {name[:end] for name in names for end, letter in enumerate(name) if letter == "/"}
         folders = [opened, *(root / name for name in inner)] if self.workspace.is_folder else []
-        self._folders = {folder: _modified(folder) for folder in folders}
+        self._folders = {folder: stamp(folder) for folder in folders}
 
     def document(self, file: str, member: str = "") -> Document:
         """The only way from a name that the page sent to some bytes."""
@@ -150,19 +157,22 @@ class Session:
             with suppress(Error):
                 self._restored.pop().remove()
 
-    def save(self, *, force: bool = False) -> list[str]:
+    def save(self, *, over: Collection[str] = ()) -> list[str]:
+        """``over`` names the files that are written even though another program changed them."""
         self.notice_disk()
-        if self._conflicts and not force:
-            raise ConflictError(
-                "another program changed it after it was opened here", file=self._conflicts[0]
-            )
+        if unsettled := [name for name in self._conflicts if name not in over]:
+            raise ConflictError("another program changed it after it was opened here", file=unsettled[0])
         edited = self._edited_files()
         self._journal.expect_saved({name: self._content(name) for name in edited})
         try:
-            written = self.workspace.save(force=force)
+            written = self.workspace.save(force=bool(self._conflicts))
+        except ConflictError:  # Another writer had its turn first.
+            self.notice_disk()
+            raise
         except StorageError as error:
             message = f"{error.message}; your edits are still here, so save again when that is mended"
             raise StorageError(message, file=error.file) from None
+        self._saved += self.unsaved if self._leftovers else []
         self._steps, self._conflicts = [], []
         self.write_journal()
         self._list_files()
@@ -175,40 +185,58 @@ class Session:
     def _edited_files(self) -> list[str]:
         return list(dict.fromkeys(name for step in self._steps for name in step.applied.files))
 
-    def revert(self, names: Iterable[str]) -> list[str]:
-        """Read files from disk again, and with them those that an unsaved edit changed in step."""
-        dropped = set(names)
-        while linked := {
-            name
-            for step in self._steps
-            if dropped.intersection(step.applied.files)
-            for name in step.applied.files
-            if name not in dropped
-        }:
-            dropped |= linked
-        self.workspace.reload(dropped)
+    def lost_by_revert(self, names: Iterable[str]) -> list[Transaction]:
+        with self._copy() as rehearsal:
+            return self._make_again(rehearsal, *self._scope_of_revert(names))
+
+    def revert(self, names: Iterable[str]) -> None:
+        """Read files from disk again. Of the edits to other files, only those go that depend on theirs."""
+        dropped, linked = self._scope_of_revert(names)
+        self.workspace.reload(linked)
+        first = len(self.workspace.history)
+        self._make_again(self.workspace, dropped, linked)
         self._seen_history = self.workspace.history
-        self._steps = [step for step in self._steps if dropped.isdisjoint(step.applied.files)]
-        self._conflicts = [name for name in self._conflicts if name not in dropped]
+        self._steps = [step for step in self._steps if linked.isdisjoint(step.applied.files)]
+        self._steps += [_Step(made, False, made) for made in self._seen_history[first:]]
+        self._conflicts = [name for name in self._conflicts if name not in linked]
         self.write_journal()
         listed = self.files
         self._list_files()
-        if changed := dropped | (listed.keys() ^ self.files.keys()):
+        if changed := linked | (listed.keys() ^ self.files.keys()):
             self._touch(changed)
-        return sorted(dropped)
+
+    def _scope_of_revert(self, names: Iterable[str]) -> tuple[set[str], set[str]]:
+        """The files whose edits all go, and those that have to be read again for that."""
+        names = set(names)
+        linked = linked_files(names, self.unsaved)
+        return names | linked.intersection(self._conflicts), linked
+
+    def _make_again(self, workspace: Workspace, dropped: set[str], linked: set[str]) -> list[Transaction]:
+        """Make those edits to the ``linked`` files that can do without ``dropped``; return the rest."""
+        rebase, lost = Rebase(workspace), []
+        for edit in self.unsaved:
+            if linked.isdisjoint(edit.files):
+                continue
+            if dropped.isdisjoint(edit.files):
+                with suppress(Error):
+                    rebase.make(_detached(edit))
+                    continue
+            rebase.skip(edit)
+            lost.append(edit)
+        return lost
 
     def notice_disk(self) -> None:
         """Follow what other programs did. A file with unsaved edits is left for the user to decide on."""
-        if _modified(self._declaration) != self._declared_at:
+        if self._declaration and self._declaration.has_changed():
             self._redeclare()
         stale, edited = self.workspace.file_table.changed_on_disk(), set(self._edited_files())
         self._conflicts = [name for name in stale if name in edited]
+        self._saved = [edit for edit in self._saved if set(edit.files).isdisjoint(stale)]
         untouched = [name for name in stale if name not in edited]
-        if untouched or any(_modified(folder) != at for folder, at in self._folders.items()):
+        if untouched or any(stamp(folder) != at for folder, at in self._folders.items()):
             self.revert(untouched)
 
     def _redeclare(self) -> None:
-        self._declared_at = _modified(self._declaration)
         try:
             self._open_again()
             self._warnings.pop("declaration", None)
@@ -225,9 +253,9 @@ class Session:
             raise
 
     def _open_again(self) -> None:
+        workspace = self._open()
         if stale := set(self.workspace.file_table.changed_on_disk()).intersection(self._edited_files()):
             raise ConflictError("it changed on disk; settle that first, then try again", file=min(stale))
-        workspace = self._open()
         replayed = [workspace.apply(transaction) for transaction in self.unsaved]
         self.workspace.close()
         self.workspace, self._seen_history = workspace, workspace.history
@@ -236,52 +264,65 @@ class Session:
         self._touch()
 
     def _find_leftovers(self) -> dict[str, Leftover]:
-        root, found = self.workspace.root, {}
-        for leftover in leftovers(root):
-            names = (name for edit in leftover.edits for name in edit.files)
+        found = {}
+        for leftover in leftovers(self.workspace.root, self.workspace.path, self._folders):
+            if leftover.is_out_of_reach:
+                self._warnings[str(leftover.home)] = (
+                    "An earlier session left unsaved edits that change these files together with others. "
+                    f"To restore them, open {leftover.home}."
+                )
             if leftover.damage and leftover.damage.code == "newer-version":
                 self._warnings["newer"] = f"An earlier session's edits cannot be offered. {leftover.damage}"
-            elif leftover.damage or any((root / name).is_relative_to(self.workspace.path) for name in names):
+            elif leftover.damage or leftover.edits:
                 found[leftover.path.stem] = leftover
         return found
 
-    def settle_leftover(self, name: str, *, restore: bool) -> None:
-        """Make an earlier session's edits again, all or none, or throw them away."""
-        leftover = self._leftovers.pop(name, None)
-        if leftover is None or not leftover.path.exists():
+    def _leftover(self, name: str) -> Leftover:
+        if name not in self._leftovers or not self._leftovers[name].is_still_there():
+            self._leftovers.pop(name, None)
             raise NotFoundError("those edits were restored or discarded already")
-        if restore:
+        return self._leftovers[name]
+
+    def discard_leftover(self, name: str) -> None:
+        self._leftover(name).remove()
+        del self._leftovers[name]
+
+    def restore(self, name: str, *, take_back: bool = False) -> None:
+        """Make an earlier session's edits again, all or none, beside those that were made here since.
+
+        Where the two collide, ``take_back`` first undoes the newer ones, as steps that can be undone in turn.
+        """
+        leftover = self._leftover(name)
+        made = [*self._saved, *self.unsaved]
+        linked = linked_files(leftover.files, made)
+        newer = [edit for edit in made if linked.intersection(edit.files)]
+        # A rehearsal on a copy, so that the edits are separate steps for undo and yet all or none.
+        with self.snapshot() as rehearsal:
             try:
-                self._replay(leftover)
+                _replay(rehearsal, leftover, newer, take_back)
             except Error as error:
+                if newer and not take_back:
+                    labels = abridged([edit.label for edit in newer], _NAMED_EDITS)
+                    message = f"the earlier edits collide with what was done here since: {labels}"
+                    raise ConflictError(message, code="newer-edits") from None
+                del self._leftovers[name]
                 aside = leftover.set_aside()
                 message = f"the edits could not be made again ({error}); their journal is kept as {aside}"
                 raise ConflictError(message) from None
-            self._restored.append(leftover)
-            self.notice_edits()
-        else:
-            leftover.remove()
+        _replay(self.workspace, leftover, newer, take_back)
+        self._restored.append(self._leftovers.pop(name))
+        self.notice_edits()
 
-    def _replay(self, leftover: Leftover) -> None:
-        if leftover.damage:
-            raise leftover.damage
-        for edit in leftover.edits:
-            for name in edit.files:
-                check_relative(name)
-        # A rehearsal on a copy, so that the edits are separate steps for undo and yet all or none.
-        with self.snapshot() as rehearsal:
-            for edit in leftover.edits:
-                rehearsal.apply(edit)
-        for edit in leftover.edits:
-            self.workspace.apply(edit)
+    def _copy(self) -> Workspace:
+        copy = Workspace(self.workspace.path, self.workspace.formats, self.workspace.options)
+        copy.file_table.confine()
+        return copy
 
     def snapshot(self) -> Workspace:
         """A second workspace with the same bytes, which another thread may read."""
-        copy = Workspace(self.workspace.path, self.workspace.formats, self.workspace.options)
-        copy.file_table.confine()
+        copy = self._copy()
         for transaction in self.unsaved:
-            # Through JSON, since a transaction holds on to nodes of the workspace that it was made in.
-            copy.apply(Transaction.from_json(transaction.to_json()))
+            copy.apply(_detached(transaction))
         return copy
 
     def state(self) -> Json:
@@ -307,18 +348,26 @@ class Session:
         }
 
 
+def _detached(transaction: Transaction) -> Transaction:
+    """A transaction holds on to nodes of the documents that it was made in. This copy does not."""
+    return Transaction.from_json(transaction.to_json())
+
+
+def _replay(workspace: Workspace, leftover: Leftover, newer: list[Transaction], take_back: bool) -> None:
+    if leftover.damage:
+        raise leftover.damage
+    rebase = Rebase(workspace)
+    for edit in reversed(newer):
+        (workspace.apply if take_back else rebase.skip)(_detached(edit.inverse()))
+    for edit in leftover.edits:
+        rebase.make(_detached(edit))
+
+
 def _offer(name: str, leftover: Leftover) -> Json:
     return {
         "name": name,
         "count": len(leftover.edits),
-        "files": sorted({file for edit in leftover.edits for file in edit.files}),
+        "files": leftover.files,
         "changedSince": sorted(leftover.changed_since),
         "damaged": leftover.damage is not None,
     }
-
-
-def _modified(path: Path | None) -> int | None:
-    try:
-        return path.stat().st_mtime_ns if path else None
-    except OSError:
-        return None

@@ -28,6 +28,15 @@ def spare_path(root: Path, *parts: str) -> Path:
     return Path(click.get_app_dir("oldbytes", roaming=False), "studio", key, *parts)
 
 
+def stamp(path: Path) -> list[int] | None:
+    """The size and time by which a change to a file or folder is noticed; None if it is not there."""
+    try:
+        status = path.stat()
+    except (OSError, ValueError):
+        return None
+    return [status.st_size, status.st_mtime_ns]
+
+
 PLACES = (state_path, spare_path)
 """Where a file may be, in the order in which writing it is tried."""
 

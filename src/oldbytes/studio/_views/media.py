@@ -1,13 +1,14 @@
 """The backends of the views of pictures, palettes, fonts, animations, sounds and an archive's members."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+import io
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TypeVar
 
+from PIL import ImageOps
+
 from oldbytes.core import (
     Document,
-    Error,
     Frame,
     HasAnimations,
     HasFont,
@@ -15,12 +16,12 @@ from oldbytes.core import (
     HasPicture,
     HasSound,
     InvalidValueError,
-    Member,
     Picture,
     Transaction,
     Type,
     UnsupportedError,
     chain_paths,
+    open_image,
     to_gif,
     to_png,
     write_palette,
@@ -182,11 +183,11 @@ class AnimationBackend(_Backend):
             self._kept = key, ability_of(self._document, HasAnimations).frames(animation)
         return self._kept[1]
 
-    def _picture(self, animation: str, index: int) -> Picture:
+    def _frame(self, animation: str, index: int) -> Frame:
         frames = self._frames(animation)
         if not 0 <= index < len(frames):
             raise InvalidValueError(f"{animation} has no frame {index}", file=self._document.name)
-        return frames[index].picture
+        return frames[index]
 
     def names(self) -> Sequence[str]:
         return ability_of(self._document, HasAnimations).animations()
@@ -203,37 +204,25 @@ class AnimationBackend(_Backend):
         }
 
     def frame(self, animation: str, index: int, variant: str | None) -> bytes:
-        return png_of(self._picture(animation, index), variant)
+        return png_of(self._frame(animation, index).picture, variant)
 
     def gif(self, animation: str, variant: str | None) -> bytes:
         return to_gif(self._frames(animation), variant)
 
     def replace(self, animation: str, index: int, file: bytes) -> Transaction:
-        """Replace the member that a frame shows, which is known by its pixels."""
-        wanted = self._picture(animation, index)
-        pictures = list(self._member_pictures(wanted.width, wanted.height))
-        same = [(member, able) for member, able, pixels in pictures if pixels == wanted.pixels]
-        if len(same) == 1:
-            return same[0][1].replace_picture(file)
-        if same:
-            reason = f"{' and '.join(member.name for member, _ in same[:4])} look the same as this frame"
-        elif mirrored := [member.name for member, _, pixels in pictures if pixels == _mirrored(wanted)]:
-            reason = f"this frame is {mirrored[0]}, mirrored"
-        else:
-            reason = "no single member holds this frame"
-        raise UnsupportedError(
-            f"{reason}; drop the file on the member that you mean", file=self._document.name
-        )
-
-    def _member_pictures(self, width: int, height: int) -> Iterator[tuple[Member, HasPicture, bytes]]:
-        for member in members_of(self._document):
-            with suppress(Error):
-                able = ability_of(self._document[member.path].open(), HasPicture)
-                picture = able.picture()
-                if (picture.width, picture.height) == (width, height):
-                    yield member, able, picture.pixels
+        """Replace the member that a frame shows. ``file`` is the frame as it is seen, mirrored or not."""
+        frame = self._frame(animation, index)
+        if frame.member is None:
+            raise UnsupportedError(
+                "its format does not say which member holds this frame; drop the file on that member",
+                file=self._document.name,
+            )
+        able = ability_of(self._document[frame.member].open(), HasPicture)
+        return able.replace_picture(_mirrored(file) if frame.is_mirrored else file)
 
 
-def _mirrored(picture: Picture) -> bytes:
-    starts = range(0, len(picture.pixels), picture.width or 1)
-    return b"".join(picture.pixels[start : start + picture.width][::-1] for start in starts)
+def _mirrored(file: bytes) -> bytes:
+    """A palette and its transparency stay as they are."""
+    mirrored = io.BytesIO()
+    ImageOps.mirror(open_image(file)).save(mirrored, "PNG")
+    return mirrored.getvalue()

@@ -96,3 +96,16 @@ def test_one_file_may_nearly_fill_a_zip_however_well_it_packs(tmp_path, monkeypa
     assert len(engine_unzip((tmp_path / "fits.zip").read_bytes())["art\\big.dds"]) == 10_000
     with pytest.raises(Error, match="2 GiB"):
         build(open_level(world(), {"Art/Big.dds": bytes(10_501)}).workspace, tmp_path / "over.zip")
+
+
+@pytest.mark.parametrize(
+    ("file", "inside"),
+    [("World/Courtyard.xml", "TransformComponent"), ("Actors/ball.xml", "PhysicsComponent")],
+)
+def test_xml_is_checked_at_any_depth_that_the_limit_allows(cli, project, file, inside):
+    path, tag = project / "Assets" / file, f"<{inside}>".encode()
+    path.write_bytes(path.read_bytes().replace(tag, tag + b"<a>" * 3000 + b"</a>" * 3000, 1))
+    assert "over the limit of 100" in cli("check", path, status=1).stdout
+    assert "does not declare a in" in cli("check", path, "--limit", "nesting=6000").stdout
+    refusal = cli("get", path, "", "--limit", "nesting=6000", status=2).stderr
+    assert "nested more deeply than this command can follow" in refusal

@@ -5,6 +5,7 @@ from contextlib import closing
 import pytest
 
 import oldbytes
+from oldbytes.core import listening
 from oldbytes.games.actors._editor import LevelBackend
 from oldbytes.games.actors._editor.play import Play
 from oldbytes.studio._backends import Backends
@@ -47,3 +48,40 @@ def test_the_first_page_offers_a_level_and_every_texture_has_a_preview(demo):
         assert {texture.name[-3:] for texture in textures} == {"bmp", "dds", "png"}
         for texture in textures:
             assert Backends().call(texture, "actors.preview", "picture", {}).startswith(b"\x89PNG")
+
+
+def test_no_new_actor_lands_on_another(demo):
+    level = oldbytes.open(demo / "actors").document(LEVEL)
+    backend = LevelBackend(level)
+    made = [key for _ in range(2) for key in backend.duplicate([8], width=1)]
+    assert [level.actor(key).position for key in (8, *made)] == [(1.5, 2, -3), (2.5, 2, -3), (3.5, 2, -3)]
+    first, second = (level.actor(backend.create("actors\\ball.xml", (9, 0, 9))).position for _ in range(2))
+    assert (first[0], second[0]) == (9, 11)
+
+
+def test_an_edit_of_several_actors_is_one_step_and_passes_over_those_without_the_field(demo):
+    level = oldbytes.open(demo / "actors").document(LEVEL)
+    backend, before, heard = LevelBackend(level), level.data, []
+    with listening(heard.append):
+        backend.set_field([5, 7, 8], "TeapotRenderComponent.Color.b", "0.25")
+    assert [level.get(f"actors[{index}].TeapotRenderComponent.Color.b") for index in (4, 6)] == [0.25, 0.25]
+    assert [problem.message for problem in heard] == [
+        "1 of the 3 actors have no TeapotRenderComponent.Color.b"
+    ]
+    backend.reset([5, 7], "TeapotRenderComponent.Color")
+    assert level.get("actors[4].TeapotRenderComponent") == level.get("actors[6].TeapotRenderComponent")
+    for _ in range(2):
+        level.workspace.undo()
+    assert level.data == before
+
+
+def test_a_run_that_nobody_watches_any_more_takes_its_edits_back(demo, monkeypatch):
+    level = oldbytes.open(demo / "actors").document(LEVEL)
+    before, run = level.data, LevelBackend(level).play((0, 0, 0))
+    next(run)
+    level.set("actors[4].name", "Trial")
+    assert next(filter(None, run))["edits"] == 1
+    monkeypatch.setattr("oldbytes.games.actors._editor.play._FORGOTTEN_SECONDS", 0)
+    with listening(lambda problem: None):
+        assert list(run)[-1] == {"playing": False}
+    assert (level.data, len(level.workspace.undone)) == (before, 1)

@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 
 import oldbytes
 from tests.games.actors.making import engine_unzip
+from tests.studio.driving import WITHOUT_WEBGL
 
 COURTYARD = "Assets/World/Courtyard.xml"
 _TWO_FRAMES = "() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
@@ -166,7 +167,7 @@ def test_the_list_overrides_icons_instancing_and_play(studio, project):
     wait_until_drawn(tab)
     drawn = calls.search(page.get_by_label("Frame rate").inner_text())[0]
     page.get_by_label("Add actor").select_option(label="ball")
-    expect(row(tab, "Ball 14")).to_have_attribute("aria-selected", "true")
+    expect(row(tab, "Ball [13]")).to_have_attribute("aria-selected", "true")
     page.get_by_role("button", name=re.compile("^Level")).click()
     expect(tab.field("NextLevel")).to_have_value("world\\compass.xml")
     wait_until_drawn(tab)
@@ -188,9 +189,33 @@ def test_the_list_overrides_icons_instancing_and_play(studio, project):
     pane(tab, "Perspective").click()
     press(tab, "Play")
     expect(page.get_by_label("Time played")).not_to_have_text("0.0 s")
+    page.get_by_label("Search actors").fill("pot")
+    row(tab, "Teal pot").click()
+    page.keyboard.press("ArrowDown")
     tab.fill("Position y", "9")
-    tab.expect_unsaved(1)
+    expect(row(tab, "Teal pot")).to_have_attribute("aria-selected", "true")
+    expect(page.get_by_role("contentinfo")).to_contain_text("1 edit made while playing")
+    tab.asset("Compass.xml").click()
+    page.get_by_role("dialog", name="Keep the trial edits?").get_by_text("Cancel").click()
     press(tab, "Stop")
     tab.expect_unsaved(0)
     expect(tab.field("Position y")).to_have_value("2.85")
     assert (project / COURTYARD).read_bytes() == before
+
+
+def test_several_actors_are_edited_and_duplicated_together(studio, project):
+    tab = studio(project)
+    tab.page.add_init_script(WITHOUT_WEBGL)
+    tab.open(COURTYARD)
+    row(tab, "Cream pot").click()
+    row(tab, "Teal pot").click(modifiers=["Control"])
+    expect(tab.field("Position y")).to_have_attribute("placeholder", "mixed")
+    with tab.answers_held():
+        tab.fill("Position y", "2.85")  # What the last one has already.
+        tab.page.get_by_role("button", name="Duplicate", exact=True).dblclick()
+    expect(row(tab, "Teal pot copy [14]")).to_have_attribute("aria-selected", "true")
+    tab.expect_unsaved(2)
+    tab.save()
+    level = oldbytes.open(project / COURTYARD).document()
+    positions = [level.actor(key).position for key in (5, 6, 14, 15)]
+    assert positions == [(4.5, 2.85, 0), (-5, 2.85, 6), (18, 2.85, 0), (8.5, 2.85, 6)]

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
-from contextlib import AbstractContextManager
+from collections import defaultdict
+from collections.abc import Generator, Iterator, Mapping
+from contextlib import AbstractContextManager, suppress
+from itertools import takewhile
 from typing import TYPE_CHECKING
 
-from oldbytes.core import Error, InvalidValueError, Node, Problem, Transaction, warn
+from oldbytes.core import Error, InvalidValueError, Node, NotFoundError, Problem, Transaction, plural, warn
 
 from .._build import build_project
 from .._documents.level import Level
@@ -16,6 +18,10 @@ from .scene import Json, Scene
 
 if TYPE_CHECKING:
     from .play import Play
+
+_ROOM = 2.0
+"""How far a new actor goes from one that is in its place."""
+_LEAST_WIDTH = 0.5
 
 
 class LevelBackend:
@@ -74,35 +80,82 @@ class LevelBackend:
         """Add an actor above ``spot``, by as much as its archetype is above the origin."""
         actor = self._archetype(resource)
         own = actor.position if actor else None
-        position = (spot[0], round(spot[1] + own[1], 3), spot[2]) if own else None
+        position = self._free([(spot[0], round(spot[1] + own[1], 3), spot[2])], _ROOM)[0] if own else None
         with self._level.workspace.edit(f"Add {actor.title if actor else resource}"):
             self._level.create_actor(resource, position=position)
         return self._level.actors[-1].id
 
-    def duplicate(self, ids: list[int]) -> list[int]:
-        first = len(self._level.actors)
+    def duplicate(self, ids: list[int], width: float) -> list[int]:
+        """The copies go beside the originals, which are ``width`` wide together."""
+        originals = {key: position for key in ids if (position := self._level.actor(key).position)}
+        places = dict(
+            zip(originals, self._free(list(originals.values()), max(width, _LEAST_WIDTH)), strict=True)
+        )
+        copies = []
         with self._edit("Duplicate", ids):
             for key in ids:
                 self._level.duplicate_actor(key)
-        return [actor.id for actor in self._level.actors[first:]]
+                copies.append(self._level.actors[-1].id)
+                self._level.place_actor(copies[-1], places.get(key))
+        return copies
+
+    def _free(self, positions: list[Vector], step: float) -> list[Vector]:
+        """These positions, moved along X by as many steps as it takes until no actor has one of them."""
+        taken = {actor.position for actor in self._level.actors}
+        while not taken.isdisjoint(positions):
+            taken.difference_update(positions)  # So that it ends even if a number is too large to move.
+            positions = [(round(x + step, 3), y, z) for x, y, z in positions]
+        return positions
 
     def delete(self, ids: list[int]) -> None:
         with self._edit("Delete", ids):
             for key in ids:
                 self._level.delete_actor(key)
 
-    def reset(self, path: str) -> None:
-        """Drop the override of the node at ``path``, which is inside an actor."""
-        node: Node = self._level[path]
-        steps: list[str] = []
-        while node.parent and node.parent.type.kind != "list":
-            steps.insert(0, node.name)
-            node = node.parent
-        if node.parent is None or not steps:
-            raise InvalidValueError("only a field of an actor can be reset", where=path)
-        actor = self._level.actors[int(node.path.removeprefix("actors[")[:-1])]
-        with self._edit(f"Reset {steps[-1]} of", [actor.id]):
-            edits.reset(self._level.contents, actor.id, steps)
+    def _fields(self, ids: list[int], field: str) -> dict[int, Node]:
+        """The node at the path ``field`` inside each of these actors that has it."""
+        found = {}
+        for key in ids:
+            actor = self._level["actors"][self._level.actor(key).index]
+            with suppress(NotFoundError):
+                found[key] = actor[field]
+        if not found:
+            raise NotFoundError(f"no selected actor has {field}")
+        if lacking := len(ids) - len(found):
+            warn(Problem("not-found", "note", f"{lacking:,} of the {len(ids):,} actors have no {field}"))
+        return found
+
+    def set_field(self, ids: list[int], field: str, value: object) -> Transaction:
+        nodes = self._fields(ids, field)
+        with self._edit(f"Set {field.rpartition('.')[2]} of", list(nodes)) as transaction:
+            for node in nodes.values():
+                node.set(value)
+        return transaction
+
+    def differing(self, ids: list[int]) -> Generator[None, None, list[str]]:
+        """The paths, inside an actor, of the values that are not the same in all of these that have them."""
+        values: dict[str, set[object]] = defaultdict(set)
+        for key in ids:
+            with suppress(Error):  # It may be deleted while others are read.
+                actor = self._level["actors"][self._level.actor(key).index]
+                for node in actor.walk():
+                    if not node.type.is_container:
+                        values[node.path.removeprefix(actor.path).removeprefix(".")].add(node.value)
+            yield None
+        return [path for path, found in values.items() if len(found) > 1]
+
+    def reset(self, ids: list[int], field: str) -> None:
+        """Drop these actors' overrides of the node at the path ``field``."""
+        nodes = self._fields(ids, field)
+        with self._edit(f"Reset {field.rpartition('.')[2]} of", list(nodes)):
+            for key, node in nodes.items():
+                edits.reset(self._level.contents, key, _names_inside_actor(node))
+
+    def add_component(self, ids: list[int], component: str) -> None:
+        lacking = [key for key in ids if self._level.actor(key).merged.component(component) is None]
+        with self._edit(f"Add {component} to", lacking):
+            for key in lacking:
+                self._level.add_component(key, component)
 
     def build(self) -> Json:
         built = build_project(self._level.project)
@@ -126,7 +179,11 @@ class LevelBackend:
             warn(Problem("too-many-bodies", "note", message))
         yield {"playing": True, "player": actor and self._scene.row(actor)}
         try:
-            yield from play.frames()
+            for frame in play.frames():
+                yield frame and {**frame, "edits": len(self._trial())}
+            if self._play is play and (undone := self.stop(keep=False)):  # Its window has closed.
+                message = f"Play ended, and took back {plural(undone, 'edit')}; Redo has them"
+                warn(Problem("interrupted", "warning", message))
         finally:
             if self._play is play:
                 self._play = None
@@ -144,10 +201,24 @@ class LevelBackend:
         if play is None:
             return 0
         play.running = False
-        workspace, undone = self._level.workspace, 0
-        for transaction in () if keep else reversed(workspace.history):
-            if transaction in self._before_play or transaction.files != [self._level.file]:
-                break
-            workspace.undo()
-            undone += 1
-        return undone
+        undone = [] if keep else self._trial()
+        for _ in undone:
+            self._level.workspace.undo()
+        return len(undone)
+
+    def _trial(self) -> list[Transaction]:
+        """The edits that were made to the level since the run began, latest first."""
+        latest = reversed(self._level.workspace.history)
+        return list(
+            takewhile(lambda edit: edit not in self._before_play and edit.files == [self._level.file], latest)
+        )
+
+
+def _names_inside_actor(node: Node) -> list[str]:
+    names: list[str] = []
+    while node.parent and node.parent.type.kind != "list":
+        names.insert(0, node.name)
+        node = node.parent
+    if not names:
+        raise InvalidValueError("only a field of an actor can be reset", where=node.path)
+    return names

@@ -21,10 +21,12 @@ export function ActorList({
   editor,
   archetypes,
   frame,
+  duplicate,
 }: {
   editor: Editor;
   archetypes: Row[];
   frame(): void;
+  duplicate(): unknown;
 }) {
   const [search, setSearch] = useState("");
   const ids = useMemo(() => matching(editor, search), [search, editor.version]);
@@ -51,6 +53,8 @@ export function ActorList({
   const line = (index: number) => {
     const row = editor.rows.get(ids[index] ?? -1);
     if (!row) return <div />;
+    // As in the paths by which problems, the Bytes tab and `oldbytes set` name it.
+    const position = ids === editor.order ? index : editor.order.indexOf(row.id);
     return (
       // biome-ignore lint/a11y/useKeyWithClickEvents: the list has the keys
       <div
@@ -68,7 +72,9 @@ export function ActorList({
         <Icon of={iconOf(row)} class="ob-muted" />
         <span class="ob-grow ob-clip">{titleOf(row)}</span>
         {row.fault && <Icon of={TriangleAlert} class="ob-error" />}
-        <span class="level-id">{row.id}</span>
+        <span class="level-id" title={`actors[${position}]`}>
+          [{position}]
+        </span>
       </div>
     );
   };
@@ -117,12 +123,7 @@ export function ActorList({
           choices={archetypes.map(({ resource }) => [resource, fileOf(resource)])}
           add={(resource) => editor.create(resource)}
         />
-        <IconButton
-          of={Copy}
-          label="Duplicate"
-          disabled={!selected.size}
-          onClick={() => editor.duplicate()}
-        />
+        <IconButton of={Copy} label="Duplicate" disabled={!selected.size} once onClick={duplicate} />
         <IconButton of={Trash2} label="Delete" disabled={!selected.size} onClick={() => editor.remove()} />
       </div>
     </div>

@@ -25,7 +25,9 @@ interface Changes {
   rows: Row[];
 }
 
-type News = { playing: boolean; player?: Row | null } | { seconds: number; ids: number[]; poses: number[][] };
+type News =
+  | { playing: boolean; player?: Row | null }
+  | { seconds: number; edits: number; ids: number[]; poses: number[][] };
 
 /** Hears which actors look different, or null if any may. */
 type Listener = (ids: Iterable<number> | null) => void;
@@ -43,7 +45,8 @@ export class Editor {
   readonly focus = new Vector3();
   start: Vector3 | null = null;
   placingStart = false;
-  play: { seconds: number } | null = null;
+  /** `edits` counts those that Stop would take back. */
+  play: { seconds: number; edits: number } | null = null;
   /** Poses that stand in for the file's while the mouse holds an actor. */
   readonly held = new Map<number, Pose>();
   private readonly simulated = new Map<number, Pose>();
@@ -186,9 +189,9 @@ export class Editor {
     this.select([id]);
   }
 
-  async duplicate(): Promise<void> {
+  async duplicate(width: number): Promise<void> {
     if (!this.selected.length) return;
-    const ids = await this.host.call<number[]>("duplicate", { ids: this.selected });
+    const ids = await this.host.call<number[]>("duplicate", { ids: this.selected, width });
     await this.sync();
     this.select(ids);
   }
@@ -236,7 +239,7 @@ export class Editor {
 
   private hear(news: News): void {
     if ("poses" in news) {
-      this.play = { seconds: news.seconds };
+      this.play = { seconds: news.seconds, edits: news.edits };
       news.ids.forEach((id, index) => {
         this.simulated.set(id, simulatedPose(news.poses[index] ?? []));
       });
@@ -246,7 +249,7 @@ export class Editor {
     const moved = [...this.simulated.keys(), PLAYER];
     this.simulated.clear();
     this.rows.delete(PLAYER);
-    this.play = news.playing ? { seconds: 0 } : null;
+    this.play = news.playing ? { seconds: 0, edits: 0 } : null;
     if (news.player) {
       const position: Triple = toEngine(this.start ?? this.focus.clone().setY(0));
       this.rows.set(PLAYER, { ...news.player, position });

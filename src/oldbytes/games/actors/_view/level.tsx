@@ -1,5 +1,5 @@
 /** The level editor: a tool bar, the list of actors, the panes and the inspector. */
-import { Failure, type Host, Split, useEvent, useQuery } from "@oldbytes/studio";
+import { Failure, type Host, plural, Split, useDraft, useEvent, useQuery, useRedraw } from "@oldbytes/studio";
 import { useLayoutEffect, useMemo, useReducer } from "preact/hooks";
 import { ActorList } from "./actor-list";
 import { Details } from "./details";
@@ -14,23 +14,33 @@ interface Catalogue {
   components: string[];
 }
 
-function useCounter() {
-  return useReducer((count: number, _: undefined) => count + 1, 0);
-}
-
 export function Level({ host }: { host: Host }) {
   const viewport = useMemo(() => new Viewport(new Editor(host)), []);
   const { editor } = viewport;
-  const [, redraw] = useCounter();
-  const [otherChanges, countChange] = useCounter();
-  useLayoutEffect(() => editor.listen(() => redraw(undefined)), []);
-  useLayoutEffect(() => () => void (editor.play && host.call("stop", { keep: true })), []);
+  const redraw = useRedraw();
+  const [otherChanges, countChange] = useReducer((count: number, _: undefined) => count + 1, 0);
+  useLayoutEffect(() => editor.listen(redraw), []);
+  useLayoutEffect(() => () => void (editor.play && editor.stopPlaying(false)), []);
+  const trial = {
+    label: `${plural(editor.play?.edits ?? 0, "edit")} made while playing`,
+    isTrial: true,
+    apply: () => editor.stopPlaying(true),
+    discard: () => editor.stopPlaying(false),
+  };
+  useDraft(host, editor.play?.edits ? trial : null);
   useEvent(host, "change", ({ files }) => {
     if (!files || files.some((file) => file !== host.asset.file)) countChange(undefined);
   });
   const catalogue = useQuery(() => host.call<Catalogue>("catalogue"), [otherChanges]);
   const { archetypes = [], components = [] } = catalogue.value ?? {};
-  const list = <ActorList editor={editor} archetypes={archetypes} frame={() => viewport.frame()} />;
+  const list = (
+    <ActorList
+      editor={editor}
+      archetypes={archetypes}
+      frame={() => viewport.frame()}
+      duplicate={() => viewport.duplicate()}
+    />
+  );
   const details = !!editor.version && !editor.error && <Details editor={editor} components={components} />;
   return (
     <>

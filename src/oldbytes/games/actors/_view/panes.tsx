@@ -1,7 +1,7 @@
 /** The canvas, and over it an element for each pane that takes the mouse. */
-import { Empty, plural } from "@oldbytes/studio";
+import { Empty, plural, useRedraw } from "@oldbytes/studio";
 import { MonitorX } from "lucide";
-import { useLayoutEffect, useReducer, useRef } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Vector2 } from "three";
 import { beginDrag, type Drag } from "./drags";
 import { Compass, Gizmo, Icons } from "./marks";
@@ -12,9 +12,9 @@ const CLICK_PIXELS = 4;
 
 export function Panes({ viewport }: { viewport: Viewport }) {
   const canvas = useRef<HTMLCanvasElement>(null);
-  const [, redraw] = useReducer((count: number, _: undefined) => count + 1, 0);
+  const redraw = useRedraw();
   useLayoutEffect(() => {
-    viewport.drawn = () => redraw(undefined);
+    viewport.drawn = redraw;
     return canvas.current ? viewport.mount(canvas.current) : undefined;
   }, []);
   const { editor, status, stats } = viewport;

@@ -1,7 +1,7 @@
 /** Play mode's part of the tool bar, and steering with the keys. */
 import { Icon, IconButton } from "@oldbytes/studio";
 import { Flag, Play, Square } from "lucide";
-import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Vector3 } from "three";
 import { fileOf } from "./actor-list";
 import { PLAYER, type Row } from "./rows";
@@ -17,7 +17,9 @@ const KEYS = {
 };
 
 /** Pushes the player as the camera sees it, and so tells the backend that the run is still watched. */
-function steer({ editor, panes }: Viewport): () => void {
+function steer(viewport: Viewport): () => void {
+  const { editor, panes } = viewport;
+  const shown = () => viewport.shown[0];
   const down = new Set<string>();
   const send = () => {
     const pressed = (way: keyof typeof KEYS) => Number(KEYS[way].some((code) => down.has(code)));
@@ -30,18 +32,28 @@ function steer({ editor, panes }: Viewport): () => void {
     editor.host.call("steer", { x, z }).catch(() => {});
   };
   const onKey = (event: KeyboardEvent) => {
-    const isOurs = Object.values(KEYS).flat().includes(event.code) && !event.ctrlKey && !event.metaKey;
-    const isTyped = (event.target as Element).closest("input, select, textarea, [role=listbox], [role=tree]");
+    const isOurs =
+      Object.values(KEYS).flat().includes(event.code) && !event.ctrlKey && !event.metaKey && !event.altKey;
+    const target = event.target as Element;
+    const isTyped = target.matches("input:not([type=checkbox], [type=color]), textarea");
+    const view = shown()?.element;
     if (event.type === "keyup") down.delete(event.code);
+    else if (!view?.clientWidth || target.closest("dialog")) return;
+    // Once a value is sent, the keys steer again.
+    else if (isTyped && event.key === "Enter" && target.closest(".level-details"))
+      setTimeout(() => view.focus());
     else if (isOurs && !isTyped) {
       event.preventDefault();
+      event.stopPropagation();
       down.add(event.code);
     }
     if (isOurs && !event.repeat) send();
   };
   const ended = new AbortController();
-  addEventListener("keydown", onKey, { signal: ended.signal });
-  addEventListener("keyup", onKey, { signal: ended.signal });
+  // Before whatever has the focus, such as a list, takes the arrow keys for itself.
+  addEventListener("keydown", onKey, { signal: ended.signal, capture: true });
+  addEventListener("keyup", onKey, { signal: ended.signal, capture: true });
+  shown()?.element?.focus();
   addEventListener("blur", () => down.clear(), { signal: ended.signal });
   const timer = setInterval(send, STEER_MILLISECONDS);
   return () => {
@@ -57,11 +69,13 @@ export function PlayControls({ viewport, archetypes }: { viewport: Viewport; arc
   const player = chosen ?? bodies.find((resource) => /player/i.test(resource)) ?? "";
   const toggle = useRef(() => {});
   toggle.current = () => (editor.play ? editor.stopPlaying(false) : editor.startPlaying(player));
+  // Play turns into Stop under the pointer, where a double click would press both.
+  const press = (event: MouseEvent) => event.detail < 2 && toggle.current();
   useLayoutEffect(
     () => editor.host.command({ title: "Play or stop", keys: "p", run: () => toggle.current() }),
     [],
   );
-  useEffect(() => (editor.play ? steer(viewport) : undefined), [!editor.play]);
+  useLayoutEffect(() => (editor.play ? steer(viewport) : undefined), [!editor.play]);
 
   if (editor.play) {
     return (
@@ -83,7 +97,7 @@ export function PlayControls({ viewport, archetypes }: { viewport: Viewport; arc
           type="button"
           class="ob-button ob-primary"
           title="Stop, and restore the level"
-          onClick={toggle.current}
+          onClick={press}
         >
           <Icon of={Square} />
           Stop
@@ -117,7 +131,7 @@ export function PlayControls({ viewport, archetypes }: { viewport: Viewport; arc
           </option>
         ))}
       </select>
-      <button key="toggle" type="button" class="ob-button" title="Run the physics" onClick={toggle.current}>
+      <button key="toggle" type="button" class="ob-button" title="Run the physics" onClick={press}>
         <Icon of={Play} />
         Play
       </button>

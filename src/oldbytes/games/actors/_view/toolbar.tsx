@@ -1,4 +1,4 @@
-import { Icon, IconButton } from "@oldbytes/studio";
+import { Icon, IconButton, useOnce } from "@oldbytes/studio";
 import {
   ArrowDownToLine,
   Axis3d,
@@ -43,7 +43,7 @@ function offerCommands(viewport: Viewport): () => void {
     ["Frame the selection", "f", () => viewport.frame()],
     ["Select all actors", "Mod+A", () => editor.select(editor.order)],
     ["Select no actor", "Escape", () => editor.cancel()],
-    ["Duplicate actors", "Mod+D", () => editor.duplicate()],
+    ["Duplicate actors", "Mod+D", () => viewport.duplicate()],
     ["Delete actors", "Delete", () => editor.remove()],
     ["Settle", "g", () => editor.settle()],
     ["Build Assets.zip", undefined, () => editor.build()],
@@ -59,6 +59,8 @@ export function Toolbar({ viewport, archetypes }: { viewport: Viewport; archetyp
   const { editor } = viewport;
   const { settings } = editor;
   useLayoutEffect(() => offerCommands(viewport), []);
+  const [settle, isSettling] = useOnce(() => editor.settle());
+  const [build, isBuilding] = useOnce(() => editor.build());
   const tool = (name: Settings["tool"], icon: IconNode, label: string, key: string) => (
     <IconButton
       of={icon}
@@ -122,7 +124,8 @@ export function Toolbar({ viewport, archetypes }: { viewport: Viewport; archetyp
           type="button"
           class="ob-button ob-quiet"
           title="Drop the selection, or else all that physics moves, until it rests"
-          onClick={() => editor.settle()}
+          aria-disabled={isSettling}
+          onClick={settle}
         >
           <Icon of={ArrowDownToLine} />
           Settle
@@ -136,7 +139,8 @@ export function Toolbar({ viewport, archetypes }: { viewport: Viewport; archetyp
         class="ob-button"
         title="Save, and pack Game/Assets.zip"
         disabled={!!editor.play}
-        onClick={() => editor.build()}
+        aria-disabled={isBuilding}
+        onClick={build}
       >
         <Icon of={Package} />
         Build

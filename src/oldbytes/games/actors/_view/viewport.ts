@@ -128,6 +128,13 @@ export class Viewport {
     this.frameBox(box);
   }
 
+  /** Copy the selection to beside itself, a whole number of snap steps away. */
+  duplicate(): Promise<void> {
+    const { selectedRows, settings } = this.editor;
+    const width = this.stage.bounds(selectedRows).getSize(new Vector3()).x;
+    return this.editor.duplicate(Math.ceil(width / settings.step - 1e-6) * settings.step);
+  }
+
   private frameBox(box: Box3): void {
     const shown = box.isEmpty()
       ? new Box3().setFromCenterAndSize(new Vector3(), new Vector3(10, 2, 10))

@@ -9,8 +9,8 @@ import oldbytes
 from oldbytes import Workspace
 from oldbytes.core import Source
 from oldbytes.layout import Bits, Count, Record, layout_format, u8, u16, u32
-from oldbytes.studio._panes.hex import find_bytes, hex_page, offset_of_line
-from oldbytes.studio._panes.hex_text import encodings_of, readings, text_column
+from oldbytes.studio._hex.pages import find_bytes, hex_page, offset_of_line
+from oldbytes.studio._hex.text import encodings_of, readings, text_column
 
 
 class Item(Record, endian="little"):
@@ -50,7 +50,7 @@ def test_a_page_of_a_long_list_is_found_without_reading_the_list():
 
 
 def test_pages_agree_with_a_walk_of_every_small_sample_file(demo_original, monkeypatch):
-    monkeypatch.setattr("oldbytes.studio._panes.hex._THOROUGH_SECONDS", 60)
+    monkeypatch.setattr("oldbytes.studio._hex.pages._THOROUGH_SECONDS", 60)
     with oldbytes.open(demo_original) as workspace:
         documents = [document for document in workspace.documents() if len(document.source) < 3000]
         assert len(documents) > 5

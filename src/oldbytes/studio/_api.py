@@ -20,8 +20,9 @@ from oldbytes.plugin import Game, Option
 from oldbytes.plugin._registry import installed_games
 
 from ._backends import Backends, describe_view, views_of
-from ._panes import fields, hex_text
-from ._panes import hex as hex_view
+from ._hex import pages as hex_view
+from ._hex import text as hex_text
+from ._panes import fields
 from ._panes.asset_names import members_of
 from ._panes.assets import Assets, kind_of
 from ._session.checker import Checker

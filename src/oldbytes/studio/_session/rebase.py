@@ -15,7 +15,7 @@ from typing import NamedTuple
 from oldbytes.core import ConflictError, Document, Error, Transaction, Workspace
 from oldbytes.core._model.transactions import Change, Presence, Shift, Splice
 
-from .._panes.hex import share_a_value
+from .._hex.pages import share_a_value
 
 _NEAR_BYTES = 24
 """Changes that are further apart are not in one number, even if that is written as text."""

@@ -8,7 +8,7 @@ from contextlib import suppress
 from oldbytes.core import Document, Error, Location, Node, NotFoundError, Source, Stream
 
 from .._wire import Json
-from .hex_text import text_column
+from .text import text_column
 
 _FEW_CHILDREN = 32
 _QUICK_SECONDS = 1.0

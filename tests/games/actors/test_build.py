@@ -4,6 +4,7 @@ import os
 
 import pytest
 
+import oldbytes
 from tests.games.actors.making import actor, engine_unzip, project_files, world, write_files
 
 
@@ -13,9 +14,9 @@ def textured(component, name):
 
 @pytest.fixture
 def build(cli, tmp_path):
-    def run(level, more, status=0):
+    def run(level, more, *options, status=0):
         write_files(tmp_path, project_files(level, more))
-        result = cli("actors", "build", tmp_path, "--json", status=status).json
+        result = cli("actors", "build", tmp_path, "--json", *options, status=status).json
         made = tmp_path / "Game/Assets.zip"
         return result["problems"], engine_unzip(made.read_bytes()) if made.exists() else None
 
@@ -51,7 +52,8 @@ def test_references_follow_renamed_files_inside_the_zip_only(build, tmp_path):
         "Actors/My Floor.xml": '<Actor type="Floor" resource="actors\\my floor.xml"/>',
         "Scripts/a.lua": '\nCreate("actors\\\\my floor.xml")',
     }
-    problems, members = build(level, more)
+    assert build(level, more, status=2)[1] is None
+    problems, members = build(level, more, "--allow", "renamed-in-script")
     assert members["art\\cafe_wall.dds"] == b"picture"
     assert members["world\\level.xml"].decode() == level.replace("café ", "cafe_").replace("my ", "my_")
     assert [(each["code"], each["line"]) for each in problems] == [("renamed-in-script", 2)]
@@ -85,18 +87,39 @@ def test_a_build_that_renaming_would_break_is_refused(build, level, names, code)
 
 @pytest.mark.parametrize("name", ["art\\none.dds", "art/wall.dds", "editor\\mark.dds"])
 def test_references_are_resolved_against_the_zip(build, name):
-    (problem,), members = build(textured("GridRenderComponent", name), {"Editor/mark.dds": ""}, status=1)
+    (problem,), members = build(textured("GridRenderComponent", name), {"Editor/mark.dds": ""}, status=2)
     assert (problem["code"], problem["file"], problem["line"]) == (
         "missing-file",
         "Assets/World/Level.xml",
         3,
     )
-    assert members
+    assert members is None
+
+
+def test_only_a_reference_that_the_last_zip_resolved_stops_the_next(build):
+    level = textured("GridRenderComponent", "art\\none.dds")
+    build(level, {}, "--allow", "missing-file")
+    (problem,), members = build(level, {"Art/new.dds": ""})
+    assert (problem["severity"], "art\\new.dds" in members) == ("warning", True)
+    assert build(level.replace("none", "other"), {}, status=2)[1] == members
 
 
 def test_a_malformed_file_is_reported(build):
-    (problem,), _ = build(world(), {"World/Other.xml": "<World><Actor"}, status=1)
+    (problem,), _ = build(world(), {"World/Other.xml": "<World><Actor"}, status=2)
     assert (problem["code"], problem["file"]) == ("malformed", "Assets/World/Other.xml")
+
+
+def test_what_crashes_the_engine_is_neither_saved_nor_built(cli, project):
+    level = project / "Assets/World/Courtyard.xml"
+    with oldbytes.open(level) as workspace:
+        document = workspace.document()
+        document.replace(document.data.replace(b"art\\planks.bmp", b"", 1))
+        with pytest.raises(oldbytes.RefusedError, match="crashes on an empty Texture"):
+            workspace.save()
+        workspace.save(allow=["null-pointer"])
+    cli("set", level, "actors[0].name", "An old fault stops no other edit")
+    assert "crashes on an empty Texture" in cli("actors", "build", project, status=2).stderr
+    assert not (project / "Game").exists()
 
 
 def test_no_project_and_an_output_inside_it(cli, project, tmp_path):

@@ -21,12 +21,16 @@ from oldbytes.core import (
     UnsupportedError,
     Workspace,
     fold_name,
+    limits,
     located,
+    read_file,
+    refuse,
     track,
     write_file,
 )
 
 from ._checks.actors import Reporter
+from ._checks.hazards import hazards
 from ._checks.levels import read_whole
 from ._detect import assets_prefix
 from ._documents.definitions import Archetype
@@ -54,13 +58,13 @@ class Build:
     renamed: Mapping[str, str]
     """The members whose names are not those of their files, by the file's name."""
     problems: Sequence[Problem]
-    """What the game will miss in it, such as a file that a level names and the project lacks."""
+    """Warnings, such as a value that looks like a path and names no file."""
 
 
 def build(workspace: Workspace, output: str | os.PathLike[str] | None = None) -> Build:
     """Pack the opened project, unsaved edits included, into ``output`` or else Game/Assets.zip.
 
-    Nothing is written if renaming would make two files one, or would break a reference.
+    Nothing is written if renaming would make two files one, or if the game could not load the zip.
     """
     return build_project(find_project(workspace), output)
 
@@ -94,9 +98,17 @@ def build_project(project: Project, output: str | os.PathLike[str] | None = None
     names = _member_names(project)
     packer = _Packer(project, {old: new for old, new in names.items() if old != new})
     data = packer.pack(names)
-    problems = [*packer.problems, *packer.verify(data)]
+    files = [project.prefix + name for name in names]
+    described = [file for file in files if isinstance(project.workspace.document(file), XmlFile)]
+    found = dict.fromkeys([*packer.problems, *packer.verify(data), *hazards(project.workspace, described)])
+    old = packer.missing_from(path)
+    problems = [
+        replace(each, severity="warning") if (each.file, each.message) in old else each for each in found
+    ]
+    refuse(*(problem for problem in problems if problem.severity == "error"))
     write_file(path, data)
-    return Build(path, list(names.values()), packer.renamed, problems)
+    warnings = [problem for problem in problems if problem.severity != "error"]
+    return Build(path, list(names.values()), packer.renamed, warnings)
 
 
 def normalised(name: str) -> str:
@@ -194,13 +206,22 @@ class _Packer:
             # Lua's require leaves the extension out.
             wanted = wanted.removesuffix(".lua")
             if line := next((number for number, text in enumerate(lines, 1) if wanted in text), None):
-                message = f"it seems to name {old}, which the zip has as {new}; scripts are not rewritten"
-                yield Problem("renamed-in-script", "warning", message, file=file, line=line)
+                message = f"it seems to name {old}, which the zip has as {new}; rename it in both places"
+                yield Problem("renamed-in-script", "error", message, file=file, line=line)
+
+    def missing_from(self, former: Path) -> set[tuple[str | None, str]]:
+        """The file and message of each reference that the zip which is there now does not resolve either."""
+        try:
+            return {(problem.file, problem.message) for problem in self.verify(read_file(former))}
+        except Exception:  # There is none, or it is damaged, for which zipfile has many kinds of exception.
+            return set()
 
     def verify(self, data: bytes) -> Iterator[Problem]:
         """Read the finished zip back, and ask for every reference in it as the engine would."""
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             members = archive.namelist()
+            size = sum(info.file_size for info in archive.infolist() if info.filename[-4:].lower() == ".xml")
+            limits.require("member_bytes", size, "the size of the zip's XML in bytes")
             files = {
                 _INSIDE + name: Source.of(archive.read(name))
                 for name in members

@@ -5,7 +5,16 @@ from pathlib import Path
 import click
 
 from oldbytes.core import Problem, plural, warn
-from oldbytes.plugin.commands import PATH, Opener, Output, command, opens_files, output_option, save_edits
+from oldbytes.plugin.commands import (
+    PATH,
+    Opener,
+    Output,
+    allow_option,
+    command,
+    opens_files,
+    output_option,
+    save_edits,
+)
 
 from ._build import build
 from ._documents.level import Level
@@ -17,8 +26,8 @@ _FIELDS = (
 )
 
 
-def _open(opener: Opener, file: Path) -> Level:
-    return opener.document(file, Level, "a level, whose root is <World>")
+def _open(opener: Opener, file: Path, *, exclusive: bool = False) -> Level:
+    return opener.document(file, Level, "a level, whose root is <World>", exclusive=exclusive)
 
 
 def _numbers(values: Vector | None) -> str:
@@ -53,12 +62,10 @@ def list_command(file: Path, search: str, opener: Opener, out: Output) -> None:
 @command("build")
 @click.argument("project", type=PATH)
 @output_option("The zip to write (default: Game/Assets.zip beside Assets).")
+@allow_option
 @opens_files("actors build", layout=False)
 def build_command(project: Path, output: Path | None, opener: Opener, out: Output) -> None:
-    """Pack the Assets folder of PROJECT into the zip that the game reads.
-
-    If the game would miss a file in it, the zip is still written, and the exit status is 1.
-    """
+    """Pack the Assets folder of PROJECT into the zip that the game reads."""
     built = build(opener(project), output)
     for problem in built.problems:
         warn(problem)
@@ -75,12 +82,13 @@ def build_command(project: Path, output: Path | None, opener: Opener, out: Outpu
 @click.argument("file", metavar="LEVEL", type=PATH)
 @click.argument("ids", metavar="[ID]...", type=int, nargs=-1)
 @output_option("Write the changed level here, and leave LEVEL alone.")
+@allow_option
 @opens_files("actors settle", layout=False)
 def settle_command(
     file: Path, ids: tuple[int, ...], output: Path | None, opener: Opener, out: Output
 ) -> None:
     """Drop the actors with these ids, or else all that physics moves, until they come to rest."""
-    level = _open(opener, file)
+    level = _open(opener, file, exclusive=output is None)
     before = [(actor.position, actor.yaw_pitch_roll) for actor in level.actors]
     level.settle(list(ids) or None)
     moved = [actor for actor in level.actors if (actor.position, actor.yaw_pitch_roll) != before[actor.index]]

@@ -11,7 +11,8 @@ _MODULE = f"{__package__}:_static/view.js"
 
 
 def _xml(kind: str, title: str, recognise: Callable[[Source, str], Match], document: str) -> Format:
-    return Format(f"actors/{kind}", title, recognise, Lazy(f"{__package__}.{document}"), home=_detect.home)
+    made, hazards = Lazy(f"{__package__}.{document}"), Lazy(f"{__package__}._checks.hazards:hazards")
+    return Format(f"actors/{kind}", title, recognise, made, home=_detect.home, hazards=hazards)
 
 
 _FORMATS = [

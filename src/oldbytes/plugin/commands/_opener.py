@@ -56,9 +56,11 @@ class Opener:
             _require_known(workspace.document())
         return workspace
 
-    def document(self, path: str | os.PathLike[str], kind: type[D], expected: str) -> D:
+    def document(
+        self, path: str | os.PathLike[str], kind: type[D], expected: str, *, exclusive: bool = False
+    ) -> D:
         """A file whose document is a ``kind``. ``expected`` says that in words, such as "a level"."""
-        document = self(path, any_format=True).document()
+        document = self(path, any_format=True, exclusive=exclusive).document()
         _require_known(document, lead=f"expected {expected}, but ")
         if not isinstance(document, kind):
             found = f"{document.format.title} ({document.format.name})"

@@ -1,1 +1,1 @@
-"""The data behind the parts of the page that every file has: the asset tree, the fields and the hex view."""
+"""The data behind the parts of the page that every file has: the asset tree and the fields."""

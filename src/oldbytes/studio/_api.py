@@ -156,7 +156,7 @@ class Api:
     def encodings(self, asset: Asset) -> list[str]:
         return hex_text.encodings_of(self._document(asset))
 
-    def hex(self, asset: Asset, anchor: str | None, offset: int, size: int, encoding: str = "ascii") -> Json:
+    def hex(self, asset: Asset, anchor: str | None, offset: int, size: int, encoding: str = "") -> Json:
         return hex_view.hex_page(self._document(asset), anchor, *_window(offset, size, _MOST_BYTES), encoding)
 
     def find(

@@ -49,6 +49,7 @@ def test_setting_every_value_to_itself_and_saving_changes_no_byte(teapot_wars, t
 
 
 def test_the_build(cli, teapot_wars, expected, tmp_path):
+    assert "--allow missing-file" in cli("actors", "build", teapot_wars, status=2).stderr
     for name in ("Audio/SpaceGod7-Level2.ogg", "Scripts/LevelInit.lua", "Scripts/LevelPostInit.lua"):
         assert cli("actors", "build", teapot_wars, "-o", tmp_path / "a.zip", "--allow", "missing-file")
         (teapot_wars / "Assets" / name).parent.mkdir(exist_ok=True)

@@ -14,7 +14,7 @@ _FEW_CHILDREN = 32
 _QUICK_SECONDS = 1.0
 _THOROUGH_SECONDS = 0.06
 _SEARCH_BYTES = 4 << 20
-_LEAD_BYTES = 256
+_LEAD_BYTES = 64
 """Text is read from this far before a page, so that a character across its edge is seen as one."""
 
 
@@ -37,11 +37,10 @@ def _same(ours: Stream | None, theirs: Stream | None) -> bool:
     return ours.name == theirs.name and len(ours.source) == len(theirs.source)
 
 
-def hex_page(document: Document, anchor: str | None, offset: int, size: int, encoding: str = "ascii") -> Json:
+def hex_page(document: Document, anchor: str | None, offset: int, size: int, encoding: str = "") -> Json:
     top, stream = stream_of(document, anchor)
     source = stream.source if stream else document.source
     data = source.read(offset, size)
-    lead = min(offset, _LEAD_BYTES)
     finder = _Finder(stream, offset, offset + len(data))
     complete = finder.search(top, _QUICK_SECONDS, thorough=False)
     if len(finder.covered) < len(data):
@@ -52,12 +51,15 @@ def hex_page(document: Document, anchor: str | None, offset: int, size: int, enc
     return {
         "size": len(source),
         "bytes": data,
-        "text": text_column(source.read(offset - lead, lead + size + _LEAD_BYTES), encoding)[lead:][
-            : len(data)
-        ],
+        "text": _text(source, offset, len(data), encoding) if encoding else None,
         "spans": list(finder.spans.values()),
         "complete": complete,
     }
+
+
+def _text(source: Source, offset: int, size: int, encoding: str) -> list[str]:
+    lead = min(offset, _LEAD_BYTES)
+    return text_column(source.read(offset - lead, lead + size + _LEAD_BYTES), encoding)[lead : lead + size]
 
 
 def share_a_value(document: Document, first: int, second: int) -> bool:

@@ -33,6 +33,7 @@ _SECTIONS = {
         _general("_files.info", "Name a file's format, or a folder's, and sum it up."),
         _general("_files.get", "Print a value."),
         _general("_files.show", "Print a hex dump, labelled by field."),
+        _general("_files.scan", "Guess what an unknown file holds, and write a first declaration."),
         _general("_files.check", "Find faults."),
         _general("_files.diff", "List the differences between two files or folders, by field."),
     ],

@@ -130,3 +130,17 @@ def test_the_builds_own_options_are_used(sizes, files, tmp_path, command):
 def test_damaged_compile_commands_are_named(layout, files):
     files({"compile_commands.json": '[{"file": 1}]'})
     assert "compile_commands.json: it is not a list of compile commands" in layout(PADDED, status=2).stderr
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "extern long double x; struct S { char a[sizeof x]; };",
+        "template <class T> struct Raw { char a[sizeof(T)]; }; struct S { Raw<long double> r; };",
+    ],
+)
+def test_a_size_that_clang_can_only_estimate_is_refused(layout, sizes, source):
+    assert (
+        "cannot be worked out under m68k" in layout(source, "--struct", "S", "--abi", "m68k", status=2).stderr
+    )
+    assert sizes(source, *ONE) == {"sysv-x64": 16}

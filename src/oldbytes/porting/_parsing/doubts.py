@@ -30,13 +30,13 @@ Span = tuple[str, int, int]
 class Doubts:
     """The complaints of one parse, and the structs that each puts in doubt."""
 
-    def __init__(self, parser: Parser, unit: Unit) -> None:
+    def __init__(self, parser: Parser, unit: Unit, more: Iterable[Complaint] = ()) -> None:
         self._parser = parser
         self._unit = unit
         self._code = cache(self._code_anew)
         self._statements = cache(lambda path: blanked(DIRECTIVE, self._code(path)))
         self._direct: dict[tuple[int, Span], tuple[list[Complaint], list[Cursor]]] = {}
-        self.complaints = list(complaints_of(unit))
+        self.complaints = [*complaints_of(unit), *more]
         self.assertions = [each for each in self.complaints if self._is_assertion(each)]
         self.errors = [each for each in self.complaints if each.is_error and not self._is_assertion(each)]
         self._by_place: dict[str, list[tuple[int, int]]] = defaultdict(list)

@@ -11,11 +11,17 @@ from oldbytes.core import UnsupportedError
 
 from .._abi.c_types import CType
 from .._abi.platforms import Abi
+from .diagnostics import Complaint
 from .libclang import ClangType, Unit, kind_of
 from .parser import Parser
 from .type_reader import Reader
 
 _OPERATORS = re.compile(rb"sizeof|align(?:of|as)|offsetof", re.IGNORECASE)
+_MISJUDGED = re.compile(rb"long\s+double|:\s*\w+\s*[;,]|\b_{0,2}(?:far|huge)\b")
+_TEMPLATE_ARGUMENT = re.compile(rb"\b(?:class|typename)\s+(\w+)\s*[,>=]")
+_USE = re.compile(
+    rb"\bsizeof\s*\(\s*(?P<operand>\w+)|\bsizeof\b(?!\s*\()|offsetof\s*\([^()\[]*\[(?!(?:0|[1-9]\d*)\])"
+)
 # The marker's own `sizeof` has no bracket after it, so that it is not taken for a use.
 _MACROS = """
 #define __oldbytes_second(first, second, ...) second
@@ -34,6 +40,21 @@ _ALIGN_MACRO = '#define {0}(...) __oldbytes_use(__COUNTER__, "align", ({0}(__VA_
 def is_used(parser: Parser) -> bool:
     texts = [*map(parser.sources.code, parser.files), *(define.encode() for define in parser.options.defines)]
     return any(map(_OPERATORS.search, texts))
+
+
+def estimates(parser: Parser, abi: Abi) -> list[Complaint]:
+    """The uses that the macros cannot reach, if the source has any type whose size clang gets wrong."""
+    codes = {path: parser.code_of(path) for path in parser.files}
+    if not abi.has_own_rules or not any(map(_MISJUDGED.search, codes.values())):
+        return []
+    text = f"this cannot be worked out under {abi.name}; write it in brackets, with a plain type or number"
+    found = []
+    for path, code in codes.items():
+        arguments = set(_TEMPLATE_ARGUMENT.findall(code))
+        for use in _USE.finditer(code):
+            if use["operand"] is None or use["operand"] in arguments:
+                found.append(Complaint(text, path, use.start(), code.count(b"\n", 0, use.start()) + 1, 1))
+    return found
 
 
 def macros(parser: Parser, values: dict[int, int]) -> str:

@@ -143,28 +143,22 @@ class _Layouts:
     def _by_own_rules(self, names: Names, sound: list[str], doubts: Doubts) -> tuple[_Settled, Doubts]:
         """Lay out by our own rules, and put the true sizes where the source has ``sizeof``."""
         parser = self._parser
-        if sound and sizeof.is_used(parser):
-            marked = parser.parse_again(self._abi, before=sizeof.macros(parser, {}))
-            marked_names, marked_doubts = Names(parser, marked, self._request.shown), Doubts(parser, marked)
-            if not (errors := self._first_doubts(marked_names, marked_doubts, sound)):
-                settled = self._settle(marked_names, sound, own_rules=True, corrects_sizes=True)
-                final = Doubts(parser, settled.unit)
-                if errors := self._first_doubts(
-                    Names(parser, settled.unit, self._request.shown), final, sound
-                ):
-                    raise self._wording.failure(errors, f" (under {self._abi.name})")
-                return settled, final
-            message = (
-                "this sizeof cannot be checked against the ABI's rules, so clang's estimate is used for each"
-            )
-            self._answer.warnings.append(self._wording.problem(errors[0], "warning", "c-syntax", message))
-        return self._settle(names, sound, own_rules=True), doubts
+        if not sound or not sizeof.is_used(parser):
+            return self._settle(names, sound, own_rules=True), doubts
+        marked = parser.parse_again(self._abi, before=sizeof.macros(parser, {}))
+        names = Names(parser, marked, self._request.shown)
+        sound = self._still_sound(names, Doubts(parser, marked, sizeof.estimates(parser, self._abi)), sound)
+        settled = self._settle(names, sound, own_rules=True, corrects_sizes=True)
+        final = Doubts(parser, settled.unit)
+        sound = self._still_sound(Names(parser, settled.unit, self._request.shown), final, sound)
+        return settled._replace(structs={name: settled.structs[name] for name in sound}), final
 
-    def _first_doubts(self, names: Names, doubts: Doubts, sound: list[str]) -> list[Complaint]:
-        cursors = map(names.get, sound)
-        return next(
-            filter(None, (doubts.errors if each is None else doubts.about(each) for each in cursors)), []
-        )
+    def _still_sound(self, names: Names, doubts: Doubts, sound: list[str]) -> list[str]:
+        for name in sound:
+            cursor = names.get(name)
+            if reasons := doubts.errors if cursor is None else doubts.about(cursor):
+                self._doubt(name, reasons)
+        return [name for name in sound if name not in self._answer.refused]
 
     def _settle(
         self, names: Names, sound: list[str], *, own_rules: bool = False, corrects_sizes: bool = False

@@ -1,6 +1,7 @@
 import "./styles/index.css";
 import { render } from "preact";
 import { plural } from "./kit";
+import { Mod } from "./mod/mod";
 import { connect, edit, isRefusal, listen } from "./server/connection";
 import { revertAll, save, togglePanel } from "./shell/actions";
 import { App } from "./shell/app";
@@ -30,6 +31,7 @@ const COMMANDS: Offered[] = [
   { group: "Show", title: "Problems", keys: "Alt+P", run: () => togglePanel("problems") },
   { group: "Show", title: "Unsaved changes", keys: "Alt+C", run: () => togglePanel("changes") },
   { group: "Show", title: "Keyboard shortcuts", keys: "?", run: () => showDialog(<Shortcuts />) },
+  { group: "Show", title: "Your mod: differences and patches…", run: () => showDialog(<Mod />) },
   { group: "Show", title: "Game options…", run: () => showDialog(<Options />) },
   { group: "Show", title: "Switch between light and dark", run: switchTheme },
 ];

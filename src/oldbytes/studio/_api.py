@@ -13,6 +13,7 @@ from oldbytes.core import (
     Node,
     NotFoundError,
     Transaction,
+    bind_arguments,
     fold_name,
     to_json,
 )
@@ -27,6 +28,7 @@ from ._panes.asset_names import members_of
 from ._panes.assets import Assets, kind_of
 from ._session.checker import Checker
 from ._session.session import Session
+from ._views.mod import Action, Mod
 from ._wire import Json, exact
 
 _MOST_ITEMS = 1000
@@ -71,6 +73,7 @@ class Api:
         self._session = session
         self._assets = Assets(session)
         self._backends = Backends()
+        self._mod = Mod(session)
         self._checker = Checker(session, on_check)
 
     def _document(self, asset: Asset) -> Document:
@@ -244,6 +247,9 @@ class Api:
         return _done(result) if isinstance(result, Transaction) else result
 
     # The workspace
+
+    def mod(self, action: Action, arguments: Mapping[str, object]) -> object:
+        return bind_arguments(getattr(self._mod, action), arguments)()
 
     def undo(self) -> str | None:
         return _done(self._session.workspace.undo())

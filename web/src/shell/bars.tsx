@@ -1,6 +1,7 @@
 /** The bars above and below everything else. */
-import { Keyboard, Moon, Redo2, Save, Search, SlidersHorizontal, Sun, Undo2 } from "lucide";
+import { Keyboard, Moon, PackagePlus, Redo2, Save, Search, SlidersHorizontal, Sun, Undo2 } from "lucide";
 import { Icon, IconButton, plural, SeverityIcon } from "../kit";
+import { Mod } from "../mod/mod";
 import { BASE, edit, editsUnderway, online } from "../server/connection";
 import type { State } from "../server/types";
 import { panel, save, togglePanel } from "./actions";
@@ -49,6 +50,9 @@ export function TopBar({ state }: { state: State }) {
           onClick={() => save()}
         >
           <Icon of={Save} /> Save
+        </button>
+        <button type="button" class="ob-button" onClick={() => showDialog(<Mod />)}>
+          <Icon of={PackagePlus} /> Your mod
         </button>
         <span class="ob-rule" />
         <IconButton of={SlidersHorizontal} label="Game options" onClick={() => showDialog(<Options />)} />

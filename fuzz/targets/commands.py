@@ -12,6 +12,7 @@ from .examining import write_files
 _GENERAL = ["info FILE", "show FILE", "check FILE", "get FILE --json"]
 _BY_SUFFIX = {
     ".DAT": [
+        "dungeon reach FILE",
         "dungeon draw FILE -o OUT.svg --map 0",
         "dungeon convert FILE OUT.dat --byte-order big --compress",
     ],

@@ -1,6 +1,7 @@
 """Dungeon Master's parsers, each on its own and in memory, so that they run quickly."""
 
 from functools import cache
+from pathlib import Path
 from random import Random
 
 from fuzz.harness import Target, must_succeed, refusable
@@ -9,13 +10,18 @@ from oldbytes.games.dungeon_master import Compression, Dungeon, check, repair
 from oldbytes.games.dungeon_master._format import detect
 from oldbytes.games.dungeon_master._format import prefix_code as compression
 from oldbytes.games.dungeon_master._format import text_codes as _text
+from oldbytes.games.dungeon_master._mechanisms.walk import Walk
+from oldbytes.games.dungeon_master._mechanisms.world import World
+from oldbytes.games.dungeon_master._model.list_walk import Survey
 from oldbytes.games.dungeon_master._textform import assemble
+from oldbytes.games.dungeon_master._textform.routes import read_route, write_route
 from oldbytes.games.dungeon_master._textform.write import write_form
 from tests.games.dungeon_master import dungeons
 
 from . import samples
 from .examining import examine
 
+_ROUTE = Path(__file__).parents[2] / "tests/stored/samples/dungeon-route-1/route.txt"
 _PARTY = Random(1).randbytes(96)
 
 
@@ -93,7 +99,18 @@ def _form_files():
     return {f"{name}:{file}": data for name, files in _forms().items() for file, data in files.items()}
 
 
+def route(name, content, scratch):
+    dungeon = Dungeon.parse(samples.dungeon_files()["SAMPLE.DAT"])
+    walk = Walk(World.playable(Survey(dungeon)))
+    actions = [action for _, action in read_route(name, content, dungeon)]
+    for action in actions:
+        walk.do(action)
+    with must_succeed("reading a route that was written"):
+        read_route(name, write_route(actions).encode(), dungeon)
+
+
 TARGETS = {
+    "dungeon-route": Target(lambda: {"route.txt": _ROUTE.read_bytes()}, route),
     "dungeon-saved": Target(_saves, parsing),
     "dungeon-saved-document": Target(
         _saves, lambda name, data, scratch: examine({name: data}, name, scratch)

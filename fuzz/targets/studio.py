@@ -204,6 +204,10 @@ def _map():
             call("scene", map=0),
             call("place", path="things.door[0]"),
             call("shows", path="maps[0]"),
+            call("find", text="key"),
+            call("reach"),
+            call("walk", action="forward 2", back=False, afresh=True),
+            call("route"),
         ],
         "edit": [
             call("paint", map=0, squares=[[1, 1], [2, 1]], element="pit", up=False),
@@ -211,7 +215,10 @@ def _map():
             call("set_words", thing="things.text[0]", name="text", value="HELLO"),
             call("start_party", **square),
             call("add", entry=3, cell=1, inside=None, **square),
-            call("repair"),
+            call("repairs", put_back=True),
+            call("set_ornament", thing="sensor 0", ornament=44),
+            call("move", thing="weapon 1", cell=2, **square),
+            call("remove", thing="junk 0"),
             call("scene", map=0),
         ],
     }

@@ -47,6 +47,8 @@ LINES = {
     "dungeon check-pool": "point.dump junk",
     "dungeon convert": f"{DUNGEON} OUT --byte-order big",
     "dungeon draw": f"{DUNGEON} -o OUT.svg",
+    "dungeon reach": DUNGEON,
+    "dungeon walk": f"{DUNGEON} route.txt",
     "gamemaker convert": "score.sav OUT --layout score.py:Score --to enigma",
     "reallive assemble": "SEEN0001.rlasm -o OUT",
     "reallive disassemble": f"{NOVEL}/SEEN.TXT 1 -o OUT",

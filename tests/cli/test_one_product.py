@@ -20,6 +20,7 @@ INPUTS = {
     "score.py": "from oldbytes.games.gamemaker.layout import BufferRecord, buffer_u8\n"
     "class Score(BufferRecord, align=1):\n    points: buffer_u8\n",
     "score.sav": "7",
+    "route.txt": "forward 2\n",
     "point.dump": "AAAA",
     "SEEN0001.rlasm": "entrypoint 0\nintA[2000] = 1\nend\n",
 }

@@ -240,6 +240,9 @@ READERS = [
     Job("symbols lookup script 1:0x0", "script"),
     Job("actors list actors/Assets/World/Courtyard.xml", "actors"),
     Job("reallive disassemble novel/SEEN.TXT 1", "novel"),
+    Job("dungeon check-pool pool.dump junk", "pool.dump"),
+    Job("dungeon reach DUNGEON.DAT", "DUNGEON.DAT"),
+    Job("dungeon walk DUNGEON.DAT route.txt", "DUNGEON.DAT route.txt"),
     Job("reallive opcodes"),
     Job("completion bash"),
     Job("sprite list kingdoms/SPRITE/SPARK.SPR", "kingdoms"),
@@ -298,7 +301,9 @@ def make_inputs():
     run_cli("unpack", "DUNGEON.DAT", "dungeon")
     run_cli("unpack", "saves", "saves-unpacked")
     run_cli("do", "DUNGEON.DAT", "add_thing", "thing=weapon rock", "map=0", "x=5", "y=1", "-o", "BROKEN.DAT")
-    run_cli("set", "BROKEN.DAT", "things.weapon[3].next", "0")
+    run_cli("set", "BROKEN.DAT", "things.weapon[3].next", "0", "--allow", "cycle")
+    Path("pool.dump").write_bytes(b"\xfe\xff\0\0")
+    Path("route.txt").write_text("forward 2\n", "utf-8")
     _edit_several_files(workspace := oldbytes.open("kingdoms"))
     workspace.save("mod")
     run_cli("patch", "make", "kingdoms", "mod", "-o", "mod.patch")

@@ -27,7 +27,9 @@ def edit(path, old, new):
 
 @pytest.mark.parametrize("sample", [KINGDOMS, SPRITE, TABLE, DUNGEONS, SAVES])
 def test_it_packs_to_the_recorded_bytes(cli, copy, tree, tmp_path, sample):
-    assert cli("pack", copy(sample), tmp_path / "out", "--json").json["problems"] == []
+    problems = cli("pack", copy(sample), tmp_path / "out", "--json").json["problems"]
+    # This dungeon was damaged on purpose, and its folder does not say that it came so.
+    assert [it for it in problems if (it["file"], it["severity"]) != ("MINI.DAT", "warning")] == []
     assert tree(tmp_path / "out") == tree(SAMPLES / sample / "packed")
 
 

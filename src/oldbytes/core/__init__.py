@@ -35,7 +35,7 @@ from ._model.abilities import (
     Picture,
     Repairable,
 )
-from ._model.diff import Difference
+from ._model.diff import Difference, HasDifferences
 from ._model.documents import Document, Origin, cached
 from ._model.formats import Format, Lazy, Match
 from ._model.messages import HasMessages, Message
@@ -85,6 +85,7 @@ __all__ = [
     "FormatError",
     "Frame",
     "HasAnimations",
+    "HasDifferences",
     "HasFont",
     "HasMembers",
     "HasMessages",

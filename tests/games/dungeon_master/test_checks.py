@@ -123,6 +123,12 @@ WARNINGS = "leak creature-not-allowed wrong-square two-groups group-in-wall non-
 WARNINGS += " stairs-unmatched pit-no-landing map-gap"
 
 
+def own_problems(document):
+    """Without what a fault does to the dungeon's puzzles."""
+    puzzles = ("item-missing", "never-fires", "dead-wire", "buried-item")
+    return [problem for problem in document.problems() if problem.code not in puzzles]
+
+
 def test_a_sound_dungeon_is_left_alone():
     dungeon = small()
     assert check(dungeon) == repair(dungeon) == []
@@ -134,7 +140,7 @@ def test_a_fault(code, spoil):
     spoil(dungeon := small())
     data = dungeon.build()
     document = opened(data)
-    (problem,) = document.problems()
+    (problem,) = own_problems(document)
     severity = (
         "note" if code == "teleporter-target-wall" else "warning" if code in WARNINGS.split() else "error"
     )
@@ -142,7 +148,7 @@ def test_a_fault(code, spoil):
     assert document[problem.where].value is not None
     assert through_text(data) == data
     assert bool(document.repair()) == (code in MENDED)
-    assert [problem.code for problem in document.problems()] == [code] * (code in LEFT)
+    assert [problem.code for problem in own_problems(document)] == [code] * (code in LEFT)
 
 
 @pytest.mark.parametrize("spoil", [respace(lambda data: data, -1), respace(lambda data: data[:-1], 0)])
@@ -190,6 +196,19 @@ def test_a_leaked_scroll_is_freed_with_its_text():
     setting(container_0_slot=ref("potion 0"))(dungeon := small())
     assert codes(dungeon) == ["leak"]
     assert repair(dungeon) == ["freed scroll 0, which was on no list", "freed text 3, which was on no list"]
+
+
+def test_lost_items_can_be_put_back():
+    heads(at_0_2_1=ref("junk 900"))(dungeon := small())
+    assert repair(dungeon, put_back=True)[1:] == [
+        f"put {thing} back at map 0, x 2, y 1, whose list broke"
+        for thing in ("weapon 0 (sword)", "container 0 (chest)")
+    ]
+    assert codes(dungeon) == []
+    assert [it.label for it in plan_in(opened(dungeon.build()), 0).things if it.inside == "container 0"] == [
+        "scroll",
+        "vi",
+    ]
 
 
 def test_what_champions_may_carry_is_not_freed_in_a_saved_game():

@@ -41,7 +41,7 @@ def diff_command(a: Path, b: Path, opener: Opener, out: Output) -> int:
 
 def _describe_difference(difference: Difference) -> str:
     old, new = (dump_json(value, compact=True) for value in (difference.old, difference.new))
-    if difference.kind == "changed":
+    if difference.detail or difference.kind == "changed":
         return difference.detail or f"{old} -> {new}"
     value = new if difference.kind == "added" else old
     return difference.kind if value == "null" else f"{difference.kind} {value}"

@@ -1,11 +1,11 @@
 """The differences between two games or files, by field."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from itertools import zip_longest
-from typing import Literal
+from typing import Literal, Protocol, Self, runtime_checkable
 
 from .._errors import Error, NotFoundError
 from .._reporting import track
@@ -38,6 +38,14 @@ class Difference:
         return to_json({name: getattr(self, name) for name in self.__dataclass_fields__})
 
 
+@runtime_checkable
+class HasDifferences(Protocol):
+    """A document that words its own differences, where its fields would say little to a reader."""
+
+    def differences(self, newer: Self) -> Iterable[Difference]:
+        """Against a document of the same format whose bytes differ. ``file`` is filled in by the caller."""
+
+
 def diff(old: Workspace, new: Workspace) -> Iterator[Difference]:
     """Every difference, going into archives. Yields nothing only if all the bytes are the same."""
     if not old.is_folder and not new.is_folder:
@@ -58,6 +66,7 @@ def diff(old: Workspace, new: Workspace) -> Iterator[Difference]:
 @dataclass(frozen=True)
 class _Comparison:
     file: str
+    with_derived: bool = False
 
     def documents(self, old: Document, new: Document, path: str) -> Iterator[Difference]:
         if same_bytes(old.source, new.source):
@@ -68,7 +77,7 @@ class _Comparison:
             reason = f" (a {old.format.title}, then a {new.format.title})"
         try:
             if _comparable(old, new):
-                for difference in self._nodes(old.root, new.root, path):
+                for difference in self._fields(old, new, path):
                     found = True
                     yield difference
         except Error as error:
@@ -78,26 +87,42 @@ class _Comparison:
                 self.file, path, "changed", detail=_describe_bytes(old.source, new.source) + reason
             )
 
-    def _nodes(self, old: Node, new: Node, base: str) -> Iterator[Difference]:
-        if old.part.placement and new.part.placement:
+    def _fields(self, old: Document, new: Document, path: str) -> Iterator[Difference]:
+        """Values that are worked out from others are listed only if nothing else differs."""
+        if (own := old.ability(HasDifferences)) and old.format.name == new.format.name:
+            for each in own.differences(new):  # type: ignore[arg-type]
+                yield replace(each, file=self.file, where=chain_paths(path, each.where))
+            return
+        for with_derived in (False, True):
+            found = replace(self, with_derived=with_derived).nodes(old.root, new.root, path)
+            if first := next(found, None):
+                yield first
+                yield from found
+                return
+
+    def nodes(self, old: Node, new: Node, base: str) -> Iterator[Difference]:
+        if old.part.placement and new.part.placement and not self.with_derived:
             return
         if old.type.is_container and new.type.is_container:
             yield from self._containers(old, new, base)
         elif {old.type.kind, new.type.kind} <= {"bytes", "gap"}:
             yield from self._bytes(old, new, base)
-        elif _fingerprint(old.part) != _fingerprint(new.part):
+        elif self._fingerprint(old.part) != self._fingerprint(new.part):
             yield Difference(self.file, chain_paths(base, new.path), "changed", old.value, new.value)
 
     def _containers(self, old: Node, new: Node, base: str) -> Iterator[Difference]:
         before, after = old.part.children, new.part.children
         if error := old.error or new.error:
             raise error
-        align = _align_items if new.type.kind == "list" else _align_fields
-        for was, now in align(before, after):
+        if new.type.kind == "list":
+            pairs = _align_items(*([self._fingerprint(part) for part in parts] for parts in (before, after)))
+        else:
+            pairs = _align_fields(before, after)
+        for was, now in pairs:
             if (was is None or before[was].inherited) and (now is None or after[now].inherited):
                 continue
             if was is not None and now is not None:
-                yield from self._nodes(old.children[was], new.children[now], base)
+                yield from self.nodes(old.children[was], new.children[now], base)
             elif was is not None:
                 node = old.children[was]
                 yield Difference(self.file, _place(base, node), "removed", old=_brief(node))
@@ -115,6 +140,25 @@ class _Comparison:
         else:
             detail = _describe_bytes(old.content, new.content)
             yield Difference(self.file, _place(base, new), "changed", detail=detail)
+
+    def _fingerprint(self, part: Part) -> int:
+        if part.placement and not self.with_derived:
+            return 0
+        if part.type.is_container:
+            if (whole := part.value_at_once()) is not None:
+                return hash(repr(whole))
+            found = hash(
+                tuple(
+                    (child.name, self._fingerprint(child)) for child in part.children if not child.inherited
+                )
+            )
+            if part.error:
+                raise part.error
+            return found
+        if part.type.kind in ("bytes", "gap"):
+            return hash(tuple(map(hash, part.content().chunks())))
+        # By spelling, because hash(-1) == hash(-2), 0.0 == -0.0, and NaN equals nothing.
+        return hash(repr(part.value))
 
 
 def _comparable(old: Document, new: Document) -> bool:
@@ -144,24 +188,6 @@ def _brief(node: Node) -> Value:
     return value if len(repr(value)) <= 2000 else None
 
 
-def _fingerprint(part: Part) -> int:
-    if part.placement:
-        return 0
-    if part.type.is_container:
-        if (whole := part.value_at_once()) is not None:
-            return hash(repr(whole))
-        found = hash(
-            tuple((child.name, _fingerprint(child)) for child in part.children if not child.inherited)
-        )
-        if part.error:
-            raise part.error
-        return found
-    if part.type.kind in ("bytes", "gap"):
-        return hash(tuple(map(hash, part.content().chunks())))
-    # By spelling, because hash(-1) == hash(-2), 0.0 == -0.0, and NaN equals nothing.
-    return hash(repr(part.value))
-
-
 _Pairs = Iterator[tuple[int | None, int | None]]
 
 
@@ -174,9 +200,8 @@ def _align_fields(before: Sequence[Part], after: Sequence[Part]) -> _Pairs:
         yield from zip_longest(was, now)
 
 
-def _align_items(before: Sequence[Part], after: Sequence[Part]) -> _Pairs:
-    """Pair up the items that differ, so that one insert is one difference."""
-    old, new = [_fingerprint(part) for part in before], [_fingerprint(part) for part in after]
+def _align_items(old: Sequence[int], new: Sequence[int]) -> _Pairs:
+    """Pair up the items whose fingerprints differ, so that one insert is one difference."""
     start, old_stop, new_stop = 0, len(old), len(new)
     while start < min(old_stop, new_stop) and old[start] == new[start]:
         start += 1

@@ -64,7 +64,7 @@ class Part:
     inherited: bool = False
     """The value comes from another file or a default, so it is no difference between two documents."""
     placement: bool = False
-    """The value only says where another part lies. ``diff`` compares that part instead."""
+    """It is worked out from other parts, as an offset, a count or a checksum is. ``diff`` compares those."""
 
     @property
     def locations(self) -> Sequence[Location]:

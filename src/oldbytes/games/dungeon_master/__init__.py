@@ -1,8 +1,9 @@
 """Dungeon Master and Chaos Strikes Back: dungeons, and the thing database inside them.
 
-From the bytes up: `_format` declares what lies in a file, `_model` is a dungeon in memory, `_checks` finds
-its faults and `_edit` changes it. `_textform` is the text that ``unpack`` writes, and `_drawing` makes
-pictures of maps. `_documents` and `_commands` offer all this to the tools, and `_view` is the studio's page.
+From the bytes up: `_format` declares what lies in a file, `_model` is a dungeon in memory and `_mechanisms`
+is what it does. `_checks` finds its faults and `_edit` changes it. `_textform` is the text of ``unpack`` and
+of routes, and `_drawing` makes pictures of maps. `_documents` and `_commands` offer all this to the tools.
+`_view` is the studio's page, and `_map_backend` answers it.
 
 See docs/dungeon-master.md. The names are imported on first use, so that start-up stays quick.
 """

@@ -18,6 +18,7 @@ GAME = Game(
             recognise_dungeon,
             Lazy(f"{__package__}._documents.dungeon:DungeonDocument"),
             packer=_PACKER,
+            hazards=Lazy(f"{__package__}._documents.dungeon:hazards"),
         ),
         Format("dungeon-master/dm2", "Dungeon Master II file", recognise_sequel, _RELATIVE, packer=_PACKER),
         Format(
@@ -31,7 +32,7 @@ GAME = Game(
     commands=[
         Command(
             "dungeon",
-            "Convert and draw Dungeon Master's dungeons.",
+            "Walk, search, convert and draw Dungeon Master's dungeons.",
             Lazy(f"{__package__}._commands:dungeon_group"),
         )
     ],
@@ -41,7 +42,7 @@ GAME = Game(
             "Map",
             f"{__package__}:_static/view.js",
             ("dungeon-master/dungeon",),
-            backend=Lazy(f"{__package__}._documents.map_backend:MapBackend"),
+            backend=Lazy(f"{__package__}._map_backend:MapBackend"),
         )
     ],
     sample=Lazy(f"{__package__}._sample:sample"),

@@ -87,6 +87,9 @@ at 6,4
     junk gold_coin
   potion vi power=120 cell=se
   weapon falchion cell=sw
+at 7,4
+  sensor end_game side=west
+  sensor lock item=gold_coin target=7,4 ornament=coin_slot once audible side=west
 """
 
 

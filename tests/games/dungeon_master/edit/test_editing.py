@@ -9,10 +9,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from oldbytes import Error
+from oldbytes.core import listening
 from oldbytes.games import dungeon_master as dm
 from oldbytes.games.dungeon_master import Editor, Element, Square, Thing, ThingDatabase
 from oldbytes.games.dungeon_master._model.pools import free_indices
 from tests.games.dungeon_master.dungeons import codes, opened, plan_in, small, small_bytes, through_text
+
+OF_DESIGN = {"teleporter-target-wall", "teleporter-loop", "buried-item", "dead-wire", "door-lengthwise"}
+OF_DESIGN |= {"item-missing", "never-fires", "launcher-off-map", "launcher-empty"}
+"""What depends on several squares, and so is for `check` and for saving to find."""
 
 
 def names(dungeon, owner):
@@ -61,7 +66,7 @@ def test_random_edits_keep_check_clean(seed, order):
     editor.dungeon.byte_order = order
     for _ in range(60):
         done[random_edit(rng, editor)] += 1
-        assert set(codes(editor.dungeon)) <= {"teleporter-target-wall"}
+        assert set(codes(editor.dungeon)) <= OF_DESIGN
     assert done["refused"] < 45
     assert through_text(editor.dungeon.build()) == editor.dungeon.build()
 
@@ -165,3 +170,52 @@ def test_refusals(cli, tmp_path, arguments, words):
     (file := tmp_path / "d").write_bytes(small_bytes())
     assert words in cli("do", file, *arguments.split(), status=2).stderr
     assert file.read_bytes() == small_bytes()
+
+
+def test_a_sensor_that_leaves_its_map_is_wired_to_nothing():
+    editor, heard = Editor(small()), []
+    with listening(heard.append):
+        editor.move(Thing.named("sensor 1"), Square(1, 3, 1))
+    assert [problem.code for problem in heard] == codes(editor.dungeon) == ["dead-wire"]
+    assert [wire.thing for wire in plan_in(opened(editor.dungeon.build()), 1).wires] == ["teleporter 0"]
+
+
+def test_another_side_and_back_changes_nothing_but_reordering_does():
+    editor, text, wall = Editor(small()), Thing.named("text 0"), Square(0, 2, 0)
+    editor.move(text, wall, cell=1)
+    editor.move(text, wall, cell=2)
+    assert editor.dungeon.build() == small_bytes()
+    editor.reorder(text, 1)
+    assert names(editor.dungeon, wall) == ["sensor 0", "text 0"]
+    editor.reorder(Thing.named("sensor 1"), 5)
+    assert names(editor.dungeon, Square(0, 3, 2)) == ["text 2", "sensor 1", "projectile 1"]
+
+
+def test_added_creatures_have_health_and_cells():
+    document = opened(small_bytes())
+    document.set_count("group 0", 4)
+    assert "group mummy health=30,40,30,30 cells=nw,ne,se,sw" in [
+        it.words for it in plan_in(document, 0).things
+    ]
+    document.set_count("group 0", 1)
+    assert "group mummy health=30 centred" in [it.words for it in plan_in(document, 0).things]
+    with pytest.raises(Error, match="room for 1 to 4"):
+        document.set_count("group 0", 5)
+
+
+def test_a_map_is_removed_with_its_things_and_teleporters_follow():
+    document = opened(small_bytes())
+    with pytest.raises(Error, match="teleporter 0 at map 0, x 1, y 2 leads to this map"):
+        document.remove_map(1)
+    document.add_map(6, 3, level=1)
+    document.paint_square(2, 2, 2, "corridor")
+    document.paint_square(2, 5, 1, "stairs", fields="up")
+    document.wire("teleporter 0", 2, 2, map=2)
+    document.remove_map(1)
+    dungeon = document.parse()
+    assert (len(dungeon.maps), dungeon.things.teleporter[0].map, dungeon.things.junk[1].next) == (
+        2,
+        1,
+        dm.NONE,
+    )
+    assert codes(dungeon) == []

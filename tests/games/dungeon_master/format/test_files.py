@@ -158,7 +158,7 @@ def test_names_are_shown_and_accepted():
     document.set("things.sensor[0].data", "gold_key")
     assert document.get("things.weapon[0].kind") == 13
     assert document["things.weapon[0]"].label == "samurai sword"
-    assert document["things.sensor[0]"].label == "lock: gold key"
+    assert document["things.sensor[0]"].label == "keyhole: gold key"
     assert document["things.group[0].kind"].label == "mummy"
     assert document["things.door[0].next"].label == "projectile 0"
 

@@ -203,8 +203,8 @@ def test_mistakes_are_named_with_their_line(old, new, words):
 def test_new_warnings_do_not_stop_packing():
     heard = []
     with listening(heard.append):
-        edited("group mummy", "group ghost", "KEEP OUT", "KEEP OUT OF THIS PLACE")
-    assert [problem.code for problem in heard] == ["creature-not-allowed", "line-too-long"]
+        edited("group mummy", "group ghost", "KEEP OUT", "KEEP out")
+    assert [problem.code for problem in heard] == ["creature-not-allowed", "unsure-letters"]
     assert all(problem.file == HALL and problem.line for problem in heard)
 
 

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from oldbytes.games.dungeon_master._sample import sample
-from tests.games.dungeon_master.dungeons import opened, plan_in, small, small_bytes
+from tests.games.dungeon_master.dungeons import from_text, opened, plan_in, small, small_bytes
 
 
 class MapTab:
@@ -47,7 +47,7 @@ class MapTab:
             self.page.get_by_role("listbox", name="Things to add").get_by_role("option").first
         ).to_be_visible()
         self.press("Enter")
-        expect(self.contents.filter(has_text=name)).to_be_visible()
+        expect(self.contents.filter(has_text=name).first).to_be_visible()
 
     def saved(self, changes):
         self.tab.expect_unsaved(changes)
@@ -84,6 +84,9 @@ def test_fill_a_chest(view):
     text.fill("NO, THANKS")
     text.press("Enter")
     expect(view.page.get_by_role("alert")).to_contain_text(",")
+    text.fill("NO THANKS")
+    text.press("Enter")
+    expect(view.page.get_by_role("alert")).to_contain_text("stray memory")
     text.fill("TAKE\nIT ALL")
     text.press("Enter")
 
@@ -153,6 +156,66 @@ def test_a_problem_leads_to_its_chain_which_is_repaired(studio, tmp_path):
     view.page.get_by_role("listbox", name="Problems").get_by_role("option").click()
     chain = view.page.get_by_role("list", name="Broken chain")
     expect(chain.get_by_role("listitem")).to_have_text(["door 0", "projectile 0", "door 0"])
-    view.button("Repair").click()
+    view.button("Repair…").click()
+    expect(view.page.get_by_role("region", name="Repairs")).to_contain_text("because it looped")
+    view.button("Make 1 change").click()
     expect(chain).to_be_hidden()
     assert view.saved(1).data == small_bytes()
+
+
+def test_build_a_room_from_named_parts_and_walk_through_it(studio, tmp_path, cli):
+    rock = "squares\n" + "|###########\n|#.#########\n" + "|###########\n" * 3
+    settings = "version 1\nbyte_order big\nparty_start 1,1 direction=east\n"
+    view = MapTab(studio, tmp_path / "game", from_text(rock, settings=settings).build())
+    page, unreached = view.page, view.page.locator("[data-unreached]")
+    view.button("Corridor").click()
+    view.drag(view.at(2, 1), view.at(5, 1), view.at(5, 2))
+    view.tab.expect_unsaved(1)
+    view.button("Door").click()
+    page.mouse.click(*view.at(3, 1))
+    expect(unreached).to_have_count(4)
+    view.button("Select").click()
+    page.mouse.click(*view.at(5, 2))
+    expect(page.get_by_text("The door at 0:3,1 stays shut: nothing is wired to it")).to_be_visible()
+    view.add("chest")
+    view.add("gold key")
+    page.mouse.click(*view.at(2, 0))
+    expect(view.button("2, 0 wall")).to_be_visible()
+    view.add("lever")
+    expect(page.get_by_text("Choose the target of the lever")).to_be_visible()
+    page.mouse.click(*view.at(3, 1))
+    expect(unreached).to_have_count(0)
+    expect(page.get_by_label("ornament", exact=True).locator("option:checked")).to_have_text("lever up")
+    view.saved(6)
+
+    view.button("Walk").click()
+    expect(page.get_by_role("application", name="Walk through the dungeon")).to_be_focused()
+    view.press("ArrowUp ArrowUp")
+    expect(page.get_by_role("alert")).to_have_text("The door at 0:3,1 is in the way.")
+    view.press("ArrowLeft Enter")
+    expect(page.locator(".dungeon-lit [data-wire]")).to_have_count(1)
+    expect(page.get_by_role("list", name="What happened")).to_contain_text(
+        "sends toggle to the door at 0:3,1"
+    )
+    view.press("ArrowRight ArrowUp ArrowUp ArrowUp ArrowRight ArrowUp t")
+    carried = page.get_by_role("list", name="Carried").get_by_role("listitem")
+    expect(carried).to_contain_text(["chest", "gold key"])
+    view.press("Backspace")
+    expect(carried).to_have_count(0)
+    view.press("t")
+    with page.expect_download() as download:
+        view.button("Save the route").click()
+    found = cli(
+        "dungeon", "reach", view.file, "--goal", "gold key", "--route", download.value.path(), "--json"
+    )
+    assert found.json["verdict"] == "finished by this route"
+
+
+def test_find_a_thing_on_another_map_and_give_it_company(view):
+    view.page.get_by_role("combobox", name="Find a thing").fill("mummy")
+    view.page.get_by_role("listbox", name="Things found").get_by_role("option").click()
+    expect(view.button("6, 4 corridor")).to_be_visible()
+    view.page.get_by_label("creatures", exact=True).select_option(label="3")
+    assert "group mummy health=45,45,45 cells=nw,ne,se" in [
+        it.words for it in plan_in(view.saved(1), 1).things
+    ]

@@ -1,8 +1,8 @@
 """The faults that a dungeon can have, by subject.
 
 `file` checks the header and the tables, `lists` the links between things, `things` one record at a time,
-`squares` the maps, and `texts` the texts and scrolls. Each yields the `Fault` of `faults`, where a new code
-gets its severity. `find_faults` runs them all.
+`squares` the maps, `texts` the texts and scrolls, and `wiring` the mechanisms. Each yields the `Fault` of
+`faults`, where a new code gets its severity. `find_faults` runs them all.
 """
 
 from collections.abc import Iterator
@@ -10,6 +10,7 @@ from typing import Any
 
 from oldbytes.core import Problem
 
+from .._mechanisms.world import World
 from .._model.dungeon import Dungeon
 from .._model.list_walk import Survey
 from .._model.pools import Pool
@@ -20,6 +21,7 @@ from .lists import leak_fault, list_faults, may_be_carried
 from .squares import square_faults
 from .texts import text_faults
 from .things import record_faults, thing_faults
+from .wiring import wiring_faults
 
 __all__ = ["Fault", "check", "find_faults", "may_be_carried", "record_faults", "severity_of"]
 
@@ -41,5 +43,6 @@ def find_faults(survey: Survey) -> Iterator[Fault]:
             yield from thing_faults(dungeon, thing.identity, chain.square)
     yield from square_faults(survey)
     yield from text_faults(survey)
+    yield from wiring_faults(World(survey))
     for thing in survey.leaks():
         yield leak_fault(dungeon, thing)

@@ -12,13 +12,20 @@ from .._format.things import (
 FIX = "check --fix"
 _WARNINGS = frozenset(
     {
+        "buried-item",
         "chest-overfull",
         "creature-not-allowed",
+        "dead-wire",
+        "door-lengthwise",
         "group-in-wall",
+        "group-incomplete",
+        "item-missing",
         "leak",
+        "never-fires",
         "non-item-in-slot",
         "pit-no-landing",
         "stairs-unmatched",
+        "teleporter-loop",
         "two-groups",
         "wrong-square",
     }

@@ -9,6 +9,7 @@ from .._format.things import (
     Thing,
     ThingType,
 )
+from .._model.dungeon import stored_text
 from .._model.list_walk import Survey
 from .faults import FIX, Fault
 
@@ -27,6 +28,14 @@ def text_faults(survey: Survey) -> Iterator[Fault]:
             state = "does not exist" if scroll.text >= len(texts) else "is free"
             text = f"{thing} names text {scroll.text}, which {state}; {FIX} makes it blank"
             yield _placed(survey, "scroll-text", thing, "text", text)
+        elif (
+            scroll.next != NONE
+            and (words := stored_text(dungeon, scroll.text)).complete
+            and "\n" not in words.text
+        ):
+            thing = Thing.of(ThingType.SCROLL, index)
+            text = f"{thing} has one line, which makes the game read stray memory; use two"
+            yield _placed(survey, "too-few-lines", thing, "text", text)
 
 
 def _placed(survey: Survey, code: str, thing: Thing, field: str, text: str) -> Fault:

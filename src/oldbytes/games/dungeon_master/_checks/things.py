@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from .._format.records import Door, Sensor, Teleporter, ThingRecord, kind_of
+from .._format.records import CENTRED, Door, Group, Sensor, Teleporter, ThingRecord, kind_of
 from .._format.things import (
     Element,
     Square,
@@ -10,6 +10,7 @@ from .._format.things import (
     ThingType,
 )
 from .._model import vocabulary
+from .._model.creatures import creature
 from .._model.dungeon import Dungeon
 from .._model.sensors import SensorReading
 from .faults import Fault
@@ -28,15 +29,23 @@ def record_faults(
     if (kind := kind_of(record)) is not None:
         allowed = map.creatures if type is ThingType.GROUP else None
         yield from _kind_faults("kind", kind, vocabulary.KINDS[type], allowed)
+        if isinstance(record, Group):
+            yield from _crowd_faults("count_minus_1", kind, record.count_minus_1 + 1)
+            if record.count_minus_1 and (
+                record.cells == CENTRED or not getattr(record, f"health{record.count_minus_1}")
+            ):
+                yield "group-incomplete", "", "has a creature without health or without a cell; give it both"
     elif isinstance(record, Door):
         yield from _ornament_faults(record.ornament, map.door_ornaments)
     elif isinstance(record, Teleporter):
-        yield from _teleporter_faults(dungeon, Square(record.map, record.x, record.y))
+        if not dungeon.contains(there := Square(record.map, record.x, record.y)):
+            yield "teleporter-target-outside", "", f"leads to {there}, which does not exist; rewire it"
     elif isinstance(record, Sensor):
         reading = SensorReading(record, dungeon.element(square) is Element.WALL)
         yield from _ornament_faults(record.ornament, map.ornaments_at(square.x, square.y))
         if reading.role == "generator":
             yield from _kind_faults("data", record.data, vocabulary.CREATURES, map.creatures)
+            yield from _crowd_faults("value", record.data, record.value & 7)
         if (target := reading.target) and not map.contains(target.x, target.y):
             text = (
                 f"aims at x {target.x}, y {target.y}, but the map is {map.width} by {map.height}; rewire it"
@@ -57,6 +66,12 @@ def _kind_faults(
         yield "creature-not-allowed", f".{field}", text
 
 
+def _crowd_faults(field: str, kind: int, count: int) -> Iterator[tuple[str, str, str]]:
+    if count > (most := creature(kind).most_in_a_group):
+        text = f"has {count} creatures, and a square has room for {most} of this kind; take some out"
+        yield "group-too-large", f".{field}", text
+
+
 def _ornament_faults(ordinal: int, listed: list[int]) -> Iterator[tuple[str, str, str]]:
     if ordinal > len(listed):
         yield (
@@ -64,10 +79,3 @@ def _ornament_faults(ordinal: int, listed: list[int]) -> Iterator[tuple[str, str
             ".ornament",
             f"has ornament {ordinal} of the map's {len(listed)}; choose another",
         )
-
-
-def _teleporter_faults(dungeon: Dungeon, target: Square) -> Iterator[tuple[str, str, str]]:
-    if not dungeon.contains(target):
-        yield "teleporter-target-outside", "", f"leads to {target}, which does not exist; rewire it"
-    elif dungeon.element(target) is Element.WALL:
-        yield "teleporter-target-wall", "", f"leads into the wall at {target}"

@@ -1,12 +1,13 @@
 """A dungeon as a document."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Annotated, Literal
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Annotated, Literal, Self
 
 from oldbytes.core import (
     GAP,
     RECORD,
     Branch,
+    Difference,
     Document,
     Error,
     InvalidValueError,
@@ -18,6 +19,7 @@ from oldbytes.core import (
     Transaction,
     Type,
     UnsupportedError,
+    Workspace,
     cached,
     located,
     operation,
@@ -39,6 +41,7 @@ from .._model.first_things import flagged_squares
 from .._model.list_walk import Owner, Survey
 from .._model.pools import free_indices
 from .._textform import Fields, Setting, read_cell, read_champion, read_square, read_thing, thing_type
+from .differences import differences
 from .tree import Tree
 
 if TYPE_CHECKING:
@@ -130,11 +133,16 @@ class DungeonDocument(Document):
     def check(self) -> Iterable[Problem]:
         return [fault.problem() for fault in find_faults(self._survey)]
 
-    def repair(self) -> Sequence[str]:
+    def differences(self, newer: Self) -> Iterable[Difference]:
+        found = list(differences(self._survey, newer._survey))
+        same = "the squares and things are the same; only numbering, free records or unused bytes differ"
+        return found or [Difference("", "", "changed", detail=same)]
+
+    def repair(self, *, put_back: bool = False) -> Sequence[str]:
         """Mend lists, tables, leaks and the checksum."""
         with located(file=self.name):
             dungeon = self.parse()
-            changes = repair(dungeon)
+            changes = repair(dungeon, put_back=put_back)
             self.store(dungeon)
         return changes
 
@@ -156,8 +164,10 @@ class DungeonDocument(Document):
         """An inscription or a scroll in the room that it has."""
         from oldbytes.translate import Preview
 
-        window = self._passages[id].window if id in self._passages else None
-        return Preview(window[1], window[0], [text.split("\n")]) if window else None
+        passage = self._passages.get(id)
+        if passage is None or (window := passage.window) is None:
+            return None
+        return Preview(window[1], window[0], [passage.lettered(text).split("\n")])
 
     @operation
     def paint_square(self, map: int, x: int, y: int, element: ElementName, *, fields: str = "") -> None:
@@ -221,6 +231,16 @@ class DungeonDocument(Document):
         self._change(lambda editor: editor.remove(Thing.named(thing)))
 
     @operation
+    def reorder_thing(self, thing: str, places: int) -> None:
+        """Move a thing so many places later in its list; a negative number moves it earlier."""
+        self._change(lambda editor: editor.reorder(Thing.named(thing), places))
+
+    @operation
+    def set_count(self, thing: str, count: int) -> None:
+        """Change how many creatures a group, such as group:0, has."""
+        self._change(lambda editor: editor.set_count(Thing.named(thing), count))
+
+    @operation
     def wire(self, thing: str, x: int, y: int, *, map: int | None = None, cell: Cell = 0) -> None:
         """Aim a sensor or a teleporter at a square, on its own map unless another is given."""
         home = self._survey.home(Thing.named(thing))
@@ -233,9 +253,20 @@ class DungeonDocument(Document):
         self._change(lambda editor: editor.add_map(width, height, level=level))
 
     @operation
-    def repair_lists(self) -> None:
-        """Do what check --fix does."""
-        self.repair()
+    def remove_map(self, map: int) -> None:
+        """Remove a map with all its things. Later maps move up."""
+        self._change(lambda editor: editor.remove_map(map))
+
+    @operation
+    def repair_lists(self, *, put_back: bool = False) -> None:
+        """Do what check --fix does. With put_back, lost items return to a square instead of being freed."""
+        self.repair(put_back=put_back)
+
+
+def hazards(workspace: Workspace, names: Iterable[str]) -> Iterator[Problem]:
+    """Every error that ``check`` knows crashes, freezes or garbles the game."""
+    for name in filter(workspace.find, names):
+        yield from (problem for problem in workspace.document(name).problems() if problem.severity == "error")
 
 
 def _owner(map: int | None, x: int | None, y: int | None, inside: str | None) -> Owner:

@@ -26,14 +26,13 @@ from .._drawing.plan import label_of
 from .._edit.editor import Editor, replace_map_list
 from .._format import prefix_code
 from .._format.detect import CHECKSUM_BYTES
-from .._format.records import Sensor
 from .._format.structure import CompressionHeader, Header, MapDescriptor, SquareRecord
 from .._format.things import END, NONE, Element, Square, Thing, ThingType
 from .._model import vocabulary
 from .._model.dungeon import Script, stored_text
 from .._model.list_walk import Survey
 from .._model.maps import LISTS
-from .._model.sensors import DATA_NAMES, SensorReading
+from .._model.sensors import DATA_NAMES, reading_of
 from .._textform import square_words
 
 _U8 = Type("integer", "u8", minimum=0, maximum=0xFF)
@@ -273,8 +272,8 @@ class Tree:
         if type in vocabulary.KINDS:
             return {**_NAMED, "kind": vocabulary.KINDS[type]}
         home = self._survey.home(thing) if thing else None
-        if thing and home and isinstance(record := self._dungeon.things[thing], Sensor):
-            reading = SensorReading(record, self._dungeon.element(home.square) is Element.WALL)
+        if thing and home and type is ThingType.SENSOR:
+            reading = reading_of(self._survey, thing)
             data = DATA_NAMES.get(reading.data_meaning)
             return {**_NAMED, "kind": reading.kinds, **({"data": data} if data else {})}
         return _NAMED
@@ -328,7 +327,7 @@ class Tree:
 
     def _listed(self, number: int, name: str, at: int) -> Part:
         listed: list[int] = getattr(self._dungeon.maps[number], name)
-        type = _named(_U8, vocabulary.CREATURES) if name == "creatures" else _U8
+        type = _named(_U8, vocabulary.ORNAMENTS.get(name, vocabulary.CREATURES))
 
         def insert(index: int, value: Value) -> None:
             item = _number(type.accept(value or 0))

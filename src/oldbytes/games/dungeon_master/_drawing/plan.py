@@ -1,12 +1,12 @@
 """A map as plain data, for whatever draws it. ``dataclasses.asdict`` gives JSON's types."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from oldbytes.core import Severity
 from oldbytes.layout import describe
 
-from .._checks import find_faults
+from .._checks import Fault, find_faults
 from .._format import text_codes
 from .._format.records import Group, Projectile, Scroll, Sensor, Teleporter, Text, kind_of
 from .._format.structure import SQUARE_RECORDS, StairsSquare
@@ -14,7 +14,7 @@ from .._format.things import END, FIRST_SPELL, NONE, Element, Square, Thing
 from .._model import vocabulary
 from .._model.dungeon import Dungeon, Script, across_levels
 from .._model.list_walk import Chain, Survey
-from .._model.sensors import SensorReading
+from .._model.sensors import alcove_sides, reading_of
 from .._textform import Setting, square_words, thing_words
 
 
@@ -90,14 +90,14 @@ class Plan:
 
 
 def label_of(survey: Survey, thing: Thing) -> str | None:
-    """A thing in a few words: ``samurai sword``, ``mummy``, ``lock: iron key``."""
+    """A thing in a few words: ``samurai sword``, ``mummy``, ``keyhole: iron key``."""
     record, home = survey.dungeon.things[thing], survey.home(thing)
     if record.next == NONE:
         return "free"
     if (kind := kind_of(record)) is not None:
         return vocabulary.KINDS[thing.type].get(kind)
     if isinstance(record, Sensor) and home:
-        return SensorReading(record, survey.dungeon.element(home.square) is Element.WALL).label
+        return reading_of(survey, thing).label
     if isinstance(record, Teleporter):
         return f"to {Square(record.map, record.x, record.y)}"
     if isinstance(record, Projectile) and FIRST_SPELL <= record.slot < END:
@@ -105,7 +105,16 @@ def label_of(survey: Survey, thing: Thing) -> str | None:
     return None
 
 
-def plan_of(survey: Survey, number: int) -> Plan:
+def text_index(survey: Survey, thing: Thing) -> int | None:
+    """The text record that has the words of a text or a scroll."""
+    record = survey.dungeon.things[thing]
+    if isinstance(record, Scroll) and record.text < len(survey.dungeon.things.text):
+        return record.text
+    return thing.index if isinstance(record, Text) else None
+
+
+def plan_of(survey: Survey, number: int, faults: Iterable[Fault] | None = None) -> Plan:
+    """``faults`` are the dungeon's, if they are known already."""
     dungeon = survey.dungeon
     map, start = dungeon.map(number), dungeon.party_start
     return Plan(
@@ -118,7 +127,7 @@ def plan_of(survey: Survey, number: int) -> Plan:
         [[_square(dungeon, Square(number, x, y)) for x in range(map.width)] for y in range(map.height)],
         list(_things(survey, number)),
         [wire for wire in _wires(survey) if number in (wire.source.map, wire.target.map)],
-        list(_faults(survey, number)),
+        list(_faults(survey, number, find_faults(survey) if faults is None else faults)),
     )
 
 
@@ -143,16 +152,10 @@ def _things(survey: Survey, number: int) -> Iterator[PlanThing]:
     names = [str(other) for other in range(len(dungeon.maps))]
     squares = [owner for owner in survey.chains if isinstance(owner, Square) and owner.map == number]
     for square in sorted(squares, key=lambda square: (square.y, square.x)):
+        setting = Setting(square, dungeon.maps[number], names, alcove_sides(survey, square))
         for thing in survey.below(square):
             record, home = dungeon.things[thing], survey.homes[thing.identity]
-            index = (
-                thing.index
-                if isinstance(record, Text)
-                else record.text
-                if isinstance(record, Scroll)
-                else None
-            )
-            text = script.read(index) if index is not None and index < len(dungeon.things.text) else None
+            text = None if (index := text_index(survey, thing)) is None else script.read(index)
             champion = text_codes.as_champion(text) if text else None
             yield PlanThing(
                 str(thing),
@@ -164,7 +167,7 @@ def _things(survey: Survey, number: int) -> Iterator[PlanThing]:
                 str(home.owner) if home.depth else None,
                 home.depth,
                 "champion" if champion else label_of(survey, thing) or str(thing.type),
-                " ".join(thing_words(record, thing.cell, Setting(square, dungeon.maps[number], names))),
+                " ".join(thing_words(record, thing.cell, setting)),
                 champion.names.rstrip("\n") if champion else text,
                 record.count_minus_1 + 1 if isinstance(record, Group) else 1,
             )
@@ -178,18 +181,16 @@ def _wires(survey: Survey) -> Iterator[PlanWire]:
                 yield PlanWire(
                     str(thing), "teleport", square, 0, Square(record.map, record.x, record.y), None
                 )
-            elif isinstance(record, Sensor):
-                reading = SensorReading(record, survey.dungeon.element(square) is Element.WALL)
-                if target := reading.target:
-                    effect, there = vocabulary.EFFECTS[record.effect], Square(square.map, target.x, target.y)
-                    yield PlanWire(str(thing), effect, square, thing.cell, there, target.cell)
+            elif isinstance(record, Sensor) and (target := reading_of(survey, thing).target):
+                effect, there = vocabulary.EFFECTS[record.effect], Square(square.map, target.x, target.y)
+                yield PlanWire(str(thing), effect, square, thing.cell, there, target.cell)
 
 
-def _faults(survey: Survey, number: int) -> Iterator[PlanFault]:
+def _faults(survey: Survey, number: int, faults: Iterable[Fault]) -> Iterator[PlanFault]:
     broken: dict[object, Chain] = {
         (it.square, it.fault, it.end.identity): it for it in survey.chains.values() if it.fault
     }
-    for fault in find_faults(survey):
+    for fault in faults:
         if fault.square and fault.square.map == number:
             chain = broken.get((fault.square, fault.code, fault.thing))
             names = [str(thing) for thing in (*chain.things, chain.end)] if chain else []

@@ -1,12 +1,14 @@
 """Changing a dungeon as an author does."""
 
 import copy
+from dataclasses import replace
 
-from oldbytes.core import InvalidValueError, NotFoundError
+from oldbytes.core import InvalidValueError, NotFoundError, Problem, warn
 
 from .._checks import record_faults, severity_of
 from .._format import text_codes
 from .._format.records import (
+    CENTRED,
     Container,
     Door,
     Group,
@@ -32,13 +34,15 @@ from .._format.things import (
     Thing,
     ThingType,
 )
+from .._model.creatures import creature
 from .._model.database import ThingDatabase
 from .._model.dungeon import MAX_MAPS, Dungeon, Script, stored_text
 from .._model.first_things import computed_column_index, flagged_squares
 from .._model.list_walk import Chain, Owner, Survey, in_order
 from .._model.maps import LISTS, MAX_LISTED, Map, listed_as
 from .._model.pools import free_indices
-from .._model.sensors import SensorReading, Target
+from .._model.sensors import SensorReading, Target, reading_of
+from .messages import Passage, Use, passages, unsure_letters
 from .text_data import replace_texts
 
 
@@ -57,14 +61,33 @@ def make_room(dungeon: Dungeon, type: ThingType) -> int:
     return free[0] if free else len(pool) - 1
 
 
+def _require_fit(passage: Passage, text: str, stored: str) -> None:
+    """Hold a text to the rules that a translation of ``passage`` must keep."""
+    champion = text_codes.as_champion(text)
+    shown = champion.names.rstrip("\n") if champion else text
+    for code, severity, sentence in (
+        *replace(passage, champion=champion).objections(shown),
+        *unsure_letters(stored),
+    ):
+        if severity == "error":
+            raise InvalidValueError(sentence, code=code)
+        warn(Problem(code, severity, sentence))
+
+
 class _GrowingDatabase(ThingDatabase):
     """Grows the table, keeps lists in order, and does not trust the column index."""
 
     def link(self, thing: Thing, owner: Owner) -> None:
-        things = [*self._list_without(thing, owner), thing]
-        self._relink(
-            owner, in_order(things, self.dungeon.element(owner)) if isinstance(owner, Square) else things
-        )
+        self._relink(owner, self._ordered([*self._list_without(thing, owner), thing], owner))
+
+    def place(self, thing: Thing, owner: Owner, position: int) -> None:
+        """Put a thing of a list at a position in it, and in the cell of this reference."""
+        things = [listed for listed in self.walk(owner) if listed.identity != thing.identity]
+        things.insert(position, thing)
+        self._relink(owner, self._ordered(things, owner))
+
+    def _ordered(self, things: list[Thing], owner: Owner) -> list[Thing]:
+        return in_order(things, self.dungeon.element(owner)) if isinstance(owner, Square) else things
 
     def _slot(self, square: Square) -> int:
         map = self.dungeon.map(square.map)
@@ -98,6 +121,10 @@ class Editor:
         text_codes.encode(stored or "")
         record.build()
         square = self._accepting(Survey(self.dungeon), owner, type, record)
+        if text is not None and stored is not None:
+            on_wall = self.dungeon.element(square) is Element.WALL
+            use: Use = "scroll" if type is ThingType.SCROLL else "inscription" if on_wall else "message"
+            _require_fit(Passage(0, use, square, "", None, False), text, stored)
         placed = Thing.of(type, 0, cell)
         record.next = END
         if isinstance(record, Group | Container | Projectile) and not FIRST_SPELL <= record.slot < END:
@@ -113,6 +140,10 @@ class Editor:
         self._lists.link(placed, owner)
         return placed
 
+    def adopt(self, thing: Thing, square: Square) -> None:
+        """Put a thing that is on no list on a square, in the cell of this reference."""
+        self._lists.link(thing, square)
+
     def _add_text(self, record: Text, stored: str) -> int:
         index = make_room(self.dungeon, ThingType.TEXT)
         replace_texts(self.dungeon, {index: stored}, new=[index])
@@ -121,7 +152,10 @@ class Editor:
         return index
 
     def move(self, thing: Thing, owner: Owner, *, cell: int | None = None) -> Thing:
-        """Move a thing with all that it holds. It keeps its cell on a square unless another is given."""
+        """Move a thing with all that it holds. It keeps its cell on a square unless another is given.
+
+        A sensor reaches only its own map, so one that leaves it is wired to nothing, with a warning.
+        """
         survey = Survey(self.dungeon)
         home, record = self._movable(survey, thing), self.dungeon.things[thing]
         if isinstance(owner, Thing) and owner.identity in (
@@ -134,6 +168,8 @@ class Editor:
         if isinstance(trial, Sensor) and isinstance(owner, Square):
             self._require_same_reading(thing, home.square, self.dungeon.element(owner))
             trial.ornament = 0
+            if owner.map != home.square.map and reading_of(survey, thing).target:
+                trial.local, trial.action = True, 0
         square = self._accepting(survey, owner, thing.type, trial, moving=thing)
         self._list_creature(record, square)
         if isinstance(record, Sensor) and record.ornament:
@@ -141,9 +177,50 @@ class Editor:
             for ornament in ornaments[record.ornament - 1 : record.ornament]:
                 there = self.dungeon.maps[square.map].ornaments_at(square.x, square.y)
                 record.ornament = listed_as(there, ornament, "ornaments")
-        self._lists.unlink(thing, home.owner)
-        self._lists.link(moved, owner)
+        if isinstance(record, Sensor) and isinstance(trial, Sensor) and trial.local != record.local:
+            record.local, record.action = trial.local, trial.action
+            text = f"{thing} cannot reach its target on map {home.square.map} from here; give it a new one"
+            warn(Problem("dead-wire", "warning", text, where=thing.path))
+        if isinstance(owner, Square) and owner == home.owner:
+            self._lists.place(moved, owner, home.things.index(listed))
+        else:
+            self._lists.unlink(thing, home.owner)
+            self._lists.link(moved, owner)
         return moved
+
+    def reorder(self, thing: Thing, places: int) -> None:
+        """Move a thing so many places later in its list, or earlier. Sensors and texts stay before items."""
+        home = self._movable(Survey(self.dungeon), thing)
+        listed = thing.in_cell(home.cell_of(thing))
+        self._lists.place(listed, home.owner, max(0, home.things.index(listed) + places))
+
+    def set_count(self, group: Thing, count: int) -> None:
+        """Change how many creatures a group has. New ones get the health of the first, and a cell each."""
+        record = self.dungeon.things[group]
+        if not isinstance(record, Group):
+            raise InvalidValueError(f"{group} is no group of creatures")
+        if not 1 <= count <= (most := creature(record.kind).most_in_a_group):
+            raise InvalidValueError(
+                f"a square has room for 1 to {most} of these, found {count}", code="group-too-large"
+            )
+        kept = min(count, record.count_minus_1 + 1)
+        for member in range(kept, count):
+            setattr(record, f"health{member}", record.health0)
+        cells = [] if record.cells == CENTRED else [record.cells >> 2 * member & 3 for member in range(kept)]
+        # Two large creatures stand side by side, as they face.
+        free = ((record.direction + turn) % 4 for turn in range(4))
+        cells = [*cells, *(cell for cell in free if cell not in cells)][:count]
+        record.cells = CENTRED if count == 1 else sum(cell << 2 * member for member, cell in enumerate(cells))
+        record.count_minus_1 = count - 1
+
+    def set_ornament(self, thing: Thing, ornament: int | None) -> None:
+        """Give a door or a sensor an ornament by its own number, which the map then lists."""
+        record, square = self.dungeon.things[thing], self._home(Survey(self.dungeon), thing).square
+        if not isinstance(record, Door | Sensor):
+            raise InvalidValueError(f"{thing} has no ornament; a door or a sensor has")
+        map = self.dungeon.maps[square.map]
+        listed = map.door_ornaments if isinstance(record, Door) else map.ornaments_at(square.x, square.y)
+        record.ornament = 0 if ornament is None else listed_as(listed, ornament, "ornaments")
 
     def remove(self, thing: Thing) -> None:
         """Unlink and free a thing, with all that it holds and its text."""
@@ -227,12 +304,14 @@ class Editor:
         record.local = False
 
     def set_text(self, index: int, text: str) -> None:
-        """Change what a text record says."""
+        """Change what a text record says, within the limits that a translation has."""
         if not 0 <= index < len(self.dungeon.things.text) or self.dungeon.things.text[index].next == NONE:
             raise NotFoundError(f"there is no text {index} in use")
         stored = Script(self.dungeon).spell(text, index)
         old = stored_text(self.dungeon, index)
         if old.text != stored or not old.complete:
+            text_codes.encode(stored)
+            _require_fit(passages(Survey(self.dungeon))[f"texts[{index}]"], text, stored)
             replace_texts(self.dungeon, {index: stored})
 
     def add_map(self, width: int, height: int, *, level: int = 0) -> int:
@@ -245,6 +324,34 @@ class Editor:
         self.dungeon.maps.append(map)
         self.dungeon.column_index = computed_column_index(self.dungeon)
         return len(self.dungeon.maps) - 1
+
+    def remove_map(self, number: int) -> None:
+        """Remove a map with all its things. Later maps move up, and teleporters follow them."""
+        dungeon, survey = self.dungeon, Survey(self.dungeon)
+        self._require_removable(survey, number)
+        for square in [it for it in survey.chains if isinstance(it, Square) and it.map == number]:
+            for thing in survey.on(square):
+                self._remove(survey, thing, square)
+        del dungeon.maps[number]
+        dungeon.column_index = computed_column_index(dungeon)
+        for teleporter in dungeon.things.teleporter:
+            if teleporter.next != NONE and teleporter.map > number:
+                teleporter.map -= 1
+
+    def _require_removable(self, survey: Survey, number: int) -> None:
+        dungeon, start = self.dungeon, self.dungeon.party_start
+        dungeon.map(number)
+        if dungeon.saved_game:
+            raise InvalidValueError("a saved game's party and timeline name maps by number, so none can go")
+        if number == 0 and not (dungeon.contains(at := Square(1, start.x, start.y)) and dungeon.element(at)):
+            raise InvalidValueError("the party starts on the first map, and would have no floor to start on")
+        for chain in survey.chains.values():
+            if chain.square.map == number:
+                self._require_sound(survey, chain.owner)
+                continue
+            for thing in chain.things:
+                if isinstance(record := dungeon.things[thing], Teleporter) and record.map == number:
+                    raise InvalidValueError(f"{thing} at {chain.square} leads to this map; rewire it first")
 
     def resize_map(self, number: int, width: int, height: int) -> None:
         """Add rock to the east and south of a map, or cut off squares there that have no things."""

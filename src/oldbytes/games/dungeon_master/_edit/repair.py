@@ -1,13 +1,15 @@
 """Mending the faults that have one safe cure."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 
 from .._checks import may_be_carried
-from .._format.records import Door, Text
-from .._format.things import END, NONE, OWN_RECORD, Element, Square, Thing, ThingType
+from .._format.records import Door, Text, kind_of
+from .._format.things import END, ITEMS, NONE, OWN_RECORD, Element, Square, Thing, ThingType
+from .._model import vocabulary
 from .._model.dungeon import Dungeon
 from .._model.first_things import computed_column_index, flagged_squares, list_heads, set_list_heads
-from .._model.list_walk import Chain, Survey, in_order
+from .._model.list_walk import Chain, Survey, follow, in_order
 from .editor import Editor, make_room
 from .text_data import replace_texts
 
@@ -20,10 +22,15 @@ _CAUSES = {
 }
 
 
-def repair(dungeon: Dungeon) -> list[str]:
-    """Cut broken lists at their fault, put lists and tables in order and free leaks. Say what changed."""
-    changes = [*_table_changes(dungeon), *_mend_lists(dungeon)]
-    changes += [*_restore_own_records(dungeon), *_free_leaks(dungeon), *_blank_scrolls(dungeon)]
+def repair(dungeon: Dungeon, *, put_back: bool = False) -> list[str]:
+    """Cut broken lists at their fault, put lists and tables in order and free leaks. Say what changed.
+
+    With ``put_back``, items that are on no list return to a square instead of being freed.
+    """
+    broken = {chain.square for chain in Survey(dungeon, _claims(dungeon)).chains.values() if chain.fault}
+    changes = [*_table_changes(dungeon), *_mend_lists(dungeon), *_restore_own_records(dungeon)]
+    changes += _put_back(dungeon, broken) if put_back else ()
+    changes += [*_free_leaks(dungeon), *_blank_scrolls(dungeon)]
     if dungeon.has_checksum and dungeon.stored.checksum != dungeon.stored.computed_checksum:
         changes.append(f"replaced the wrong checksum {dungeon.stored.checksum}")
         dungeon.stored.checksum = None
@@ -104,13 +111,45 @@ def _restore_own_records(dungeon: Dungeon) -> Iterator[str]:
                 yield f"{square}: gave the square a plain door, {Editor(dungeon).add(Door(), square)}"
 
 
+def lost_items(survey: Survey) -> list[Thing]:
+    return [it for it in survey.leaks() if it.type in ITEMS and not may_be_carried(survey.dungeon, it)]
+
+
+def _put_back(dungeon: Dungeon, broken: set[Square]) -> Iterator[str]:
+    """Where an item lay is known only if a single list broke. Otherwise it goes where the party starts."""
+    start = Square(0, dungeon.party_start.x, dungeon.party_start.y)
+    square, survey = next(iter(broken)) if len(broken) == 1 else start, Survey(dungeon)
+    if not dungeon.contains(square):
+        return
+    lost = dict.fromkeys(lost_items(survey))
+    for chest in [thing for thing in lost if thing.type is ThingType.CONTAINER]:
+        chain = follow(dungeon, chest, dungeon.things.holder(chest).slot)
+        inside = list(
+            takewhile(lambda it: it.identity in lost and it.type is not ThingType.CONTAINER, chain.things)
+        )
+        _rewrite(dungeon, chain, inside)
+        for thing in inside:
+            del lost[thing.identity]
+    cell = survey.on(square)[-1].cell if survey.on(square) else 0
+    for thing in lost:
+        Editor(dungeon).adopt(thing.in_cell(cell), square)
+        why = "whose list broke" if len(broken) == 1 else "where the party starts"
+        yield f"put {_named(dungeon, thing)} back at {square}, {why}"
+
+
+def _named(dungeon: Dungeon, thing: Thing) -> str:
+    kind = kind_of(dungeon.things[thing])
+    name = None if kind is None else vocabulary.KINDS[thing.type].get(kind)
+    return f"{thing} ({name})" if name else str(thing)
+
+
 def _free_leaks(dungeon: Dungeon) -> Iterator[str]:
     # A freed scroll leaves its text without an owner, hence the second round.
     for _ in range(2):
         for thing in Survey(dungeon).leaks():
             if not may_be_carried(dungeon, thing):
                 dungeon.things[thing].next = NONE
-                yield f"freed {thing}, which was on no list"
+                yield f"freed {_named(dungeon, thing)}, which was on no list"
 
 
 def _blank_scrolls(dungeon: Dungeon) -> Iterator[str]:

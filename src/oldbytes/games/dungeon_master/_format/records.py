@@ -11,6 +11,9 @@ from oldbytes.layout import Bits, Doc, Record, u8, u16
 
 from .things import END, ThingType
 
+CENTRED = 255
+"""The ``cells`` of a group whose one creature stands in the middle."""
+
 
 class ThingRecord(Record, endian="little"):
     """What every record starts with."""

@@ -10,7 +10,7 @@ from oldbytes.core import InvalidValueError
 LAST_OFFSET_WORDS = 8191
 LONGEST_WORDS = 512
 """Far more than the game can show. Without a bound, each record could run through all of the text data."""
-ALPHABET = "A to Z, space and . ? !"
+ALPHABET = "A to Z, space and ."
 
 _PLAIN = "ABCDEFGHIJKLMNOPQRSTUVWXYZ .\n"
 _SMALL, _PHRASE, _END = 29, 30, 31

@@ -48,6 +48,10 @@ class Chain:
     def place(self) -> str:
         return str(self.square) if self.owner == self.square else f"{self.square}, inside {self.owner}"
 
+    def cell_of(self, thing: Thing) -> int:
+        """In which cell one of its things lies."""
+        return next(listed.cell for listed in self.things if listed.identity == thing.identity)
+
     def spelled(self) -> str:
         """``door 0 -> projectile 0 -> door 0``."""
         names = [str(thing) for thing in (*self.things, *([self.end] if self.fault else []))]

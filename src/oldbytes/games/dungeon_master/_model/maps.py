@@ -19,7 +19,7 @@ LISTS = {
 }
 """The lists that follow the squares, in order, and the descriptor's count of each."""
 
-_ELEMENTS = [Element(SquareRecord.parse(bytes([byte << 5])).element) for byte in range(8)]
+ELEMENTS = [Element(SquareRecord.parse(bytes([byte << 5])).element) for byte in range(8)]
 _HAS_THINGS = SquareRecord(has_things=True).build()[0]
 _FLAGGED = bytes(bool(byte & _HAS_THINGS) for byte in range(256))
 
@@ -85,18 +85,18 @@ class Map:
         return x * self.height + y
 
     def element(self, x: int, y: int) -> Element:
-        return _ELEMENTS[self.squares[self.position(x, y)] >> 5]
+        return ELEMENTS[self.squares[self.position(x, y)] >> 5]
 
     def elements(self) -> Iterator[tuple[int, int, Element]]:
         """Each square's x, y and element, column by column."""
         height = self.height
-        return ((at // height, at % height, _ELEMENTS[byte >> 5]) for at, byte in enumerate(self.squares))
+        return ((at // height, at % height, ELEMENTS[byte >> 5]) for at, byte in enumerate(self.squares))
 
     def features(self) -> list[tuple[int, int, Element]]:
         """As `elements`, without the walls and corridors."""
         height, plain = self.height, (Element.CORRIDOR + 1) << 5
         squares = enumerate(self.squares)
-        return [(at // height, at % height, _ELEMENTS[byte >> 5]) for at, byte in squares if byte >= plain]
+        return [(at // height, at % height, ELEMENTS[byte >> 5]) for at, byte in squares if byte >= plain]
 
     def square(self, x: int, y: int) -> SquareRecord:
         """A view of the square's byte, with the fields that its element has."""

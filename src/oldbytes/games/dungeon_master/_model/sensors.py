@@ -2,21 +2,103 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from enum import IntEnum
 from typing import Literal, NamedTuple
 
 from .._format.records import Sensor
+from .._format.things import Element, Square, Thing, ThingType
 from . import vocabulary
+from .list_walk import Survey
 
 Role = Literal["remote", "local", "launcher", "generator", "passive"]
 DataMeaning = Literal["item", "spell", "creature", "facing", "portrait", "count", "data"]
 
-PORTRAIT = 127
-_GENERATOR = 6
-_LAUNCHERS = frozenset({7, 8, 9, 10, 14, 15})
-_PASSIVE_ON_WALLS = frozenset({18, PORTRAIT})
-_FLOOR_DATA: Mapping[int, DataMeaning] = {3: "facing", 4: "item", _GENERATOR: "creature", 8: "item"}
-_WALL_DATA: Mapping[int, DataMeaning] = {6: "count", 8: "spell", 10: "spell", PORTRAIT: "portrait"}
-_WALL_ITEM_KINDS = frozenset({3, 4, 7, 9, 11, 12, 13, 16, 17})
+
+class OnFloor(IntEnum):
+    """The kinds of sensor on any square but a wall."""
+
+    DISABLED = 0
+    ANYTHING = 1
+    PARTY_OR_CREATURE = 2
+    PARTY = 3
+    ITEM = 4
+    PARTY_ON_STAIRS = 5
+    GENERATOR = 6
+    CREATURE = 7
+    PARTY_CARRYING = 8
+    VERSION_CHECK = 9
+
+
+class OnWall(IntEnum):
+    """The kinds of sensor on a wall."""
+
+    DISABLED = 0
+    CLICK = 1
+    CLICK_WITH_ANY_ITEM = 2
+    CLICK_WITH_ITEM = 3
+    LOCK = 4
+    GATE = 5
+    COUNTDOWN = 6
+    ITEM_LAUNCHER = 7
+    SPELL_LAUNCHER = 8
+    DOUBLE_ITEM_LAUNCHER = 9
+    DOUBLE_SPELL_LAUNCHER = 10
+    LOCK_AND_ROTATE = 11
+    GIVER = 12
+    HOLDER = 13
+    SQUARE_LAUNCHER = 14
+    DOUBLE_SQUARE_LAUNCHER = 15
+    EXCHANGER = 16
+    LOCK_AND_VANISH = 17
+    END_GAME = 18
+    PORTRAIT = 127
+
+
+class InAlcove(IntEnum):
+    """What the first kinds of `OnWall` mean when an item is put into the wall or taken out."""
+
+    ANY_ITEM = 1
+    ITEM = 2
+    OTHER_ITEM = 3
+
+
+LOCKS = frozenset({OnWall.LOCK, OnWall.LOCK_AND_ROTATE, OnWall.LOCK_AND_VANISH})
+ITEM_LAUNCHERS = frozenset({OnWall.ITEM_LAUNCHER, OnWall.DOUBLE_ITEM_LAUNCHER})
+SPELL_LAUNCHERS = frozenset({OnWall.SPELL_LAUNCHER, OnWall.DOUBLE_SPELL_LAUNCHER})
+SQUARE_LAUNCHERS = frozenset({OnWall.SQUARE_LAUNCHER, OnWall.DOUBLE_SQUARE_LAUNCHER})
+LAUNCHERS = ITEM_LAUNCHERS | SPELL_LAUNCHERS | SQUARE_LAUNCHERS
+CLICKED = LOCKS | {
+    OnWall.CLICK,
+    OnWall.CLICK_WITH_ANY_ITEM,
+    OnWall.CLICK_WITH_ITEM,
+    OnWall.GIVER,
+    OnWall.HOLDER,
+    OnWall.EXCHANGER,
+    OnWall.PORTRAIT,
+}
+ROTATIONS = frozenset({1, 2})
+"""The local actions that move the first sensor of a side behind the last."""
+
+_FLOOR_DATA: Mapping[int, DataMeaning] = {
+    OnFloor.PARTY: "facing",
+    OnFloor.ITEM: "item",
+    OnFloor.GENERATOR: "creature",
+    OnFloor.PARTY_CARRYING: "item",
+}
+_WALL_DATA: Mapping[int, DataMeaning] = {
+    OnWall.COUNTDOWN: "count",
+    OnWall.PORTRAIT: "portrait",
+    **dict.fromkeys(SPELL_LAUNCHERS, "spell"),
+    **dict.fromkeys(
+        (*LOCKS, *ITEM_LAUNCHERS, OnWall.CLICK_WITH_ITEM, OnWall.GIVER, OnWall.HOLDER, OnWall.EXCHANGER),
+        "item",
+    ),
+}
+_PART_NAMES: Mapping[tuple[bool, int], tuple[str, ...]] = {
+    (True, OnWall.CLICK): ("lever", "button"),
+    (True, OnWall.LOCK): ("keyhole", "coin slot"),
+}
+"""By whether it is on a wall, and its kind: the words of an ornament's name that say what a sensor is."""
 DATA_NAMES: Mapping[DataMeaning, vocabulary.Names] = {
     "item": vocabulary.ICONS,
     "spell": vocabulary.EXPLOSIONS,
@@ -47,29 +129,46 @@ class SensorReading:
 
     sensor: Sensor
     on_wall: bool
+    in_alcove: bool = False
+    """Whether its side of the wall shows an alcove, or can come to."""
+    ornament: int | None = None
+    """The ornament's own number."""
 
     @property
     def kinds(self) -> vocabulary.Names:
+        if self.in_alcove:
+            return vocabulary.ALCOVE_SENSORS
         return vocabulary.WALL_SENSORS if self.on_wall else vocabulary.FLOOR_SENSORS
 
     @property
     def role(self) -> Role:
         """Which reading ``action`` has. A passive sensor has no use for it."""
         kind = self.sensor.kind
-        if kind == 0 or (self.on_wall and kind in _PASSIVE_ON_WALLS):
+        if kind == 0 or (self.on_wall and kind in (OnWall.END_GAME, OnWall.PORTRAIT)):
             return "passive"
-        if self.on_wall and kind in _LAUNCHERS:
+        if self.on_wall and kind in LAUNCHERS:
             return "launcher"
-        if not self.on_wall and kind == _GENERATOR:
+        if not self.on_wall and kind == OnFloor.GENERATOR:
             return "generator"
         return "local" if self.sensor.local else "remote"
 
     @property
     def data_meaning(self) -> DataMeaning:
         kind = self.sensor.kind
-        if self.on_wall and kind in _WALL_ITEM_KINDS:
+        if self.in_alcove and kind == InAlcove.ITEM:
             return "item"
         return (_WALL_DATA if self.on_wall else _FLOOR_DATA).get(kind, "data")
+
+    @property
+    def needs_its_item(self) -> bool:
+        """Whether ``data`` is an item that must be brought to it, as opposed to one that it makes."""
+        makes = self.on_wall and self.sensor.kind in (*ITEM_LAUNCHERS, OnWall.GIVER)
+        avoids = self.sensor.revert or (self.in_alcove and self.sensor.kind == InAlcove.OTHER_ITEM)
+        return self.data_meaning == "item" and not makes and not avoids
+
+    @property
+    def is_gate(self) -> bool:
+        return self.on_wall and self.sensor.kind == OnWall.GATE
 
     @property
     def target(self) -> Target | None:
@@ -77,6 +176,50 @@ class SensorReading:
 
     @property
     def label(self) -> str:
-        kind = self.kinds.get(self.sensor.kind, f"kind {self.sensor.kind}")
-        subject = DATA_NAMES.get(self.data_meaning, {}).get(self.sensor.data)
-        return f"{kind}: {subject}" if subject not in (None, "any") else kind
+        """What a designer would call it: ``lever``, ``keyhole: iron key``, ``pressure plate: party``."""
+        sensor = self.sensor
+        looks = vocabulary.WALL_ORNAMENTS if self.on_wall else vocabulary.FLOOR_ORNAMENTS
+        look = "" if self.ornament is None else looks.get(self.ornament, "")
+        kind = self.kinds.get(sensor.kind, f"kind {sensor.kind}")
+        subject = DATA_NAMES.get(self.data_meaning, {}).get(sensor.data, "any")
+        if not sensor.kind:
+            return look or kind
+        if self.is_gate:
+            return f"gate: {spell_bits(sensor.data)}, wants {spell_bits(sensor.data >> 4)}"
+        if self.in_alcove and sensor.kind <= InAlcove.OTHER_ITEM and self.ornament in vocabulary.ALCOVES:
+            return "alcove: " + ("any item", subject, f"any but {subject}")[sensor.kind - 1]
+        name = next((word for word in _PART_NAMES.get((self.on_wall, sensor.kind), ()) if word in look), kind)
+        label = name if subject == "any" else f"{name}: {subject}"
+        return f"pressure plate: {label.replace(':', '')}" if look.endswith("plate") else label
+
+
+def spell_bits(number: int) -> str:
+    """A gate's four bits, in the order of the cells that messages name: north, east, south, west."""
+    return f"{number & 15:04b}"[::-1]
+
+
+def ornament_of(survey: Survey, sensor: Thing, square: Square) -> int | None:
+    listed = survey.dungeon.maps[square.map].ornaments_at(square.x, square.y)
+    ordinal = survey.dungeon.things.sensor[sensor.index].ornament
+    return listed[ordinal - 1] if 0 < ordinal <= len(listed) else None
+
+
+def alcove_sides(survey: Survey, square: Square) -> frozenset[int]:
+    """The sides of a wall on which any sensor has an alcove for its ornament."""
+    if survey.dungeon.element(square) is not Element.WALL:
+        return frozenset()
+    sensors = (thing for thing in survey.on(square) if thing.type is ThingType.SENSOR)
+    return frozenset(it.cell for it in sensors if ornament_of(survey, it, square) in vocabulary.ALCOVES)
+
+
+def reading_of(survey: Survey, sensor: Thing) -> SensorReading:
+    """Of a sensor that is on a list."""
+    home = survey.homes[sensor.identity]
+    record, square = survey.dungeon.things.sensor[sensor.index], home.square
+    on_wall = survey.dungeon.element(square) is Element.WALL
+    in_alcove = (
+        on_wall
+        and record.kind <= InAlcove.OTHER_ITEM
+        and home.cell_of(sensor) in alcove_sides(survey, square)
+    )
+    return SensorReading(record, on_wall, in_alcove, ornament_of(survey, sensor, square))

@@ -1,6 +1,6 @@
 """What the numbers in records stand for. A game's own names are in its GRAPHICS.DAT, and may differ."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from .._format.things import ThingType
 
@@ -67,27 +67,57 @@ KINDS: Mapping[ThingType, Names] = {
 }
 
 
-def _icons(kinds: Names, numbers: str) -> dict[int, str]:
-    spans = [[int(end) for end in span.split("-")] for span in numbers.split()]
-    icons = [icon for span in spans for icon in range(span[0], span[-1] + 1)]
-    return dict(zip(icons, kinds.values(), strict=True))
+def _numbers(listed: str) -> list[int]:
+    spans = [[int(end) for end in span.split("-")] for span in listed.split()]
+    return [number for span in spans for number in range(span[0], span[-1] + 1)]
 
 
-ICONS: Names = {
-    30: "scroll",
-    144: "chest",
-    **_icons(_POTIONS, "148-167 195"),
-    **_icons(_WEAPONS, "16 18 4 14 20 23 25 27 32-66 135 143 28"),
-    **_icons(
-        _ARMOUR,
+ICONS_BY_KIND: Mapping[ThingType, Sequence[int]] = {
+    ThingType.SCROLL: [30],
+    ThingType.CONTAINER: [144],
+    ThingType.POTION: _numbers("148-167 195"),
+    ThingType.WEAPON: _numbers("16 18 4 14 20 23 25 27 32-66 135 143 28"),
+    ThingType.ARMOUR: _numbers(
         """80-82 112 114 67 83 68 84 69 70 85 86 71 87 119 72 88 113 89 73 74 90 103 104 96-98 105 106 108 107
-        75 91 76 92 99 115 100 77 93 116 109 101 78 94 117 110 102 79 95 118 111 140-142 194 196""",
+        75 91 76 92 99 115 100 77 93 116 109 101 78 94 117 110 102 79 95 118 111 140-142 194 196"""
     ),
-    **_icons(
-        _JUNK, "0 8 10 12 146 147 125-127 176-191 128-131 168-175 120-124 132-134 136-139 192 193 197 198"
+    ThingType.JUNK: _numbers(
+        "0 8 10 12 146 147 125-127 176-191 128-131 168-175 120-124 132-134 136-139 192 193 197 198"
     ),
 }
+ICONS: Names = {
+    icon: name
+    for type, icons in ICONS_BY_KIND.items()
+    for icon, name in zip(icons, KINDS.get(type, {0: "scroll"}).values(), strict=True)
+}
 """Sensors name an item by its icon, not by its type and kind."""
+ICON_OF = {name: icon for icon, name in ICONS.items()}
+
+WALL_ORNAMENTS = _names(
+    """unreadable inscription, square alcove, vi altar, arched alcove, hook, iron keyhole, wooden ring,
+    small button, first dent, second dent, iron ring, crack, slime outlet, third dent, tiny button,
+    green button, blue button, coin slot, double keyhole, square keyhole, winged keyhole, onyx keyhole,
+    stone keyhole, cross keyhole, topaz keyhole, skeleton keyhole, gold keyhole, tourquoise keyhole,
+    emerald keyhole, ruby keyhole, Ra keyhole, master keyhole, gem hole, slime, grate, fountain, manacles,
+    ghoul's head, empty torch holder, scratches, poison holes, fireball holes, dagger holes, mirror, lever up,
+    lever down, full torch holder, red button, eye, big button, crack button, green button in, blue button in,
+    red button in, big button in, crack button in, amalgam with encased gem, amalgam with free gem,
+    amalgam without gem, Lord Order"""
+)
+FLOOR_ORNAMENTS = _names(
+    "square grate, square plate, moss, round grate, round plate, flame pit, crack, tiny plate, puddle"
+)
+DOOR_ORNAMENTS = _names(
+    """square grid, iron bars, jewels, wooden bars, arched grid, block lock, corner lock, black,
+    red triangle lock, triangle lock, Ra, dents"""
+)
+ORNAMENTS: Mapping[str, Names] = {
+    "wall_ornaments": WALL_ORNAMENTS,
+    "floor_ornaments": FLOOR_ORNAMENTS,
+    "door_ornaments": DOOR_ORNAMENTS,
+}
+"""By the name of a map's list. The game has pictures for no others."""
+ALCOVES = frozenset({1, 2, 3})
 
 FLOOR_SENSORS = _names(
     """disabled, anything, party or creature, party, item, party on stairs, generator, creature,
@@ -98,6 +128,8 @@ WALL_SENSORS = _names(
     spell launcher, double item launcher, double spell launcher, lock and rotate, giver, holder,
     square launcher, double square launcher, exchanger, lock and vanish, end game"""
 ) | {127: "portrait"}
+ALCOVE_SENSORS = WALL_SENSORS | {1: "any item inside", 2: "item inside", 3: "other item inside"}
+"""An alcove is never clicked. There the first three kinds feel what is put in and taken out."""
 
 DIRECTIONS = _names("north, east, south, west")
 CORNERS = _names("nw, ne, se, sw")

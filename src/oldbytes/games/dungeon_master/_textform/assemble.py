@@ -14,6 +14,7 @@ from oldbytes.core import (
     load_json,
     located,
     natural_order,
+    refuse,
     unix_lines,
     warn,
 )
@@ -49,6 +50,25 @@ _NOT_THE_AUTHORS = frozenset(
     }
 )
 """Faults that no line can cause. They come from the exact records, so the dungeon had them in some form."""
+_LATER_CHECKS = frozenset(
+    {
+        "buried-item",
+        "champion-missing",
+        "dead-wire",
+        "door-lengthwise",
+        "graphics-set",
+        "group-incomplete",
+        "group-too-large",
+        "item-missing",
+        "launcher-empty",
+        "launcher-off-map",
+        "message-ring",
+        "never-fires",
+        "teleporter-loop",
+        "too-few-lines",
+    }
+)
+"""Faults that the first release did not look for, so that its folders do not say if the dungeon had them."""
 
 
 def assemble(files: Mapping[str, bytes], folder: str = "") -> Dungeon:
@@ -254,16 +274,24 @@ class _Assembly:
         problems = [
             self._problem(fault, lines)
             for fault in find_faults(survey)
-            if fault.code not in _NOT_THE_AUTHORS and self._keys.of_fault(fault) not in known
+            if fault.code not in _NOT_THE_AUTHORS
+            and self._keys.of_fault(fault) not in known
+            and self._was_checked(fault)
         ]
-        problems += self._text_warnings(survey)
-        if errors := [problem for problem in problems if problem.severity == "error"]:
-            more = f" (and {len(errors) - 1} more after this)" if len(errors) > 1 else ""
-            raise FormatError(
-                errors[0].message + more, file=errors[0].file, line=errors[0].line, code=errors[0].code
-            )
+        problems += self._text_problems(survey)
+        refuse(*(problem for problem in problems if problem.severity == "error"))
         for problem in problems:
-            warn(problem)
+            if problem.severity != "error":
+                warn(problem)
+
+    def _was_checked(self, fault: Fault) -> bool:
+        """Whether unpacking would have noted it. If not, ``pack`` judges it by the file that it replaces."""
+        is_later = fault.code in _LATER_CHECKS or (fault.code == "ornament-range" and not fault.thing)
+        return not (is_later and self._is_of_first_release)
+
+    @property
+    def _is_of_first_release(self) -> bool:
+        return file_names.EXACT_RECORDS in self._files and not self._exact.wiring_checked
 
     def _problem(self, fault: Fault, lines: Mapping[Thing | None, Line]) -> Problem:
         line = lines.get(fault.thing) or (fault.square and self._maps[fault.square.map].line_of(fault.square))
@@ -280,14 +308,16 @@ class _Assembly:
             fault.code, fault.severity, place + text, file=file, line=line.number if line else None
         )
 
-    def _text_warnings(self, survey: Survey) -> Iterator[Problem]:
+    def _text_problems(self, survey: Survey) -> Iterator[Problem]:
         for passage in passages(survey).values() if self._new_texts else ():
             if line := self._new_texts.get(passage.index):
                 # A translation may be as large as what it replaces; here there is nothing to compare with.
                 rules = replace(passage, text=passage.text[:1])
                 stored = stored_text(self.dungeon, passage.index).text
-                for code, _, sentence in (*rules.objections(passage.text), *unsure_letters(stored)):
-                    yield Problem(code, "warning", sentence, file=line.file, line=line.number)
+                for code, severity, sentence in (*rules.objections(passage.text), *unsure_letters(stored)):
+                    if code != "too-few-lines":  # `find_faults` has that one.
+                        weight = "warning" if self._is_of_first_release else severity
+                        yield Problem(code, weight, sentence, file=line.file, line=line.number)
 
 
 def _with_bits(record: R, bits: str | None) -> R:

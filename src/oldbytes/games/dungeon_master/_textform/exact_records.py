@@ -52,6 +52,7 @@ class ExactRecords:
     saved_byte_order: str = ""
     """Of a saved game, whose scrambled part cannot follow a change."""
     faults: list[str] = field(default_factory=list)
+    wiring_checked: bool = False
     """What the dungeon had already, and so does not stop it from being packed."""
 
     def to_json(self) -> dict[str, object]:

@@ -1,15 +1,16 @@
 """Each record as a line of words, and back. What a line does not say is the record's *spare* part."""
 
 import copy
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
-from oldbytes.core import FormatError, fold_name, suggestion
+from oldbytes.core import FormatError, brief, fold_name, suggestion
 from oldbytes.layout import Record, describe
 
 from .._format.records import (
+    CENTRED,
     Door,
     Group,
     Projectile,
@@ -26,12 +27,16 @@ from .._format.text_codes import Champion
 from .._format.things import END, FIRST_SPELL, Element, Square
 from .._model import vocabulary
 from .._model.maps import MAX_LISTED, MAX_SIDE, Map, listed_as
-from .._model.sensors import DATA_NAMES, SensorReading, Target
+from .._model.sensors import DATA_NAMES, InAlcove, SensorReading, Target, spell_bits
 from .syntax import Fields, spelled, to_number
 
-_CENTRED = 255
 _PAIR = range(2, 3)
 _CELLS = {**vocabulary.CORNERS, **{4 + number: name for number, name in vocabulary.DIRECTIONS.items()}}
+_WALL_SENSORS = {
+    **vocabulary.WALL_SENSORS,
+    **{128 + kind: vocabulary.ALCOVE_SENSORS[kind] for kind in InAlcove},
+}
+"""With the second names of three kinds, beyond the bits that a kind has."""
 _PASSAGES = {0: "east west", 1: "north south"}
 _NAMED: Mapping[str, vocabulary.Names] = {
     "scope": vocabulary.SCOPES,
@@ -57,6 +62,8 @@ class Setting:
     square: Square
     map: Map
     map_names: Sequence[str]
+    alcoves: Collection[int] = ()
+    """The sides of a wall that have one. Only writing needs them."""
 
     @property
     def on_wall(self) -> bool:
@@ -65,6 +72,11 @@ class Setting:
     def ornaments(self, record: Door | Sensor) -> list[int]:
         on_door = isinstance(record, Door)
         return self.map.door_ornaments if on_door else self.map.ornaments_at(self.square.x, self.square.y)
+
+    def ornament_names(self, record: Door | Sensor) -> vocabulary.Names:
+        if isinstance(record, Door):
+            return vocabulary.DOOR_ORNAMENTS
+        return vocabulary.WALL_ORNAMENTS if self.on_wall else vocabulary.FLOOR_ORNAMENTS
 
     def map_number(self, name: str) -> int:
         """A map by its file's name, or by the digits that start it. ``@7`` is a map that may not exist."""
@@ -163,7 +175,7 @@ def thing_words(record: ThingRecord, cell: int, setting: Setting) -> list[str]:
     if (kind := kind_of(record)) is not None:
         words.append(spelled(kind, vocabulary.KINDS[type]))
     if isinstance(record, Sensor):
-        words += _sensor_words(SensorReading(record, setting.on_wall))
+        words += _sensor_words(SensorReading(record, setting.on_wall, cell in setting.alcoves))
     elif isinstance(record, Teleporter):
         there = setting.map_names[record.map] if record.map < len(setting.map_names) else f"@{record.map}"
         words.append(f"target={record.x},{record.y}")
@@ -211,7 +223,9 @@ def read_thing(fields: Fields, record: ThingRecord, setting: Setting) -> None:
         none = END - FIRST_SPELL
         record.slot = FIRST_SPELL + fields.number("spell", none - 1, none, vocabulary.EXPLOSIONS)
     if isinstance(record, Door | Sensor):
-        record.ornament = _read_ornament(fields.take("ornament"), setting.ornaments(record))
+        record.ornament = _read_ornament(
+            fields.take("ornament"), setting.ornaments(record), setting.ornament_names(record)
+        )
     _read_plain(fields, record, Teleporter(scope=3) if isinstance(record, Teleporter) else None)
 
 
@@ -222,12 +236,12 @@ def _ornament_word(ordinal: int, listed: list[int]) -> str:
     return f"@{ordinal}"
 
 
-def _read_ornament(word: str | None, listed: list[int]) -> int:
+def _read_ornament(word: str | None, listed: list[int], names: vocabulary.Names) -> int:
     if word is None:
         return 0
     if word.startswith("@"):
         return to_number(word[1:], "a place in the list of ornaments", MAX_LISTED)
-    return listed_as(listed, to_number(word, "ornament", 255), "ornaments")
+    return listed_as(listed, to_number(word, "ornament", 255, names), "ornaments")
 
 
 def _read_target(fields: Fields) -> list[int]:
@@ -240,7 +254,9 @@ def _read_target(fields: Fields) -> list[int]:
 def _sensor_words(reading: SensorReading) -> Iterator[str]:
     sensor, role, meaning = reading.sensor, reading.role, reading.data_meaning
     yield spelled(sensor.kind, reading.kinds)
-    if sensor.data or meaning not in ("data", "facing"):
+    if reading.is_gate and sensor.data <= 0xFF:
+        yield from (f"bits={spell_bits(sensor.data)}", f"wants={spell_bits(sensor.data >> 4)}")
+    elif sensor.data or meaning not in ("data", "facing"):
         yield f"{meaning}={spelled(sensor.data, DATA_NAMES.get(meaning))}"
     if target := reading.target:
         yield f"target={target.x},{target.y}"
@@ -261,11 +277,34 @@ def _sensor_words(reading: SensorReading) -> Iterator[str]:
         yield "local"
 
 
+def _read_data(fields: Fields, reading: SensorReading) -> int:
+    meaning, most = reading.data_meaning, most_of(reading.sensor, "data")
+    data = fields.number(meaning, most, 0, DATA_NAMES.get(meaning))
+    if reading.on_wall and reading.sensor.kind == InAlcove.ITEM:
+        return fields.number("item", most, data, vocabulary.ICONS)
+    if reading.is_gate:
+        return (
+            data & ~0xFF
+            | _read_bits(fields, "bits", data & 15)
+            | _read_bits(fields, "wants", data >> 4 & 15) << 4
+        )
+    return data
+
+
+def _read_bits(fields: Fields, name: str, default: int) -> int:
+    bits = fields.take(name)
+    if bits is not None and (len(bits) != 4 or bits.strip("01")):
+        raise FormatError(
+            f"{name} is four bits, for the cells 0 to 3, as in {name}=1100; found {brief(bits)}"
+        )
+    return default if bits is None else int(bits[::-1], 2)
+
+
 def _read_sensor(fields: Fields, reading: SensorReading) -> None:
     sensor = reading.sensor
-    sensor.kind = fields.kind(most_of(sensor, "kind"), reading.kinds)
-    meaning = reading.data_meaning
-    sensor.data = fields.number(meaning, most_of(sensor, "data"), 0, DATA_NAMES.get(meaning))
+    most_kind = most_of(sensor, "kind")
+    sensor.kind = fields.kind(most_kind, _WALL_SENSORS if reading.on_wall else reading.kinds) & most_kind
+    sensor.data = _read_data(fields, reading)
     role, most_action = reading.role, most_of(sensor, "action")
     if role in ("local", "remote"):
         local = fields.take("local")
@@ -292,7 +331,7 @@ def _group_words(group: Group) -> Iterator[str]:
     members = range(group.count_minus_1 + 1)
     yield "health=" + ",".join(str(getattr(group, f"health{member}")) for member in members)
     corners = ",".join(vocabulary.CORNERS[group.cells >> 2 * member & 3] for member in members)
-    yield "centred" if group.cells == _CENTRED else f"cells={corners}"
+    yield "centred" if group.cells == CENTRED else f"cells={corners}"
 
 
 def _read_group(fields: Fields, group: Group) -> None:
@@ -305,9 +344,9 @@ def _read_group(fields: Fields, group: Group) -> None:
         setattr(group, f"health{member}", health)
     cells = fields.numbers("cells", 3, range(count, count + 1), vocabulary.CORNERS)
     if fields.flag("centred", count == 1 and cells is None):
-        group.cells = _CENTRED
+        group.cells = CENTRED
     else:
-        absent = 0 if group.cells == _CENTRED else group.cells >> 2 * count << 2 * count
+        absent = 0 if group.cells == CENTRED else group.cells >> 2 * count << 2 * count
         group.cells = absent | sum(cell << 2 * member for member, cell in enumerate(cells or range(count)))
 
 
@@ -347,7 +386,7 @@ def spare_part(record: ThingRecord, *, listed: bool) -> ThingRecord:
         unsaid |= {f"health{member}" for member in range(record.count_minus_1 + 1, 4)}
     for name in _limits(type(spare)).keys() - unsaid:
         setattr(spare, name, getattr(blank, name))
-    if isinstance(record, Group) and isinstance(spare, Group) and record.cells != _CENTRED:
+    if isinstance(record, Group) and isinstance(spare, Group) and record.cells != CENTRED:
         shift = 2 * (record.count_minus_1 + 1)
-        spare.cells = record.cells >> shift << shift or _CENTRED
+        spare.cells = record.cells >> shift << shift or CENTRED
     return spare

@@ -20,6 +20,7 @@ from .._model.first_things import computed_column_index, flagged_squares
 from .._model.list_walk import Chain, Survey, in_order
 from .._model.maps import LISTS, Map, MapData
 from .._model.pools import copy_record
+from .._model.sensors import alcove_sides
 from . import file_names, grids, record_lines
 from .exact_records import VERSION, ExactRecords, Keys, long_hash, short_hash
 from .syntax import quoted, spelled
@@ -86,7 +87,9 @@ class _Writer:
                 if unused := map.squares[position] & _unused_mask(map.element(x, y)):
                     self._exact.unused_bits[self._keys.of(square)] = f"{map.element(x, y):d}{unused:x}"
                 if flags[position] or map.element(x, y) > Element.CORRIDOR:
-                    lines += self._square(record_lines.Setting(square, map, self.names))
+                    lines += self._square(
+                        record_lines.Setting(square, map, self.names, alcove_sides(self._survey, square))
+                    )
         return lines
 
     def _square(self, setting: record_lines.Setting) -> Iterator[str]:
@@ -169,6 +172,7 @@ class _Writer:
             exact.wrong_checksum = [dungeon.stored.checksum or 0, dungeon.stored.computed_checksum or 0]
         exact.saved_byte_order = dungeon.byte_order if dungeon.saved_game else ""
         exact.faults = list(dict.fromkeys(map(self._keys.of_fault, find_faults(self._survey))))
+        exact.wiring_checked = True
         return exact
 
     def _keep_records(self) -> None:

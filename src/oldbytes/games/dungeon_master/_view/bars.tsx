@@ -1,6 +1,17 @@
 /** The strips above and below the map. */
-import { Icon, IconButton, plural, SeverityIcon } from "@oldbytes/studio";
-import { Maximize, MousePointer2, Navigation2, Plus, Spline, Wrench, ZoomIn, ZoomOut } from "lucide";
+import { Icon, IconButton, plural } from "@oldbytes/studio";
+import {
+  EyeOff,
+  Footprints,
+  Maximize,
+  MousePointer2,
+  Navigation2,
+  Plus,
+  Spline,
+  ZoomIn,
+  ZoomOut,
+} from "lucide";
+import type { ComponentChildren } from "preact";
 import type { Camera } from "./camera";
 import type { Editing } from "./editing";
 import type { Pointer } from "./pointer";
@@ -13,9 +24,13 @@ interface ToolbarProps {
   editing: Editing;
   wired: boolean;
   toggleWires(): void;
+  shaded: boolean;
+  toggleShade(): void;
+  walk(): unknown;
+  finder: ComponentChildren;
 }
 
-export function Toolbar({ editing, wired, toggleWires }: ToolbarProps) {
+export function Toolbar({ editing, wired, toggleWires, shaded, toggleShade, walk, finder }: ToolbarProps) {
   const { host, scene, plan, tool, take } = editing;
   const level = Math.max(...scene.maps.map((map) => map.level)) + 1;
   return (
@@ -67,34 +82,17 @@ export function Toolbar({ editing, wired, toggleWires }: ToolbarProps) {
         onClick={() => take("party")}
       />
       <span class="ob-grow" />
+      {finder}
+      <IconButton
+        of={EyeOff}
+        label="Shade what cannot be reached"
+        detail="R"
+        pressed={shaded}
+        onClick={toggleShade}
+      />
       <IconButton of={Spline} label="Show all wiring" detail="W" pressed={wired} onClick={toggleWires} />
-    </div>
-  );
-}
-
-/** Says that the dungeon has faults that can be repaired, on whichever map they are. */
-export function DamageBar({ editing }: { editing: Editing }) {
-  const { damage } = editing.scene;
-  if (!damage.length) return null;
-  const squares = [
-    ...new Map(damage.flatMap(({ square }) => (square ? [[String(square), square]] : []))).values(),
-  ];
-  const here = String([editing.plan.number, editing.square]);
-  const next = squares[(squares.findIndex((square) => String(square) === here) + 1) % squares.length];
-  return (
-    <div class="ob-toolbar dungeon-damage" role="status">
-      <SeverityIcon severity="error" />
-      <span class="ob-grow ob-clip">
-        {plural(damage.length, "fault")} that can be repaired:{" "}
-        {[...new Set(damage.map(({ code }) => code))].join(", ")}
-      </span>
-      {next && (
-        <button type="button" class="ob-button" onClick={() => editing.goTo(next)}>
-          {squares.length > 1 ? "Show the next" : "Show"}
-        </button>
-      )}
-      <button type="button" class="ob-button" onClick={editing.repair}>
-        <Icon of={Wrench} /> Repair
+      <button type="button" class="ob-button" title="Walk: G" onClick={walk}>
+        <Icon of={Footprints} /> Walk
       </button>
     </div>
   );
@@ -105,7 +103,7 @@ function hintOf({ tool, errand }: Editing, { carried, hover }: Pointer): string 
     return hover?.inside
       ? `Drop it into the ${hover.inside.label}`
       : "Drop it on a square, a chest or a creature";
-  if (errand?.verb === "aim") return `Choose the target of ${errand.thing.name} · Esc cancels`;
+  if (errand?.verb === "aim") return `Choose the target of the ${errand.thing.label} · Esc cancels`;
   if (errand)
     return `Choose a place for the ${errand.thing.label} · Shift+Enter puts it inside · Esc cancels`;
   if (tool === "party") return "Click where the party starts, and again to turn it";

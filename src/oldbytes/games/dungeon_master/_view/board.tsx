@@ -3,7 +3,7 @@ import type { ComponentChildren, RefObject } from "preact";
 import { useMemo } from "preact/hooks";
 import { type Camera, RULER } from "./camera";
 import type { Editing } from "./editing";
-import { Arrow, at, Frame, Ground, radiusOf, Things, Wires } from "./layers";
+import { Arrow, at, Frame, Ground, Party, radiusOf, Shade, Things, Wires } from "./layers";
 import {
   cellPoint,
   centre,
@@ -13,6 +13,7 @@ import {
   layOut,
   type Plan,
   type Point,
+  type Reach,
   SIDE,
   SIDES,
   type Thing,
@@ -40,7 +41,7 @@ function onKeyDown(editing: Editing, event: KeyboardEvent): unknown {
   return event.shiftKey && typeof tool === "object" && editing.paint(tool, [square, [x, y]]);
 }
 
-function Rulers({ plan, camera, square }: { plan: Plan; camera: Camera; square: Point | null }) {
+export function Rulers({ plan, camera, square }: { plan: Plan; camera: Camera; square: Point | null }) {
   const side = SIDE * camera.zoom;
   const numbers = (count: number, offset: number, axis: 0 | 1) =>
     Array.from({ length: count }, (_, number) => {
@@ -66,7 +67,7 @@ function Rulers({ plan, camera, square }: { plan: Plan; camera: Camera; square: 
 }
 
 /** A drawing that the browser keeps as a picture, so that panning and hovering do not draw the map again. */
-function Sheet(props: { plan: Plan; camera: Camera; class?: string; children: ComponentChildren }) {
+export function Sheet(props: { plan: Plan; camera: Camera; class?: string; children: ComponentChildren }) {
   const [width, height] = [props.plan.width * SIDE, props.plan.height * SIDE];
   const { x, y, zoom } = props.camera;
   return (
@@ -136,10 +137,11 @@ interface BoardProps {
   camera: Camera;
   pointer: Pointer;
   wired: boolean;
+  reach?: Reach;
   element: RefObject<HTMLDivElement | null>;
 }
 
-export function Board({ editing, camera, pointer, wired, element }: BoardProps) {
+export function Board({ editing, camera, pointer, wired, reach, element }: BoardProps) {
   const { plan, square, thing, tool, errand } = editing;
   const points = useMemo(() => layOut(plan), [plan]);
   const ground = useMemo(() => <Ground plan={plan} />, [plan]);
@@ -148,6 +150,7 @@ export function Board({ editing, camera, pointer, wired, element }: BoardProps) 
     () => <Wires class="dungeon-wires" {...{ plan, points }} wires={plan.wires} />,
     [plan],
   );
+  const shade = useMemo(() => reach && <Shade {...{ plan, points, reach }} />, [plan, reach]);
   const here = square && String([plan.number, ...square]);
   const near = plan.wires.filter(({ source, target }) =>
     [String(source), String(target)].includes(here ?? ""),
@@ -166,10 +169,12 @@ export function Board({ editing, camera, pointer, wired, element }: BoardProps) 
     >
       <Sheet plan={plan} camera={camera}>
         {ground}
+        <Party plan={plan} />
         {wired && <g opacity={near.length ? 0.6 : 1}>{wires}</g>}
         {things}
       </Sheet>
       <Sheet plan={plan} camera={camera} class="dungeon-overlay">
+        {shade}
         {square && <Frame class="dungeon-cursor" square={square} />}
         <Wires class="dungeon-near" {...{ plan, points }} wires={near} />
         <Ring plan={plan} points={points} thing={thing} />

@@ -50,15 +50,25 @@ export function useCamera(plan: Plan, size: { width: number; height: number }, f
     if (across || down) pan(across, down);
   }, [plan.number, followed?.[0], followed?.[1]]);
 
+  const zoomBy = (factor: number, [x, y]: Point = [size.width / 2, size.height / 2]) =>
+    change((old) => {
+      const zoom = Math.max(LEAST_ZOOM, Math.min(old.zoom * factor, MOST_ZOOM));
+      return { x: x - ((x - old.x) * zoom) / old.zoom, y: y - ((y - old.y) * zoom) / old.zoom, zoom };
+    });
   return {
     ...lens,
     pan,
+    zoomBy,
     fit: () => setMoved((all) => ({ ...all, [plan.number]: undefined })),
-    zoomBy: (factor: number, [x, y]: Point = [size.width / 2, size.height / 2]) =>
-      change((old) => {
-        const zoom = Math.max(LEAST_ZOOM, Math.min(old.zoom * factor, MOST_ZOOM));
-        return { x: x - ((x - old.x) * zoom) / old.zoom, y: y - ((y - old.y) * zoom) / old.zoom, zoom };
-      }),
+    turnWheel(event: WheelEvent, around?: Point) {
+      event.preventDefault();
+      const [across, down] = [event.deltaX, event.deltaY].map(
+        (delta) => delta * (event.deltaMode ? 16 : 1),
+      ) as Point;
+      if (event.ctrlKey || event.metaKey) zoomBy(2 ** (-Math.max(-30, Math.min(down, 30)) / 100), around);
+      else if (event.shiftKey) pan(-across - down, 0);
+      else pan(-across, -down);
+    },
   };
 }
 

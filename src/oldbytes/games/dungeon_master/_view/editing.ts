@@ -1,5 +1,5 @@
 /** The state of the view, and everything that can be done in it. The panes only call this. */
-import { type Host, plural, reasonOf, useEvent, useQuery, useRevision } from "@oldbytes/studio";
+import { type Host, useEvent, useQuery, useRevision } from "@oldbytes/studio";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import {
   type Address,
@@ -25,10 +25,7 @@ export type Tool = "select" | "party" | Brush;
 export interface Errand {
   verb: "aim" | "move";
   thing: Thing;
-  map: number;
 }
-
-const MOST_REPAIRS_TOLD = 4;
 
 /** The selection, which is the studio's path read as a place. Undefined until that is known. */
 function usePlace(host: Host) {
@@ -64,6 +61,15 @@ export function useEditing(host: Host) {
     async () => place && host.call<Scene>("scene", { map: place.map }),
     [place?.map, revision],
   );
+  // A new lever or plate asks for its target as soon as the map has it.
+  const [unaimed, setUnaimed] = useState<string>();
+  useLayoutEffect(() => {
+    const thing = scene?.plan.things.find(({ path }) => path === unaimed);
+    if (!thing) return;
+    setUnaimed(undefined);
+    setTool("select");
+    setErrand({ verb: "aim", thing });
+  }, [scene, unaimed]);
   if (!scene || !place) return { error };
 
   const { plan } = scene;
@@ -76,10 +82,8 @@ export function useEditing(host: Host) {
   const selectSquare = (x: number, y: number) => select({ map, square: [x, y] });
 
   const move = async (moved: Thing, { inside, ...spot }: Spot) => {
-    await host.run("move_thing", {
-      thing: moved.name,
-      ...(inside ? { inside: inside.name } : { map, ...spot }),
-    });
+    if (inside) await host.run("move_thing", { thing: moved.name, inside: inside.name });
+    else await host.call("move", { thing: moved.name, map, ...spot });
     select({ map, square: [spot.x, spot.y], thing: moved.path });
   };
   const finish = async ({ verb, thing: subject }: Errand, spot: Spot) => {
@@ -123,9 +127,9 @@ export function useEditing(host: Host) {
       setTool(next);
     },
     begin(verb: Errand["verb"]) {
-      if (!thing || (verb === "aim" && !scene.aimable.includes(thing.name))) return;
+      if (!thing || (verb === "aim" && !scene.controls[thing.name]?.aimable)) return;
       setTool("select");
-      setErrand({ verb, thing, map });
+      setErrand({ verb, thing });
     },
     /** What a click or Enter does on a square. */
     apply(spot: Spot): unknown {
@@ -152,18 +156,12 @@ export function useEditing(host: Host) {
       const cell = isWall(plan, x, y) || isItem(entry) ? freeCell(plan, x, y) : 0;
       const path = await host.call<string>("add", { entry: index, map, x, y, cell, inside });
       if (!inside) select({ map, square, thing: path });
+      if (entry.needs_target) setUnaimed(path);
     },
     async remove() {
       if (!thing) return;
-      await host.run("remove_thing", { thing: thing.name });
+      await host.call("remove", { thing: thing.name });
       select({ map, square, thing: around?.path });
-    },
-    async repair() {
-      const changes = await host.call<string[]>("repair");
-      const told = changes.slice(0, MOST_REPAIRS_TOLD).map(reasonOf);
-      if (changes.length > told.length)
-        told.push(`And ${plural(changes.length - told.length, "more change")}.`);
-      host.notify(told.join(" ") || "Nothing had to be repaired.");
     },
   };
   return { editing };

@@ -7,6 +7,7 @@ import {
   isWall,
   type Plan,
   type Point,
+  type Reach,
   SIDE,
   type Thing,
   type Wire,
@@ -45,19 +46,50 @@ export function Ground({ plan }: { plan: Plan }) {
             <Feature element={element} fields={fields} />
           </g>
         ))}
-      {plan.party && (
-        <path
-          class="dungeon-party"
-          d={PARTY}
-          transform={`${at(centre(plan.party[0], plan.party[1]))} rotate(${90 * plan.party[2]})`}
-        />
-      )}
       {plan.faults
         .filter(({ severity }) => severity !== "note")
         .sort((one, other) => other.severity.localeCompare(one.severity))
         .map(({ x, y, severity }, index) => (
           <Frame key={index} class={`dungeon-fault ob-${severity}`} square={[x, y]} />
         ))}
+    </g>
+  );
+}
+
+export function Party({ plan: { party } }: { plan: Plan }) {
+  return (
+    party && (
+      <path
+        class="dungeon-party"
+        d={PARTY}
+        transform={`${at(centre(party[0], party[1]))} rotate(${90 * party[2]})`}
+      />
+    )
+  );
+}
+
+/** Darkens the squares that the party never enters, and strikes out the items that it never holds. */
+export function Shade({ plan, points, reach }: { plan: Plan; points: Points; reach: Reach }) {
+  const squares = reach.unreached_areas
+    .flatMap((area) => area.squares)
+    .filter(([map]) => map === plan.number);
+  const lost = new Set(reach.unreached_items.map(({ path }) => path));
+  return (
+    <g class="dungeon-shade">
+      {squares.map(([, x, y]) => (
+        <rect
+          key={`${x} ${y}`}
+          data-unreached={`${x},${y}`}
+          x={x * SIDE}
+          y={y * SIDE}
+          width={SIDE}
+          height={SIDE}
+        />
+      ))}
+      {plan.things.map(({ name, path }) => {
+        const point = lost.has(path) && points.get(name);
+        return point && <path key={name} transform={at(point)} d="M-7 7 7-7" />;
+      })}
     </g>
   );
 }

@@ -1,4 +1,4 @@
-/** What _documents/map_backend.py and _drawing/plan.py send, and the geometry of a map. */
+/** What _map_backend/ and _drawing/plan.py send, and the geometry of a map. */
 import type { Severity } from "@oldbytes/studio";
 
 export type Point = [x: number, y: number];
@@ -57,13 +57,33 @@ export interface Scene {
   maps: { level: number; width: number; height: number; errors: number }[];
   damage: { code: string; path: string; square: Address | null }[];
   words: Record<string, Record<string, string>>;
-  aimable: string[];
+  controls: Record<string, Controls | undefined>;
+}
+
+/** What the page offers for a thing, in place of the numbers in its record. */
+export interface Controls {
+  aimable: boolean;
+  ornaments: string | null;
+  ornament: number | null;
+  gate: number | null;
+  delay: number | null;
+  most_creatures: number | null;
+  hidden: string[];
+}
+
+export interface Reach {
+  squares: number;
+  squares_reached: number;
+  unreached_areas: { squares: Address[]; missing: string[] }[];
+  unreached_items: { name: string; square: Address; path: string; missing: string }[];
+  verdict: string | null;
 }
 
 export interface Entry {
   name: string;
   type: string;
   on_wall: boolean | null;
+  needs_target: boolean;
 }
 
 /** What is selected: a map, perhaps a square of it, and perhaps the path of a thing there. */

@@ -164,16 +164,7 @@ export function usePointer(editing: Editing, camera: Camera, board: RefObject<HT
     onPointerMove: (event: PointerEvent) => carried || setHover(under(event, held)),
     onPointerLeave: () => setHover(null),
     onContextMenu: (event: Event) => event.preventDefault(),
-    onWheel(event: WheelEvent) {
-      event.preventDefault();
-      const [across, down] = [event.deltaX, event.deltaY].map(
-        (delta) => delta * (event.deltaMode ? 16 : 1),
-      ) as Point;
-      if (event.ctrlKey || event.metaKey)
-        camera.zoomBy(2 ** (-Math.max(-30, Math.min(down, 30)) / 100), inBoard(event));
-      else if (event.shiftKey) camera.pan(-across - down, 0);
-      else camera.pan(-across, -down);
-    },
+    onWheel: (event: WheelEvent) => camera.turnWheel(event, inBoard(event)),
   };
   return { hover, stroke, carried, carry, handlers };
 }

@@ -1,53 +1,14 @@
 /** The pane beside the map: the selected square, what is on it, and the selected thing's fields. */
-import {
-  Icon,
-  IconButton,
-  InspectorPane,
-  moveByKey,
-  reasonOf,
-  SeverityIcon,
-  TextBox,
-} from "@oldbytes/studio";
-import { ArrowLeft, ArrowRight, Crosshair, Move, Settings2, Trash2 } from "lucide";
+import { Icon, IconButton, InspectorPane, moveByKey, plural, reasonOf, SeverityIcon } from "@oldbytes/studio";
+import { ArrowLeft, ArrowRight, Footprints, Settings2, Trash2 } from "lucide";
 import { type ComponentChildren, Fragment } from "preact";
-import { useId, useState } from "preact/hooks";
 import type { Editing } from "./editing";
-import {
-  type Address,
-  cellNames,
-  type Fault,
-  isBuiltIn,
-  isWall,
-  type Point,
-  type Square,
-  type Thing,
-  thingsAt,
-} from "./model";
+import { type Address, type Fault, type Point, type Reach, type Square, type Thing, thingsAt } from "./model";
 import type { Pointer } from "./pointer";
 import { signOf, TileIcon, TokenIcon } from "./signs";
+import { Choice, ThingFields } from "./thing";
 
 const DOOR_STATES = ["open", "quarter shut", "half shut", "three quarters shut", "shut", "destroyed"];
-/** Dragging and the list keep these in step; the Bytes tab has them. */
-const LINKS = ["next", "slot", "offset", "text", "unused"];
-
-function Choice(props: { label: string; names: string[]; value: number; choose(value: number): unknown }) {
-  const { label, names, value, choose } = props;
-  return (
-    <select
-      class="ob-input"
-      aria-label={label}
-      title={label}
-      value={value}
-      onChange={(event) => choose(Number(event.currentTarget.value))}
-    >
-      {names.map((name, index) => (
-        <option key={name} value={index}>
-          {name}
-        </option>
-      ))}
-    </select>
-  );
-}
 
 function SquareFields({
   editing,
@@ -181,135 +142,62 @@ function Contents({ editing, pointer, things }: { editing: Editing; pointer: Poi
   );
 }
 
-/** A text or a champion's number. These are in the text data, and no fields of the thing's record. */
-function Words({
-  name,
-  text,
-  commit,
-}: {
-  name: string;
-  text: string;
-  commit(text: string): Promise<unknown>;
-}) {
-  const id = useId();
-  const [error, setError] = useState<unknown>();
-  const send = async (typed: string) => {
-    try {
-      await commit(typed);
-      setError(undefined);
-    } catch (refused) {
-      setError(refused);
-      throw refused;
-    }
-  };
-  return (
-    <div class="dungeon-row">
-      <label for={id} title={name === "text" ? "Shift+Enter starts a new line" : undefined}>
-        {name}
-      </label>
-      <TextBox
-        id={id}
-        class="ob-mono"
-        text={text}
-        lines={name === "text"}
-        commit={send}
-        abandon={() => setError(undefined)}
-      />
-      {!!error && (
-        <p class="ob-error" role="alert">
-          {reasonOf(error)}
-        </p>
-      )}
-    </div>
-  );
-}
-
-function ThingFields({ editing, thing, begin }: { editing: Editing; thing: Thing; begin: Editing["begin"] }) {
-  const { host, plan, scene, errand } = editing;
-  const { name, x, y } = thing;
-  const isLoose = !isBuiltIn(plan, thing);
-  const onWall = isWall(plan, x, y);
-  const wire = plan.wires.find((it) => it.thing === name);
-  const [, targetX = 0, targetY = 0] = wire?.target ?? [];
-  return (
-    <>
-      <div class="ob-toolbar dungeon-actions">
-        <h2 class="ob-grow ob-clip">{name}</h2>
-        {isLoose && !thing.depth && thing.type !== "group" && (
-          <Choice
-            label={onWall ? "side" : "cell"}
-            names={cellNames(onWall)}
-            value={thing.cell}
-            choose={(cell) => editing.move(thing, { x, y, cell })}
-          />
-        )}
-        {scene.aimable.includes(name) && (
-          <IconButton
-            of={Crosshair}
-            label="Set the target"
-            detail="T"
-            pressed={errand?.verb === "aim"}
-            onClick={() => begin("aim")}
-          />
-        )}
-        {isLoose && (
-          <>
-            <IconButton
-              of={Move}
-              label="Move"
-              detail="M"
-              pressed={errand?.verb === "move"}
-              onClick={() => begin("move")}
-            />
-            <IconButton of={Trash2} label="Remove" detail="Delete" onClick={editing.remove} />
-          </>
-        )}
-      </div>
-      <div class="dungeon-fields">
-        {wire && wire.target_cell !== null && isWall(plan, targetX, targetY) && (
-          <div class="dungeon-row">
-            <span>target side</span>
-            <Choice
-              label="Side of the target"
-              names={cellNames(true)}
-              value={wire.target_cell}
-              choose={(cell) => host.run("wire", { thing: name, x: targetX, y: targetY, cell })}
-            />
-          </div>
-        )}
-        {Object.entries(scene.words[name] ?? {}).map(([field, text]) => (
-          <Words
-            key={`${name} ${field}`}
-            name={field}
-            text={text}
-            commit={(value) => host.call("set_words", { thing: name, name: field, value })}
-          />
-        ))}
-        <InspectorPane host={host} path={thing.path} title="" hide={(node) => LINKS.includes(node.name)} />
-      </div>
-    </>
-  );
-}
-
 interface SideProps {
   editing: Editing;
   pointer: Pointer;
   adder: ComponentChildren;
   begin: Editing["begin"];
+  reach?: Reach;
+  walkHere(): void;
 }
 
-export function Side({ editing, pointer, adder, begin }: SideProps) {
+/** Why the party never gets to the square, or to an item on it. */
+function Unreached({ reach, here }: { reach: Reach; here: Address }) {
+  const isHere = (square: Address) => String(square) === String(here);
+  const area = reach.unreached_areas.find(({ squares }) => squares.some(isHere));
+  const items = reach.unreached_items.filter(({ square }) => isHere(square));
+  const reasons = area
+    ? ["The party never gets here.", ...area.missing.map(reasonOf)]
+    : items.map(({ name, missing }) => `The ${name} is never held: ${missing}.`);
+  return reasons.length ? (
+    <div class="dungeon-card">
+      <SeverityIcon severity="note" />
+      <p>{reasons.join(" ")}</p>
+    </div>
+  ) : null;
+}
+
+export function Side({ editing, pointer, adder, begin, reach, walkHere }: SideProps) {
   const { host, plan, square, thing } = editing;
   const record = square && plan.rows[square[1]]?.[square[0]];
   if (!square || !record) {
     return (
       <div class="ob-pane ob-side">
+        {reach && (
+          <div class="dungeon-card">
+            <SeverityIcon severity={reach.verdict === "impossible" ? "warning" : "note"} />
+            <p>
+              The party may reach {reach.squares_reached.toLocaleString("en")} of the dungeon's{" "}
+              {plural(reach.squares, "square")}, if keys are never used up and time is ignored.
+              {reach.verdict && ` Finishing is ${reach.verdict}.`}
+            </p>
+          </div>
+        )}
         <InspectorPane
           host={host}
           path={`maps[${plan.number}]`}
           title={`Map ${plan.number}`}
           hide={({ name, writable, type }) => name === "squares" || (!writable && type.kind !== "list")}
         />
+        <div class="ob-toolbar dungeon-actions">
+          <button
+            type="button"
+            class="ob-button"
+            onClick={() => host.run("remove_map", { map: plan.number })}
+          >
+            <Icon of={Trash2} /> Remove this map
+          </button>
+        </div>
       </div>
     );
   }
@@ -330,11 +218,15 @@ export function Side({ editing, pointer, adder, begin }: SideProps) {
           </strong>
           <span class="ob-muted">{record.element}</span>
         </button>
+        {record.element !== "wall" && (
+          <IconButton of={Footprints} label="Walk from here" detail="H" onClick={walkHere} />
+        )}
         <IconButton of={Settings2} label="The map's fields" onClick={() => editing.showMap(plan.number)} />
       </div>
       {plan.faults.map((fault, index) => (
         <Fragment key={index}>{fault.x === x && fault.y === y && <FaultCard fault={fault} />}</Fragment>
       ))}
+      {reach && <Unreached reach={reach} here={[plan.number, x, y]} />}
       <SquareFields editing={editing} square={square} fields={record.fields} />
       {adder}
       {things.length > 0 && <Contents editing={editing} pointer={pointer} things={things} />}

@@ -3,9 +3,11 @@ import {
   Bomb,
   CircleDot,
   DoorClosed,
+  Droplets,
   FlaskRound,
   Gem,
   type IconNode,
+  KeyRound,
   Scroll,
   Send,
   Shield,
@@ -19,6 +21,21 @@ import { h } from "preact";
 import type { Square, Thing } from "./model";
 
 const CHEST: IconNode = [["path", { d: "M2 20V10a6 6 0 0 1 6-6h8a6 6 0 0 1 6 6v10zM2 12h20M12 10v5" }]];
+const LEVER: IconNode = [["path", { d: "M4 21h16M8 21a4 4 0 0 1 8 0M12 17l6-11M17 4h3v3h-3z" }]];
+const BUTTON: IconNode = [["path", { d: "M3 3h18v18H3zM9 9h6v6H9z" }]];
+const PLATE: IconNode = [["path", { d: "M3 20h18M6 16h12M12 3v9M8 8l4 4 4-4" }]];
+const ALCOVE: IconNode = [["path", { d: "M4 21V11a8 8 0 0 1 16 0v10z" }]];
+/** A sensor has the sign of the first of these words that its label has. */
+const PARTS: Record<string, IconNode> = {
+  lever: LEVER,
+  button: BUTTON,
+  plate: PLATE,
+  keyhole: KeyRound,
+  slot: KeyRound,
+  alcove: ALCOVE,
+  altar: ALCOVE,
+  fountain: Droplets,
+};
 const ICONS: Record<string, IconNode> = {
   door: DoorClosed,
   teleporter: CircleDot,
@@ -37,20 +54,25 @@ const ICONS: Record<string, IconNode> = {
 };
 const SHUT = 4;
 
-export const signOf = (thing: Thing) => (thing.label === "champion" ? "champion" : thing.type);
+/** A thing's type and, for a sensor, perhaps which part it is. */
+export function signOf({ type, label }: Pick<Thing, "type" | "label">): string {
+  const part = type === "sensor" && Object.keys(PARTS).find((word) => label.includes(word));
+  return label === "champion" ? "champion" : part ? `${type} ${part}` : type;
+}
 
 export function Token({ sign, radius = 7.5 }: { sign: string; radius?: number }) {
+  const [type = "", part = ""] = sign.split(" ");
   return (
-    <g class={`dungeon-token dungeon-${sign}`}>
+    <g class={`dungeon-token dungeon-${type}`}>
       <rect
         x={-radius}
         y={-radius}
         width={2 * radius}
         height={2 * radius}
-        rx={sign === "sensor" || sign === "text" ? 3 : radius}
+        rx={type === "sensor" || type === "text" ? 3 : radius}
       />
       <g transform={`scale(${radius / 18}) translate(-12 -12)`}>
-        {ICONS[sign]?.map(([tag, attributes]) => h(tag, attributes))}
+        {(PARTS[part] ?? ICONS[type])?.map(([tag, attributes]) => h(tag, attributes))}
       </g>
     </g>
   );

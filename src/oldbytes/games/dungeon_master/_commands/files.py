@@ -1,4 +1,4 @@
-"""The commands under ``oldbytes dungeon``."""
+"""The commands for files as such: ``dungeon check-pool``, ``convert`` and ``draw``."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -19,20 +19,16 @@ from oldbytes.core import (
 from oldbytes.layout import ByteOrder
 from oldbytes.plugin.commands import PATH, Opener, Output, command, force_option, opens_files, output_option
 
-from ._checks import check
-from ._documents.dungeon import DungeonDocument
-from ._drawing.plan import plan_of
-from ._drawing.svg import draw
-from ._format.containers import Compression
-from ._format.records import DISK_RECORDS, SCUMMVM_RECORDS
-from ._format.things import ThingType
-from ._model.dungeon import Dungeon
-from ._model.list_walk import Survey
-from ._model.pools import Pool
-
-
-def _open(opener: Opener, file: Path) -> DungeonDocument:
-    return opener.document(file, DungeonDocument, "a Dungeon Master dungeon")
+from .._checks import check
+from .._drawing.plan import plan_of
+from .._drawing.svg import draw
+from .._format.containers import Compression
+from .._format.records import DISK_RECORDS, SCUMMVM_RECORDS
+from .._format.things import ThingType
+from .._model.dungeon import Dungeon
+from .._model.list_walk import Survey
+from .._model.pools import Pool
+from .opening import open_dungeon
 
 
 @command("check-pool")
@@ -83,7 +79,7 @@ def convert_command(
     What is not asked for stays as it is, except that a change to little-endian also decompresses. From a
     saved game, the dungeon alone is written.
     """
-    document = _open(opener, file)
+    document = open_dungeon(opener, file)
     dungeon = document.parse()
     if dungeon.saved_game:
         if output.exists() and output.samefile(file):
@@ -141,7 +137,7 @@ def draw_command(
     file: Path, output: Path, number: int | None, force: bool, opener: Opener, out: Output
 ) -> None:
     """Draw a map of FILE as SVG, with its things, its faults, and the wires of sensors and teleporters."""
-    document = _open(opener, file)
+    document = open_dungeon(opener, file)
 
     def pictures(numbers: list[int]) -> Iterator[bytes]:
         survey = Survey(document.parse())
@@ -163,10 +159,3 @@ def draw_command(
             for each, picture in zip(numbers, pictures(numbers), strict=True):
                 folder.write(f"map-{each:02}.svg", picture)
     out.done(f"Drew {plural(len(numbers), 'map')} to {output}.", output=str(output), maps=numbers)
-
-
-dungeon_group = click.Group(
-    "dungeon",
-    [check_pool_command, convert_command, draw_command],
-    help="Convert and draw Dungeon Master's dungeons.",
-)

@@ -39,6 +39,15 @@ class VarInt(FieldType[int]):
         )
 
 
+HELPERS = """
+class Cells(Record):
+    size: int = parameter()
+    cells: Annotated[bytes, Bytes(this.size - 2)]
+class Link(Record):
+    step: u8
+    total: int = computed(this.step + when(item_index > 0, previous.total, 0))"""
+
+
 def define(source):
     """The last record that ``source`` defines."""
     names = {name: getattr(oldbytes.layout, name) for name in oldbytes.layout.__all__}
@@ -59,7 +68,18 @@ VARYING_VALUES = [
     *['Annotated[str, CText("utf-8")]', 'Annotated[str, Text(u8, "cp932")]', "Annotated[bytes, Words(u8)]"],
     *['Annotated[str, Text(i8, "latin-1", terminated=True)]', 'Annotated[bytes, Until(b"\\1")]'],
 ]
-PLAIN_ONLY_VALUES = [
+FRAMED_VALUES = [
+    *["uleb128", "sleb128", "vlq", "Annotated[float, FixedPoint(i16, 4)]", "Annotated[bytes, Bytes(vlq)]"],
+    *["Annotated[int, BitInt(3)]", "Annotated[bool, BitInt(1)]", "Annotated[int, BitInt(11, signed=True)]"],
+    *[
+        "Annotated[bytes, Transform(Zlib(), ends_itself=True)]",
+        "Annotated[bytes, Bytes(u8), Transform(Lzss())]",
+    ],
+    *[
+        'Annotated[bytes, Transform(Rle("pcx"), size=u8, ends_itself=True)]',
+        "Annotated[u8, Valid(item >= 0)]",
+    ],
+    *["Annotated[list[u8], Bytes(u8), While(item_index < 9)]", 'Annotated[u8, Names({0: "none"})]'],
     *["Annotated[int, VarInt()]", 'Annotated[str, CText("utf-16-be")]', "Annotated[list[u8], Until(0)]"],
     *["Annotated[bytes, Bytes(Annotated[int, VarInt()])]", "Annotated[list[u16], Bytes(u8)]"],
     *["Annotated[list[u8], Until(item < 2)]", "Annotated[bytes, Bytes(2), Transform(Xor(0x55))]"],
@@ -72,7 +92,7 @@ class Declaration:
 
     def __init__(self, pick, level):
         self.pick = pick
-        self.level = level  # 0: fixed sizes; 1: whatever code is generated for; 2: everything.
+        self.level = level  # 0: fixed sizes; 1: sizes that vary; 2: everything.
         self.aligned = False
         self.records = []
         self.source = []
@@ -87,13 +107,14 @@ class Declaration:
             count = self.pick(*["1", "2", "u8"][: 3 if self.level else 2])
             return f"Annotated[list[{self.value(depth + 1)}], Count({count})]"
         if shape == "varying" and self.level:
-            return self.pick(*VARYING_VALUES, *PLAIN_ONLY_VALUES * (self.level > 1))
+            return self.pick(*VARYING_VALUES, *FRAMED_VALUES * (self.level > 1))
         if shape == "framed" and self.level > 1 and self.records:
             frame = self.pick(
                 "Bytes(u16)",
                 "Bytes(u16), Transform(Xor(b'ab'))",
                 "Bytes(u16), Transform(Zlib())",
                 "Pointer(u16)",
+                "Bytes(uleb128)",
             )
             return f"Annotated[{self.pick(*self.records)}, {frame}]"
         return self.pick(*SINGLE_VALUES)
@@ -141,6 +162,22 @@ class Declaration:
                 ),
                 ('u8 = checksum("sum")', value),
                 (f"u16 = derived(size_of(this.{name}))", value),
+                ("u8", f'Annotated[u32, Endian(when(this.{number} & 1, "big", "little"))]'),
+                ("u8", f"Annotated[list[u16], Bytes(u8), Transform(Xor(this.{number}))]"),
+                ("u8", f"Annotated[list[Annotated[int, BitInt(this.{number} % 3 + 5)]], Count(3)]"),
+                (
+                    "u8 = derived()",
+                    f"Annotated[list[Annotated[Cells, With(size=this.{number} + 2)]], Count(1)]",
+                ),
+                ("u8", "Annotated[list[Link], Count(u8)]"),
+                (
+                    "u8 = derived()",
+                    f"Annotated[object, Switch(this.{number}, {{(1, 5): u8, range(6, 99): f32}})]",
+                ),
+                (
+                    f'u8 = checksum("xor", over=this.{name}, decoded=True)',
+                    "Annotated[bytes, Bytes(u8), Transform(Rle())]",
+                ),
             ]
             if not self.aligned:
                 entry = f"Annotated[{value}, Pointer(u16, origin=end_of(this.{name}))]"
@@ -178,7 +215,8 @@ def declaration(pick, levels=(0, 1, 1, 2, 2)):
     for number in range(pick(0, 1, 2)):
         made.record(f"R{number}")
     made.record("Top")
-    return "\n".join([*["from __future__ import annotations"] * pick(0, 1), *made.source])
+    helpers = [HELPERS] * any("Cells" in line or "Link" in line for line in made.source)
+    return "\n".join([*["from __future__ import annotations"] * pick(0, 1), *helpers, *made.source])
 
 
 @st.composite

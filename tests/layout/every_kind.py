@@ -26,10 +26,12 @@ from oldbytes.layout import (
     If,
     Int,
     Lzss,
+    Names,
     Pad,
     Peek,
     Pointer,
     Record,
+    RefersTo,
     Rest,
     Rle,
     Size,
@@ -192,8 +194,8 @@ class Fork(Record):
 
 class Shapes(Record, endian="little"):
     whole: Annotated[u16, Peek()]
-    key: u8
-    kind: u8
+    key: Annotated[u8, RefersTo("steps")]
+    kind: Annotated[u8, Names({3: "three"})]
     number: Annotated[u16, Endian(when(this.kind > 1, "big", "little"))]
     body: Annotated[object, Switch(this.kind, {(0, range(2, 9)): sleb128, 1: u16})]
     speed: Annotated[float, FixedPoint(i16, 8)]

@@ -3,12 +3,14 @@
 from oldbytes import Error
 from oldbytes.layout import Record
 from oldbytes.layout._kinds.base import Wrapper
+from oldbytes.layout._kinds.bit_streams import BitInteger
 from oldbytes.layout._kinds.choices import Choice
 from oldbytes.layout._kinds.custom import Custom
 from oldbytes.layout._kinds.frames import Sized
 from oldbytes.layout._kinds.lists import Array, Items
-from oldbytes.layout._kinds.numbers import Integer, Real
+from oldbytes.layout._kinds.numbers import FixedPointNumber, Integer, Real
 from oldbytes.layout._kinds.strings import Blob, Chars
+from oldbytes.layout._kinds.varints import VariableInteger
 from oldbytes.layout._schema.records import Nested
 from oldbytes.layout._tree.views import ListView
 
@@ -38,7 +40,13 @@ def random_value(kind, rng):
             return "".join(rng.choices("abc", k=rng.randrange(4)))
         case Blob():
             return bytes(rng.choices(range(2, 256), k=kind.size or 2 * rng.randrange(3)))
-        case Custom():
+        case BitInteger():
+            return random_value(kind.word(kind.fixed_width or 5), rng)
+        case FixedPointNumber():
+            return random_value(kind.word, rng) / kind.one
+        case VariableInteger(signed=True):
+            return rng.randint(-100_000, 100)
+        case Custom() | VariableInteger():
             return rng.randrange(100_000)
     return None
 

@@ -1,6 +1,8 @@
 """Declarations put together with no regard for sense, as a user who is guessing might write them."""
 
 _BASES = ["u8", "u8", "u8", "i8", "u16", "f16", "bool", "bytes", "bytes", "str", "Annotated[Colour, u8]"]
+_BASES += ["vlq", "Annotated[int, BitInt(3)]", "Annotated[int, BitInt(this.n)]"]
+_PLACES = ["stream_size", "stream_position", "peek(u8)", "peek(2)", "previous", "when(this.n, 1, 2)"]
 _SYMBOLS = ["+", "-", "*", "/", "//", "%", "<<", ">>", "&", "|", "^", "==", "<"]
 _ENCODINGS = ["ascii", "utf-8", "cp932", "utf-16-le", "utf-32-be", "utf-7", "iso2022_jp", "idna", "cp500"]
 
@@ -44,7 +46,9 @@ class Wild:
                 function = self.pick("length_of", "sum_of", "size_of", "start_of", "end_of", "~", "-")
                 return f"{function}({self.path()})"
             case "other":
-                return self.pick("item_index", "this", "root", "item", "start_of(this)", "size_of(this)")
+                return self.pick(
+                    "item_index", "this", "root", "item", "start_of(this)", "size_of(this)", *_PLACES
+                )
         return self.path()
 
     def amount(self):
@@ -54,7 +58,7 @@ class Wild:
         )
 
     def origin(self):
-        origin = self.pick("", "", "", '"file"', '"record"', '"stream"', None)
+        origin = self.pick("", "", "", '"file"', '"record"', '"stream"', '"end"', None)
         return "" if origin == "" else f", origin={origin or self.expression()}"
 
     def annotation(self, depth):
@@ -77,7 +81,9 @@ class Wild:
         return f"Annotated[{', '.join([base, *specs])}]" if specs else base
 
     def ending(self):
-        match self.pick("count", "count", "count", "rest", "until", "between"):
+        match self.pick("count", "count", "count", "rest", "until", "between", "while"):
+            case "while":
+                return f"While({self.expression()})"
             case "count":
                 return f"Count({self.amount()})"
             case "until":
@@ -90,7 +96,11 @@ class Wild:
         return "Rest()"
 
     def frame(self):
-        match self.pick("size", "if", "pointer", "pointer", "at", "gap", "coded", "mark"):
+        match self.pick("size", "if", "pointer", "pointer", "at", "gap", "coded", "mark", "other"):
+            case "other":
+                return self.pick(
+                    "Peek()", "Rest(leave=1)", "Valid(item != 2)", 'Endian(when(this.n, "big", "little"))'
+                )
             case "size":
                 return f"{self.pick('Bytes', 'Words')}({self.amount()})"
             case "if":

@@ -39,7 +39,7 @@ def test_its_declaration_reads_the_values():
 def test_edits_to_it_are_packed(cli, folder, tmp_path):
     (folder / "places.files/C.bin").write_bytes(b"new!")
     (folder / "coded.foreign.bin").write_bytes(b"longer")
-    cli("pack", folder.parent, tmp_path / "out.dat")
+    cli("pack", folder.parent, tmp_path / "out.dat", "--allow", "moves-data")  # It lies at an offset.
     top = parse((tmp_path / "out.dat").read_bytes())
     assert ([entry.name for entry in top.places.index], top.places.files[2]) == (["A", "B", "C", ""], b"new!")
     assert (top.coded.foreign, top.places.far, top.numbers.build()[-5:]) == (b"longer", 0x1234, b"junk!")
@@ -58,5 +58,5 @@ def test_junk_follows_its_row(cli, folder, tmp_path):
     sheet.write_bytes(sheet.read_bytes().replace(b"2,a", b"1,new\n2,a"))
     fields = folder / "fields.json"
     fields.write_bytes(fields.read_bytes().replace(b"[5, 6]", b"[5, 6, 7]"))
-    cli("pack", folder.parent, tmp_path / "out.dat")
+    cli("pack", folder.parent, tmp_path / "out.dat", "--allow", "moves-data")  # It lies at an offset.
     assert b"\1new\2a\0!\0end" in (tmp_path / "out.dat").read_bytes()

@@ -84,7 +84,7 @@ from ._folder.packer import LayoutPacker, layout_format
 from ._kinds.amounts import BYTES, WORDS, Unit
 from ._kinds.custom import Cursor, FieldType
 from ._record import Record, make_record, read
-from ._schema.marks import AsMember, AsMessage, AsPicture, AsSound, AsTable
+from ._schema.marks import AsMember, AsMessage, AsPicture, AsSound, AsTable, Names, RefersTo
 from ._tree.documents import LayoutDocument, record_part
 from ._tree.numpy_tables import table
 
@@ -120,12 +120,14 @@ __all__ = [
     "LayoutDocument",
     "LayoutPacker",
     "Lzss",
+    "Names",
     "Pad",
     "ParseError",
     "Peek",
     "Pointer",
     "Record",
     "RecordInfo",
+    "RefersTo",
     "Rest",
     "Rle",
     "Size",

@@ -95,17 +95,17 @@ def test_types_carry_what_a_form_needs():
 
 def test_edits_move_offsets_and_can_be_undone():
     data = archive_bytes(*MEMBERS, tail=b"tail")
-    document = document_of(Archive, b"skip" + data, offset=4)
+    document = document_of(Archive, data)
     second = document["index[1]"]
     document.set('["A"]', b"longer than it was")
     document["blobs"].insert(0, b"new")
     document.set("index[0].name", "N")
     members = (b"N", b"new"), (MEMBERS[0][0], b"longer than it was"), MEMBERS[1]
-    assert document.data == b"skip" + archive_bytes(*members, tail=b"tail")
+    assert document.data == archive_bytes(*members, tail=b"tail")
     assert second.path == "index[2]"
     for _ in range(3):
         document.workspace.undo()
-    assert document.data == b"skip" + data
+    assert document.data == data
 
 
 def test_an_edit_does_not_show_through_another_pointer_to_the_same_bytes():
@@ -197,7 +197,12 @@ def test_a_huge_table_is_read_and_edited_only_where_asked():
     document = document_of(Rows, Huge(struct.pack("<I", 1 << 28), 5 + (1 << 30)))
     document.set("rows[200000000].visible", True)
     assert document.get("rows[200000000]") == {"next_thing": 0, "visible": True, "word_offset": 0}
-    assert document.summary() == {"record": "Rows", "rows": "268,435,456 items", "last": 0}
+    assert document.summary() == {
+        "record": "Rows",
+        "rows": "268,435,456 items",
+        "last": 0,
+        "explained_bytes": 5 + (1 << 30),
+    }
 
 
 def test_huge_members_are_listed_without_being_read():

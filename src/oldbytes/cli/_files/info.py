@@ -46,7 +46,11 @@ def _describe_document(document: Document, out: Output) -> None:
     if names and "members" not in facts:
         more = f" and {len(names) - _LISTED_MEMBERS:,} more" if len(names) > _LISTED_MEMBERS else ""
         facts["members"] = ", ".join(names[:_LISTED_MEMBERS]) + more
-    facts["size"] = plural(len(document.source), "byte")
+    facts["size"] = plural(size := len(document.source), "byte")
+    if isinstance(explained := facts.pop("explained_bytes", None), int):
+        facts["explained"] = (
+            f"{plural(explained, 'byte')} ({explained * 1000 // size / 10 if size else 100:g}%)"
+        )
     out.line(f"{document.name}: {document.format.title} ({document.format.name})")
     out.table(_fact_rows(facts, "  "))
 

@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import groupby, islice
 from typing import Any, NamedTuple
 
 from oldbytes.core import Error, Location, Node, Part, Problem, Source, Type, Value, join_path, warn
 
 _FEWEST_EVEN = 8
+_SHOWN_GAPS = 4
 
 
 class Field(NamedTuple):
@@ -23,10 +25,12 @@ class Field(NamedTuple):
 class Omitted(NamedTuple):
     where: str
     items: int
+    gap_bytes: int = 0
+    """If the items are gaps, their total size."""
 
 
 def walk_fields(node: Node, most_items: int | None = None) -> Iterator[Field | Omitted]:
-    """A list of over ``most_items`` ends in an `Omitted`. Damage is reported with `warn`, at the end."""
+    """With ``most_items``, a longer list or a run of gaps ends in an `Omitted`. Damage is reported last."""
     errors: dict[str, Error] = {}
 
     def walk(part: Part, where: str) -> Iterator[Field | Omitted]:
@@ -36,8 +40,12 @@ def walk_fields(node: Node, most_items: int | None = None) -> Iterator[Field | O
         if part.type.kind == "list":
             yield from items(part, children, where)
         elif children := list(children):
-            for child, key in zip(children, _keys(children), strict=True):
-                yield from walk(child, join_path(where, key))
+            named = zip(children, _keys(children), strict=True)
+            for is_gap, run in groupby(named, lambda pair: pair[0].type.kind == "gap"):
+                for child, key in islice(run, _SHOWN_GAPS if is_gap and most_items else None):
+                    yield from walk(child, join_path(where, key))
+                if sizes := [len(child.content()) for child, _ in run]:
+                    yield Omitted(where, len(sizes), sum(sizes))
         if error := part.error:
             errors.setdefault(str(error.locate(file=node.document.name)), error)
 

@@ -74,6 +74,8 @@ def _lines(entries: Iterable[Field | Omitted], file: Source, most_rows: int | No
     for entry in entries:
         if isinstance(entry, Omitted):
             more = f"{plural(entry.items, 'more item')} of {printable(entry.where)}"
+            if entry.gap_bytes:
+                more = f"{plural(entry.items, 'more gap')}, {plural(entry.gap_bytes, 'byte')} in all"
             yield _DIM.format(f"{'':10}… {more} (--all shows them)")
             continue
         colour = _GAP if entry.type.kind == "gap" else next(colours)

@@ -157,18 +157,30 @@ class Node:
         """The node at ``path`` from here. The path may go on into the members of an archive."""
         node = self
         with located(file=self.document.name):
-            steps = [Step(path, True)] if isinstance(path, int) else parse_path(path)
+            steps = [Step(path, True)] if isinstance(path, int) else self._steps_of(path)
             while steps:
                 step, *steps = node._with_dotted_name(steps)
                 node = node._step(step)
         return node
 
+    def _steps_of(self, path: str) -> list[Step]:
+        """A member's whole name, such as ``maps/e1m1.bsp``, needs no brackets either."""
+        try:
+            return parse_path(path)
+        except Error:
+            archive = self.document.ability(HasMembers) if self.parent is None else None
+            if archive and any(member.name == path for member in archive.members()):
+                return [Step(path, True)]
+            raise
+
     def _with_dotted_name(self, steps: list[Step]) -> list[Step]:
-        """A name such as ``WINDOW.000.POS`` needs no brackets, if its first word alone names nothing."""
+        """A name such as ``default.cfg`` needs no brackets, if its first word names no field."""
         words = [str(step.key) for step in takewhile(lambda step: not step.bracketed, steps)]
         if len(words) > 1 and self.type.kind == "record" and not self.part.find(words[0]):
+            archive = self.document.ability(HasMembers) if self.parent is None else None
+            members = {member.name for member in archive.members()} if archive else ()
             for count in range(len(words), 1, -1):
-                if self.part.find(name := ".".join(words[:count])):
+                if self.part.find(name := ".".join(words[:count])) or name in members:
                     return [Step(name, False), *steps[count:]]
         return steps
 

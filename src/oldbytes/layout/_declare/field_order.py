@@ -25,7 +25,7 @@ from .._kinds.slices import Slices
 from .._kinds.strings import Blob, Chars
 from .._schema.derived import ALGORITHMS, DIGEST_BYTES, Derivation, FromTerm, Summed
 from .._schema.layout import NO_DEFAULT, Field, Layout, Step
-from .._schema.marks import AsMember, AsMessage, AsTable, Mark
+from .._schema.marks import AsMember, AsMessage, AsTable, Mark, NumberMark
 from .._schema.records import Nested
 from . import specs
 from .annotations import Shape
@@ -320,6 +320,8 @@ def _check_marks(member: Field) -> None:
         if isinstance(mark, AsTable):
             lists = (kind for kind in member.kind.walk() if isinstance(kind, Items))
             fits, wanted = any(isinstance(kind.item.bare, Nested) for kind in lists), "a list of records"
+        elif isinstance(mark, NumberMark):
+            fits, wanted = all(kind.value_class is int for kind in kinds), "a whole number or a list of them"
         elif isinstance(mark, AsMessage):
             fits, wanted = all(isinstance(kind, Chars) for kind in kinds), "text or a list of texts"
         elif type(mark) is AsMember:

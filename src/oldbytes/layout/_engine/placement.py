@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any, Protocol
 
 from oldbytes.core import limits
@@ -23,7 +24,6 @@ class Piece(Protocol):
     is_tangled: bool  # Whether it shared bytes with something else.
 
     def origin(self) -> int: ...
-    def pinned_at(self) -> int | None: ...
 
 
 class Placement:
@@ -44,7 +44,6 @@ class Placement:
         self.is_tangled = False  # Whether a piece shares bytes with the body.
         self._gap: tuple[int, bytes] | None = None  # Waits to see whether it was only alignment.
         self._old: Sequence[Piece] = ()
-        self._alignments: dict[object, int] | None = None
 
     def place(self, pieces: Sequence[Piece], room: int | None) -> None:
         """If ``room`` is fixed, the tail gives and takes the slack."""
@@ -162,26 +161,29 @@ class Placement:
         if align > 1:
             origin = piece.origin()
         elif piece.out and not self.keeps_places:
-            align = self._former_alignment(piece.pointer)
+            align = self._alignments.get(piece.pointer) or self._alignments[None]
         if self._gap and len(self._gap[1]) < align:
             if not (position - origin) % align:
                 self._add(self._gap[1])
             self._gap = None
-        self._put_gap()
-        wanted = piece.old.start if piece.old and self.keeps_places else piece.pinned_at()
-        self._pad(max((origin - self.size) % align, (wanted or 0) - self.size))
+        elif self._gap:
+            self._put_gap()
+        wanted = piece.old.start if self.keeps_places and piece.old else piece.pointer.pinned_at(piece)
+        if padding := max((origin - self.size) % align, wanted - self.size):
+            self._pad(padding)
 
-    def _former_alignment(self, pointer: object) -> int:
-        if self._alignments is None:
-            groups: dict[object, set[int]] = defaultdict(set)
-            for piece in self._old:
-                if piece.old.end > piece.old.start:
-                    groups[piece.pointer].add(piece.old.start)
-            padded = {start + len(data): len(data) for start, data in self.remainder.gaps}
-            found = {kind: _alignment(starts, padded) for kind, starts in groups.items()}
-            shared = _alignment(set().union(*groups.values()), padded)
-            self._alignments = {None: shared} | {kind: max(align, shared) for kind, align in found.items()}
-        return self._alignments.get(pointer, self._alignments[None])
+    @cached_property
+    def _alignments(self) -> dict[object, int]:
+        """Those that the old pieces had, by pointer; and under None, that of them all."""
+        groups: dict[object, set[int]] = defaultdict(set)
+        for piece in self._old:
+            if piece.old.end > piece.old.start:
+                groups[piece.pointer].add(piece.old.start)
+        padded = {start + len(data): len(data) for start, data in self.remainder.gaps}
+        shared = _alignment(set().union(*groups.values()), padded)
+        return {None: shared} | {
+            kind: max(shared, _alignment(starts, padded)) for kind, starts in groups.items()
+        }
 
     def _put_gap(self) -> None:
         if self._gap:
@@ -206,7 +208,7 @@ class Placement:
 
 def _alignment(starts: set[int], padded: dict[int, int]) -> int:
     """The power of two that all of ``starts`` are multiples of, where that can hardly be chance."""
-    common = _LARGEST_ALIGNMENT
+    common, starts = _LARGEST_ALIGNMENT, starts - {0}
     for start in starts:
         common |= start
     align = common & -common

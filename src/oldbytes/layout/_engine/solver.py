@@ -32,14 +32,16 @@ class Changes:
 
     def assign(self, record: Any, name: str, value: object) -> None:
         """Change a field that may have been written already."""
-        self.assign_inside(record, name, record, name, value)
-
-    def assign_inside(self, record: Any, name: str, holder: Any, key: str | int, value: object) -> None:
-        old = fetch(holder, key)
+        old = getattr(record, name)
         if old != value and (old == old or value == value):  # NaN stays NaN.
-            self.undo.append((holder, key, old))
+            self.undo.append((record, name, old))
             self.stale[id(record), name] = record
-            store(holder, key, value)
+            setattr(record, name, value)
+
+    def assign_item(self, record: Any, name: str, items: Any, index: int, value: object) -> None:
+        """The same for an item of a list in that field."""
+        self.undo.append((items, index, items[index]))
+        self.stale[id(record), name], items[index] = record, value
 
     def replace(self, record: Any, name: str, value: object) -> None:
         """Change a field that nothing has used yet."""
@@ -99,7 +101,11 @@ class Solver:
         if not field.stored:
             self._look_through(path, scope, field, record, value)
         elif field.is_derived or not self.polite:
-            self.changes.assign_inside(record, field.name, *path.slot(scope), value)
+            holder, key = path.slot(scope)
+            if isinstance(key, str):
+                self.changes.assign(holder, key, value)
+            elif isinstance(holder, list):
+                self.changes.assign_item(record, field.name, holder, key, value)
 
     def _look_through(self, path: Path, scope: Scope, field: Any, record: Any, value: Any) -> None:
         """A computed field, or an argument, is solved for where it comes from."""

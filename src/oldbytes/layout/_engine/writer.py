@@ -81,10 +81,12 @@ class Writing:
         self.changes = Changes()
         self.encoded: dict[tuple[object, ...], bytes] = {}
         self.guesses: dict[int, int] = {}
+        self.passes = -1
         self.begin_pass()
 
     def begin_pass(self) -> None:
         self.changes.begin_pass()
+        self.passes += 1
         self.again = self._guessed_wrong = False
         self.turn = self.aside_bytes = self._indexed = 0
         self.pointed: Span | None = None  # Where the last pointer led.
@@ -94,7 +96,12 @@ class Writing:
         self.derivations: list[Callable[[], None]] = []
         self.doubts: list[Callable[[], None]] = []  # Checks that only count in the last pass.
         self.moved: list[tuple[OutputStream, int, int, int]] = []  # Unexplained bytes: offset, size, shift.
-        self._sites: dict[tuple[int, str], Site | None] = {}
+        self._sites: dict[tuple[int, object], Site] = {}
+
+    def release(self, stream: OutputStream) -> None:
+        """Undo the circles among what is no longer needed, so that the collector has nothing to look for."""
+        self.begin_pass()
+        stream.pieces.clear()
 
     def guess(self, first: int) -> tuple[int, int]:
         """A number that is needed before it is known, and the turn by which `revise` corrects it."""
@@ -121,16 +128,18 @@ class Writing:
         stale, self.changes.stale = self.changes.stale, {}
         if not stale or self.again:
             return
-        for site in self.sites[self._indexed :]:
-            for field in site[1].fields:
-                key = id(site[0]), field.name
-                self._sites[key] = None if key in self._sites or field not in self.watched else site
-        self._indexed = len(self.sites)
-        for key in stale:
-            if (found := self._sites.get(key)) is None:
+        sites, known = self.sites, self._sites
+        known.update({(id(site[0]), site[1]): site for site in sites[self._indexed :]})
+        self._indexed = len(sites)
+        if len(known) < len(sites):  # Some record was written twice.
+            self.again = True
+            return
+        for (identity, name), record in stale.items():
+            field = record._layout_.fields[name]
+            if field not in self.watched or (site := known.get((identity, field.step))) is None:
                 self.again = True
                 return
-            record, step, writer, start, end, endian = found
+            _, step, writer, start, end, endian = site
             try:
                 writer.patch(start, end, step.bytes_of(record, endian))
             except (BuildError, MisfitError):
@@ -162,7 +171,7 @@ class Writing:
                 break
         else:
             self.again = True
-        if self.again and (self._guessed_wrong or not self.changes.are_nil()):
+        if self.again and (self.passes == 1 or self._guessed_wrong or not self.changes.are_nil()):
             return False
         for check in self.doubts:
             check()
@@ -285,7 +294,7 @@ class Piece(Writer):
     """A value behind a pointer. It is written apart, and placed when its stream is closed."""
 
     home: OutputStream
-    pledge: Any  # By which its offset is stated.
+    pledge: Any = None  # By which its offset is stated, unless that is simply a field.
     was_asked = False  # For its position, while that was only a guess.
 
     def __init__(
@@ -299,7 +308,8 @@ class Piece(Writer):
         self.source = writer  # Where the pointer itself lies.
         self.at = len(writer.out)
         self.old = memo if memo and memo.original and home.owns(memo) else None
-        self.position, self.turn = writing.guess(self.old.start if self.old else 0)
+        self.turn = writing.turn = writing.turn + 1
+        self.position = writing.guesses.get(self.turn, self.old.start if self.old else 0)
         home.pieces.append(self)
 
     def where(self) -> int:
@@ -312,10 +322,6 @@ class Piece(Writer):
             return int(self.pointer.anchor.offset(self.scope.standing(self.source, self.at), self.home))
         except EvaluationError:
             return 0
-
-    def pinned_at(self) -> int | None:
-        offset = self.pointer.offset.constant
-        return None if offset is None or self.pointer.is_from_end else self.origin() + offset
 
 
 class OutputStream(Stream):

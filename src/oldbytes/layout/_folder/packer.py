@@ -18,6 +18,7 @@ from oldbytes.core import (
     Unpacker,
     UnsupportedError,
     dump_json,
+    listening,
     load_json,
     located,
     require_version,
@@ -33,7 +34,8 @@ from .._record import Record
 from .._schema import running
 from .._schema.layout import Field, Layout
 from .._schema.plan import Plan
-from .._tree.documents import LayoutDocument, document_class
+from .._tree.documents import LayoutDocument, document_class, file_beside
+from .._tree.edits import report_moves
 from .kept_bytes import dump_memo, load_memo
 from .read_folder import Files, Packing
 from .stored_declaration import NeedsCodeError, dump_declaration, load_declaration
@@ -60,7 +62,7 @@ def layout_format(record: type[Record], *, offset: int = 0, endian: ByteOrder | 
         f"layout/{record.__name__}",
         f"{record.__name__} record",
         lambda source, name: Match.CERTAIN,
-        document_class(record, offset, endian, _unmarked_members=True),
+        document_class(record, offset, endian, _is_ad_hoc=True),
         packer=partial(LayoutPacker, record),
     )
 
@@ -83,7 +85,9 @@ class LayoutPacker:
     def pack(self, files: Mapping[str, str], folder: UnpackedFolder) -> Iterable[tuple[str, bytes]]:
         """Each file's name and bytes, from its folder."""
         for name in files:
-            yield name, pack(Folder(folder, name), self._record, rebuild=folder.rebuild)[1]
+            built = pack_all(Folder(folder, name), self._record, rebuild=folder.rebuild)[1]
+            yield name, built.data
+            yield from ((file_beside(name, other), data) for other, data in built.files.items())
 
 
 class Folder:
@@ -129,19 +133,21 @@ def unpack(document: LayoutDocument, *, pack_has_code: bool = False) -> dict[str
         if not pack_has_code:
             message = f"{layout.name} uses your own code ({error}), so pack will need --layout too"
             warn(Problem("needs-layout", "note", message, file=document.name))
-    omitted = _worked_out(layout)
+    omitted, rest = _worked_out(layout), getattr(record, "_rest_", None)
+    others = {name: other.stream.data for name, other in rest.complete().beside.items()} if rest else {}
     for convert, lean in ((True, True), (True, True), (True, False), (False, False)):
         omitted = omitted if lean else set()
         files = _files(
             record, header, document.source[: document.offset], Unpacking(omitted, convert=convert)
         )
         try:
-            packed, data = pack(files, stored, rebuild=False)
+            with listening(lambda problem: None):
+                packed, built = pack_all(files, stored, rebuild=False)
         except LimitError:
             raise
         except Error:
             continue
-        if data == document.data:
+        if built.data == document.data and built.files == others:
             return files
         omitted = omitted - set(_differing(record, packed))
     raise UnsupportedError("it would not pack back to the same bytes, so it is not unpacked")
@@ -213,6 +219,11 @@ def _differing(one: Any, other: Any, field: Field | None = None) -> Iterator[Fie
 
 
 def pack(files: Files, given: type[Record] | None, *, rebuild: bool) -> tuple[Any, bytes]:
+    record, built = pack_all(files, given, rebuild=rebuild)
+    return record, built.data
+
+
+def pack_all(files: Files, given: type[Record] | None, *, rebuild: bool) -> tuple[Any, running.Built]:
     with located(file=files.shown(KEPT)):
         kept = load_json(files.read(KEPT))
         if not isinstance(kept, dict):
@@ -228,7 +239,7 @@ def pack(files: Files, given: type[Record] | None, *, rebuild: bool) -> tuple[An
 
 def _rebuild(
     files: Files, kept: dict[str, Any], given: type[Record] | None, *, rebuild: bool
-) -> tuple[Any, bytes]:
+) -> tuple[Any, running.Built]:
     with located(file=files.shown(KEPT)):
         if given and given.__name__ != kept["record"]:
             raise UnsupportedError(f"it was unpacked as {kept['record']}, not as {given.__name__}")
@@ -247,7 +258,10 @@ def _rebuild(
         record._rest_.base = len(before)
         try:
             # Generated code trusts its memos and watches no limit, and these come from a file.
-            data = running.build(record, kept["endian"], fast=False, name="", reencode=rebuild)
+            built = running.build_whole(
+                record, kept["endian"], fast=False, name="", reencode=rebuild, keep_places=bool(before)
+            )
         except BuildError as error:
             raise packing.blame(error) from error.__cause__
-    return record, before + data
+        report_moves(built, is_embedded=bool(before))
+    return record, built._replace(data=before + built.data)

@@ -5,9 +5,9 @@ from __future__ import annotations
 import copy
 import re
 import struct
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Protocol
 from urllib.parse import unquote
@@ -21,8 +21,10 @@ from oldbytes.core import (
     cell_integer,
     check_relative,
     fold_name,
+    from_image,
     join_path,
     limits,
+    load_json,
     located,
     read_csv,
     restore_image,
@@ -34,6 +36,7 @@ from .._errors import BuildError, EvaluationError
 from .._expr.scope import Scope, Stream
 from .._expr.terms import Path, Term
 from .._kinds.base import OPAQUE, Kind
+from .._kinds.choices import Choice
 from .._kinds.custom import Custom
 from .._kinds.lists import Items
 from .._kinds.numbers import Real
@@ -45,7 +48,7 @@ from .._tree import assets
 from .._tree.edits import companions
 from .._tree.values import to_python
 from .kept_bytes import load_memo, origins_of
-from .write_folder import EXTENSION, Notes, memo_key
+from .write_folder import EXTENSION, VALUES_IN, Notes, memo_key
 
 
 class Files(Protocol):
@@ -66,6 +69,7 @@ class Slot:
     field: Field
     scope: Scope
     where: str
+    in_member: bool = False
 
     def put(self, value: object) -> None:
         store(self.holder, self.key, value)
@@ -87,10 +91,10 @@ class Packing:
         record = self._record(Nested(layout), values, notes, Scope(None, None, Stream()), "")
         self._convert()
         for slot, kind, folder in reversed(self._lists):
-            extensions = _extensions(slot)
+            names = _names(slot)
             self._drop_missing(slot, kind)
             if folder:
-                self._add_new(slot, kind, folder, extensions)
+                self._add_new(slot, kind, folder, names)
         self._convert()
         for slot, name in self._missing.values():
             if isinstance(slot.key, str) and slot.field.kind.accepts(None):
@@ -187,6 +191,14 @@ class Packing:
         if value is None and declared.accepts(None):
             slot.put(None)
             return None
+        name = _file_of_typed_member(declared, value, slot)
+        if name is not None and not self.files.has(name):
+            slot.put(object())
+            self._missing[id(slot.holder), slot.key] = slot, name
+            return None
+        if name is not None and VALUES_IN in value:
+            with located(file=self.files.shown(name)):
+                return self._value(declared, load_json(self.read(name)), notes, replace(slot, in_member=True))
         with located(where=slot.where):
             kind = assets.chosen(declared, slot.scope, partial(_suits, value))
             if isinstance(kind, Items):
@@ -196,7 +208,8 @@ class Packing:
             elif kind.is_raw and isinstance(value, dict):
                 self._member(value, notes, slot)
             else:
-                slot.put(_single(kind, value))
+                shown = slot.field.shown_type(kind)
+                slot.put(_single(kind, shown.accept(value) if shown.choices else value))
         return None
 
     def _list(self, kind: Items, rows: Any, notes: Notes, slot: Slot) -> Sequence[int | None]:
@@ -210,12 +223,17 @@ class Packing:
         origins = origins_of(rows, notes.get("rows", ""))
         items: list[Any] = [None] * len(rows)
         slot.put(items)
-        if isinstance(slot.key, str) and name is None and assets.holds_members(slot.field):
-            self._lists.append((slot, kind, _folder(slot, kind, rows)))
+        if (
+            isinstance(slot.key, str)
+            and name is None
+            and not slot.in_member
+            and assets.holds_members(slot.field)
+        ):
+            self._lists.append((slot, kind, notes.get("folder") or _folder(slot, kind, rows)))
         for index, row in enumerate(rows):
             own = Slot(items, index, slot.field, slot.scope.at(index, items), join_path(slot.where, index))
             with located(file=name and self.files.shown(name), line=lines[index] if lines else None):
-                self._value(kind.item, row, notes.get("inside", {}).get(str(origins[index]), {}), own)
+                self._value(kind.each, row, notes.get("inside", {}).get(str(origins[index]), {}), own)
         if name:
             self._sheets[slot.where] = name, items, list(zip(items, lines, strict=True))
         return origins
@@ -243,16 +261,13 @@ class Packing:
     def _converted(self, mark: AsMember | None, name: str, notes: Notes, slot: Slot) -> None:
         with located(file=self.files.shown(name)):
             if isinstance(mark, AsPicture):
-                twins = load_memo(notes.get("twins"), self.read) or b""
-                palette = assets.palette_of(mark, slot.scope)
-                picture = restore_image(
-                    self.read(name),
-                    palette,
-                    transparent=mark.transparent,
-                    twins=twins,
-                    former_palette=notes.get("palette"),
+                twins, spare = (load_memo(notes.get(key), self.read) or b"" for key in ("twins", "spare"))
+                image, palette = self.read(name), assets.palette_of(mark, slot.scope)
+                restore = partial(
+                    restore_image, transparent=mark.transparent, former_palette=notes.get("palette")
                 )
-                data, settings = picture.pixels, assets.picture_settings(mark, picture)
+                picture = restore(image, palette, twins=twins) if palette else from_image(image)
+                data, settings = assets.from_picture(mark, slot.scope, picture, spare)
             else:
                 assert isinstance(mark, AsSound)
                 data, settings = assets.from_wav(mark, self.read(name))
@@ -270,14 +285,16 @@ class Packing:
                 for name, _ in [(slot.field.name, kind), *companions(slot.holder._layout_, slot.field.name)]:
                     del (getattr(slot.holder, name) or [])[index : index + 1]
 
-    def _add_new(self, slot: Slot, kind: Items, folder: str, extensions: set[str]) -> None:
+    def _add_new(self, slot: Slot, kind: Items, folder: str, names: list[str]) -> None:
         """A file that nothing refers to becomes the list's last item, named after the file."""
         layout, inner = slot.holder._layout_, _member_field(kind)
-        if not _can_resize(kind) or not (inner or kind.item.bare.is_raw):
+        if not _can_resize(kind) or not (inner or _may_be_raw(kind.item)):
             return
         items, naming = getattr(slot.holder, slot.field.name), assets.item_name(layout, slot.field)
-        for name in self.files.entries(folder):
-            if fold_name(name) in self._used or not self.files.has(name):
+        extensions = {found[0].lower() if (found := EXTENSION.search(name)) else "" for name in names}
+        separator = "\\" if any("\\" in name for name in names) else "/"
+        for name in self._files_under(folder):
+            if fold_name(name) in self._used:
                 continue
             index = len(items)
             for other, item in [(slot.field.name, kind.item), *companions(layout, slot.field.name)]:
@@ -298,7 +315,15 @@ class Packing:
             )
             self._member({_form_of(assets.member_mark(own.field)): name}, {}, own)
             if isinstance(naming, Path) and isinstance(naming.evaluate(scope), str):
-                store(*naming.slot(scope), _entry_name(name, extensions))
+                store(*naming.slot(scope), separator.join(_entry_name(name[len(folder) + 1 :], extensions)))
+
+    def _files_under(self, folder: str) -> Iterator[str]:
+        """Not those in the folders of lists inside this one."""
+        for name in self.files.entries(folder):
+            if self.files.has(name):
+                yield name
+            elif not any(name == other for _, _, other in self._lists):
+                yield from self._files_under(name)
 
 
 def _value_or_none(term: Term, scope: Scope) -> Any:
@@ -340,6 +365,27 @@ def _form_of(mark: AsMember | None) -> str:
     )
 
 
+def _may_be_raw(kind: Kind) -> bool:
+    bare = kind.bare
+    return any(map(_may_be_raw, bare.kinds)) if isinstance(bare, Choice) else bare.is_raw
+
+
+def _file_of_typed_member(declared: Kind, value: object, slot: Slot) -> str | None:
+    """Of JSON, or for a list of CSV."""
+    mark = assets.member_mark(slot.field) if isinstance(value, dict) and len(value) == 1 else None
+    if (
+        mark is None
+        or not isinstance(value, dict)
+        or not isinstance(name := value.get(VALUES_IN, value.get("file")), str)
+    ):
+        return None
+    if VALUES_IN not in value:
+        kind = assets.chosen(declared, slot.scope, partial(_suits, value))
+        if not (isinstance(kind, Items) and assets.is_typed_member(declared, kind, mark)):
+            return None
+    return check_relative(name)
+
+
 def _can_resize(kind: Items) -> bool:
     return kind.fixed_length is None
 
@@ -352,7 +398,7 @@ def _member_field(kind: Items) -> Field | None:
         if isinstance(item, Nested)
         else []
     )
-    return holders[0] if len(holders) == 1 and holders[0].kind.bare.is_raw else None
+    return holders[0] if len(holders) == 1 and _may_be_raw(holders[0].kind) else None
 
 
 def _folder(slot: Slot, kind: Items, rows: list[Any]) -> str | None:
@@ -366,20 +412,20 @@ def _folder(slot: Slot, kind: Items, rows: list[Any]) -> str | None:
     return name.rpartition("/")[0] if isinstance(name, str) else None
 
 
-def _extensions(slot: Slot) -> set[str]:
-    """Those of the names of a list's items, in lower case; "" for a name that has none."""
-    naming = assets.item_name(slot.holder._layout_, slot.field)
-    names = (
-        assets.label(naming, slot.scope.at(at)) for at in range(len(getattr(slot.holder, slot.field.name)))
-    )
-    return {found[0].lower() if (found := EXTENSION.search(name)) else "" for name in names}
+def _names(slot: Slot) -> list[str]:
+    """Those of a list's items."""
+    naming, items = assets.item_name(slot.holder._layout_, slot.field), getattr(slot.holder, slot.field.name)
+    return [assets.label(naming, slot.scope.at(at)) for at in range(len(items))]
 
 
-def _entry_name(file: str, extensions: set[str]) -> str:
-    """The name for a file's entry. It has an extension only if other entries do."""
-    name = file.rpartition("/")[2]
-    extension = EXTENSION.search(name)
-    stem, suffix = (name[: extension.start()], extension[0]) if extension else (name, "")
+def _entry_name(file: str, extensions: set[str]) -> list[str]:
+    """The steps of the name for a file's entry. It has an extension only if other entries do.
+
+    ``extensions`` has theirs in lower case, and "" if one has none.
+    """
+    extension = EXTENSION.search(file)
+    stem, suffix = (file[: extension.start()], extension[0]) if extension else (file, "")
     # Unpacking gives .bin to the names that have no extension.
     supplied = suffix == ".bin" and "" in extensions and ".bin" not in extensions
-    return unquote(re.sub(r"~[0-9]+\Z", "", stem)) + suffix * (any(extensions) and not supplied)
+    *folders, last = (unquote(re.sub(r"~[0-9]+\Z", "", step)) for step in stem.split("/"))
+    return [*folders, last + suffix * (any(extensions) and not supplied)]

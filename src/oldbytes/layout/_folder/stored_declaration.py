@@ -27,7 +27,7 @@ _NAMES = {
     specs: "Align At Between Bits Bytes Count CText Doc Endian Float If Int Pad Pointer Rest Size Switch "
     "Text Transform Unit Until Words Checksum Computed Const Derived "
     "BitInt FixedPoint Parameter Peek Valid Varint While With",
-    marks: "AsMember AsMessage AsPicture AsSound AsTable",
+    marks: "AsMember AsMessage AsPicture AsSound AsTable Names RefersTo",
     terms: "Constant Path Position",
     operations: "Operation Sum When",
     places: "Ahead Here Measure StreamSize",

@@ -8,7 +8,16 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import Any
 
-from oldbytes.core import FormatError, NamePool, palette_mark, to_json, to_png, twin_indices, write_csv
+from oldbytes.core import (
+    FormatError,
+    NamePool,
+    dump_json,
+    palette_mark,
+    to_json,
+    to_png,
+    twin_indices,
+    write_csv,
+)
 
 from .._expr.scope import Scope
 from .._expr.terms import Term
@@ -28,6 +37,8 @@ from .kept_bytes import dump_memo, fingerprints, is_needed
 FIELDS, KEPT, KEPT_BYTES = "fields.json", "kept.json", "kept-bytes"
 _SURROGATE = re.compile("[\ud800-\udfff]")
 EXTENSION = re.compile(r"\.[A-Za-z0-9]{1,4}\Z")
+VALUES_IN = "values in"
+_DEEPEST_PATH = 16
 Notes = dict[str, Any]
 
 
@@ -38,6 +49,7 @@ class Place:
     folder: str = ""
     stem: str = ""
     in_list: bool = False
+    in_member: bool = False  # Then what is inside has no files of its own.
 
     def of_field(self, name: str, *, only_member: bool) -> Place:
         if self.in_list and only_member:
@@ -62,13 +74,22 @@ class Unpacking:
         self.convert = convert
         self.files: dict[str, bytes] = {}
         self._pools: dict[str, NamePool] = defaultdict(NamePool, {"": NamePool(FIELDS, KEPT, KEPT_BYTES)})
+        self._folders: dict[tuple[str, str], str] = {}  # For members whose names are paths.
         self._holders: dict[Layout, list[Field]] = {}
 
     def save_kept(self, data: bytes) -> str:
         return self._save(Place(f"{KEPT_BYTES}/", "bytes"), ".bin", data)
 
     def _save(self, place: Place, suffix: str, data: bytes) -> str:
-        name = place.folder + self._pools[place.folder].take(place.stem, suffix)
+        folder, stem = place.folder, place.stem
+        steps = re.split(r"[/\\]", stem) if place.in_list else []
+        if 1 < len(steps) <= _DEEPEST_PATH and all(step.strip(".") for step in steps):
+            for step in steps[:-1]:
+                if (folder, step) not in self._folders:
+                    self._folders[folder, step] = f"{folder}{self._pools[folder].take(step)}/"
+                folder = self._folders[folder, step]
+            stem = steps[-1]
+        name = folder + self._pools[folder].take(stem, suffix)
         self.files[name] = data
         return name
 
@@ -83,7 +104,11 @@ class Unpacking:
             if not field.stored or field in self.omitted:
                 continue
             own = place.of_field(field.name, only_member=self._holders[layout] == [field])
-            mark = assets.member_mark(field) if field in self._holders[layout] and not as_row else None
+            mark = (
+                assets.member_mark(field)
+                if field in self._holders[layout] and not (as_row or place.in_member)
+                else None
+            )
             context = Context(
                 field,
                 mark,
@@ -111,7 +136,14 @@ class Unpacking:
     ) -> tuple[object, Notes]:
         if value is None:
             return None, {}
-        kind = assets.chosen(kind, scope, lambda case: case.accepts(value))
+        declared, kind = kind, assets.chosen(kind, scope, lambda case: case.accepts(value))
+        if context.mark and assets.is_typed_member(declared, kind, context.mark):
+            place = replace(place, stem=assets.label(context.naming, scope) or place.stem, in_member=True)
+            values, notes = self._value(kind, value, scope, place, replace(context, mark=None, naming=None))
+            is_sheet = isinstance(kind, Items) and isinstance(values, dict)
+            return values if is_sheet else {
+                VALUES_IN: self._save(place, ".json", dump_json(values).encode())
+            }, notes
         if isinstance(kind, Nested):
             return self.record(value, scope, place)
         if isinstance(kind, Items):
@@ -127,8 +159,9 @@ class Unpacking:
             return kind.encode(value, None, "little").hex(), {}
         if isinstance(kind, Real):
             return to_json(kind.shortest(value)), {}
-        name = kind.shown_type.label(value) if kind.shown_type.choices else None
-        return name if name and kind.shown_type.accept(name) == value else to_json(plain(value)), {}
+        shown = context.field.shown_type(kind)
+        name = shown.label(value) if shown.choices else None
+        return name if name and shown.accept(name) == value else to_json(plain(value)), {}
 
     def _list(
         self, kind: Items, values: list[Any], scope: Scope, place: Place, context: Context
@@ -141,18 +174,20 @@ class Unpacking:
             and is_flat(item.layout)
             and not any(map(_has_undecodable_text, values))
         )
-        folder = place.folder
-        if not as_table and assets.holds_members(context.field):
+        folder, folders = place.folder, len(self._folders)
+        if not as_table and not place.in_member and assets.holds_members(context.field):
             folder += self._pools[folder].take(place.stem) + "/"
         rows: list[Any] = []
         inside, digits, inner = {}, len(str(len(values))), replace(context, naming=None)
         for index, value in enumerate(values):
             own = scope.at(index, values)
-            where = Place(folder, assets.label(context.naming, own) or f"{index:0{digits}}", True)
+            where = Place(
+                folder, assets.label(context.naming, own) or f"{index:0{digits}}", True, place.in_member
+            )
             row, inside[str(index)] = (
                 self.record(value, own, where, as_row=True)
                 if as_table
-                else self._value(kind.item, value, own, where, inner)
+                else self._value(kind.each, value, own, where, inner)
             )
             rows.append(
                 {name: _cell(cell) for name, cell in row.items()}
@@ -162,6 +197,8 @@ class Unpacking:
         notes = _without_empty({"inside": _without_empty(inside)})
         if notes or context.has_memo:
             notes["rows"] = " ".join(fingerprints(rows))
+        if len(self._folders) > folders:
+            notes["folder"] = folder.rstrip("/")
         if not as_table or not isinstance(item, Nested):
             return rows, notes
         columns = [
@@ -175,8 +212,12 @@ class Unpacking:
         try:
             if self.convert and isinstance(mark, AsPicture):
                 picture = assets.picture_of(mark, scope, data)
-                twins = dump_memo(twin_indices(picture) or None, self.save_kept)
-                notes = {"palette": palette_mark(picture.palette, picture.transparent), "twins": twins}
+                notes = {
+                    "spare": dump_memo(assets.spare_bits(mark, scope, picture, data) or None, self.save_kept)
+                }
+                if picture.is_indexed:
+                    twins = dump_memo(twin_indices(picture) or None, self.save_kept)
+                    notes |= {"palette": palette_mark(picture.palette, picture.transparent), "twins": twins}
                 return {"picture": self._save(place, ".png", to_png(picture))}, _without_empty(notes)
             if self.convert and isinstance(mark, AsSound) and mark.rate is not None:
                 return {"sound": self._save(place, ".wav", assets.wav_of(mark, scope, data))}, {}

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 from .._codegen.reading import Got, ReadCode
@@ -52,6 +52,16 @@ class Amount:
             return self.term.value * self.scale
         return None
 
+    @cached_property
+    def own_field(self) -> str | None:
+        """The name of the field, if the amount is simply one of its own record's."""
+        term = self.term
+        return (
+            term.names[0]
+            if isinstance(term, Path) and term.is_own and len(term.steps) == len(term.names) == 1
+            else None
+        )
+
     @property
     def least_size(self) -> int:
         return self.prefix.least_size if self.prefix else 0
@@ -95,6 +105,14 @@ class Amount:
             writer.demand(scope, self.term, number, self.worded(meaning))
         elif self.prefix is not None:
             self.prefix.write(writer, scope, number, memo)
+
+    def restate(self, writer: Writer, scope: Scope, number: int, meaning: str) -> None:
+        """`write`, for one that is an `own_field` and has turned out wrong."""
+        writing, name = writer.writing, self.own_field
+        if name and writing.passes == 1 and scope.record._layout_.fields[name] in writing.watched:
+            writing.changes.assign(scope.record, name, number)  # Nothing else rests on it: no need to solve.
+        else:
+            self.write(writer, scope, None, number, meaning)
 
     def emit_write(self, code: WriteCode, memo: str, number: str, at: str = "None") -> None:
         if self.scale != 1:
@@ -149,13 +167,14 @@ class Pledge:
 
     def keep(self, size_bytes: int, meaning: str) -> None:
         """``meaning`` is as for `Amount.write`."""
-        amount, writer, writing = self.amount, self.writer, self.writer.writing
-        if size_bytes == self.stated and amount.scale == 1:
+        amount, scale = self.amount, self.amount.unit.size_bytes if self.amount.unit else 1
+        if size_bytes == self.stated and scale == 1:
             return
-        if size_bytes % amount.scale:
+        writer, writing = self.writer, self.writer.writing
+        if size_bytes % scale:
             writing.waiting.append((self.trail, partial(amount.in_units, size_bytes)))  # type: ignore[arg-type]
             return
-        number = size_bytes // amount.scale
+        number = size_bytes // scale
         if amount.term is not None:
             demand = Demand(
                 self.trail, self.scope, (writer, self.at), amount.term, number, amount.worded(meaning), False

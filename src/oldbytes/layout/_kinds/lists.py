@@ -85,6 +85,11 @@ class Items(Kind):
         """The list that has an entry for each item of this one."""
         return None
 
+    @property
+    def each(self) -> Kind:
+        """The kind of an item, with whatever frame the list gives it."""
+        return self.item
+
     def blank(self) -> list[Any]:
         return [self.item.blank() for _ in range(self.fixed_length or 0)]
 

@@ -138,6 +138,8 @@ class Integer(Number):
         return self.from_word(word), word if self.keeps and (self.bits or word > 1) else None
 
     def encode(self, value: Any, memo: Any, endian: ByteOrder) -> bytes:
+        if type(value) is int and not self.keeps and self.low <= value <= self.high:
+            return (value & self.mask).to_bytes(self.size, self.pin or endian)
         return self.into_word(value, memo or 0).to_bytes(self.size, self.pin or endian)
 
     def blank(self) -> Any:

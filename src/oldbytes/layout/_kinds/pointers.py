@@ -15,7 +15,7 @@ from .._engine.writer import BorrowedStream, OutputStream, Piece, Writer
 from .._errors import EvaluationError
 from .._expr.places import StreamSize
 from .._expr.scope import WHOLE_RECORD, Scope, Span
-from .._expr.terms import Path, Term
+from .._expr.terms import Constant, Path, Term
 from .amounts import STREAM_START, Amount, Anchor, Pledge
 from .base import ABSENT, Inside, Trait, Wrapper
 from .frames import Sized
@@ -82,6 +82,18 @@ class Pointed(Elsewhere):
     @cached_property
     def is_from_end(self) -> bool:
         return any(isinstance(node, StreamSize) for term in self.terms() for node in term.walk())
+
+    @cached_property
+    def _offset_field(self) -> str:
+        """The field that simply holds the value's position, if there is one."""
+        is_plain = self.anchor is STREAM_START and self.null is None and self.offset.scale == 1
+        return (is_plain and self.offset.own_field) or ""
+
+    def pinned_at(self, piece: Piece) -> int:
+        """The position that a constant offset gives; else 0."""
+        if type(self.offset.term) is not Constant or self.is_from_end:
+            return 0
+        return piece.origin() + (self.offset.constant or 0)
 
     def amounts(self) -> tuple[Amount | None, ...]:
         return (self.offset,)
@@ -212,6 +224,8 @@ class Pointed(Elsewhere):
             return self.offset.write(writer, scope, old.prefix, old.offset, _IS_AT)  # type: ignore[func-returns-value]
         home: Any = scope.stream if self.anchor is STREAM_START else self._home(writer, scope)
         piece = Piece(writer, home, self, scope, memo)
+        if self._offset_field and writer.writing.fast:
+            return piece
         guess = (
             (old.offset or 0) // self.offset.scale
             if piece.old or isinstance(piece.home, BorrowedStream)
@@ -247,9 +261,6 @@ class Pointed(Elsewhere):
             f"{piece} = {code.refer(self.open, 'open')}({code.view.writer}, {code.scope()}, {value}, {memo})"
         )
         with code.block(f"if {piece} is not None"):
-            term = self.offset.term
-            if isinstance(term, Path) and term.is_own and len(term.steps) == 1:
-                code.add(f"{piece}.pledge.stated = {term.emit(code)}")
             if type(self.inner) is Blob and self._stray_size and not self._stray_size.is_placed:
                 raw = self.inner.emit_checked(code, value)  # The piece is the value itself, not a copy.
                 code.add(f"{piece}.out = {raw}")
@@ -269,7 +280,10 @@ class Pointed(Elsewhere):
 
     def state_offset(self, piece: Piece) -> None:
         """Called once the piece has its position."""
-        if self.anchor is STREAM_START and self.null is None:
+        if piece.pledge is None:
+            if getattr(piece.scope.record, self._offset_field) != piece.position:
+                self.offset.restate(piece.source, piece.scope, piece.position, _IS_AT)
+        elif self.anchor is STREAM_START and self.null is None:
             piece.pledge.keep(piece.position, _IS_AT)
         else:
             piece.writing.when_known(piece.pledge.trail, partial(self._state_offset, piece))

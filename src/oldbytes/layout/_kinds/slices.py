@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from oldbytes.core import plural
@@ -32,8 +33,11 @@ class Slices(Items):
     own_traits = Trait.PLACED
 
     def __post_init__(self) -> None:
-        self.each = Slice(self.item, self.item.is_record, slices=self)
         self.entries = Operation("length_of", (self.table,))
+
+    @cached_property
+    def each(self) -> Slice:
+        return Slice(self.item, self.item.is_record, slices=self)
 
     @property
     def table(self) -> Path:

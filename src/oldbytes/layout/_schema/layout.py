@@ -9,7 +9,7 @@ from itertools import pairwise
 from operator import or_
 from typing import Any
 
-from oldbytes.core import brief
+from oldbytes.core import Type, brief
 
 from .._errors import DeclarationError
 from .._expr.places import Measure
@@ -26,7 +26,7 @@ from .._kinds.numbers import Integer
 from .._kinds.pointers import Elsewhere
 from .._kinds.slices import Slices
 from .derived import Derivation
-from .marks import Mark
+from .marks import Mark, NumberMark
 
 NO_DEFAULT: Any = object()
 
@@ -47,6 +47,7 @@ class Field:
     is_derived: bool = False
     derivation: Derivation | None = None
     declared: tuple[Any, Any] | None = None
+    step: Step = field(init=False, repr=False)  # That it lies in.
     derivation_slot: int = field(default=0, init=False)
     placements: frozenset[tuple[str, ...]] = field(default=frozenset(), init=False)
     """What in it is worked out from other fields, by name; () is itself."""
@@ -78,6 +79,13 @@ class Field:
     def is_optional(self) -> bool:
         """Whether a condition can leave it out."""
         return isinstance(self.kind.inner if isinstance(self.kind, Lazy) else self.kind, Conditional)
+
+    def shown_type(self, kind: Kind) -> Type:
+        """What the tools call a value of ``kind`` in it."""
+        shown = kind.shown_type
+        for mark in self.marks if kind.value_class is int else ():
+            shown = mark.applied_to(shown) if isinstance(mark, NumberMark) else shown
+        return shown
 
     def const_mismatch(self, value: object) -> str | None:
         if self.constant is not None and value != self.constant:
@@ -136,7 +144,7 @@ class Step:
 
     def bytes_of(self, record: Any, endian: ByteOrder) -> bytes:
         """For a patch: what would be written now."""
-        value, memo = getattr(record, self.name), self.memo_in(record)
+        value, memo = getattr(record, self.name), record._kept_[self.slot] if self.slot else None
         if self.is_word:
             value, memo = self.word_of(record, memo or 0), None
         if isinstance(self.kind, Leaf):
@@ -212,6 +220,8 @@ class Layout:
         self.parameters = tuple(step.name for step in steps if step.is_passive and not step.fields[0].live)
         slots = 1
         for step in steps:
+            for member in step.fields:
+                member.step = step
             if step.keeps:
                 step.slot, slots = slots, slots + 1
         for member in self.derived_fields:

@@ -35,6 +35,7 @@ class Plan:
             member
             for member in fields
             if member.stored
+            and member.constant is None
             and self.uses[member] == (member.derivation is None)
             and not _is_entangled(member.kind)
         }

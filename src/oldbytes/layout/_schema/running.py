@@ -242,6 +242,7 @@ def _write(kind: Nested, record: Any, order: ByteOrder | None, writing: Writing,
                 (base + start if where is stream else None, size, shift)
                 for where, start, size, shift in writing.moved
             ]
+            writing.release(stream)
             return Built(b"".join([writer.out, *stream.parts]), files, moved)
     raise BuildError("its derived fields depend on each other in a circle", where=str(writing.trail[0]))
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple, Protocol
@@ -68,20 +68,36 @@ class Search:
         inside = (own for record in records for inner in record.reachable for own in inner.fields.values())
         return any(self.mark_of(own) for own in (field, *inside))
 
-    def in_record(self, record: Any, outer: Scope, steps: Steps = (), path: str = "", name: str = "") -> None:
-        layout = record._layout_
+    def _leads_in(self, layout: Layout) -> list[tuple[Field, Mark | None, Term | None]]:
         if layout not in self._leads:
             fields = filter(self._leads_to_mark, layout.fields.values())
             self._leads[layout] = [
                 (field, self.mark_of(field), assets.item_name(layout, field)) for field in fields
             ]
-        scope, leads = layout.scope(record, outer, None), self._leads[layout]
+        return self._leads[layout]
+
+    def in_record(self, record: Any, outer: Scope, steps: Steps = (), path: str = "", name: str = "") -> None:
+        scope, leads = record._layout_.scope(record, outer, None), self._leads_in(record._layout_)
         for field, mark, naming in leads:
             own = f"{name}.{field.name}" if name and len(leads) > 1 else name
             place = Marked(
                 f"{path}.{field.name}" if path else field.name, (*steps, field.name), field, mark, own
             )
             self._in_value(field.kind, record, place, scope, naming)
+
+    def _promising(self, items: Any) -> Iterable[int]:
+        """The positions in a list, without those of parsed records that plainly hold nothing to find."""
+        layout = getattr(items[0], "_layout_", None) if type(items) is list and items else None
+        if layout is None or any(mark for _, mark, _ in self._leads_in(layout)):
+            return range(len(items))
+        names, barren = [field.name for field, _, _ in self._leads_in(layout)], {int, type(None)}
+        barren |= {inner.record for inner in layout.reachable if not self._leads_in(inner)}
+        return [
+            index
+            for index, item in enumerate(items)
+            if type(item) is not layout.record
+            or not barren.issuperset([type(getattr(item, name)) for name in names])
+        ]
 
     def _in_value(
         self, declared: Kind, holder: Any, place: Marked, scope: Scope, naming: Term | None
@@ -95,11 +111,11 @@ class Search:
             self.in_record(value(), scope, place.steps, place.path, place.name)
         elif isinstance(kind, Items) and not isinstance(mark, AsTable):
             items = value() if self.in_lists else ()
-            for index in range(len(items)):
+            for index in self._promising(items):
                 each = scope.at(index)
                 name = assets.label(naming, each) or (place.name and f"{place.name}.{index}")
                 own = Marked(f"{place.path}[{index}]", (*place.steps, index), place.field, mark, name)
-                self._in_value(kind.item, items, own, each, None)
+                self._in_value(kind.each, items, own, each, None)
         elif mark and (kind.is_raw if isinstance(mark, AsMember) else isinstance(kind, Items | Chars)):
             self.found.append(
                 place if naming is None else place._replace(name=assets.label(naming, scope) or place.name)
@@ -147,9 +163,8 @@ class Abilities:
 
     def _find(self, mark_of: MarkOf, *, in_lists: bool = True) -> list[Marked]:
         body, search = self.mount.root.body, Search(mark_of, in_lists=in_lists)
-        is_sound = (
-            in_lists and body.is_cheap_to_parse and body.parsed and not body.parsed.after.reading.unread
-        )
+        has_lazy = any(step.is_lazy for layout in self.mount.layout.reachable for step in layout.steps)
+        is_sound = in_lists and body.is_cheap_to_parse and body.parsed and not has_lazy
         with located(file=self.document.name):
             search.in_record(body.parsed.value if is_sound and body.parsed else body.lazy_value(), body.scope)
         return search.found
@@ -211,9 +226,11 @@ class _Asset:
             return assets.picture_of(found.mark, self.document.abilities.scope_of(found), data)
 
     def replace_picture(self, image: bytes) -> Transaction:
-        old, (found, _) = self.picture(), self._found()
-        new = from_image(image, old.palette, transparent=old.transparent, original=old)
-        return self._store(found, new.pixels, assets.picture_settings(found.mark, new))
+        old, (found, data) = self.picture(), self._found()
+        scope = self.document.abilities.scope_of(found)
+        new = from_image(image, old.palette or None, transparent=old.transparent, original=old)
+        spare = assets.spare_bits(found.mark, scope, old, data)
+        return self._store(found, *assets.from_picture(found.mark, scope, new, spare))
 
     def sound(self) -> bytes:
         found, data = self._found()
@@ -224,7 +241,7 @@ class _Asset:
         found, _ = self._found()
         return self._store(found, *assets.from_wav(found.mark, wav))
 
-    def _store(self, found: Marked, data: bytes, settings: list[tuple[str, object, int]]) -> Transaction:
+    def _store(self, found: Marked, data: bytes, settings: assets.Settings) -> Transaction:
         record, scope = self.document.parse(), Scope(None, None, Stream())
         for depth, step in enumerate(found.steps):
             holder = descend(record, found.steps[:depth])

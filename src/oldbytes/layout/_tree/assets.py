@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
-import io
 from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeVar
 
+from oldbytes import core
 from oldbytes.core import FormatError, InvalidValueError, Picture, to_wav
 
+from .._codecs.base import Xor
 from .._engine.solver import store
 from .._errors import EvaluationError
 from .._expr.operators import Expr, term_of
 from .._expr.scope import Scope
 from .._expr.terms import Path, Position, Term
-from .._kinds.base import Kind, Passage
+from .._kinds.base import Kind
 from .._kinds.choices import Choice
 from .._kinds.frames import Frame
 from .._kinds.lists import Items
@@ -22,10 +24,12 @@ from .._schema.layout import Field, Layout
 from .._schema.marks import AsMember, AsPicture, AsSound, Mark
 from .._schema.records import Nested
 from .edits import companions
+from .pixels import Pixels
 
 M = TypeVar("M", bound=Mark)
 _LARGEST_VALUE_BYTES = 64  # Raw bytes of a fixed size up to this are a value, not a member.
-_GREYS = bytes(level for level in range(256) for _ in "rgb")
+Settings = list[tuple[str, object, int]]
+"""What a mark says of a picture or a sound: each thing in words, as declared, and its new value."""
 _UNMARKED = AsMember()
 
 
@@ -47,15 +51,24 @@ def is_typed_member(declared: Kind, kind: Kind, mark: AsMember) -> bool:
     """Whether a value of ``kind`` is a member as a whole, though it is not plain bytes.
 
     That is one case of a union whose others are bytes, or a value with a size that is marked. One that
-    can hold its own sort again is a folder instead, as a FORM in an IFF file is.
+    has marked members, or can hold its own sort again as a FORM in an IFF file does, is a folder instead.
     """
     if kind.is_raw or not any(isinstance(inner, Frame) for inner in declared.passages()):
         return False
-    if isinstance(declared.bare, Items) and (
-        mark is _UNMARKED or declared.bare.item.bare.is_raw or isinstance(declared.bare.item, Passage)
-    ):
-        return False
-    return not any(isinstance(inner, Nested) and inner.layout.is_recursive for inner in kind.innermost())
+    bare = declared.bare
+    if isinstance(bare, Items) and (mark is _UNMARKED or not isinstance(bare.item, Nested)):
+        return False  # The mark is for its items.
+    return not any(
+        inner.layout.once(_is_folder, partial(_is_folder, inner.layout))
+        for inner in kind.innermost()
+        if isinstance(inner, Nested)
+    )
+
+
+def _is_folder(layout: Layout) -> bool:
+    return layout.is_recursive or any(
+        mark_of(field, AsMember) for inner in layout.reachable for field in inner.fields.values()
+    )
 
 
 def holds_members(field: Field) -> bool:
@@ -143,7 +156,7 @@ def _number(value: object, scope: Scope) -> int:
     return number
 
 
-def update(settings: list[tuple[str, object, int]], scope: Scope) -> None:
+def update(settings: Settings, scope: Scope) -> None:
     """Give the fields that a mark names the values of a new picture or sound."""
     for what, declared, value in settings:
         if (old := setting(declared, scope)) == value:
@@ -155,23 +168,44 @@ def update(settings: list[tuple[str, object, int]], scope: Scope) -> None:
 
 
 def palette_of(mark: AsPicture, scope: Scope) -> bytes:
-    palette = setting(mark.palette, scope)
+    """Empty for direct colour."""
+    count, palette = 1 << _pixels(mark, scope, 0, 0).bits, setting(mark.palette, scope)
+    greys = (level * 255 // (count - 1) for level in range(count) for _ in "rgb")
     try:
-        colours = _GREYS if palette is None else bytes(list(palette))
+        colours = b"" if mark.colour else bytes(greys if palette is None else list(palette))
     except (TypeError, ValueError):
         raise FormatError(f"the palette {mark.palette!r} is not bytes") from None
-    return colours[: min(len(colours), 768) // 3 * 3]
+    if not (mark.colour or len(colours) >= 3):
+        raise FormatError(f"the palette {mark.palette!r} has no colour in it")
+    return colours[: min(len(colours) // 3, count) * 3]
 
 
-def picture_of(mark: AsPicture, scope: Scope, pixels: bytes) -> Picture:
+def _pixels(mark: AsPicture, scope: Scope, width: int, height: int) -> Pixels:
+    return Pixels(mark, width, height, _number(mark.bits, scope), scope.endian)
+
+
+def picture_of(mark: AsPicture, scope: Scope, data: bytes) -> Picture:
     width, height = _number(mark.width, scope), _number(mark.height, scope)
-    if min(width, height) < 0 or width * height != len(pixels):
-        raise FormatError(f"a picture of {width}x{height} pixels cannot be in {len(pixels)} bytes")
+    pixels = _pixels(mark, scope, width, height).decode(data)
     return Picture(width, height, pixels, palette_of(mark, scope), transparent=mark.transparent)
 
 
-def picture_settings(mark: AsPicture, picture: Picture) -> list[tuple[str, object, int]]:
-    return [("width", mark.width, picture.width), ("height", mark.height, picture.height)]
+def spare_bits(mark: AsPicture, scope: Scope, picture: Picture, data: bytes) -> bytes:
+    """Those of ``data`` that belong to no pixel of its ``picture``; empty if they are all 0."""
+    clean = _pixels(mark, scope, picture.width, picture.height).encode(picture.pixels)
+    return b"" if clean == data else Xor(clean).encode(data)
+
+
+def from_picture(mark: AsPicture, scope: Scope, picture: Picture, spare: bytes) -> tuple[bytes, Settings]:
+    """The bytes to store, and the settings that go with them. ``spare`` is kept while the size is."""
+    data = _pixels(mark, scope, picture.width, picture.height).encode(picture.pixels)
+    is_same_size = (picture.width, picture.height) == (
+        setting(mark.width, scope),
+        setting(mark.height, scope),
+    )
+    if spare and is_same_size and len(spare) == len(data):
+        data = Xor(spare).encode(data)
+    return data, [("width", mark.width, picture.width), ("height", mark.height, picture.height)]
 
 
 def wav_of(mark: AsSound, scope: Scope, data: bytes) -> bytes:
@@ -187,25 +221,18 @@ def wav_of(mark: AsSound, scope: Scope, data: bytes) -> bytes:
     return to_wav(data, rate=rate, bits=bits, channels=channels)
 
 
-def from_wav(mark: AsSound, file: bytes) -> tuple[bytes, list[tuple[str, object, int]]]:
+def from_wav(mark: AsSound, file: bytes) -> tuple[bytes, Settings]:
     """The bytes to store, and the settings that go with them."""
     if mark.rate is None:
         if not is_wav(file):
             raise FormatError("this is not a WAV file")
         return file, []
-    import wave
-
-    try:
-        with wave.open(io.BytesIO(file)) as sound:
-            return sound.readframes(sound.getnframes()), [
-                ("rate in Hz", mark.rate, sound.getframerate()),
-                ("number of channels", mark.channels, sound.getnchannels()),
-                ("sample size in bits", mark.bits, 8 * sound.getsampwidth()),
-            ]
-    except (wave.Error, EOFError, RuntimeError) as error:
-        raise FormatError(
-            f"this is not a WAV file of plain PCM samples ({error or 'it is cut short'})"
-        ) from None
+    sound = core.from_wav(file)
+    return sound.samples, [
+        ("rate in Hz", mark.rate, sound.rate),
+        ("number of channels", mark.channels, sound.channels),
+        ("sample size in bits", mark.bits, sound.bits),
+    ]
 
 
 def is_wav(data: bytes) -> bool:

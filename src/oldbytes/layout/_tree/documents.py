@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Callable, Iterable, Mapping
+from pathlib import PurePosixPath
 from typing import Any, ClassVar, TypeVar, cast
 
 from oldbytes.core import (
     Document,
+    Error,
     Format,
     HasMembers,
     Match,
@@ -25,14 +28,18 @@ from oldbytes.core import (
 from oldbytes.core._model.formats import detect
 
 from .._engine.reader import Reader, Windowed
+from .._engine.remainder import is_alignment
 from .._errors import EvaluationError, path_text
 from .._expr.scope import ByteOrder
+from .._kinds.frames import Frame
+from .._kinds.gaps import Gap
+from .._kinds.slices import Slices
 from .._schema import running
 from .._schema.marks import AsPicture, AsSound
 from .._schema.values import Values
 from .abilities import Abilities, AssetDocument
-from .edits import Mount, Steps
-from .parts import SpotPart, Tree
+from .edits import Mount, Steps, report_moves
+from .parts import SpotPart, Tree, all_kinds
 
 T = TypeVar("T")
 _READ_WHOLE_BYTES = 64 << 20  # Below this, one read and generated code are cheaper than many small reads.
@@ -40,6 +47,14 @@ _READ_WHOLE_BYTES = 64 << 20  # Below this, one read and generated code are chea
 
 def _data_of(source: Source) -> Any:
     return bytes(source) if len(source) <= _READ_WHOLE_BYTES else Windowed(source)
+
+
+def file_beside(own: str, name: str) -> str:
+    """The file that a pointer in ``own`` calls ``name``. One that starts with a dot is another extension."""
+    if not name or "/" in name or "\\" in name:
+        raise EvaluationError(f"{name!r} is not the name of a file beside this one")
+    path = PurePosixPath(own)
+    return str(path.with_name(path.stem + name if name.startswith(".") else name))
 
 
 def record_part(
@@ -72,7 +87,8 @@ class LayoutDocument(Document):
     endian: ByteOrder | None = None
     offset: int = 0
     _error_root: ClassVar[str] = ""
-    _unmarked_members: ClassVar[bool] = False
+    _is_ad_hoc: ClassVar[bool] = False  # Whether a user named the layout, which may be a guess.
+    _depends_on: int | None = None  # The workspace's revision when another file was last read.
 
     @cached
     def _mount(self) -> Mount:
@@ -93,7 +109,7 @@ class LayoutDocument(Document):
 
     @cached
     def abilities(self) -> Abilities:
-        return Abilities(self, self._mount, unmarked_members=self._unmarked_members)
+        return Abilities(self, self._mount, unmarked_members=self._is_ad_hoc)
 
     def ability(self, protocol: Callable[..., T]) -> T | None:
         """What a subclass implements itself, or else what the declaration's marks give."""
@@ -121,18 +137,52 @@ class LayoutDocument(Document):
     def summary(self) -> Mapping[str, object]:
         """The record's name, its single values, and the lengths of its lists."""
         facts: dict[str, object] = {"record": self.record.__name__}
-        for node in self.root:
-            if node.type.kind == "list":
-                facts[node.name] = plural(len(node.children), "item")
-            elif node.type.kind not in ("record", "bytes", "gap"):
-                facts[node.name] = to_json(node.label or node.value)
+        for name in self.record._layout_.fields:
+            node = self.root[self.root.part.find(name)[0]] if self.root.part.find(name) else None
+            if node and node.type.kind == "list":
+                facts[name] = plural(len(node.children), "item")
+            elif node and node.type.kind not in ("record", "bytes"):
+                facts[name] = to_json(node.label or node.value)
         if error := self.root.error:
             raise error
+        with (
+            located(file=self.name),
+            contextlib.suppress(Error),
+        ):  # Damage further in is for `check` to report.
+            facts |= {"explained_bytes": self._own_bytes - self._unexplained_bytes} if self._is_ad_hoc else {}
         return facts
+
+    @property
+    def _own_bytes(self) -> int:
+        return len(self.source) - self.offset
+
+    @cached
+    def _unexplained_bytes(self) -> int:
+        body = self._mount.root.body
+        if type(self._mount.data) is not bytes and not any(
+            isinstance(kind, Frame | Slices | Gap) for kind in all_kinds(body.kind)
+        ):
+            holes = body.stream_holes(len(self.source))  # A huge file need not be read for this.
+            return sum(
+                hole.end - hole.start
+                for hole in holes
+                if hole.name != "(gap)" or not is_alignment(hole.start, hole.end - hole.start)
+            )
+        if body.parsed is None:
+            return running.unexplained_bytes(self._read()[1])
+        after, _ = body.parsed.after, body.claims  # Counting uses the claims up.
+        after.reading.remainder(after.stream, after.pos, has_pointers=self.record._layout_.has_pointers)
+        return running.unexplained_bytes(after)
 
     def check(self) -> Iterable[Problem]:
         """The first thing that stops the record from being read; else wrong checksums and broken pointers."""
-        return running.audit(self._read()[1])
+        reader = self._read()[1]
+        yield from running.audit(reader)
+        if self._is_ad_hoc and (unexplained := running.unexplained_bytes(reader)):
+            share = f"{(self._own_bytes - unexplained) * 1000 // self._own_bytes / 10:g}%"  # Never 100.
+            size = plural(unexplained, "byte")
+            message = f"{self.record.__name__} explains {share} of the file, so {size} went unchecked"
+            yield Problem("unexplained", "note", message)
 
     def member_format(self, holder: Node) -> Format | None:
         """A declared format claims every file, so it is left out when a member is looked at."""
@@ -150,10 +200,30 @@ class LayoutDocument(Document):
         return self.splice(offset, size, data)
 
     def _commit(self, built: running.Built) -> Transaction:
-        return self._write(self.offset, len(self.source) - self.offset, built.data)
+        with located(file=self.name), self.workspace.edit(f"Edit {self.name}") as transaction:
+            report_moves(built, is_embedded=self.offset > 0)
+            for name, data in built.files.items():
+                self.workspace.document(self._find_beside(name)).replace(data)
+            self._write(self.offset, self._own_bytes, built.data)
+        return transaction
+
+    def _find_beside(self, name: str) -> str:
+        wanted = file_beside(self.file, name)
+        if (found := self.workspace.find(wanted)) is None:
+            raise EvaluationError(f"it lies in {wanted}, which is missing")
+        return found
 
     def _beside(self, name: str) -> bytes:
-        raise EvaluationError(name)
+        self._depends_on = self.workspace.revision
+        return bytes(self.workspace.source(self._find_beside(name)))
+
+    def current_cache(self) -> dict[object, object]:
+        """What was read from another file may be out of date after any edit."""
+        cache = super().current_cache()
+        if self._depends_on not in (None, self.workspace.revision):
+            self._depends_on = None
+            cache.clear()
+        return cache
 
     def _shifted(self, steps: Steps, index: int, inserted: bool) -> None:
         self.shifted(path_text(steps), index, inserted=inserted)

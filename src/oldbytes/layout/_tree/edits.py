@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from oldbytes.core import Error, UnsupportedError, brief
+from oldbytes.core import Error, Problem, UnsupportedError, brief, plural, refuse, warn
 
 from .._engine.reader import Data, Files, Reader
 from .._engine.solver import fetch, store
@@ -42,6 +42,24 @@ def inputs_of(root: Layout) -> set[Field] | None:
         terms += [(owners[field], field.formula) for field in more if field.formula]
         found |= more
     return found
+
+
+def report_moves(built: running.Built, *, is_embedded: bool) -> None:
+    """Warn if unexplained bytes have moved. Around a record at an offset, refuse that unless allowed."""
+    if not built.moved:
+        return
+    in_file = [move for move in built.moved if move[0] is not None]
+    moves = in_file if is_embedded and in_file else built.moved
+    offset, _, shift = moves[0]
+    size, how_far = plural(sum(size for _, size, _ in moves), "byte"), plural(abs(shift), "byte")
+    if is_embedded and in_file:
+        message = (
+            f"the record needs {how_far} more than it has, which would move the {size} after it; make it fit"
+        )
+        refuse(Problem("moves-data", "error", message, offset=offset))
+    else:
+        message = f"this moves {size} that no field explains by {how_far}; an offset to them is now wrong"
+        warn(Problem("moves-data", "warning", message, offset=offset))
 
 
 def descend(value: Any, steps: Steps) -> Any:

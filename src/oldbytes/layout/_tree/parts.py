@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import pairwise
 from typing import Any, overload
 
-from oldbytes.core import GAP, Error, LazyList, Leaf, Location, Part, Source, Stream, Type, Value
+from oldbytes.core import GAP, Error, LazyList, Location, Part, Source, Stream, Type, Value
 
 from .._engine.reader import InputStream
 from .._kinds.base import OPAQUE, Kind, Nothing, Trait
@@ -21,7 +22,7 @@ from .._kinds.strings import Blob
 from .._schema.records import Nested
 from .edits import Mount
 from .spots import ArrayBody, Body, Hole, ListBody, RecordBody, SlicesBody, Spot, holes
-from .values import all_plain, plain, to_python
+from .values import all_plain, comparable, plain, to_python
 
 _SHORT_BYTES = 4096
 
@@ -51,8 +52,26 @@ class Tree:
     def part(self, entry: Spot | Hole) -> Part:
         if isinstance(entry, Spot):
             return SpotPart(self, entry)
-        place = (entry.stream, entry.start, entry.end)
-        return Leaf(entry.name, GAP, self.window(*place), [self.locate(*place)])
+        return HolePart(self, entry)
+
+
+class HolePart(Part):
+    type = GAP
+
+    def __init__(self, tree: Tree, hole: Hole) -> None:
+        self._tree, self.name, self.place = tree, hole.name, (hole.stream, hole.start, hole.end)
+
+    @property
+    def locations(self) -> Sequence[Location]:
+        return [self._tree.locate(*self.place)]
+
+    def content(self) -> Source:
+        return self._tree.window(*self.place)
+
+    @property
+    def value(self) -> Value:
+        stream, start, end = self.place
+        return stream.data[start:end]
 
 
 class Growing(Sequence[Part]):
@@ -108,7 +127,9 @@ class SpotPart(Part):
 
     @cached_property
     def type(self) -> Type:  # type: ignore[override]
-        field, declared, found = self._spot.field, self._spot.declared, self._shown_kind().shown_type
+        field, declared, kind = self._spot.field, self._spot.declared, self._shown_kind()
+        owner = next((spot.field for spot in self._spot.lineage() if spot.field), None)
+        found = owner.shown_type(kind) if owner else kind.shown_type
         may_be_absent = found.is_container and not isinstance(declared, Nested | Items)
         if may_be_absent and isinstance(getattr(self._reached, "kind", None), Nothing):
             found = OPAQUE
@@ -210,6 +231,23 @@ class SpotPart(Part):
         except Error:
             return None
 
+    def child_keys(self) -> Sequence[Hashable | None] | None:
+        body, field = self._reached, self._spot.field
+        if isinstance(body, RecordBody):
+            holes = (child if isinstance(child, HolePart) else None for child in self.children)
+            return [
+                hole.value if hole and hole.place[2] - hole.place[1] <= _SHORT_BYTES else None
+                for hole in holes
+            ]
+        if not isinstance(body, ListBody) or type(data := body.reader.data) is not bytes or body.error:
+            return None
+        placements = field.placements if field else frozenset()
+        if not placements and not body.kind.traits & (Trait.POINTS | Trait.BITS):
+            return [data[start:end] for start, end in pairwise(body.bounds())]
+        with contextlib.suppress(Error):
+            return body.parsed and [comparable(value, placements) for value in body.parsed.value]
+        return None
+
     def even_items(self) -> tuple[int, Sequence[Value]] | None:
         body = self._reached
         if not isinstance(body, ArrayBody) or not body.stride or not _is_even(body.kind.item):
@@ -291,7 +329,7 @@ def _holes_beside(spot: Spot) -> list[Hole]:
         return []
 
 
-def _all_kinds(kind: Kind) -> Iterator[Kind]:
+def all_kinds(kind: Kind) -> Iterator[Kind]:
     for inner in kind.walk():
         yield inner
         for layout in inner.layout.reachable if isinstance(inner, Nested) else ():
@@ -302,7 +340,7 @@ def _is_gapless(body: Body) -> bool:
     """Whether no padding can be in it. Long bytes that are not in memory are left to their own parts."""
     in_memory, known = type(body.reader.data) is bytes, vars(body.kind)
     if "_gaps" not in known:
-        kinds = list(_all_kinds(body.kind))
+        kinds = list(all_kinds(body.kind))
         known["_gaps"] = Trait.POINTS in body.kind.traits or any(
             isinstance(kind, Gap | Slices) for kind in kinds
         )
@@ -316,7 +354,7 @@ def _is_even(kind: Kind) -> bool:
     """Whether every value has the same parts in the same places."""
     return all(
         inner.size is not None and inner.bare is inner and inner.shown_type is not OPAQUE
-        for inner in _all_kinds(kind)
+        for inner in all_kinds(kind)
     )
 
 

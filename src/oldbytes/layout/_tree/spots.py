@@ -9,7 +9,6 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -30,8 +29,7 @@ Claim = tuple[InputStream, int, int]
 _SMALL_BYTES = 4096
 
 
-@dataclass(frozen=True)
-class Hole:
+class Hole(NamedTuple):
     """Bytes that no field explains. Offsets are into the stream's data."""
 
     name: str
@@ -367,17 +365,7 @@ class RecordBody(Body):
             if self.advance():
                 continue
             field = self.kind.layout.fields.get(name)
-            if (
-                self._failure
-                or field is None
-                or not (
-                    field.live
-                    or any(
-                        step.is_lazy and step.name == name and step.kind.size == 0
-                        for step in self.kind.layout.steps
-                    )
-                )
-            ):
+            if self._failure or not (field and (field.live or (field.step.is_lazy and field.kind.size == 0))):
                 raise self._failure or AttributeError(name)
             self._by_name[name] = self._spot_for(field)  # It can be had before its turn.
         return self._by_name[name]
@@ -424,6 +412,10 @@ class ListBody(Body):
 
     def _count_items(self) -> int:
         """Also sets ``reached``, and ``_after`` or ``_failure``."""
+        raise NotImplementedError
+
+    def bounds(self) -> Sequence[int]:
+        """In a sound list, where each item starts, and where the last ends."""
         raise NotImplementedError
 
     @cached_property
@@ -526,6 +518,11 @@ class ArrayBody(ListBody):
             has_begun and isinstance(self.kind.item, Nested | Items) and self.reached < self.items.end
         )
 
+    def bounds(self) -> Sequence[int]:
+        if self.stride is not None:
+            return [self.items.pos + index * self.stride for index in range(len(self) + 1)]
+        return [*self.starts[: len(self)], self.after.pos]
+
     def _measure(self, stride: int) -> int:
         wanted = -(-self.items.left // stride) if self.count is None else self.count
         found = min(wanted, self.items.left // stride) if stride else wanted
@@ -566,6 +563,11 @@ class SlicesBody(ListBody):
     @property
     def is_cheap_to_parse(self) -> bool:
         return "parsed" in vars(self) or (Trait.POINTS in self.kind.traits and super().is_cheap_to_parse)
+
+    def bounds(self) -> Sequence[int]:
+        return [
+            self.kind.bound(self.reader, self.scope, index) for index in range(self.count + bool(self.count))
+        ]
 
     def _count_items(self) -> int:
         """Offsets in the middle are checked when their items are used, unless the last is wrong."""

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import contextlib
 import copy
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
+from operator import attrgetter
 from typing import Any
 
 from oldbytes.core import InvalidValueError, Value, brief, join_path, located
@@ -16,6 +17,7 @@ from .._schema.layout import Layout
 from .._schema.records import Nested
 
 _PLAIN = frozenset((int, bool, float, str, bytes, type(None)))
+_EXACT = _PLAIN - {float}  # 0.0 equals -0.0, and NaN nothing.
 
 
 def plain(value: object) -> Value:
@@ -47,6 +49,38 @@ def _converters(layout: Layout) -> list[tuple[str, Callable[[Any], Value], bool]
         (field.name, all_plain if field.stored and field.kind.is_compound else plain, field.is_optional)
         for field in fields
     ]
+
+
+def comparable(value: Any, placements: frozenset[tuple[str, ...]] = frozenset()) -> Hashable:
+    """Equal for two values only if ``diff`` has nothing to say of them."""
+    if type(value) is list:
+        return tuple(comparable(item, placements) for item in value)
+    if not hasattr(value, "_layout_"):
+        return () if () in placements else value if type(value) in _EXACT else repr(value)
+    layout, rest = value._layout_, getattr(value, "_rest_", None)
+    values, inner = layout.once((comparable, placements), lambda: _compared(layout, placements))
+    found = values(value)
+    if not _EXACT.issuperset(map(type, found)):
+        found = tuple(map(comparable, found, inner))
+    return (
+        (layout, found, rest.complete().tail, *(data for _, data in rest.gaps)) if rest else (layout, found)
+    )
+
+
+def _compared(layout: Layout, outer: frozenset[tuple[str, ...]]) -> tuple[Callable[[Any], Any], list[Any]]:
+    """What gets the values of the fields that count, and the placements in each."""
+    inner = {
+        name: field.placements | {names[1:] for names in outer if names[:1] == (name,)}
+        for name, field in layout.fields.items()
+        if field.stored
+    }
+    names = [name for name, placements in inner.items() if () not in placements]
+    values = (
+        attrgetter(*names)
+        if len(names) > 1
+        else lambda record: tuple(getattr(record, name) for name in names)
+    )
+    return values, [inner[name] for name in names]
 
 
 def to_python(kind: Kind, value: object, old: Any = None, where: str = "") -> Any:

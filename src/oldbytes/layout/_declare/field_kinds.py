@@ -152,7 +152,7 @@ class Maker:
             if anchor.file or (anchor.term and anchor.term.is_placed):
                 raise DeclarationError("an offset in another file counts from its start, or from a number")
             anchor = replace(anchor, beside=term_of(spec.file))
-        return Pointed(inner, offset, anchor, spec.null, align)
+        return Pointed(inner, offset, anchor, spec.null, align, spec.in_order)
 
     def sized(self, shape: Shape, *, placed: bool = False) -> Kind:
         size, transforms = shape.take(specs.Size), shape.take_all(specs.Transform)

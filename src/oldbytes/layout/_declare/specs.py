@@ -183,7 +183,8 @@ class Pointer(Spec):
     """The value lies at ``offset``, and the next field is not moved by it.
 
     An offset equal to ``null`` gives None. A ``lazy`` pointer is followed on first use. With ``file`` the
-    offset is in the file of that name, which lies beside this one.
+    offset is in the file of that name, which lies beside this one. A new value goes after all the old ones,
+    or with ``in_order`` before that of the next pointer.
     """
 
     offset: object
@@ -194,6 +195,7 @@ class Pointer(Spec):
     align: int = 1
     lazy: bool = False
     file: str | Expr | None = None
+    in_order: bool = False
 
 
 @dataclass(frozen=True, eq=False)

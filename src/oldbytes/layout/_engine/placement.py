@@ -12,6 +12,10 @@ from oldbytes.core import limits
 from .remainder import Remainder, Target, is_alignment
 
 _LARGEST_ALIGNMENT = 4096
+_NEW, _GAP = (
+    -1,
+    2,
+)  # At one offset, these go before and after the old pieces: unchanged (0), then changed (1).
 
 
 class Piece(Protocol):
@@ -56,13 +60,16 @@ class Placement:
             elif not self._place_in_body(piece):
                 new.append(piece)
         self._old = old
-        events: list[tuple[int, int, int, Any]] = [(at, 2, 0, data) for at, data in self.remainder.gaps]
+        events: list[tuple[int, int, int, Any]] = [(at, _GAP, 0, data) for at, data in self.remainder.gaps]
         events += [
             (piece.old.start, not piece.old.held(piece.out), at, piece) for at, piece in enumerate(old)
         ]
+        new = self._join_in_order(pieces, new, events) if new else new
         events.sort()
         if new:  # New pieces come after the old, but before a footer.
-            footers = (at for at, event in enumerate(events) if event[1] < 2 and event[3].pointer.is_from_end)
+            footers = (
+                at for at, event in enumerate(events) if event[1] != _GAP and event[3].pointer.is_from_end
+            )
             split = next(footers, len(events))
             self._place_old(events[:split], body_size)
             for piece in sorted(new, key=lambda piece: piece.pointer.is_from_end):
@@ -77,6 +84,23 @@ class Placement:
             ends = (piece.old.end for piece in old)
             self._gap = self.remainder.tail_start or max(body_size, body_size, *ends), self.remainder.tail
             self._put_gap()
+
+    def _join_in_order(self, pieces: Sequence[Piece], new: list[Piece], events: list[Any]) -> list[Piece]:
+        """Put those that want it before the next old piece, unless that is in another. Gives the rest."""
+        if not any(piece.pointer.in_order for piece in new):
+            return new
+        inner, end = set(), self.remainder.body_size
+        for old in sorted((piece.old for piece in self._old), key=lambda old: (old.start, old.end)):
+            inner |= {old.start} if old.start < end else set()
+            end = max(end, old.end)
+        is_new, is_old, following = set(map(id, new)), set(map(id, self._old)), None
+        for at, piece in reversed(list(enumerate(pieces))):
+            if id(piece) in is_old:
+                following = None if piece.old.start in inner else piece.old.start
+            elif id(piece) in is_new and piece.pointer.in_order and following is not None:
+                events.append((following, _NEW, at, piece))
+                is_new.remove(id(piece))
+        return [piece for piece in new if id(piece) in is_new]
 
     def _still_straddles(self, piece: Piece) -> bool:
         """Whether a piece that began in the body and ran on past it can go on doing so."""
@@ -111,10 +135,14 @@ class Placement:
         waiting: list[Piece] = []
         furthest: Any = None
         for start, sort, _, event in events:
-            if waiting and (sort == 2 or (start >= run_end and waiting[-1].old.start < start)):
+            if waiting and (sort == _GAP or (start >= run_end and waiting[-1].old.start < start)):
                 self._place_changed(waiting)
                 run_end = -1
-            if sort == 2:
+            if sort == _NEW:
+                self._append(event)
+                run_end = -1
+                continue
+            if sort == _GAP:
                 self._put_gap()
                 self._gap, run_end = (start, event), -1
                 continue

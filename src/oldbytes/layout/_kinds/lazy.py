@@ -16,7 +16,7 @@ from .._engine.writer import Writer
 from .._errors import EvaluationError, path_text
 from .._expr.scope import Scope
 from .base import Trait, Transparent
-from .pointers import refuse_cycle
+from .pointers import Pointed, refuse_cycle
 
 UNREAD: Any = object()
 """Stands for a lazy value that has not been, or cannot be, read."""
@@ -170,7 +170,7 @@ class Lazy(Transparent):
 
     def emit_read(self, code: ReadCode) -> Got:
         if not self.ahead or self.size != 0:
-            return super().emit_read(code)
+            return self._emit_deferred(code)
         got, is_simple = code.variables(True), not self.inner.is_compound
         code.flush()
         back = code.named("pos + 0", "back")
@@ -184,6 +184,16 @@ class Lazy(Transparent):
             defer = code.refer(self.read, "defer")
             reader = f"Reader(reading, {code.view.stream}, pos, {code.view.end})"
             code.add(f"{got.value}, {got.memo} = {defer}({reader}, {code.scope(rare=True)})")
+        return got
+
+    def _emit_deferred(self, code: ReadCode) -> Got:
+        is_null = self.inner.emit_is_null(code) if isinstance(self.inner, Pointed) else None
+        if is_null is None:
+            return super().emit_read(code)
+        got = code.variables(True)
+        code.add(f"if {is_null}: {got.value} = {got.memo} = None")
+        with code.block("else"):
+            code.add("{}, {} = {}, {}".format(*got, *super().emit_read(code)))
         return got
 
     def write(self, writer: Writer, scope: Scope, value: Any, memo: Any) -> None:

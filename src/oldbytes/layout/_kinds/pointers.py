@@ -7,7 +7,7 @@ from functools import cached_property, partial
 from typing import Any
 
 from .._codegen.reading import Got, ReadCode
-from .._codegen.source import NOTHING
+from .._codegen.source import NOTHING, Code
 from .._codegen.writing import WriteCode
 from .._engine.reader import InputStream, Reader, Reading
 from .._engine.remainder import Target
@@ -64,6 +64,7 @@ class Pointed(Elsewhere):
     anchor: Anchor = STREAM_START
     null: int | None = None
     align: int = 1
+    in_order: bool = False
 
     def __post_init__(self) -> None:
         self.size = self.offset.prefix.size if self.offset.prefix else 0
@@ -181,6 +182,15 @@ class Pointed(Elsewhere):
             self._emit_follow(code, offset, prefix_memo, got)
         return got
 
+    def emit_is_null(self, code: Code) -> str | None:
+        """A test for a null offset, if that is simply a field. Tables are often mostly empty."""
+        term = self.offset.term
+        return (
+            f"{term.emit(code)} == {self.null:d}"
+            if term and self.offset.own_field and self.null is not None
+            else None
+        )
+
     def _emit_follow(self, code: ReadCode, offset: str, prefix_memo: str, got: Got) -> None:
         back, start, end, changes = code.local("back"), code.local("start"), code.local("end"), {}
         code.add(f"{back} = pos")
@@ -257,9 +267,10 @@ class Pointed(Elsewhere):
             code.local("piece"),
             code.local("out"),
         )
-        code.add(
-            f"{piece} = {code.refer(self.open, 'open')}({code.view.writer}, {code.scope()}, {value}, {memo})"
-        )
+        scope = code.scope(rare=self.null is not None)
+        opened = f"{code.refer(self.open, 'open')}({code.view.writer}, {scope}, {value}, {memo})"
+        is_null = self.emit_is_null(code)
+        code.add(f"{piece} = {f'None if {value} is None and {is_null} else ' if is_null else ''}{opened}")
         with code.block(f"if {piece} is not None"):
             if type(self.inner) is Blob and self._stray_size and not self._stray_size.is_placed:
                 raw = self.inner.emit_checked(code, value)  # The piece is the value itself, not a copy.

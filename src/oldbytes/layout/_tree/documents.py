@@ -67,13 +67,14 @@ def record_part(
     where: str = "",
     stream: Stream | None = None,
     write: Callable[[int, int, bytes], object] | None = None,
+    arguments: Mapping[str, object] | None = None,
 ) -> Part:
     """The part of one record at offset ``at`` of ``source``, to mount in a document's own tree.
 
     ``write(offset, size, data)`` replaces bytes of ``source``, as `Document.splice` does; without it the
     part is read-only. Give ``stream`` if ``source`` is decoded data. ``where`` starts the paths in errors.
     """
-    mount = Mount(record._layout_, Windowed(source), at, endian, where or name, write)
+    mount = Mount(record._layout_, Windowed(source), at, endian, where or name, write, arguments=arguments)
     return SpotPart(Tree(mount, source, stream), mount.root, name)
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -86,6 +86,7 @@ class Mount:
     unshare: bool = True  # Whether an edit moves a value away from bytes that other pointers reach too.
     shifted: Callable[[Steps, int, bool], object] | None = None
     files: Files | None = None
+    arguments: Mapping[str, object] | None = None
     commit: Callable[[running.Built], object] | None = None  # In place of ``splice``, for a whole record.
 
     @cached_property
@@ -94,7 +95,11 @@ class Mount:
         reader = Reader.over(self.data, self.at, self.name)
         reader.reading.budget.paid, reader.stream.files = set(), self.files
         return Spot(
-            running.outermost(self.layout), reader, Scope(None, None, reader.stream, self.endian), None, ""
+            running.outermost(self.layout, self.arguments),
+            reader,
+            Scope(None, None, reader.stream, self.endian),
+            None,
+            "",
         )
 
     def find(self, steps: Steps) -> Spot:
@@ -190,6 +195,7 @@ class Mount:
             name=self.name,
             keep_tail=self.whole,
             files=self.files,
+            arguments=self.arguments,
         )
         if self.whole:
             return record, len(self.data) - self.at

@@ -175,7 +175,7 @@ def test_an_edit_keeps_gaps_and_parts_a_shared_body(seen):
             2: THREE,
             5: TWO,
         }
-        assert document.data[80_000:] == b"gap" + TWO + b"more" + longer + THREE + b"tail"
+        assert document.data[80_000:] == b"gap" + TWO + THREE + b"more" + longer + b"tail"
         workspace.undo()
         assert document.data == ODD
 

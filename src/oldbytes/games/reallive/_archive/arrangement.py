@@ -1,7 +1,6 @@
 """What an archive holds besides its scenarios: their order, unused bytes and odd slots."""
 
 import re
-import struct
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Annotated, Self, TypeAlias
@@ -19,7 +18,8 @@ from oldbytes.core import (
     versioned,
 )
 
-from .seen_txt import INDEX_BYTES, body_in, read_index, scenario_name
+from .headers import Index, Slot
+from .seen_txt import INDEX_BYTES, SLOT_COUNT, body_in, read_index, scenario_name, unused_slots
 
 _FILE = "arrangement.json"
 _VERSION = 1
@@ -49,8 +49,7 @@ class Arrangement:
         """The arrangement, and what is wrong with the slots that are odd."""
         made, errors = cls(), []
         slots = read_index(archive)
-        unused = enumerate(struct.iter_unpack("<II", archive[:INDEX_BYTES]))
-        made.odd_slots = {number: slot for number, slot in unused if slot[1] and not slot[0]}
+        made.odd_slots = unused_slots(archive)
         end, previous = INDEX_BYTES, None
         for (offset, length), number in sorted((slot, number) for number, slot in slots.items()):
             try:
@@ -89,10 +88,10 @@ class Arrangement:
                 slots[item] = end, len(piece)
             pieces.append(piece)
             end += len(piece)
-        index = bytearray(INDEX_BYTES)
+        index = Index(slots=[Slot(offset=0, length=0)] * SLOT_COUNT)
         for number, slot in (slots | {number: slots[first] for number, first in shared.items()}).items():
-            struct.pack_into("<II", index, 8 * number, *slot)
-        return b"".join([index, *pieces])
+            index.slots[number] = Slot(offset=slot[0], length=slot[1])
+        return b"".join([index.build(), *pieces])
 
     def write(self, folder: str, out: Unpacker) -> None:
         """The usual arrangement needs no file."""

@@ -7,10 +7,11 @@ from functools import cached_property
 from typing import Self
 
 from oldbytes.core import Error, FormatError, InvalidValueError, Source, UnsupportedError
+from oldbytes.layout import ParseError
 
 from .._bytecode import Code
 from .._transforms import Transform
-from .headers import ENTRYPOINT_COUNT, HEADER_BYTES, Header, Metadata, Table
+from .headers import ENTRYPOINT_COUNT, HEADER_BYTES, Container, Header, Metadata, Name, Table
 from .keys import USUAL_START, Key
 from .lzss import compress, declared_sizes, decompress
 
@@ -60,27 +61,19 @@ def _misfit(name: str, offset: int, found: int, expected: str) -> FormatError:
     return FormatError(f"expected {expected}, found {found:,}", where=f"header.{name}", offset=offset)
 
 
-def read_names(body: bytes | Source, header: Header) -> tuple[bytes, ...]:
-    table = body[header.names.offset : header.names.offset + header.names.size_bytes]
-    names: list[bytes] = []
-    at = 0
-    while at < len(table):
-        stop = at + 4 + int.from_bytes(table[at : at + 4], "little")
-        if not at + 4 < stop <= len(table) or table[stop - 1]:
-            raise FormatError(
-                "expected a length and a name that ends in a zero byte, inside the table",
-                where=f"names[{len(names)}]",
-                offset=header.names.offset + at,
-            )
-        names.append(table[at + 4 : stop - 1])
-        at = stop
-    _require("names.count", 0x18, header.names.count, len(names))
-    return tuple(names)
+def read_container(body: bytes) -> Container:
+    read_header(body)
+    try:
+        container = Container.parse(body)
+    except ParseError as error:
+        error.where = (error.where or "").removeprefix("Container.")
+        raise
+    _require("names.count", 0x18, container.header.names.count, len(container.names))
+    return container
 
 
-def read_code(body: bytes | Source, header: Header) -> bytes:
-    """The unpacked code, still under any key."""
-    packed = body[header.code_offset : header.code_offset + header.packed_size]
+def _unpack_code(packed: bytes, header: Header) -> bytes:
+    """It is still under any key."""
     try:
         _require("unpacked_size", 0x24, header.unpacked_size, declared_sizes(packed)[1])
         return decompress(packed)
@@ -154,8 +147,9 @@ class Scenario:
     @classmethod
     def from_body(cls, body: bytes, key: Key | None = None) -> Self:
         """Read a loose scenario file, or a member of an archive. The key is taken on trust."""
-        header = read_header(body)
-        data = read_code(body, header)
+        container = read_container(body)
+        header = container.header
+        data = _unpack_code(container.code, header)
         if key is None and needs_key(header):
             raise UnsupportedError(
                 f"its code is enciphered (compiler version {header.compiler_version}); "
@@ -163,41 +157,42 @@ class Scenario:
                 code="missing-key",
             )
         key = key if header.compiler_version in KEYED_COMPILERS else None
-        code_end = header.code_offset + header.packed_size
         return cls(
             data=key.apply(data) if key else data,
-            kidoku=struct.unpack_from(f"<{header.kidoku.count}I", body, HEADER_BYTES),
+            kidoku=tuple(container.kidoku),
             entry_offsets=tuple(header.entrypoints),
-            names=read_names(body, header),
-            metadata=body[header.names.offset + header.names.size_bytes : header.code_offset],
+            names=tuple(name.text for name in container.names),
+            metadata=container.metadata,
             compiler_version=header.compiler_version,
             debug_entries=tuple(header.debug_entries),
             savepoints=(header.message_savepoints, header.selection_savepoints, header.start_savepoints),
-            tail=body[code_end:],
+            tail=container.tail,
             key=key,
-            packed=body[header.code_offset : code_end],
+            packed=container.code,
         )
 
     def to_body(self) -> bytes:
-        kidoku = struct.pack(f"<{len(self.kidoku)}I", *self.kidoku)
-        names = b"".join(struct.pack("<I", len(name) + 1) + name + b"\0" for name in self.names)
-        packed = self._pack()
         messages, selections, start = self.savepoints
         header = Header(
             header_size=HEADER_BYTES,
             compiler_version=self.compiler_version,
-            kidoku=Table(offset=HEADER_BYTES, count=len(self.kidoku), size_bytes=len(kidoku)),
-            names=Table(offset=HEADER_BYTES + len(kidoku), count=len(self.names), size_bytes=len(names)),
-            code_offset=HEADER_BYTES + len(kidoku) + len(names) + len(self.metadata),
+            kidoku=Table(),
+            names=Table(count=len(self.names)),
             unpacked_size=len(self.data),
-            packed_size=len(packed),
             debug_entries=list(self.debug_entries),
             entrypoints=list(self.entry_offsets),
             message_savepoints=messages,
             selection_savepoints=selections,
             start_savepoints=start,
         )
-        return b"".join((header.build(), kidoku, names, self.metadata, packed, self.tail))
+        return Container(
+            header=header,
+            kidoku=list(self.kidoku),
+            names=[Name(text=name) for name in self.names],
+            metadata=self.metadata,
+            code=self._pack(),
+            tail=self.tail,
+        ).build()
 
     def stored_code(self) -> bytes:
         """The code as it is packed: under the key, if the compiler version has one."""

@@ -1,9 +1,10 @@
-"""SEEN.TXT: an index of 10,000 slots, then the scenarios' bodies."""
+"""SEEN.TXT: an index of 10,000 slots, then the scenarios' bodies.
+
+Every command imports this to recognise files, so the declarations in `headers` are loaded only on use.
+"""
 
 import re
-import struct
-from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 
 from oldbytes.core import FormatError, InvalidValueError, Source, UnsupportedError, uncovered
 
@@ -29,8 +30,19 @@ def read_index(archive: Source) -> dict[int, tuple[int, int]]:
         raise UnsupportedError("this is an archive of AVG32, an older engine that is not supported")
     if len(archive) < INDEX_BYTES:
         raise FormatError(f"its index needs {INDEX_BYTES:,} bytes; there are only {len(archive):,}")
-    slots = enumerate(struct.iter_unpack("<II", archive[:INDEX_BYTES]))
-    return {number: slot for number, slot in slots if slot[0]}
+    return {number: slot for number, slot in _all_slots(archive) if slot[0]}
+
+
+def unused_slots(archive: Source) -> dict[int, tuple[int, int]]:
+    """Those that have a length, and yet no offset."""
+    return {number: slot for number, slot in _all_slots(archive) if not slot[0]}
+
+
+def _all_slots(archive: Source) -> Iterator[tuple[int, tuple[int, int]]]:
+    from .headers import Index
+
+    slots = enumerate(Index.parse(archive[:INDEX_BYTES]).slots)
+    return ((number, (slot.offset, slot.length)) for number, slot in slots if slot.offset or slot.length)
 
 
 def body_in(archive: Source, number: int, slot: tuple[int, int]) -> Source:
@@ -53,54 +65,18 @@ def build_archive(bodies: Mapping[int, bytes]) -> bytes:
 
 def rewrite_archive(archive: bytes, bodies: Mapping[int, bytes | None]) -> bytes:
     """Replace, add or (with None) remove scenarios. Order, gaps, the tail and damaged slots are kept."""
-    source = Source.of(archive)
-    slots = read_index(source)
-    sound = sound_slots(slots, len(archive))
-    changed = {}
+    from .headers import FilledSlot, SeenTxt
+
+    sound = sound_slots(read_index(Source.of(archive)), len(archive))
+    parsed = SeenTxt.parse(archive)
     for number, body in bodies.items():
         if not 0 <= number < SLOT_COUNT:
             raise InvalidValueError(f"expected a scenario number from 0 to {SLOT_COUNT - 1}, found {number}")
-        if number not in sound or body != source.read(*sound[number]):
-            changed[number] = body
-    kept = {number: slot for number, slot in sound.items() if number not in changed}
-    index = bytearray(archive[:INDEX_BYTES])
-    pieces: list[bytes] = []
-    shifts = []
-    done, growth = INDEX_BYTES, 0
-    for offset, length, number in sorted(_places(changed, sound)):
-        body = changed[number]
-        pieces += (archive[done:offset], body or b"")
-        struct.pack_into(
-            "<II", index, 8 * number, *((0, 0) if body is None else (offset + growth, len(body)))
-        )
-        growth += len(body or b"") - length
-        done = offset + length
-        shifts.append((done, growth))
-    ends = [end for end, _ in shifts]
-    for number, (offset, _) in kept.items():
-        if before := bisect_right(ends, offset):
-            struct.pack_into("<I", index, 8 * number, offset + shifts[before - 1][1])
-    return b"".join([index, *pieces, archive[done:]])
-
-
-def _places(numbers: Iterable[int], slots: Mapping[int, tuple[int, int]]) -> Iterator[tuple[int, int, int]]:
-    """The offset and length that each new body takes the place of, and its number."""
-    shared = overlapping(slots)
-    last_end = max((offset + length for offset, length in slots.values()), default=INDEX_BYTES)
-    present = sorted(slots)
-    for number in numbers:
-        following = bisect_left(present, number)
-        if shared:
-            # Bytes that two slots claim cannot give way, and no place among them is safe.
-            yield (
-                (*slots[number], number)
-                if number in slots and number not in shared
-                else (last_end, 0, number)
-            )
-        elif number in slots:
-            yield (*slots[number], number)
+        if number in sound:
+            parsed.slots[number].body = body
         else:
-            yield slots[present[following]][0] if following < len(present) else last_end, 0, number
+            parsed.slots[number] = FilledSlot(offset=0, length=0, body=body)
+    return parsed.build()
 
 
 def overlapping(slots: Mapping[int, tuple[int, int]]) -> set[int]:

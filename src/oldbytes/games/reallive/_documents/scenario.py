@@ -1,6 +1,5 @@
 """A scenario as a document: a loose file, or a member of an archive."""
 
-import struct
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
@@ -29,10 +28,17 @@ from oldbytes.core import (
 )
 from oldbytes.layout import record_part
 
-from .._archive.headers import HEADER_BYTES, Header, Metadata
+from .._archive.headers import HEADER_BYTES, Container, Metadata
 from .._archive.key_search import NO_KEY
 from .._archive.relocation import Replacement, relocate
-from .._archive.scenario import Scenario, is_rldev_metadata, needs_key, read_header, read_names, transform_in
+from .._archive.scenario import (
+    Scenario,
+    is_rldev_metadata,
+    needs_key,
+    read_container,
+    read_header,
+    transform_in,
+)
 from .._archive.stripping import strip_debug_data
 from .._assembly import assemble, format_element, format_marker, parse_element
 from .._bytecode import Kind, Marker
@@ -41,7 +47,6 @@ from .._game import Novel
 from .._scenario_checks import check_scenario
 from .base import RealLiveDocument
 
-_KIDOKU = Type("integer", "u32", minimum=0, maximum=0xFFFFFFFF)
 _NAME = Type("text")
 _ELEMENTS = [Type("text", kind.name.lower(), help="One statement of assembly") for kind in Kind]
 
@@ -90,58 +95,53 @@ class ScenarioDocument(RealLiveDocument, ScenarioFile):
         return check_scenario(self.read(), novel.entrypoints_of if novel.archive else None)
 
     def describe(self) -> Part:
-        source = self.source
-        parts = []
+        source, parts = self.source, []
+        container = record_part(Container, source, write=self.splice)
         if len(source) >= HEADER_BYTES:
-            parts.append(record_part(Header, source, name="header", write=self.splice))
+            parts.append(container.children[0])
         everything = [Location.of_bytes(0, len(source))]
         try:
-            parts += self._after_header(source, read_header(source))
+            read_header(source)
+            if container.error:
+                raise container.error
+            parts += self._after_header(*(part for part in container.children[1:] if part.type is not GAP))
         except Error as error:
             return Branch("", RECORD, parts, everything, error=error)
         return Branch("", RECORD, parts, everything)
 
-    def _after_header(self, source: Source, header: Header) -> Iterator[Part]:
-        start = header.names.offset + header.names.size_bytes
-        metadata = source[start : header.code_offset]
-        kidoku = LazyList(header.kidoku.count, self._kidoku_value)
-        yield Branch("kidoku", LIST, kidoku, [Location.of_bytes(HEADER_BYTES, header.kidoku.size_bytes)])
-        place = [Location.of_bytes(header.names.offset, header.names.size_bytes)]
-        yield Branch("names", LIST, lambda: list(self._names(header, metadata)), place)
-        if is_rldev_metadata(metadata):
-            yield record_part(Metadata, source, start, name="metadata", write=self.splice)
-        elif metadata:
-            yield Leaf("metadata", BYTES, metadata, [Location.of_bytes(start, len(metadata))])
-        yield _CodePart(self, Location.of_bytes(header.code_offset, header.packed_size))
-        if (end := header.code_offset + header.packed_size) < len(source):
-            yield Leaf(
-                "tail", GAP, source.window(end, len(source)), [Location.of_bytes(end, len(source) - end)]
+    def _after_header(
+        self, kidoku: Part, names: Part, metadata: Part, code: Part, tail: Part
+    ) -> Iterator[Part]:
+        """The container's parts, with labels for the markers, the names as text, and the code unpacked."""
+        stored = bytes(metadata.content())
+        markers = LazyList(len(kidoku.children), lambda index: _labelled(kidoku.children[index]))
+        yield Branch("kidoku", LIST, markers, kidoku.locations)
+        yield Branch("names", LIST, lambda: list(self._names(names, stored)), names.locations)
+        if is_rldev_metadata(stored):
+            yield record_part(
+                Metadata, self.source, metadata.locations[0].start, name="metadata", write=self.splice
             )
+        elif stored:
+            yield Leaf("metadata", BYTES, stored, metadata.locations)
+        yield _CodePart(self, code.locations[0])
+        if len(tail.content()):
+            yield Leaf("tail", GAP, tail.content(), tail.locations)
 
-    def _kidoku_value(self, index: int) -> Part:
-        at = HEADER_BYTES + 4 * index
-        (value,) = struct.unpack("<I", self.source.read(at, 4))
-        return Leaf(
-            "",
-            _KIDOKU,
-            value,
-            [Location.of_bytes(at, 4)],
-            store=lambda new: self.splice(at, 4, struct.pack("<I", new)),
-            label=format_marker(value),
-        )
-
-    def _names(self, header: Header, metadata: bytes) -> Iterator[Part]:
-        names, transform = read_names(self.source, header), transform_in(metadata)
+    def _names(self, listed: Part, metadata: bytes) -> Iterator[Part]:
+        names, transform = [name.text for name in read_container(self.data).names], transform_in(metadata)
 
         def store(index: int, text: Value) -> None:
             changed = (*names[:index], transform.encode(str(text)), *names[index + 1 :])
             self.store(replace(self.scenario, names=changed))
 
-        at = header.names.offset
-        for index, name in enumerate(names):
-            place = [Location.of_bytes(at, len(name) + 5)]
-            yield Leaf("", _NAME, transform.decode(name), place, store=partial(store, index))
-            at += len(name) + 5
+        for index, (name, part) in enumerate(zip(names, listed.children, strict=True)):
+            yield Leaf("", _NAME, transform.decode(name), part.locations, store=partial(store, index))
+
+
+def _labelled(marker: Part) -> Part:
+    value = marker.value
+    assert isinstance(value, int)
+    return Leaf("", marker.type, value, marker.locations, store=marker.set, label=format_marker(value))
 
 
 class _CodePart(Part):

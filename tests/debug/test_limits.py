@@ -10,8 +10,8 @@ from oldbytes.debug import Debugger, Scripted, compare, explore, run
 from oldbytes.debug._debugger import breakpoints, profiles, reopening
 from oldbytes.debug._history import dumps
 from oldbytes.debug._runs import compare as _comparing
-from oldbytes.debug._runs import explore as _exploring
 from oldbytes.debug._runs import scripted
+from oldbytes.debug._runs import search as _exploring
 from tests.debug.debugger.scripts import launch, write
 from tests.games.reallive.machine.scripts import machine_of, workspace_of
 

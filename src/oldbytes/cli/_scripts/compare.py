@@ -5,20 +5,36 @@ from pathlib import Path
 
 import click
 
-from oldbytes.core import plural
-from oldbytes.debug import Scripted, Setup, compare, open_machine
+from oldbytes.core import Problem, plural
+from oldbytes.debug import Comparison, Scripted, Setup, compare, open_machine
+from oldbytes.debug._machine.opening import AnyMachine
 from oldbytes.debug._machine.user_input import unquoted
+from oldbytes.debug._runs.scripted import problem_at
 from oldbytes.plugin.commands import PATH, Opener, Output, command, opens_files
 
 from .options import answer_options, max_steps_option, open_game, setup_options, warn_of_unused
-from .reports import side_json
+from .reports import click_text, place_json, place_of, side_json
 
 _AGREEMENTS = {
     "halted": "both halt",
     "fault": "both meet the same fault",
-    "waiting": "both wait for an answer; give more with --choose to go further",
-    "limit": "the step limit ends the comparison; raise --max-steps to go further",
+    "waiting": "both wait for an answer{where}; give more with --choose to go further",
+    "limit": "the step limit ends the comparison{where}; raise --max-steps to go further",
 }
+
+
+def _is_in_a_menu(machine: AnyMachine, result: Comparison) -> bool:
+    """Clicking did not get it out; or it waits for a button, before any text."""
+    wait = machine.waiting
+    return bool(wait and (wait.kind == "click" or (wait.is_menu and not result.messages)))
+
+
+def _stuck_in_menu(machine: AnyMachine) -> Problem:
+    wait = machine.waiting
+    ways = [f"--choose {each.number}" for each in wait.choices if each.enabled] if wait else []
+    ways = ways or [f"--click {click_text(each)}" for each in machine.clicks()]
+    message = f"both builds stay in this menu; go on with {' or '.join(ways[:8])}"
+    return problem_at(machine, machine.address, "stuck-in-menu", "error", message)
 
 
 @command("compare")
@@ -44,6 +60,7 @@ def compare_command(
     """Run A and B with the same answers, and name the first thing that they do differently.
 
     What counts is text, pauses, choices, graphics and sound, every change to a variable, and how they end.
+    The exit status is 1 if they differ, or never get past a menu.
     """
     a, b = machines = [open_machine(open_game(opener, path), setup) for path in (first, second)]
     players = [scripted(), scripted()]
@@ -55,16 +72,23 @@ def compare_command(
         warn_of_unused(players[0], a)
     sides = list(zip("AB", result.difference or (), machines, strict=False))
     difference = {name.lower(): side_json(side, machine) for name, side, machine in sides}
+    stuck = [_stuck_in_menu(a)] if result.status == "waiting" and _is_in_a_menu(a, result) else []
     out.json(
         {
             "same": not sides,
             "agreed": result.agreed,
             "status": result.status,
             "difference": difference or None,
+            "stopped": place_json(a, a.address),
+            "problems": [each.to_json() for each in stuck],
         }
     )
+    if stuck:
+        out.line(f"Only {plural(result.agreed, 'action')} could be compared.\n{stuck[0]}")
+        return 1
     if result.status:
-        out.line(f"No difference in {plural(result.agreed, 'action')}; {_AGREEMENTS[result.status]}.")
+        how = _AGREEMENTS[result.status].format(where=f" in {place_of(a, a.address)}")
+        out.line(f"No difference in {plural(result.agreed, 'action')}; {how}.")
         return 0
     out.line(f"They differ after {plural(result.agreed, 'action')}.")
     for name, side, machine in sides:

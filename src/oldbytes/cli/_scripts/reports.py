@@ -1,12 +1,38 @@
 """What run, compare and explore say of their results, in words and as JSON."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import groupby
 
 from oldbytes.core import Problem, plural
-from oldbytes.debug import Exploration, Fault, Frame, Run, Wait
+from oldbytes.debug import Address, Click, Exploration, Fault, Frame, Run, Wait
 from oldbytes.debug._machine.opening import AnyMachine
 from oldbytes.debug._runs.compare import Side
+
+_MOST_MISSING_FILES = 3
+_MOST_CLICKS = 8
+
+
+def click_text(click: Click) -> str:
+    return f"{click.x},{click.y}" + ",right" * (click.button == "right")
+
+
+def place_of(machine: AnyMachine, address: Address) -> str:
+    return f"{machine.unit(address.unit).name} at 0x{address.offset:X}"
+
+
+def place_json(machine: AnyMachine, address: Address) -> dict[str, object]:
+    name, line = machine.unit(address.unit).name, machine.instruction(address).line
+    return {"file": name, "offset": address.offset, "line": line}
+
+
+def missing_files(problems: Iterable[Problem]) -> Problem | None:
+    """One warning in place of many, for a script that is run without its pictures and sounds."""
+    missing = [each for each in problems if each.code == "missing-file"]
+    if len(missing) <= _MOST_MISSING_FILES:
+        return None
+    message = f"{missing[0].message}, as for {len(missing) - 1:,} more files (--json lists them)"
+    return replace(missing[0], message=message)
 
 
 def _stack_lines(fault: Fault) -> Iterator[str]:
@@ -72,8 +98,7 @@ def ending_problems(machine: AnyMachine) -> list[Problem]:
 
 
 def ending(result: Run, machine: AnyMachine) -> str:
-    name, offset = machine.unit(machine.address.unit).name, machine.address.offset
-    place = f"in {name} at 0x{offset:X}, after {plural(result.steps, 'step')}"
+    place = f"in {place_of(machine, machine.address)}, after {plural(result.steps, 'step')}"
     if result.fault:
         hint = [] if machine.setup.lenient else ["To repair faults and go on, use --lenient."]
         return "\n".join([f"Fault: {result.fault} [{result.fault.code}]", *_stack_lines(result.fault), *hint])
@@ -81,6 +106,8 @@ def ending(result: Run, machine: AnyMachine) -> str:
         hint = {"choice": ["; answer with --choose"], "click": ["; answer with --click"]}.get(
             result.waiting.kind, []
         )
+        if result.waiting.kind == "click" and len(clicks := machine.clicks()) > 1:
+            hint.append(f", such as {' or '.join(map(click_text, clicks[:_MOST_CLICKS]))}")
         return "".join([f"Waiting {place}", *hint, "."])
     if result.status == "limit":
         return f"Stopped at the limit {place}. If this is no endless loop, raise --max-steps."
@@ -98,7 +125,6 @@ def side_json(side: Side, machine: AnyMachine) -> dict[str, object]:
 
 def unreached_json(result: Exploration, machine: AnyMachine) -> list[dict[str, object]]:
     return [
-        {"file": machine.unit(said.address.unit).name, "offset": said.address.offset}
-        | {"line": machine.instruction(said.address).line, "speaker": said.speaker, "text": said.text}
+        place_json(machine, said.address) | {"speaker": said.speaker, "text": said.text}
         for said in result.unreached
     ]

@@ -5,12 +5,13 @@ reads `variables`, sends output to `channels`, counts `profiles`, and takes up a
 `soaking` and `bisecting` drive many debuggers to find a fault and its cause.
 """
 
+from .._runs.scripted import skip_pauses
 from .bisecting import Bisection, bisect
 from .breakpoints import Breakpoint, Breakpoints
 from .channels import CHANNELS, Logged
 from .checks import Checks
 from .profiles import Profile, RoutineCost
-from .session import Debugger, engine_call, skip_pauses, variable_of
+from .session import Debugger, engine_call, variable_of
 from .soaking import SOAK_STEPS, Soak, Trouble, play_through, soak
 from .stops import Failure, Moment, Stop, Thread, Write
 from .variables import Variable

@@ -24,8 +24,8 @@ from .._history.script_timeline import ScriptTimeline
 from .._machine.opening import AnyMachine, open_machine
 from .._machine.program import Address, Frame, Instruction, Value
 from .._machine.protocol import Setup
-from .._machine.screen import Answer, Click, Control, Wait
-from .._runs.scripted import MAX_STEPS, Player
+from .._machine.screen import Answer, Control
+from .._runs.scripted import MAX_STEPS, Player, skip_pauses
 from .._symbols.sidecars import SymbolSearch
 from .._symbols.source_map import Code
 from .._symbols.watch_expressions import parse
@@ -39,11 +39,6 @@ from .stops import Stop, Thread, Write
 from .variables import Variable, Variables
 
 _FRAMES_IN_A_DUMP = 100
-
-
-def skip_pauses(wait: Wait) -> Answer | None:
-    """A player who goes on at every pause, and leaves choices and clicks to the user."""
-    return Click() if wait.kind in ("pause", "time") else None
 
 
 def path_of(workspace: Workspace | None) -> Path | None:

@@ -1,6 +1,7 @@
 """Playing random routes unattended, and grouping what goes wrong by its cause."""
 
 import random
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
@@ -8,6 +9,8 @@ from dataclasses import dataclass, field
 from oldbytes.core import Error
 
 from .._history.dumps import Dump
+from .._machine.events import Answered, Event, Said
+from .._machine.opening import AnyMachine
 from .._machine.program import Address
 from .._machine.screen import Answer, Click, Wait
 from .._runs.scripted import Player
@@ -15,6 +18,7 @@ from .session import Debugger
 
 SOAK_STEPS = 1_000_000
 _LIMIT = "limit"
+_PERSISTENCE = 0.8
 
 
 @dataclass
@@ -35,7 +39,10 @@ class Trouble:
 @dataclass
 class Soak:
     endings: Counter[str] = field(default_factory=Counter)
-    """How many runs ``halted``, met a ``fault``, a ``check`` or the ``limit``, or were left ``waiting``."""
+    """How many runs ``halted``, met a ``fault``, a ``check`` or the ``limit``, or were left ``waiting``.
+
+    One that is ``unfinished`` was still getting on with the story at the limit, which is no failure.
+    """
     steps: int = 0
     troubles: list[Trouble] = field(default_factory=list)
     """The commonest first."""
@@ -46,16 +53,21 @@ def random_player(debugger: Debugger, seed: int) -> Player:
     # Only random() is promised to give the same numbers in every version of Python.
     fraction = random.Random(f"route {seed}").random
 
+    previous: tuple[Address | None, Click] = None, Click()
+
     def answer(wait: Wait) -> Answer | None:
+        nonlocal previous
         if wait.kind == "choice":
             numbers = [each.number for each in wait.choices if each.enabled] if wait.choices else [0, 1, 2, 3]
             return numbers[int(fraction() * len(numbers))] if numbers else None
-        if wait.kind == "pause":
+        if wait.kind != "click":
             return Click()
-        screen = debugger.machine.screen()
-        areas = [*(each.area for each in screen.hot_areas if each.area), (0, 0, screen.width, screen.height)]
-        x, y, width, height = areas[int(fraction() * len(areas))]
-        return Click(int(x + fraction() * width), int(y + fraction() * height))
+        # As a player would, it mostly goes on with a button that has kept it in the same menu.
+        clicks, (place, latest) = debugger.machine.clicks(), previous
+        if place != debugger.machine.address or latest not in clicks or fraction() > _PERSISTENCE:
+            latest = clicks[int(fraction() * len(clicks))]
+        previous = debugger.machine.address, latest
+        return latest
 
     return answer
 
@@ -65,6 +77,29 @@ def play_through(debugger: Debugger, max_steps: int) -> str:
     while (stop := debugger.resume(max_steps - debugger.machine.steps)).reason == "break":
         pass
     return stop.reason
+
+
+class _Pulse:
+    """Tells a long route from an endless loop."""
+
+    def __init__(self, machine: AnyMachine) -> None:
+        self._machine, self._read = machine, set[int]()
+        self._new_message = self._message = self._choice = -1
+        """The latest step with each."""
+        machine.listeners.append(self._hear)
+
+    def _hear(self, event: Event) -> None:
+        if isinstance(event, Said):
+            self._message, known = self._machine.steps, len(self._read)
+            self._read.add(hash((event.address, re.sub("[0-9０-９]+", "", event.text))))
+            self._new_message = self._message if len(self._read) > known else self._new_message
+        elif isinstance(event, Answered) and event.wait.kind != "pause":
+            self._choice = self._machine.steps
+
+    @property
+    def is_healthy(self) -> bool:
+        """In the latter half of the run it read something new, or both read and chose."""
+        return max(self._new_message, min(self._message, self._choice)) > self._machine.steps // 2
 
 
 def soak(launch: Callable[[int], Debugger], seeds: Iterable[int], *, max_steps: int = SOAK_STEPS) -> Soak:
@@ -77,11 +112,13 @@ def soak(launch: Callable[[int], Debugger], seeds: Iterable[int], *, max_steps: 
         for seed in seeds:
             debugger = launch(seed)
             debugger.player = random_player(debugger, seed)
+            pulse = _Pulse(debugger.machine)
             try:
                 ending = play_through(debugger, max_steps)
             except Error as error:
                 error.message += f" (on the route of seed {seed})"
                 raise
+            ending = "unfinished" if ending == _LIMIT and pulse.is_healthy else ending
             result.endings[ending] += 1
             result.steps += debugger.machine.steps
             if ending in ("fault", "check", "limit"):

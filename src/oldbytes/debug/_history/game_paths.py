@@ -22,7 +22,7 @@ def hint_for(program: str, file: AnyPath) -> str:
         game = os.path.join(_folder_of(program), os.path.basename(program))
         return Path(os.path.relpath(game, _folder_of(file))).as_posix()
     except ValueError:
-        return program  # It is on another drive.
+        return os.path.basename(program)  # It is on another drive, and a full path may hold the user's name.
 
 
 def follow_hint(hint: str, file: AnyPath) -> str:

@@ -94,6 +94,8 @@ class Wait:
     choices: tuple[Choice, ...] = ()
     milliseconds: int | None = None
     """In ``live`` mode, how much longer it lasts if the player does nothing."""
+    is_menu: bool = False
+    """Whether ``choices`` are the buttons of a menu, and not a turn in the story."""
 
 
 class Control(NamedTuple):

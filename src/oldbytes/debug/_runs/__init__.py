@@ -1,3 +1,3 @@
 """Running a machine without a debugger: with `scripted` answers, to `compare` two, or to `explore` its
-choices.
+choices by a `search`.
 """

@@ -40,6 +40,8 @@ class Comparison:
     difference: tuple[Side, Side] | None = None
     status: Outcome | None = None
     """If there is no difference, how the runs ended. After ``limit`` or ``waiting`` there may be more."""
+    messages: int = 0
+    """If there is no difference, how many were shown."""
 
 
 class _Action(NamedTuple):
@@ -62,6 +64,7 @@ class _Watcher:
         self._trail: deque[Address] = deque(maxlen=_TRAIL_STEPS)
         self._has_shown_text = False
         self._messages = self._patience_ends = 0
+        self.said = 0
         self.quiet_steps = 0
         """How long it has run since its last action or drawing."""
 
@@ -124,7 +127,7 @@ class _Watcher:
         if isinstance(event, Drawn):
             self._has_shown_text, self.quiet_steps = True, 0
         elif isinstance(event, Said):
-            self._has_shown_text = True
+            self._has_shown_text, self.said = True, self.said + 1
             if not self._ignore_text:
                 self._pending.extend(_showing(event))
         elif isinstance(event, Asked) and not (self._ignore_text and event.wait.kind == "pause"):
@@ -198,11 +201,11 @@ def compare(
         for agreed, (this, that) in enumerate(zip(ones, others, strict=False)):
             if this.key == that.key:
                 if this.outcome:
-                    return Comparison(agreed, status=this.outcome)
+                    return Comparison(agreed, status=this.outcome, messages=one.said)
                 continue
             # Markers and typesetting use up steps, so only a machine that has long been idle is in a loop.
             stopped = one if this.outcome == "limit" else other if that.outcome == "limit" else None
             if stopped and not stopped.quiet_steps * 2 > (max_steps or _PATIENCE_STEPS) > _TRAIL_STEPS:
-                return Comparison(agreed, status="limit")
+                return Comparison(agreed, status="limit", messages=one.said)
             return Comparison(agreed, (one.side(this), other.side(that)))
     raise AssertionError("every run ends with an outcome")

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
-from oldbytes.core import Error, Problem
+from oldbytes.core import Error, Problem, Severity
 
 from .._machine.events import Answered, Event, Media, Noted, Overflowed, Printed, Said, Skipped
 from .._machine.opening import AnyMachine
@@ -24,6 +24,7 @@ _MOST_CHARACTERS = 5_000_000
 """Both are beyond a route of the longest novels, so a transcript this long is an endless loop."""
 _MOST_IDLE_CLICKS = 20
 _MOST_KEPT = 1000
+_ONCE_FOR_EACH_FILE = ("missing-file", "damaged-file")
 
 
 class Scripted:
@@ -47,6 +48,11 @@ class Scripted:
             return self.clicks.popleft()
         self._idle_clicks += 1
         return Click() if self._idle_clicks <= _MOST_IDLE_CLICKS else None
+
+
+def skip_pauses(wait: Wait) -> Answer | None:
+    """A player who goes on at every pause, and leaves choices and clicks to others."""
+    return Click() if wait.kind in ("pause", "time") else None
 
 
 def in_turn(first: Player | None, second: Player) -> Player:
@@ -90,11 +96,12 @@ def problem_of(event: Noted | Overflowed, machine: AnyMachine) -> Problem:
         event = Noted(
             event.address, "overflow", "warning", f"the text overflows its window: {event.text[:60]!r}"
         )
-    unit, offset = event.address
-    line = machine.instruction(event.address).line
-    return Problem(
-        event.code, event.severity, event.message, file=machine.unit(unit).name, offset=offset, line=line
-    )
+    return problem_at(machine, event.address, event.code, event.severity, event.message)
+
+
+def problem_at(machine: AnyMachine, address: Address, code: str, severity: Severity, message: str) -> Problem:
+    file, line = machine.unit(address.unit).name, machine.instruction(address).line
+    return Problem(code, severity, message, file=file, offset=address.offset, line=line)
 
 
 def give_answer(machine: AnyMachine, answer: Answer) -> None:
@@ -135,6 +142,8 @@ class _Recorder:
             run.printed.append(event.text)
         elif isinstance(event, Noted | Overflowed):
             key = (event.address, event.code if isinstance(event, Noted) else "")
+            if isinstance(event, Noted) and event.code in _ONCE_FOR_EACH_FILE:
+                key = (event.address, event.message)
             if key not in self._reported:
                 self._reported.add(key)
                 run.problems.append(problem_of(event, self._machine))

@@ -6,7 +6,7 @@ from bisect import bisect_right
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence, Set
 from functools import cached_property
 from itertools import islice
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from oldbytes.core import InvalidValueError, NotFoundError
 from oldbytes.debug import (
@@ -57,6 +57,28 @@ if TYPE_CHECKING:
 
     from .probing import Prober
     from .screen.painter import Painter
+
+T = TypeVar("T")
+
+
+class _Addresses(Set[Address]):
+    """A view of some places."""
+
+    def __init__(self, places: Collection[int]) -> None:
+        self._places = places
+
+    def __contains__(self, address: object) -> bool:
+        return isinstance(address, Address) and place_of(address) in self._places
+
+    def __iter__(self) -> Iterator[Address]:
+        return map(address_of, self._places)
+
+    def __len__(self) -> int:
+        return len(self._places)
+
+    @classmethod
+    def _from_iterable(cls, addresses: Iterable[T]) -> set[T]:
+        return set(addresses)
 
 
 class RealLiveMachine(Stepper, HasScreen):
@@ -176,7 +198,7 @@ class RealLiveMachine(Stepper, HasScreen):
         return {number: Address(unit, offset) for number, offset in sorted(offsets.items())}
 
     def visited(self) -> Set[Address]:
-        return set(map(address_of, self._following))
+        return _Addresses(self._following)
 
     def modules(self) -> Sequence[str]:
         return MODULES

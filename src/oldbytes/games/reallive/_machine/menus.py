@@ -49,7 +49,8 @@ def open_menu(machine: Stepper, menu: Menu, under: Wait | None = None) -> None:
         return
     areas = machine.console.menu_areas(len(choices))
     machine.system.menu = OpenMenu(menu, under)
-    machine.wait(Wait("choice", tuple(c._replace(area=area) for c, area in zip(choices, areas, strict=True))))
+    placed = tuple(choice._replace(area=area) for choice, area in zip(choices, areas, strict=True))
+    machine.wait(Wait("choice", placed, is_menu=True))
 
 
 def choose(machine: Stepper, answer: Answer) -> None:

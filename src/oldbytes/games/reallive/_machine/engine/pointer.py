@@ -9,7 +9,7 @@ Button: TypeAlias = Literal["left", "right"]
 
 UP, HELD, RELEASED = range(3)
 """A button stays released until ``FlushClick``."""
-_GESTURE = (None, None, HELD, HELD, RELEASED)
+_GESTURE = (None, HELD, RELEASED)
 """A click, as one state for each turn of a script's loop: a move, a press and a release."""
 
 
@@ -28,6 +28,8 @@ class Pointer:
     """The button of a click that was given as an answer, while the script is shown it turn by turn."""
     turns: int = 0
     """How often the script's loop has come round since that click began, or since it last waited."""
+    since_step: int = 0
+    """When the first of those turns ended."""
     pollers: tuple[int, ...] = ()
     """The places that have looked in this turn."""
     asked_at: int = -1
@@ -49,12 +51,13 @@ class Pointer:
         self.x, self.y, self.clicking = click
         self.turns, self.pollers, self.aimed = 0, (), None
 
-    def look(self, place: int) -> bool:
+    def look(self, place: int, step: int) -> bool:
         """Note that an instruction polls. True if this is the moment when the click is released."""
         if place not in self.pollers:
             self.pollers += (place,)
             return False
         self.pollers, self.turns = (place,), self.turns + 1
+        self.since_step = step if self.turns == 1 else self.since_step
         if self.clicking and (state := _GESTURE[min(self.turns, len(_GESTURE) - 1)]):
             self.set_button(self.clicking, state)
             if state == RELEASED:

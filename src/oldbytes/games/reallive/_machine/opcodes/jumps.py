@@ -70,6 +70,11 @@ def gosub_with(engine: Engine, targets: Targets, *specials: Datum) -> Effect:
 
 @opcode("jump", "i", "i i")
 def jump(engine: Engine, scene: int, entrypoint: int = 0) -> Goto:
+    """Nothing comes after a jump, so if its scenario is missing, the repair is to leave that part out."""
+    program = engine.program
+    if scene not in program and (later := [each for each in program.numbers if each > scene]):
+        engine.complain("bad-jump", f"there is no scenario {scene}", f"went on in scenario {later[0]}")
+        scene, entrypoint = later[0], 0
     return Goto(_entry(engine, scene, entrypoint))
 
 

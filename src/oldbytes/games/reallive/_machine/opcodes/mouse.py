@@ -23,6 +23,8 @@ _CLICK = Wait("click")
 _TURNS_BEFORE_ASKING = 300
 """A script that keeps looking at the mouse, for three seconds of its time, is waiting for a click."""
 _TURNS_BEFORE_ASKING_AGAIN = 30
+_STEPS_BEFORE_ASKING, _LEAST_TURNS = 10_000, 10
+"""A loop that does much in each turn is asked sooner."""
 _NO_BUTTON = -1
 
 
@@ -52,23 +54,29 @@ def _begin_click(engine: Engine) -> None:
     pointer.aimed = None if is_cancel else reply
 
 
+def _is_time_to_ask(engine: Engine) -> bool:
+    pointer = engine.pointer
+    if pointer.turns < _LEAST_TURNS:
+        return False
+    is_heavy = engine.steps - pointer.since_step >= _STEPS_BEFORE_ASKING
+    is_same_menu = pointer.asked_at in pointer.pollers and pointer.turns >= _TURNS_BEFORE_ASKING_AGAIN
+    return is_heavy or is_same_menu or pointer.turns >= _TURNS_BEFORE_ASKING
+
+
 def _poll(engine: Engine) -> Wait | None:
     """What to ask, if it is time to."""
     pointer = engine.pointer
     if engine.reply is not None:
         _begin_click(engine)
-    if pointer.look(engine.place) and pointer.group is not None and pointer.left:
+    if pointer.look(engine.place, engine.steps) and pointer.group is not None and pointer.left:
         pointer.decided = button_under_pointer(engine)
     if engine.is_live:
         engine.poll()
         return None
-    is_same_menu = pointer.asked_at in pointer.pollers
-    if pointer.turns >= _TURNS_BEFORE_ASKING or (
-        is_same_menu and pointer.turns >= _TURNS_BEFORE_ASKING_AGAIN
-    ):
+    if _is_time_to_ask(engine):
         pointer.asked_at = engine.place
         choices = button_choices(engine)
-        return Wait("choice", (*choices, CANCEL)) if choices else _CLICK
+        return Wait("choice", (*choices, CANCEL), is_menu=True) if choices else _CLICK
     if len(pointer.pollers) == 1:
         engine.clock.pass_time(FRAME_MS)
     return None
@@ -104,7 +112,7 @@ def wait_click(engine: Engine, milliseconds: int, *targets: Reference) -> Effect
     fill(engine, targets, _position(engine))
     if engine.is_live:
         return Wait("click", milliseconds=max(1, milliseconds))
-    pointer.look(engine.place)
+    pointer.look(engine.place, engine.steps)
     return _CLICK if pointer.turns >= _TURNS_BEFORE_ASKING else wait(engine, milliseconds)._replace(result=0)
 
 

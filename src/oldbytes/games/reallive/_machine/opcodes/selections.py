@@ -23,12 +23,12 @@ class Offer(NamedTuple):
     effects: Mapping[str, int]
 
 
-def _ask(engine: Engine, choices: Sequence[Choice]) -> Effect:
+def _ask(engine: Engine, choices: Sequence[Choice], *, is_menu: bool = False) -> Effect:
     engine.console.end_message()
     engine.system.selection = engine.savepoint()
     if engine.allows_savepoint(1, "SAVEPOINT_SELCOM"):
         engine.system.savepoint = engine.system.selection
-    return Wait("choice", tuple(choices))
+    return Wait("choice", tuple(choices), is_menu=is_menu)
 
 
 def _button_areas(engine: Engine, count: int) -> list[Area] | None:
@@ -73,7 +73,7 @@ def _select_button(engine: Engine, group: int, extra: Sequence[Choice]) -> Effec
         return wrap(engine.reply)
     engine.pointer.group = group
     choices = button_choices(engine)
-    return _ask(engine, [*choices, *extra] if choices else [])
+    return _ask(engine, [*choices, *extra] if choices else [], is_menu=True)
 
 
 @opcode("select_objbtn", "i")

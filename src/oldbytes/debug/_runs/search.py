@@ -83,9 +83,10 @@ class _Effort:
     def renew(self) -> None:
         self.steps = self.menu_steps = self.clicks = 0
 
-    @property
-    def is_idle(self) -> bool:
-        return self.clicks >= _MOST_IDLE_CLICKS or self.menu_steps >= min(self.patience, _MOST_IDLE_STEPS)
+    def is_idle(self, *, is_promising: bool) -> bool:
+        """A menu that has led to the story gets all the route's patience."""
+        most_steps = self.patience if is_promising else min(self.patience, _MOST_IDLE_STEPS)
+        return self.clicks >= _MOST_IDLE_CLICKS or self.menu_steps >= most_steps
 
 
 class Search:
@@ -104,6 +105,7 @@ class Search:
         self._read: set[int] = set()
         self._wasted_steps = 0
         self._menus: dict[Menu, Route] = {}
+        self._fruitful: set[Menu] = set()
         self._left: set[Menu] = set()
 
     @property
@@ -137,7 +139,8 @@ class Search:
         """Those that no click left. If none of the script's messages was read, at least the first menu."""
         untried = {menu for menu, answer in self._queued if not self._taken[menu, answer]}
         dead = [menu for menu in self._menus if menu not in self._left | untried]
-        if not dead and are_messages_due and not self._read:
+        has_failed = any(each.problem.severity == "error" for each in self.findings.values())
+        if are_messages_due and not (dead or self._read or has_failed):
             dead = list(self._menus)[:1]
         return [(menu[0], self._menus[menu]) for menu in dead]
 
@@ -176,7 +179,8 @@ class Search:
                 self._menus.setdefault(here, route)
             if sum(isinstance(each, int) for each in route.answers) >= _LONGEST_ROUTE:
                 return "limit"
-            if effort.is_idle:
+            latest_menu = spare[0].option if spare else option
+            if effort.is_idle(is_promising=bool(latest_menu and latest_menu[0] in self._fruitful)):
                 return "stalled"
             if not is_new:
                 return "merged"
@@ -187,6 +191,8 @@ class Search:
     def _learn(self, option: Option, *, is_fruitful: bool, has_left: bool, is_new: bool) -> None:
         if has_left or is_fruitful:
             self._left.add(option[0])
+        if is_fruitful:
+            self._fruitful.add(option[0])
         earned = _FOR_NEW_TEXT if is_fruitful else _FOR_A_CHANGE if is_new and not has_left else _FOR_NOTHING
         self._earned[option] = self._earned.get(option, _FOR_A_CHANGE) + earned
 
@@ -213,7 +219,7 @@ class Search:
             if len(self._read) > known:
                 effort.renew()
             elif outcome.transcript or route.start or (is_in_menu and outcome.waiting):
-                # Work that shows nothing may be long and still end, so on a route only the limit cuts it short.
+                # Work that shows nothing may be long and still end: on a route, only the limit cuts it short.
                 effort.steps += spent
                 effort.menu_steps += spent * is_in_menu * bool(outcome.waiting)
                 self._wasted_steps += spent

@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+from contextlib import contextmanager
 from importlib.resources import files
 from string import Template
 
@@ -53,30 +54,29 @@ def said(result):
     return [(each.speaker, each.text) for each in result.transcript]
 
 
-def run_rlvm(program, folder, *options):
-    """What rlvm prints for a game that ends by itself."""
+@contextmanager
+def x_server(program, folder, *options):
+    """The environment for an rlvm that draws on a screen of its own."""
     read, write = os.pipe()
     screen = [program("Xvfb"), "-displayfd", str(write), "-screen", "0", "800x600x24", "-nolisten", "tcp"]
     with (
-        subprocess.Popen(screen, pass_fds=[write], stderr=subprocess.DEVNULL) as server,
+        subprocess.Popen([*screen, *options], pass_fds=[write], stderr=subprocess.DEVNULL) as server,
         open(read, "rb") as pipe,
     ):
         os.close(write)
         try:
-            display = f":{int(pipe.readline())}"
-            environment = os.environ | {"DISPLAY": display, "HOME": str(folder), "SDL_AUDIODRIVER": "dummy"}
-            command = [program("rlvm"), "--font", dejavu(), *options, str(folder)]
-            done = subprocess.run(
-                command,
-                env=environment,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.STDOUT,
-                timeout=90,
-                check=True,
-            )
+            own = {"DISPLAY": f":{int(pipe.readline())}", "HOME": str(folder), "SDL_AUDIODRIVER": "dummy"}
+            yield os.environ | own | {"SDL_VIDEO_WINDOW_POS": "0,0"}
         finally:
             server.terminate()
-    return done.stdout
+
+
+def run_rlvm(program, folder, *options):
+    """What rlvm prints for a game that ends by itself."""
+    with x_server(program, folder) as environment:
+        command = [program("rlvm"), "--font", dejavu(), *options, str(folder)]
+        output = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+        return subprocess.run(command, env=environment, timeout=90, check=True, **output).stdout
 
 
 def dejavu():

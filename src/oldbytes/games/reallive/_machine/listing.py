@@ -75,7 +75,7 @@ def start_of_message(script: Script, id: str) -> Address | None:
     """``id`` is the translators', without the scenario's name."""
     from .._text import Passage, script_of
 
-    place = script_of(script.scenario).places.get(id)
+    place = script_of(script.scenario).find(id)
     if place is None:
         return None
     index = place.start if isinstance(place, Passage) else min([place.index, *place.writers])
@@ -86,7 +86,8 @@ def message_at(script: Script, index: int) -> str | None:
     """The id of the message or the first label that an element is a part of."""
     from .._text import Passage, script_of
 
-    for id, place in script_of(script.scenario).places.items():
+    texts = script_of(script.scenario)
+    for id, place in (*texts.places.items(), *texts.strings.items()):
         if place.start <= index < place.stop if isinstance(place, Passage) else place.index == index:
             return id
     return None

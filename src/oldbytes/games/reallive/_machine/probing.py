@@ -26,7 +26,8 @@ _MOST_TRIALS = 200
 _TRIAL_STEPS = 10_000
 _STEPS_TO_DECIDE = 1000
 _ALL_STEPS = 150_000
-_STEPS_A_VISIT = 4000
+_STEPS_A_VISIT = 500
+_STEPS_OF_A_CHEAP_MENU = 2000
 _CALLERS_IN_A_MENU = 8
 _UNSTATED_SCREEN = (1280, 1024)
 """Without Gameexe.ini, a game's buttons may be outside the screen that we assume."""
@@ -120,7 +121,7 @@ class Prober:
         core = snapshot.state.core
         menu = (core.place, *(caller[0] for caller in core.stack[-_CALLERS_IN_A_MENU:]))
         self._debts[menu] = max(0, self._debts[menu] - _STEPS_A_VISIT)
-        if not self._debts[menu]:
+        if menu not in self._known or self._debts[menu] < _STEPS_OF_A_CHEAP_MENU:
             self._steps = 0
             with np.errstate(all="ignore"):
                 self._known[menu] = self._find(snapshot)

@@ -15,6 +15,7 @@ from oldbytes.debug import (
 from .actions import Action, Actions
 from .compiler.hot_code import LONGEST_TRACE, Entry, Region
 from .engine import Engine
+from .engine.clock import LIVE_FRAME_MS
 from .engine.effects import Call, Effect, Goto, Menu, Return, Savepoint, Sleep, Stop
 from .engine.memory import (
     FRESH_INTS,
@@ -26,8 +27,6 @@ from .engine.memory import (
 from .engine.mixer import VOICE
 from .engine.windows.rlbabel_dll import BabelState
 from .program import OFFSET_MASK, Program
-
-_LIVE_FRAME_MS = 20
 
 
 class Stepper(Engine):
@@ -53,7 +52,7 @@ class Stepper(Engine):
             effect = (self._actions.get(self.place) or self._action())()
             if self.wants_frame:
                 self.wants_frame = False
-                effect = Sleep(_LIVE_FRAME_MS, effect, "input") if isinstance(effect, int | None) else effect
+                effect = Sleep(LIVE_FRAME_MS, effect, "input") if isinstance(effect, int | None) else effect
             self.advance(effect)
         except ScriptError as error:
             if error.code == "stuck":
@@ -92,8 +91,11 @@ class Stepper(Engine):
         if sleep := self.system.sleep:
             self.system.sleep = None
             self.clock.pass_time(sleep.milliseconds)
-            self.clock.pollers = (self.place,)
-            self.advance(sleep.result)
+            self.clock.pollers = () if sleep.is_before else (self.place,)
+            if sleep.is_before:
+                self.execute()
+            else:
+                self.advance(sleep.result)
             return
         self.mixer.stop(VOICE)
         self.console.state.browsing, self.console.state.is_hidden = 0, False

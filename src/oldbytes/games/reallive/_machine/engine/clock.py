@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple, TypeAlias
 Motion: TypeAlias = Literal["", "Loop", "Turn", "Accel", "Decel"]
 
 FRAME_MS = 10
+LIVE_FRAME_MS = 20
 _MASK_64 = (1 << 64) - 1
 
 

@@ -35,6 +35,8 @@ class Sleep(NamedTuple):
     result: int | None = None
     until: Literal["time", "click", "input"] = "time"
     """What else ends it. After a click, a result is 1 for the left button and -1 for the right."""
+    is_before: bool = False
+    """Whether the instruction is then run again, having done nothing yet."""
 
 
 class Menu(NamedTuple):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from itertools import compress
 from typing import Any, NamedTuple, TypeAlias
 
 from oldbytes.core import NotFoundError, limits
@@ -209,6 +210,4 @@ def joined(bank: int, pages: Pages) -> list[Cell]:
 
 
 def in_use(bank: int, cells: Sequence[Cell]) -> Iterator[tuple[str, Cell]]:
-    return (
-        ((name_of(bank, index), cell) for index, cell in enumerate(cells) if cell) if any(cells) else iter(())
-    )
+    return ((name_of(bank, index), cells[index]) for index in compress(range(len(cells)), cells))

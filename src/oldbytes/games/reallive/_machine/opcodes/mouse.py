@@ -7,8 +7,8 @@ and is then shown that click as a move, a press and a release.
 from oldbytes.debug import Choice, Click, Wait
 
 from ..engine import Engine
-from ..engine.clock import FRAME_MS
-from ..engine.effects import Effect
+from ..engine.clock import FRAME_MS, LIVE_FRAME_MS
+from ..engine.effects import Effect, Sleep
 from ..engine.memory import Reference
 from ..engine.pointer import HELD
 from ..numbers import wrap
@@ -63,9 +63,11 @@ def _is_time_to_ask(engine: Engine) -> bool:
     return is_heavy or is_same_menu or pointer.turns >= _TURNS_BEFORE_ASKING
 
 
-def _poll(engine: Engine) -> Wait | None:
-    """What to ask, if it is time to."""
+def _poll(engine: Engine) -> Wait | Sleep | None:
+    """What to wait for first, if it is time to."""
     pointer = engine.pointer
+    if engine.is_live and engine.reply is None and engine.place in engine.clock.pollers:
+        return Sleep(LIVE_FRAME_MS, until="input", is_before=True)
     if engine.reply is not None:
         _begin_click(engine)
     if pointer.look(engine.place, engine.steps) and pointer.group is not None and pointer.left:

@@ -72,7 +72,7 @@ def compare_rates(name: str, scratch: Path) -> None:
         steps_a_turn * (counts[who] - 1) / (seconds[f"{who} {who}"] - seconds[f"{who} short"]) / 1e6
         for who in players
     )
-    target = None if name == "rlBabel text" else 0.5
+    target = None if name == "rlBabel text" else 1 if name == "arithmetic" else 0.5
     report(
         f"{name}: {ours:.3g} million a second, against rlvm's {theirs:.3g}", ours / theirs, at_least=target
     )

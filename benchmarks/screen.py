@@ -66,7 +66,10 @@ def compare_composing() -> None:
 
 
 def story(scenes: int, count: int) -> str:
-    return f"top:;;{SCENE.format(count=count)}{MESSAGE * 8}intA[0] += 8;;goto_if(intA[0] < {scenes * 8}) top;;end"
+    return (
+        f"top:;;{SCENE.format(count=count)}{MESSAGE * 8}"
+        + f"intA[0] += 8;;goto_if(intA[0] < {scenes * 8}) top;;end"
+    )
 
 
 def compare_runs() -> None:

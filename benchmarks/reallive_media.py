@@ -1,4 +1,4 @@
-"""Decoding RealLive's pictures, against Pillow decoding the same pictures as PNG."""
+"""Decoding RealLive's pictures, against Pillow's PNG decoder, and what Play sends, against whole frames."""
 
 import io
 
@@ -6,10 +6,13 @@ import numpy as np
 from harness import race, report
 from PIL import Image
 
-from oldbytes.core import Picture, to_png
+from oldbytes.core import Picture, Workspace, to_png
+from oldbytes.debug import Runnable, Setup
+from oldbytes.games.reallive._manifest import GAME
 from oldbytes.games.reallive._media import Graphic, g00, lz, pdt
 from oldbytes.games.reallive._media.layouts import G00File, G00Part, G00Pattern, G00Slot, G00Slots
-from oldbytes.games.reallive._sample.illustrated import figures, scenery
+from oldbytes.games.reallive._sample.illustrated import figures, files, scenery
+from oldbytes.studio._views.play.frames import Frames
 
 
 def grainy(image: Image.Image) -> Picture:
@@ -37,6 +40,34 @@ def in_parts(picture: Picture) -> bytes:
     return file.build()
 
 
+def sent_to_the_browser() -> None:
+    """Five seconds at the shrine, where a lantern sways and the key cursor bobs."""
+    machine = (
+        Workspace.in_memory(files(), GAME.formats)
+        .document("SEEN.TXT")
+        .ability(Runnable)
+        .machine(Setup(scene=2))
+    )
+    for _ in range(3):
+        machine.run(1000)
+        machine.answer()
+    machine.run(1000)
+    pictures = [machine.picture(after_ms) for after_ms in range(0, 5000, 140)]
+
+    def send(*, whole: bool) -> int:
+        frames, known, size = Frames(), None, 0
+        for picture in pictures:
+            answer = frames.changes(picture, None if whole else known)
+            known, size = answer["frame"], size + sum(len(each["png"]) for each in answer["patches"])
+        return size
+
+    times = race({"changes": lambda: send(whole=False), "whole": lambda: send(whole=True)}, rounds=2)
+    report(
+        "Play: bytes sent for an animated scene, against whole frames", send(whole=False) / send(whole=True)
+    )
+    report("Play: time to make them, against whole frames", times["changes"] / times["whole"])
+
+
 def main() -> None:
     scene, portrait = grainy(scenery.dusk().image), grainy(figures.hana(is_glad=False).image)
     few = Image.frombytes("RGBA", (640, 480), scene.pixels).convert("RGB").quantize(256)
@@ -57,6 +88,7 @@ def main() -> None:
         assert contenders["ours"]() == picture.rgba()
         times = race(contenders, rounds=20)
         report(f"{name}, 640x480 to RGBA, against Pillow's PNG", times["ours"] / times["Pillow"], at_most=2)
+    sent_to_the_browser()
 
 
 if __name__ == "__main__":

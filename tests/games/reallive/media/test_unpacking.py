@@ -182,6 +182,20 @@ def test_a_picture_can_be_made_solid_on_purpose_and_packed_again(cli, work, tmp_
     assert sorted(path.name for path in (tmp_path / "mod/PDT").iterdir()) == ["ELEVEN.PDT", "TEN.PDT"]
 
 
+def test_diff_speaks_of_pixels_and_a_patch_carries_them(cli, game, work, changed, tmp_path, tree):
+    paint(work / "G00/HALVES.g00.png", lambda image: image.paste((1, 2, 3, 255), (2, 1, 5, 3)))
+    (path := work / "G00/HALVES.g00.json").write_text(
+        path.read_text().replace('"origin_x": 1', '"origin_x": 9')
+    )
+    changed()
+    pixels, region = oldbytes.diff(game, mod := tmp_path / "mod")
+    assert (pixels.file, pixels.detail) == ("G00/HALVES.g00", "6 pixels repainted, from x 2, y 1 to x 4, y 2")
+    assert (region.where, region.old["origin_x"], region.new["origin_x"]) == ("regions.items[0]", 1, 9)
+    cli("patch", "make", game, mod, "-o", tmp_path / "mod.patch")
+    cli("patch", "apply", tmp_path / "mod.patch", game)
+    assert tree(game)["G00/HALVES.g00"] == tree(mod)["G00/HALVES.g00"]
+
+
 def test_documents_take_files_and_refuse_ruin(game):
     workspace = oldbytes.open(game)
     stack, new = workspace.document("G00/STACK.g00"), to_png(picture(8, 6, alpha=True, seed=1))

@@ -2,8 +2,11 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from itertools import zip_longest
+from typing import Literal, Self
 
 from oldbytes.core import (
+    Difference,
     Document,
     Error,
     Format,
@@ -20,6 +23,7 @@ from oldbytes.core import (
     from_wav,
     located,
     operation,
+    plural,
 )
 from oldbytes.layout import LayoutDocument
 
@@ -81,6 +85,27 @@ class PictureDocument(Decodable):
 
     def picture(self) -> Picture:
         return self.graphic().picture
+
+    def differences(self, newer: Self) -> Iterator[Difference]:
+        """Of the pixels, since one stroke of paint changes all the packed bytes after it."""
+        old, new = self.graphic(), newer.graphic()
+        if old.is_like(new):
+            yield Difference("", "", "changed", detail="the same picture, stored differently")
+        if old.rgba.shape != new.rgba.shape:
+            yield Difference(
+                "", "", "changed", detail=f"{old.width}x{old.height} pixels became {new.width}x{new.height}"
+            )
+        elif old.picture != new.picture:
+            ys, xs, _ = (old.rgba.view("u4") != new.rgba.view("u4")).nonzero()
+            place = f"from x {xs.min()}, y {ys.min()} to x {xs.max()}, y {ys.max()}"
+            yield Difference("", "", "changed", detail=f"{plural(len(xs), 'pixel')} repainted, {place}")
+        pairs = () if old.is_whole and new.is_whole else zip_longest(old.regions, new.regions)
+        for at, (before, after) in enumerate(pairs):
+            if before != after:
+                kind: Literal["changed", "added", "removed"]
+                kind = "changed" if before and after else "added" if after else "removed"
+                values = (each._asdict() if each else None for each in (before, after))
+                yield Difference("", f"regions.items[{at}]", kind, next(values), next(values))
 
     @operation
     def replace_picture(self, image: bytes) -> None:

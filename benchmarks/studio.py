@@ -57,6 +57,7 @@ class Case:
     shown: str
     """The selector of what is there once the first screen is."""
     edit: Callable[[Tab, int], float]
+    slowest_edit: float = 3
 
 
 def edit_cell(tab: Tab, turn: int) -> float:
@@ -73,10 +74,10 @@ def edit_field(tab: Tab, turn: int) -> float:
 
 
 def edit_message(tab: Tab, turn: int) -> float:
-    row = tab.page.get_by_role("listbox", name="Messages").get_by_role("option").nth(turn + 1)
+    row = tab.page.get_by_role("listbox", name="Messages").get_by_role("option").nth(turn % 4 + 6)
     row.click()
     text = f"{row.locator('p').first.text_content()} {turn}"
-    tab.page.get_by_role("textbox", name="Translation").fill(text)
+    tab.page.get_by_role("textbox", name="Translation", exact=True).fill(text)
     return tab.page.evaluate(_ENTER_UNTIL, [".translation-row:has(svg) > p", text])
 
 
@@ -103,8 +104,6 @@ def measure(browser: Browser, case: Case, *, memory: bool) -> dict[str, float]:
             figures = {"open": time.perf_counter() - start}
             figures["edit"] = median(case.edit(tab, turn) for turn in range(EDITS))
             if memory:
-                # The translation view goes on reading in the background.
-                page.get_by_text("… translated").wait_for(state="detached", timeout=120_000)
                 figures["memory"] = peak_megabytes(server)
             return figures
         finally:
@@ -115,14 +114,14 @@ def compare(browser: Browser, what: str, sample: Case, large: Case, scratch: Pat
     turns = []
     for turn in range(ROUNDS):
         turns.append([measure(browser, case, memory=case is large and not turn) for case in (sample, large)])
-        for state in list(scratch.rglob(".oldbytes")):
+        for state in list(scratch.rglob(".oldbytes/journals")):
             shutil.rmtree(state)
     for job in ("open", "edit"):
         small, big = (min(figures[side][job] for figures in turns) for side in (0, 1))
         report(
             f"{what}: {job}, {big * 1000:.0f} ms against the sample's {small * 1000:.0f}",
             big / small,
-            at_most=3,
+            at_most=large.slowest_edit if job == "edit" else 3,
         )
     report(f"{what}: the server's peak memory", turns[0][1]["memory"], at_most=500, unit="MB")
 
@@ -152,7 +151,11 @@ def main(scratch: Path, browser: Browser) -> None:
 
     write_game(big_game(), shutil.copytree(demo / "reallive", scratch / "novel"))
     folders = demo / "reallive", scratch / "novel"
-    sample, large = (Case([folder], {"file": "SEEN.TXT"}, "#translation", edit_message) for folder in folders)
+    projects = scratch / "small project", scratch / "large project"
+    for game, project in zip(folders, projects, strict=True):
+        init = [sys.executable, "-m", "oldbytes", "text", "init", game, project, "--language", "de"]
+        subprocess.run(init, check=True, capture_output=True)
+    sample, large = (Case([each], {"file": "SEEN.TXT"}, "#translation", edit_message, 2) for each in projects)
     compare(browser, "20,000 messages", sample, large, scratch)
 
 

@@ -147,12 +147,10 @@ def _script():
     page, place = {"start": 0, "count": 9}, {"unit": 1, "offset": 6}
     return {
         "translate": [
-            text("groups"),
-            text("rows", text="a", status="todo", group="", **page),
+            text("state"),
+            text("rows", text="a", shown="todo", status="", group="", **page),
             text("place", id=first),
             text("review", id=first, text="Hello"),
-            text("translate", id=first, text="Hello"),
-            text("progress"),
         ],
         "look": [
             play("units"),

@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+import oldbytes
 from fuzz.harness import Target, must_succeed, refusable
 from oldbytes import translate
 from oldbytes.core import HasMessages
@@ -116,6 +117,7 @@ def control_codes(seed, content, scratch):
         list(document.ability(HasMessages).messages())
 
 
+_GAME_LINE = b'\ngame = "../translation-1/game"\n'
 _BASE = {"a.dat": bytes(range(200)), "same.txt": b"same", "sub/old.dat": b"old"}
 _MODDED = {"a.dat": bytes(range(10, 220)), "same.txt": b"same", "sub/new.dat": b"new", "copy.txt": b"same"}
 
@@ -166,6 +168,27 @@ def _short(suffix):
         return files_in(Path(scratch))
 
 
+@cache
+def _project():
+    """With the game that it is for."""
+    samples_folder = Path(__file__).parents[2] / "tests/stored/samples"
+    return files_in(samples_folder / "project-1"), files_in(samples_folder / "translation-1/game")
+
+
+def project_file(name, content, scratch):
+    write_files(scratch / "translation-1/game", _project()[1])
+    folder = write_files(scratch / "project", {**_project()[0], name: content})
+    if name.startswith("built/"):
+        translate.Catalog(opened(files_in(folder / "built"))).messages()
+        return
+    # No byte of a setting may choose a file outside the scratch folder, or a layout to run.
+    if name == "oldbytes.toml" and not (_GAME_LINE in content and b"layout" not in content):
+        return
+    with translate.Project(folder, oldbytes.open) as project:
+        project.build(skip_errors=True)
+        project.update()
+
+
 def patch_file(name, content, scratch):
     patch = Patch.from_bytes(content)
     for change in patch.changes:
@@ -186,6 +209,7 @@ TARGETS = {
     "text-po": Target(lambda: exported(".po"), importing),
     "text-xlsx": zipped(lambda: exported(".xlsx")["SEEN0001.xlsx"], "SEEN0001.xlsx", importing),
     "text-resources": Target(lambda: exported(".utf", ".sjs"), importing),
+    "text-project": Target(lambda: _project()[0], project_file),
     "text-codes": Target(_texts, control_codes),
     "patch": zipped(_patch, "mod.obpatch", patching),
 }

@@ -35,6 +35,7 @@ def prepared(cli, tmp_path_factory):
         cli("unpack", DUNGEON, "unpacked")
         cli("symbols", "save", NOVEL, "-o", "novel.obsym")
         cli("text", "export", NOVEL, "novel.po")
+        cli("text", "init", NOVEL, "project", "--language", "de")
         cli("set", SET, "UNIT.rows[0].NAME", "Pikeman", "-o", "changed.set")
         cli("patch", "make", SET, "changed.set", "-o", "mod.obpatch")
         Path("fault").mkdir()
@@ -102,8 +103,8 @@ def test_a_flag_is_the_same_kind_of_thing_everywhere():
     kinds = defaultdict(set)
     for name, command in COMMANDS.items():
         for option in options(command):
-            # Export takes several scenes, where a run starts at one.
-            for flag in {*option.opts} - ({"--scene"} if name == "text export" else set()):
+            # Export takes several scenes, where a run starts at one. A translation's language is not C.
+            for flag in {*option.opts} - {{"text export": "--scene", "text init": "--language"}.get(name)}:
                 kinds[flag].add((tuple(option.opts), option.is_flag, option.multiple, option.metavar))
     assert {flag: found for flag, found in kinds.items() if len(found) > 1} == {}
 

@@ -168,6 +168,11 @@ WRITERS = [
     Job("unpack DUNGEON.DAT out", "DUNGEON.DAT", "out/"),
     Job("pack dungeon out.dat", "dungeon", "out.dat"),
     Job("pack saves-unpacked out", "saves-unpacked", "out/"),
+    Job("text init novel out --language de", "novel"),
+    Job("text update project", "novel project"),
+    Job("text import project novel.csv", "novel project novel.csv", backs_up=False),
+    Job("text build project -o out", "novel project", "out/"),
+    Job("text export project out.csv", "novel project"),
     Job("text export DUNGEON.DAT out.csv", "DUNGEON.DAT"),
     Job("text export novel out --format po", "novel"),
     Job("text export DUNGEON.DAT out.po --merge texts.csv", "DUNGEON.DAT texts.csv"),
@@ -230,6 +235,7 @@ READERS = [
     Job("show DUNGEON.DAT", "DUNGEON.DAT"),
     Job("check BROKEN.DAT", "BROKEN.DAT", status=1),
     Job("diff kingdoms mod", "kingdoms mod", status=1),
+    Job("text status project", "novel project"),
     Job("patch show mod.patch", "mod.patch"),
     Job("run novel --choose 0", "novel"),
     Job("compare novel novel", "novel"),
@@ -311,6 +317,8 @@ def make_inputs():
     _translate_one("DUNGEON.DAT", "texts.csv")
     run_cli("text", "export", "DUNGEON.DAT", "texts.xlsx")
     _translate_one("novel", "novel.csv")
+    run_cli("text", "init", "novel", "project", "--language", "en", "--format", "csv")
+    Path("project/text/speakers.csv").unlink()
 
 
 def _translate_one(game, table):

@@ -1,15 +1,17 @@
 """A journal and a list of sources, as version 1 wrote them."""
 
+import hashlib
+import os
 import shutil
 from contextlib import closing
 from pathlib import Path
 
+import click
 import pytest
 
 import oldbytes
-from oldbytes.core import listening
 from oldbytes.studio._session.session import Session
-from oldbytes.studio._views.translation import TranslationBackend
+from oldbytes.translate import read_entries
 
 JOURNAL = ".oldbytes/journals/20260101-120000-0123abcd.jsonl"
 SOURCES = ".oldbytes/sources.jsonl"
@@ -64,24 +66,18 @@ def test_a_later_journal_is_named_and_left_alone(folder):
     assert (folder / JOURNAL).read_bytes() == later
 
 
-def test_a_translated_message_shows_its_source(folder):
-    with oldbytes.open(folder) as workspace:
-        [row] = TranslationBackend(workspace.document("SEEN.TXT")).rows(0, 9, "", "done", "")["items"]
-    assert (row["id"], row["source"], row["translation"]) == ("SEEN0001.0000", "The ferry is in.", "Bonjour.")
+@pytest.mark.parametrize("is_in_profile", [False, True])
+def test_a_translated_message_keeps_its_source(folder, cli, tmp_path, is_in_profile):
+    if is_in_profile:
+        key = hashlib.sha256(os.fsencode(folder.resolve())).hexdigest()[:16]
+        (spare := Path(click.get_app_dir("oldbytes", roaming=False), "studio", key)).mkdir(parents=True)
+        shutil.move(folder / SOURCES, spare)
+    cli("text", "init", folder, tmp_path / "project", "--language", "fr")
+    row = read_entries(tmp_path / "project/text/SEEN0001.po")[0]
+    assert (row.id, row.source, row.translation) == ("SEEN0001.0000", "The ferry is in.", "Bonjour.")
 
 
-def test_a_later_list_of_sources_is_named_and_left_alone(folder):
-    later, told = from_a_later_version(folder / SOURCES), []
-    with oldbytes.open(folder) as workspace, listening(on_problem=told.append):
-        TranslationBackend(workspace.document("SEEN.TXT")).translate("SEEN0001.0000.choice1", "Attendre")
-    assert told[0].code == "newer-version"
-    assert (folder / SOURCES).read_bytes() == later
-
-
-def test_sources_go_to_the_profile_if_the_folder_does_not_take_them(folder):
-    shutil.rmtree(folder / ".oldbytes")
-    (folder / ".oldbytes").write_bytes(b"a file, where a folder should be")
-    with oldbytes.open(folder) as workspace:
-        TranslationBackend(workspace.document("SEEN.TXT")).translate("SEEN0001.0000.choice1", "Attendre")
-        [row] = TranslationBackend(workspace.document("SEEN.TXT")).rows(0, 9, "", "done", "")["items"]
-    assert (row["source"], row["translation"]) == ("Wait", "Attendre")
+def test_a_later_list_of_sources_is_named_and_left_alone(folder, cli, tmp_path):
+    later = from_a_later_version(folder / SOURCES)
+    ran = cli("text", "init", folder, tmp_path / "project", "--language", "fr", "--json", status=2)
+    assert (ran.json["problems"][0]["code"], (folder / SOURCES).read_bytes()) == ("newer-version", later)

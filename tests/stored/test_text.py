@@ -128,3 +128,18 @@ def test_the_way_back_that_a_patch_left(tmp_path, tree):
         (tmp_path / name).write_bytes(data)
     undo_patch(tmp_path)
     assert tree(tmp_path) == tree(PATCH / "base")
+
+
+def test_a_project_builds_what_it_built(tmp_path, cli):
+    shutil.copytree(TRANSLATION, tmp_path / "translation-1")
+    project = shutil.copytree(SAMPLES / "project-1", tmp_path / "project")
+    built = cli("text", "build", project, "-o", tmp_path / "out", "--json").json
+    assert (built["translated"], [each for each in built["problems"] if each["code"] == "glossary"]) == (
+        2,
+        [],
+    )
+    assert texts(tmp_path / "out") == texts(project / "built")
+    assert texts(project / "built")["SEEN0001.0002"] == "Już - czekaj"
+    for name in ("characters.csv", "built/oldbytes-characters.json"):
+        new = tmp_path / name.replace("built", "out") if "/" in name else project / name
+        assert new.read_bytes() == (SAMPLES / "project-1" / name).read_bytes()

@@ -206,3 +206,31 @@ def test_a_folders_name_may_have_a_dot_and_accents(tmp_path):
     assert len(read_entries(tmp_path / "équipe v1.2" / "one.po")) == 3
     with pytest.raises(oldbytes.Error, match="not that of the format po"):
         export_messages(catalog_of(), tmp_path / "t.csv", format="po")
+
+
+@pytest.mark.parametrize("suffix", [".po", ".csv", ".xlsx"])
+@pytest.mark.parametrize("wrong", [{"x/z": ("", "Other.")}, {"one/a1": ("", "Else."), "one/a3": ("", "No.")}])
+def test_an_export_from_the_wrong_game_is_undone_by_the_right_one(tmp_path, suffix, wrong):
+    path = sheet(tmp_path / f"t{suffix}", a1="Salut", a3="Oui", b1="Non", b2="Si")
+    marks = {
+        "a1": {"status": "checked", "notes": "Why?"},
+        "b1": {"status": "stale"},
+        "b2": {"status": "done"},
+    }
+    write_entries(path, [replace(entry, **marks.get(entry.id, {})) for entry in read_entries(path)])
+    before, heard = read_entries(path), []
+    with listening(heard.append):
+        for story in (wrong, wrong, STORY):
+            export_messages(catalog_of(story), path)
+    assert (read_entries(path), [problem.code for problem in heard]) == (before, ["obsolete"])
+
+
+def test_merging_names_every_conflict_and_can_settle_them(tmp_path):
+    sheets = [sheet(tmp_path / f"{who}.csv", a1=f"{who}1", a2=f"{who}2", a3="Same") for who in "AB"]
+    heard = []
+    with listening(heard.append), pytest.raises(oldbytes.Error, match="2 translations"):
+        export_messages(catalog_of(), tmp_path / "t.po", merge_from=sheets)
+    assert [(problem.code, problem.where) for problem in heard] == [("conflict", "a1"), ("conflict", "a2")]
+    export_messages(catalog_of(), tmp_path / "t.po", merge_from=sheets, prefer="last")
+    first = read_entries(tmp_path / "t.po")[0]
+    assert (first.translation, first.notes) == ("B1", "Also translated as: A1")

@@ -44,7 +44,7 @@ _SECTIONS = {
         _general("_mods.pack", "Build the game's files from an unpacked folder."),
     ],
     "Translate and share": [
-        _general("_mods.text", "Export a game's messages to PO, CSV or XLSX, and import them again."),
+        _general("_mods.text", "Translate a game: keep a project and build it, or export and import sheets."),
         _general("_mods.patch", "Make and apply mods that hold only the changes."),
     ],
     "Run and debug": [

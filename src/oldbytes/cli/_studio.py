@@ -8,9 +8,9 @@ from pathlib import Path
 import click
 
 from oldbytes.core import plural
-from oldbytes.plugin._opening import open_workspace
 from oldbytes.plugin.commands import PATH, Opener, command, opens_files
 from oldbytes.studio._server.lifecycle import require_page, serve
+from oldbytes.studio._views.translation import open_for_studio
 
 from ._mods.demo import write_sample
 
@@ -29,7 +29,7 @@ _SAMPLE_FOLDER = Path("oldbytes-demo")
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
 @opens_files("studio")
 def studio_command(path: Path | None, port: int, no_browser: bool, opener: Opener) -> None:
-    """Open a game's folder, or one file, in the browser. Ctrl+C ends it.
+    """Open a game's folder, one file or a translation project in the browser. Ctrl+C ends it.
 
     With no PATH it opens a copy of the sample game, in ./oldbytes-demo. With --layout, saving the
     declaration, or a module that it imports, refreshes the page.
@@ -46,7 +46,7 @@ def studio_command(path: Path | None, port: int, no_browser: bool, opener: Opene
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
 
     unsaved = serve(
-        partial(open_workspace, opened, **opener.keywords),
+        partial(open_for_studio, opened, opener.keywords),
         on_ready=on_ready,
         port=port,
         layout=str(layout) if layout else None,

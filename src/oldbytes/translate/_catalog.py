@@ -153,6 +153,7 @@ class Catalog:
         self._known: list[MessageFile] = []
         self._revision = -1
         self._unreadable: set[str] = set()
+        self._last: tuple[object, dict[MessageFile, dict[str, str]]] = None, {}
 
     @property
     def files(self) -> list[MessageFile]:
@@ -246,12 +247,15 @@ class Catalog:
         return file.published(message)
 
     def _changes(self, texts: Mapping[str, str]) -> dict[MessageFile, dict[str, str]]:
-        changes: dict[MessageFile, dict[str, str]] = {}
-        for id, text in texts.items():
-            file, message = self._require(id)
-            if text.strip() and text != message.text:
-                changes.setdefault(file, {})[message.id] = text
-        return self.spelling.spell(changes, self.alphabets)
+        """The same texts are checked and then translated, so the last answer is kept."""
+        if self._last[0] != (question := (self.files, self.spelling, dict(texts))):
+            changes: dict[MessageFile, dict[str, str]] = {}
+            for id, text in texts.items():
+                file, message = self._require(id)
+                if text.strip() and text != message.text:
+                    changes.setdefault(file, {})[message.id] = text
+            self._last = question, self.spelling.spell(changes, self.alphabets)
+        return self._last[1]
 
     def check(self, texts: Mapping[str, str]) -> list[Problem]:
         """What is wrong with these translations, by id. Each problem's ``where`` is an id, or None."""

@@ -4,8 +4,8 @@ import re
 
 from playwright.sync_api import expect
 
-import oldbytes
-from oldbytes.translate import Catalog
+from oldbytes.translate import read_entries
+from tests.translate.novel import dejavu
 
 GAME = "reallive/SEEN.TXT"
 FIRST = "Fog has taken the far shore."
@@ -43,9 +43,10 @@ def started(studio, demo):
     return tab
 
 
-def test_translating_a_line_and_playing_it(studio, demo):
-    text = "Er beisst auf <b>beide</b> Taler."
-    tab = studio(demo).open(GAME)
+def test_translating_a_line_and_playing_it(studio, cli, tree, demo):
+    text, project = "Er beißt auf <b>beide</b> Taler, żeby sprawdzić.", demo.parent / "project"
+    cli("text", "init", demo / "reallive", project, "--language", "pl", "--font", dejavu())
+    original, tab = tree(demo), studio(demo).open(GAME)
     tab.page.get_by_label("Search messages").fill("bites both")
     messages = tab.page.get_by_role("listbox", name="Messages").get_by_role("option")
     expect(messages).to_have_count(1)
@@ -54,20 +55,22 @@ def test_translating_a_line_and_playing_it(studio, demo):
     press(tab, "Play from here")
     expect(words(tab)).to_have_text(text)
     expect(tab.page.get_by_label("strS[0]", exact=True)).to_have_value("Heron")
-    tab.expect_unsaved(1)
 
-    line(tab, "Er beisst").click()
-    enter(tab, "Constant 1", "Er nickt.")
-    expect(words(tab)).to_have_text("Er nickt.")
-    tab.expect_unsaved(2)
-    tab.undo()
+    line(tab, "beide</b>").click()
+    expect(tab.page.get_by_label("Constant 1", exact=True)).to_have_value(text)
+    enter(tab, "Constant 1", "Kiwa głową.")
+    expect(words(tab)).to_have_text("Kiwa głową.")
+    assert "Kiwa głową." in [row.translation for row in read_entries(project / "text/SEEN0001.po")]
+    tab.show("Translation")
+    press(tab, "Undo in the project")
+    expect(tab.page.get_by_role("textbox", name="Translation")).to_have_value(text)
+    tab.show("Play")
     press(tab, "Replay with the edits")
     expect(words(tab)).to_have_text(text)
-    tab.save()
     tab.page.keyboard.press("Shift+F10")
     expect(status(tab)).to_contain_text("Paused")
-    with oldbytes.open(demo / "reallive") as workspace:
-        assert text in [message.text for message in Catalog(workspace).messages("SEEN0001")]
+    tab.expect_unsaved(0)
+    assert tree(demo) == original
 
 
 def test_stopping_at_a_breakpoint_and_stepping_back(studio, demo):

@@ -9,7 +9,6 @@ from playwright.sync_api import expect
 
 import oldbytes
 from oldbytes.core import HasAnimations, HasPalette, HasPicture, HasSound, to_png
-from oldbytes.translate import Catalog
 
 KNIGHT = "seven-kingdoms/SPRITE/KNIGHT.SPR"
 RESOURCE = "seven-kingdoms/RESOURCE"
@@ -124,46 +123,3 @@ def test_any_frame_takes_a_drop_and_its_own_export_changes_nothing(studio, demo)
     ]
     notice = tab.page.get_by_role("status").bounding_box()
     assert notice["y"] >= sum(map(tab.page.get_by_role("main").bounding_box().get, ("y", "height")))
-
-
-def test_translating_a_line(studio, demo):
-    source = "Fog has taken the far shore. One boat is left."
-    text = "<i>Nebel</i> hat das andere Ufer verschluckt, und am ganzen langen Kai liegt nur noch ein Boot."
-    tab = studio(demo).open("reallive/SEEN.TXT")
-    messages = tab.page.get_by_role("listbox", name="Messages").get_by_role("option")
-    editor = tab.page.get_by_role("textbox", name="Translation")
-    tab.page.get_by_label("Search messages").fill("FAR SHORE")
-    expect(messages).to_have_count(1)
-    messages.click()
-    editor.fill("Nebel über dem Fluss")
-    checks = tab.page.get_by_role("list", name="Checks")
-    expect(checks).to_contain_text("has no ü")
-    editor.press("Enter")
-    tab.page.get_by_role("button", name="Game options").click()
-    tab.page.get_by_label("Transform", exact=True).select_option(label="western")
-    expect(checks.get_by_text("has no ü")).to_have_count(0)
-    tab.page.get_by_role("button", name="Unset transform").click()
-    expect(checks).to_contain_text("has no ü")
-    tab.page.get_by_role("button", name="Close", exact=True).click()
-    editor.fill(text)
-    lines = tab.page.get_by_role("region", name="Preview").locator("figure p")
-    expect(lines).to_have_count(2)
-    assert " ".join(lines.all_inner_texts()) == text
-    tab.expect_unsaved(0)
-    editor.press("Enter")
-    tab.save()
-    with oldbytes.open(demo / "reallive") as workspace:
-        assert Catalog(workspace).message("SEEN0001.0001").text == text
-    assert tab.page.locator("i").count() == 0
-
-    # The game no longer holds the source, and yet another session shows it, and can go back to it.
-    tab = studio(demo).open("reallive/SEEN.TXT")
-    tab.page.get_by_role("button", name="Translated").click()
-    messages = tab.page.get_by_role("listbox", name="Messages").get_by_role("option")
-    expect(messages.locator("p")).to_have_text([source, text])
-    messages.click()
-    tab.page.get_by_role("textbox", name="Translation").fill("")
-    tab.page.keyboard.press("Enter")
-    tab.save()
-    with oldbytes.open(demo / "reallive") as workspace:
-        assert Catalog(workspace).message("SEEN0001.0001").text == source

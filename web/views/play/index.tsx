@@ -53,6 +53,12 @@ function Play({ host }: { host: Host }) {
   usePlayFromMessage(host);
   useEvent(host, "news", () => setHeard((count) => count + 1));
   useEvent(host, "reconnect", () => setConnection((count) => count + 1));
+  // A translation's text changes no byte of the game, so its view says when it has changed.
+  useLayoutEffect(() => {
+    const channel = new BroadcastChannel("translation");
+    channel.onmessage = () => setHeard((count) => count + 1);
+    return () => channel.close();
+  }, []);
   const { value: state, error } = useQuery(
     () => host.call<State>("state", { frame }),
     [heard, connection, revision, frame],

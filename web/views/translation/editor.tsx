@@ -1,154 +1,157 @@
-import {
-  type Host,
-  Icon,
-  IconButton,
-  type Problem,
-  plural,
-  reasonOf,
-  SeverityIcon,
-  useQuery,
-  useSettled,
-} from "@oldbytes/studio";
-import { CopyPlus, Play } from "lucide";
+import { Icon, IconButton, plural, reasonOf, useDraft, useQuery, useSettled } from "@oldbytes/studio";
+import { CopyPlus, Equal, Play } from "lucide";
 import { useEffect, useRef, useState } from "preact/hooks";
+import { Hints, type Preview, TextWindow } from "./aids";
+import { Findings } from "./findings";
+import {
+  type Draft,
+  type Drafts,
+  type Finding,
+  isError,
+  type PageProps,
+  type Row,
+  type State,
+  sendDrafts,
+} from "./model";
 
-export interface Row {
-  id: string;
-  group: string;
-  speaker: string;
-  note: string;
-  source: string;
-  translation: string;
-}
-
-interface Preview {
-  columns: number;
-  rows: number;
-  pages: string[][];
-  speaker: string;
-}
+const USUAL_STATUSES = ["draft", "question", "checked"];
 
 interface Review {
   id: string;
-  problems: Problem[];
+  problems: Finding[];
   preview: Preview | null;
 }
 
-type Finding = Pick<Problem, "severity" | "message">;
-
-const isError = ({ severity }: Finding) => severity === "error";
-
-interface EditorProps {
-  host: Host;
+interface EditorProps extends PageProps<State> {
   row: Row;
-  drafts: Map<string, string>;
+  drafts: Drafts;
+  revision: string;
   step(by: number): void;
+  offerProject(): void;
 }
 
-/** Runs of characters that take two cells. */
-const WIDE =
-  /([\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\ufe30-\ufe4f\uff00-\uff60\uffe0-\uffe6])/u;
-
-function TextWindow({ preview }: { preview: Preview }) {
-  const size = { "--columns": String(preview.columns), "--rows": String(preview.rows) };
-  return (
-    <div class="translation-pages" style={size}>
-      {preview.pages.map((lines, page) => (
-        <figure key={page} aria-label={`Page ${page + 1}`}>
-          {preview.speaker && <figcaption>{preview.speaker}</figcaption>}
-          <div>
-            {lines.map((line, number) => (
-              <p key={number}>
-                {line.split(WIDE).map((part, at) => (at % 2 ? <span key={at}>{part}</span> : part))}
-              </p>
-            ))}
-          </div>
-        </figure>
-      ))}
-    </div>
-  );
-}
-
-export function Editor({ host, row, drafts, step }: EditorProps) {
+export function Editor({ host, state, change, row, drafts, revision, step, offerProject }: EditorProps) {
   const [, setTyped] = useState({});
-  const [refusal, setRefusal] = useState<{ id: string; text: string; revision: number; error: unknown }>();
+  const [refusal, setRefusal] = useState<{ id: string; text: string; problems: Finding[] }>();
   const sending = useRef<{ key: string; done: Promise<boolean> } | null>(null);
   const { id } = row;
-  const text = drafts.get(id) ?? row.translation;
+  const text = drafts.get(id)?.text ?? row.translation;
   const asked = useSettled(JSON.stringify({ id, text }), 80);
   const { value: review, error: unreviewed } = useQuery(
     () => host.call<Review>("review", JSON.parse(asked)),
-    [asked, host.revision],
+    [asked, revision],
   );
   const canPlay = host.asset.views.includes("play");
 
   const type = (typed: string) => {
     if (typed === row.translation) drafts.delete(id);
-    else drafts.set(id, typed);
+    else drafts.set(id, { text: typed, was: drafts.get(id)?.was ?? row.translation });
     setTyped({});
   };
-  const send = async () => {
+  const send = async (sent: Draft) => {
     try {
-      await host.call("translate", { id, text });
+      const { problems } = await change<{ problems: Finding[] }>("translate", { id, ...sent });
       // Until the row is fetched again it shows what was sent.
-      row.translation = text.trim() && text !== row.source ? text : "";
-      if (drafts.get(id) === text) drafts.delete(id);
-      setTyped({});
-      return true;
+      Object.assign(row, { translation: sent.text, done: !!sent.text.trim() });
+      const now = drafts.get(id);
+      if (now?.text === sent.text) drafts.delete(id);
+      else if (now) now.was = sent.text;
+      const conflicts = problems.filter(({ code }) => code === "conflict");
+      for (const { message } of conflicts) host.notify(reasonOf(message), "warning");
+      setRefusal(undefined);
+      return !problems.some(isError);
     } catch (error) {
-      setRefusal({ id, text, revision: host.revision, error });
+      setRefusal({ id, text: sent.text, problems: [{ severity: "error", message: reasonOf(error) }] });
       return false;
     } finally {
       sending.current = null;
+      setTyped({});
     }
   };
-  /** Resolves to whether the game has the text now. */
-  const commit = async () => {
-    if (text === row.translation) return drafts.delete(id) || true;
-    if (sending.current?.key !== id + text) sending.current = { key: id + text, done: send() };
+  /** Resolves to whether the project has the text now, and it has no error. `confirms` a stale one. */
+  const commit = async (confirms = false) => {
+    const unchanged = { text: row.translation, was: row.translation };
+    const draft = drafts.get(id) ?? (confirms && row.status === "stale" ? unchanged : undefined);
+    if (!draft) return true;
+    if (!state.project) {
+      offerProject();
+      return false;
+    }
+    if (sending.current?.key !== id + draft.text) {
+      const before = sending.current?.done ?? Promise.resolve();
+      sending.current = {
+        key: id + draft.text,
+        done: before.then(() => send({ ...draft, ...drafts.get(id) })),
+      };
+    }
     return sending.current.done;
   };
-  const play = async () => (await commit()) && host.open({ view: "play", params: { message: id } });
-  const latestPlay = useRef(play);
-  latestPlay.current = play;
-  useEffect(
-    () =>
-      canPlay
-        ? host.command({
-            title: "Play from this message",
-            keys: "Mod+Enter",
-            run: () => latestPlay.current(),
-          })
-        : undefined,
-    [canPlay],
+  useDraft(
+    host,
+    drafts.size
+      ? {
+          label: `${plural(drafts.size, "translation")} not yet in a project`,
+          apply: async () => {
+            if (!state.project) throw new Error("start a project to keep what you have translated");
+            await sending.current?.done;
+            await sendDrafts(drafts, change).finally(() => setTyped({}));
+          },
+          discard: () => [drafts.clear(), setTyped({})],
+        }
+      : null,
   );
+  const play = async () => (await commit()) && host.open({ view: "play", params: { message: id } });
+  const keepSource = async () => {
+    type(row.source);
+    if (await commit()) step(1);
+  };
+  const latest = useRef({ play, keepSource });
+  latest.current = { play, keepSource };
+  useEffect(() => {
+    const commands = [{ title: "Same as the source", keys: "Mod+=", run: () => latest.current.keepSource() }];
+    if (canPlay)
+      commands.push({
+        title: "Play from this message",
+        keys: "Mod+Enter",
+        run: async () => void latest.current.play(),
+      });
+    const withdrawals = commands.map((command) => host.command(command));
+    return () => {
+      for (const withdraw of withdrawals) withdraw();
+    };
+  }, [canPlay]);
 
   const onKeyDown = (event: KeyboardEvent) => {
     const plainEnter = event.key === "Enter" && !event.shiftKey && !event.ctrlKey && !event.metaKey;
     const by = plainEnter ? 1 : event.altKey ? { ArrowDown: 1, ArrowUp: -1 }[event.key] : undefined;
     if (event.isComposing) return;
-    if (by) void commit().then((kept) => (kept || !plainEnter) && step(by));
+    if (by) void commit(plainEnter).then((kept) => (kept || !plainEnter) && step(by));
     else if (event.key === "Escape") type(row.translation);
     else return;
     event.preventDefault();
   };
-  const found = review?.id === id ? review.problems : [];
-  const isRefused = refusal?.id === id && refusal.text === text && refusal.revision === host.revision;
-  const failure = found.some(isError) ? undefined : isRefused ? refusal.error : unreviewed;
-  const problems: Finding[] = failure ? [...found, { severity: "error", message: reasonOf(failure) }] : found;
+  const use = (typed: string) => [type(typed), document.getElementById("translation")?.focus()];
+  const problems: Finding[] = [
+    ...(review?.id === id ? review.problems : []),
+    ...(refusal?.id === id && refusal.text === text ? refusal.problems : []),
+    ...(unreviewed ? [{ severity: "error" as const, message: reasonOf(unreviewed) }] : []),
+  ];
   return (
     <div class="ob-pane ob-side translation-editor">
       <section aria-label="Editor">
         <div class="ob-toolbar">
           {row.speaker && <strong>{row.speaker}</strong>}
           <span class="ob-mono ob-muted">{id}</span>
-          <span class="ob-grow ob-clip ob-muted" title={row.note}>
-            {row.note}
+          <span class="ob-grow ob-clip ob-muted" title={row.context}>
+            {row.context}
           </span>
+          <IconButton of={CopyPlus} label="Copy the source" onClick={() => use(row.source)} />
           <IconButton
-            of={CopyPlus}
-            label="Copy the source"
-            onClick={() => [type(row.source), document.getElementById("translation")?.focus()]}
+            of={Equal}
+            once
+            label="Same as the source"
+            detail="it needs no translation"
+            onClick={keepSource}
           />
           {canPlay && (
             <button type="button" class="ob-button" onClick={play}>
@@ -167,29 +170,54 @@ export function Editor({ host, row, drafts, step }: EditorProps) {
             data-clean={drafts.has(id) ? undefined : ""}
             value={text}
             onInput={(event) => type(event.currentTarget.value)}
-            onBlur={commit}
+            onBlur={() => commit()}
             onKeyDown={onKeyDown}
           />
-          <ul aria-label="Checks" aria-live="polite">
-            {problems.map(({ severity, message }) => (
-              <li key={message}>
-                <SeverityIcon severity={severity} /> {reasonOf(message)}
-              </li>
-            ))}
-          </ul>
+          <Findings label="Checks" problems={problems} />
+          {state.project !== null && <Remarks key={id} row={row} statuses={state.statuses} change={change} />}
         </div>
       </section>
-      {review?.preview && (
-        <section aria-label="Preview">
-          <div class="ob-toolbar">
-            <h2 class="ob-heading ob-grow">Preview</h2>
-            <span class="ob-muted">
-              {review.preview.columns} × {review.preview.rows} · {plural(review.preview.pages.length, "page")}
-            </span>
-          </div>
-          <TextWindow preview={review.preview} />
-        </section>
-      )}
+      <div class="translation-aids">
+        {review?.preview && <TextWindow preview={review.preview} />}
+        {state.project && <Hints host={host} id={id} revision={revision} use={use} />}
+      </div>
+    </div>
+  );
+}
+
+function Remarks({ row, statuses, change }: { row: Row; statuses: string[]; change: PageProps["change"] }) {
+  const [typed, setTyped] = useState<string>();
+  const keep = async () => {
+    if (typed === undefined) return;
+    await change("annotate", { id: row.id, notes: typed });
+    row.notes = typed;
+    setTyped((now) => (now === typed ? undefined : now));
+  };
+  return (
+    <div class="translation-remarks">
+      <select
+        class="ob-input"
+        aria-label="Status"
+        value={row.status}
+        onChange={({ currentTarget: { value } }) => {
+          row.status = value;
+          return change("annotate", { id: row.id, status: value });
+        }}
+      >
+        <option value="">No status</option>
+        {[...new Set([...USUAL_STATUSES, ...statuses, row.status])].filter(Boolean).map((name) => (
+          <option key={name}>{name}</option>
+        ))}
+      </select>
+      <textarea
+        class="ob-input ob-grow"
+        rows={1}
+        aria-label="Notes"
+        placeholder="Notes"
+        value={typed ?? row.notes}
+        onInput={(event) => setTyped(event.currentTarget.value)}
+        onBlur={keep}
+      />
     </div>
   );
 }

@@ -1,5 +1,6 @@
 """The commands for translators: a project's init, status, update and build, and export and import."""
 
+import gc
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, astuple, replace
@@ -57,10 +58,13 @@ _project_argument = click.argument("folder", metavar="PROJECT", type=PATH)
 def _reported(out: Output, *, show_all: bool) -> Iterator[list[Problem]]:
     """Gather the block's problems. Errors are shown last, where they are seen; JSON has every one."""
     problems: list[Problem] = []
+    # A game's messages are a million small objects that all stay, so a search for garbage is futile.
+    gc.disable()
     try:
         with listening(problems.append):
             yield problems
     finally:
+        gc.enable()
         problems[:] = dict.fromkeys(problems)
         shown, earlier = problems if show_all else folded(problems), list(out.warnings)
         for problem in sorted(shown, key=lambda each: each.severity == "error"):
@@ -176,7 +180,12 @@ def _status(folder: Path, show_all: bool, out: Output) -> int:
         sum(getattr(each, name) for each in status.progress) for name in ("translated", "messages")
     )
     errors = plural(_errors(status.problems), "error")
-    return _end(status, f"{done:,} of {plural(total, 'message')} translated; {errors}.", folder, out)
+    facts = _report_progress(status.progress, out)
+    out.line(
+        f"{done:,} of {plural(total, 'message')} translated; {errors}.{_undecided(status.undecided, folder)}"
+    )
+    out.json({"undecided": status.undecided, **facts})
+    return int(_errors(status.problems) > 0)
 
 
 @command("update")
@@ -391,6 +400,6 @@ def _take_back(
 
 text_command = click.Group(
     "text",
-    [_export, _import],
-    help="Export a game's messages to PO, CSV or XLSX, and import them again.",
+    [_init, _status, _update, _build, _export, _import],
+    help="Translate a game: keep a project and build it, or export and import sheets.",
 )

@@ -135,7 +135,7 @@ _OPTIONS = [
     Option(
         "window",
         Type("text"),
-        "wrap to this #WINDOW of Gameexe.ini (default: 0), or to full-width columns and rows, such as 24x3.",
+        "wrap to this #WINDOW, or to full-width columns and rows such as 24x3 (default: each message's own).",
         commands=("text import", "studio"),
         metavar="N|CxR",
     ),

@@ -18,11 +18,12 @@ _TRACES = {
         "[a-z][\u4e00-\u9fff\uff61-\uff9f][a-z ]"
     ),
 }
+_IN_ANY_TRACE = re.compile("[?ÂÃÄÅÐÑâã\u4e00-\u9fff\uff61-\uff9f]")
 
 
 def damage_in(text: str, original: str) -> str | None:
     """What ``text`` has, and what to do about it, unless the game's ``original`` looks the same."""
-    for advice, trace in _TRACES.items():
+    for advice, trace in _TRACES.items() if _IN_ANY_TRACE.search(text) else ():
         # A Japanese text has full-width question marks where its translation has plain ones.
         if trace.search(text) and not trace.search(f"{original}\n{unicodedata.normalize('NFKC', original)}"):
             return advice

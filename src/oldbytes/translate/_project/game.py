@@ -30,6 +30,13 @@ def game_path(folder: Path, settings: Settings) -> Path:
     return Path(os.path.realpath(folder / settings.game))
 
 
+def require_game(folder: Path, settings: Settings) -> Path:
+    if not (path := game_path(folder, settings)).exists():
+        reason = f"its game is not at {path}; put it there, or correct the line game ="
+        raise NotFoundError(reason, file=str(folder / SETTINGS_FILE))
+    return path
+
+
 def language_options(catalog: Catalog, language: str, *, has_font: bool) -> dict[str, object]:
     if has_font and not catalog.alphabets:
         raise UnsupportedError("this game does not draw its text in a TrueType font; leave the font out")
@@ -51,9 +58,7 @@ class Game:
     ) -> None:
         self._folder, self._settings = folder, settings
         with located(file=str(folder / SETTINGS_FILE)):
-            if not (path := game_path(folder, settings)).exists():
-                raise NotFoundError(f"its game is not at {path}; put it there, or correct the line game =")
-            self.workspace = open_game(path, **options_to_open(folder, settings))
+            self.workspace = open_game(require_game(folder, settings), **options_to_open(folder, settings))
         self._stamp = self._files_stamp()
         stamp = self._stamp, settings.options, stamp_of(Path(__file__))
         self.cache: Cache = like.cache if like else Cache(folder / STATE_FOLDER / "cache", stamp)

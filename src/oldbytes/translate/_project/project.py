@@ -106,11 +106,14 @@ class Project:
         self.close()
 
     def close(self) -> None:
-        """Stop reading the game, and keep what was worked out for the next time."""
-        self._game.cache.save()
+        """Stop reading the game."""
         for game in (self._game, *([self._played[1]] if self._played else ())):
             game.workspace.close()
         self._played = None
+
+    def save_cache(self) -> None:
+        """Keep what was worked out, so that the next opening is quick. A build does this itself."""
+        self._game.cache.save()
 
     def refresh(self) -> None:
         """Take up what other programs have done to the project or to the game."""
@@ -378,7 +381,7 @@ class Project:
                 save_translated(
                     game.workspace, target, force=force, allow=self.settings.allow, overwrite=overwrite
                 )
-        self._game.cache.save()
+        self.save_cache()
         problems = [*status.problems, *map(self._worded, heard)]
         return replace(status, problems=problems, output=target, advice=advice)
 

@@ -143,5 +143,5 @@ def options_to_store(folder: Path, options: Mapping[str, object]) -> dict[str, o
 
 def options_to_open(folder: Path, settings: Settings) -> dict[str, object]:
     if match := _LAYOUT_FILE.fullmatch(str(settings.options.get("layout", ""))):
-        return {**settings.options, "layout": f"{folder / match[1]}{match[2] or ''}"}
+        return {**settings.options, "layout": f"{os.path.realpath(folder / match[1])}{match[2] or ''}"}
     return dict(settings.options)

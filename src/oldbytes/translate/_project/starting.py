@@ -29,7 +29,7 @@ from .sheets import TEXT_FOLDER
 from .tables import CHARACTERS_FILE, DOUBTFUL_FILE, GLOSSARY_FILE, doubtful_table, empty_glossary
 
 _FOR_GIT = {
-    ".gitignore": f"/.oldbytes/\n/{BUILD_FOLDER}/\n/*.patch\n~$*\n.~lock.*\n*.mo\n",
+    ".gitignore": f".oldbytes/\n/{BUILD_FOLDER}/\n/*.patch\n~$*\n.~lock.*\n*.mo\n",
     ".gitattributes": f"* text=auto\n*.xlsx binary\n{CHARACTERS_FILE} merge=union\n",
 }
 
@@ -79,7 +79,8 @@ def start_project(
                 raise ConflictError("a new project would replace it; move it away", file=str(folder / name))
             writer.write(name, data)
     opened.cache.save()
-    return Project(folder, open_game)
+    (project := Project(folder, open_game)).save_cache()
+    return project
 
 
 def _require_room(folder: Path, game: Path) -> None:

@@ -294,3 +294,35 @@ def test_a_speaker_that_the_transform_lacks_must_be_translated_too():
     with pytest.raises(oldbytes.Error, match="its speaker 美咲; translate that name in its own row"):
         game.translate({"0001": "Hé"})
     assert game.check({"0001": "Hé", "0001.speaker": "Misaki"}) == []
+
+
+SPEAKERS = "marker\n'【美羅】あ'\npause\nmarker\n'【船頭】い'\npause\n"
+
+
+def test_name_brackets_in_a_line_do_not_become_a_speaker():
+    assert Game(SPEAKERS).check({"0001": "It says 【CLOSED】."}) == [("speaker-brackets", "error")]
+
+
+def test_two_speakers_with_one_name_are_pointed_out():
+    game = Game(SPEAKERS)
+    assert game.check({"0001.speaker": "Kim", "0002.speaker": "Kim"}) == [("same-speaker", "warning")] * 2
+    assert game.check({"0001.speaker": "船頭"}) == [("same-speaker", "warning")]
+
+
+def test_a_speaker_changes_in_every_scene_and_in_the_table_of_names():
+    table = '#NAMAE="美羅"="美羅"=(1,015,-1)\r\n#NAMAE="船頭"="？？"=(1,000,-1)\r\n'
+    game = Game(SPEAKERS, SPEAKERS, settings=table)
+    assert [(m.id, m.text) for m in game.catalog.messages("Gameexe")] == [("Gameexe.NAMAE~4", "？？")]
+    game.translate({"SEEN0002.0001.speaker": "Mira", "0002.speaker": "Ferryman", "Gameexe.NAMAE~4": "Who?"})
+    assert [message.speaker for message in game.messages().values()] == ["Mira", "Ferryman"] * 2
+    assert game.workspace.document("Gameexe.ini").data == (
+        b'#NAMAE="Mira"="Mira"=(1,015,-1)\r\n#NAMAE="Ferryman"="Who?"=(1,000,-1)\r\n'
+    )
+
+
+def test_what_rlbabel_leaves_out_or_cannot_fit_is_reported():
+    game = Game(f"{SPEAKERS}intA[0] = store", rlbabel=True)
+    assert game.check({"0002": "Plain."}) == [("left-out-of-rlbabel", "warning")]
+    game = Game(SPEAKERS, rlbabel=True)
+    assert game.check({"0001": "\\g{fog}={a short note}"}) == []
+    assert game.check({"0001": f"\\g{{fog}}={{{'a long note ' * 9}}}"}) == [("overflow", "warning")]

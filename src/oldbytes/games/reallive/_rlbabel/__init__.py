@@ -14,7 +14,7 @@ from oldbytes.core import InvalidValueError, Problem
 
 from .._archive.relocation import Replacement, relocate
 from .._archive.scenario import Scenario
-from .._assembly import assemble, format_expression
+from .._assembly import Assembled, assemble, format_expression
 from .._bytecode import END_TEXT, Command, Constant, Halt, Kind, Store, Variable, constant_value
 from .._game import Novel
 from .._gameexe import Gameexe
@@ -26,6 +26,7 @@ _SLOTS = 16
 _STR_S, _STR_M = 0x12, 0x0C
 _INTEGER_BANKS = (0x02, 0x05, 0x04, 0x03, 0x01, 0x00)
 _MESSAGE_MODULE = (0, 3)
+_STORE = Store().encode()
 
 
 def is_babel(name: bytes) -> bool:
@@ -90,13 +91,17 @@ class Installation:
         """The engine sets its read flag and its savepoint only when it is given text, so it is given none."""
         return Command.of("strout", self._variables[1]).encode()
 
-    def with_routine(self, scenario: Scenario) -> Routine:
-        """The routine goes last, before any end text, so that every other element keeps its place."""
+    @cached_property
+    def _routine(self) -> Assembled:
         words = {"slot": str(self.slot)}
         for name, variable in (("buffer", self.buffer), ("next_x", self._variables[2])):
             words |= {name: format_expression(variable), f"{name}_at": str(_address(variable))}
         source = (files(__name__) / "display.rlasm").read_text("utf-8")
-        routine, code = assemble(Template(source).safe_substitute(words)), scenario.code
+        return assemble(Template(source).safe_substitute(words))
+
+    def with_routine(self, scenario: Scenario) -> Routine:
+        """The routine goes last, before any end text, so that every other element keeps its place."""
+        routine, code = self._routine, scenario.code
         end = code.kinds.rfind(Kind.TEXT)
         is_last = end >= 0 and code.raw(end).startswith(END_TEXT) and not code.kinds[end + 1 :].strip(b"\0")
         at = end if is_last else len(code)
@@ -132,7 +137,7 @@ def keeps_a_result(scenario: Scenario, index: int) -> bool:
     code = scenario.code
     for later in range(index, len(code)):
         opcode = code.opcode(later)
-        if (opcode or code.kinds[later] == Kind.ASSIGNMENT) and Store().encode() in code.raw(later)[2:]:
+        if (opcode or code.kinds[later] == Kind.ASSIGNMENT) and _STORE in code.raw(later)[2:]:
             return True
         if (opcode and opcode[:2] != _MESSAGE_MODULE) or later > index + 50:
             break

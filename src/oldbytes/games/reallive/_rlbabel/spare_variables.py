@@ -25,11 +25,14 @@ class Usage:
     def __init__(self, scenarios: Iterable[Scenario]) -> None:
         self._uses: defaultdict[tuple[int, int], Use] = defaultdict(lambda: Use.NONE)
         self._computed: set[int] = set()
+        self._seen: set[tuple[bytes, bytes]] = set()
         for scenario in scenarios:
             self._read(scenario)
 
     def _read(self, scenario: Scenario) -> None:
-        for bank, index in set(_VARIABLE.findall(scenario.data)):
+        found = set(_VARIABLE.findall(scenario.data)) - self._seen
+        self._seen |= found
+        for bank, index in found:
             if bank[0] in BANKS and index:
                 self.mark(bank[0], [int.from_bytes(index, "little")], Use.NAMED)
             elif bank[0] in BANKS:

@@ -63,6 +63,7 @@ class Rewrite:
         self.garbled = 0
         """How many untranslated texts the new transform cannot show. `result` counts them."""
         self._base = scenario
+        self._plain: dict[int, bool] = {}
         self._display = next((each.display for each in self._script.passages if each.display), None)
         self.routed = 0
         """How many plain messages now go through rlBabel."""
@@ -135,8 +136,10 @@ class Rewrite:
             write(place, padded(tokens, place))
 
     def _stays_plain(self, passage: Passage) -> bool:
-        can_route = self._settings.rlbabel and not keeps_a_result(self.scenario, passage.stop)
-        return not (passage.display or can_route)
+        if passage.start not in self._plain:
+            can_route = self._settings.rlbabel and not keeps_a_result(self.scenario, passage.stop)
+            self._plain[passage.start] = not (passage.display or can_route)
+        return self._plain[passage.start]
 
     def _route(self, passage: Passage, tokens: Sequence[Token]) -> None:
         """Write a plain message as one for rlBabel, adding the routine if the scenario has none."""

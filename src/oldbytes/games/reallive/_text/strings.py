@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
 from oldbytes.core import InvalidValueError
 
@@ -95,9 +96,10 @@ def encode(text: str, transform: Transform) -> bytes:
         )
     if text.isascii():
         return text.encode()
-    if transform.unencodable(text):
-        # Not before it is needed: composing also changes some of cp932's kanji.
-        text = unicodedata.normalize("NFC", text)
+    with suppress(InvalidValueError):
+        return transform.encode(text)
+    # Not before it is needed: composing also changes some of cp932's kanji.
+    text = unicodedata.normalize("NFC", text)
     if lacking := transform.unencodable(text):
         listed = ", ".join(f"{character} (U+{ord(character):04X})" for character in lacking[:8])
         able = [other.name.lower() for other in Transform if not other.unencodable(text)]

@@ -14,9 +14,10 @@ _SETTINGS = {"c": "colour", "size": "size"}
 
 
 def lost_codes(source: Sequence[Token], translation: Sequence[Token]) -> Iterator[Problem]:
-    before, after = (Counter(t for t in tokens if isinstance(t, Control)) for tokens in (source, translation))
-    if not (before or after) or DELETE in after:
+    old, new = ([token for token in tokens if isinstance(token, Control)] for tokens in (source, translation))
+    if old == new or DELETE in new:
         return
+    before, after = Counter(old), Counter(new)
     values = [code for code in before if code.name in VARIABLES and code not in after]
     if values:
         yield Problem(

@@ -12,10 +12,11 @@ from functools import partial
 from typing import Literal, TypeAlias
 
 from oldbytes.core import ConflictError, Document, Error, InvalidValueError, NotFoundError, UnsupportedError
-from oldbytes.debug import Address, Click, Control, HasScreen, Runnable, Setup, Stop, Value
+from oldbytes.debug import Address, Click, Control, HasScreen, Instruction, Runnable, Setup, Stop, Value
 from oldbytes.debug._machine.opening import AnyMachine
 
 from ..._wire import Json
+from ..translation import Playing
 from . import panes
 from .frames import Frames
 from .listing import Listing
@@ -33,8 +34,8 @@ _UNWATCHED_SECONDS = 60.0
 
 class PlayBackend:
     def __init__(self, document: Document) -> None:
-        self._document, self._workspace = document, document.workspace
-        self._adopt(Run(self._machine(Setup()), self._workspace))
+        self._document, self._playing = document, Playing(document)
+        self._adopt(self._new_run(Setup()))
         self._frames = Frames()
         self._motion: Motion | None = None
         self._meter = panes.Meter()
@@ -50,13 +51,17 @@ class PlayBackend:
         self._listed_units: set[int] = set()
         self._stored_hashes: dict[int, str] = {}
         """Of the units whose tweaks were written to the game, as they are there."""
-        self._compared = self._workspace.revision, False
+        self._compared = self._playing.revision, False
 
     def close(self) -> None:
         self._halt()
 
+    def _new_run(self, setup: Setup) -> Run:
+        self._is_translated = self._playing.document is not self._document
+        return Run(self._machine(setup), self._playing.document.workspace)
+
     def _machine(self, setup: Setup) -> AnyMachine:
-        runnable = self._document.ability(Runnable)
+        runnable = self._playing.document.ability(Runnable)
         if runnable is None:
             raise UnsupportedError("it has no script that oldbytes can run", file=self._document.name)
         return runnable.machine(setup)
@@ -93,7 +98,7 @@ class PlayBackend:
 
     def _is_stale(self) -> bool:
         """Whether code that this run has read was edited since."""
-        if self._compared[0] != self._workspace.revision:
+        if self._compared[0] != self._playing.revision:
             machine = self._run.machine
             units = {*self._run.debugger.recording().hashes, *self._listed_units, *self._stored_hashes}
             try:
@@ -104,7 +109,7 @@ class PlayBackend:
                 )
             except Error:
                 is_stale = True
-            self._compared = self._workspace.revision, is_stale
+            self._compared = self._playing.revision, is_stale
         return self._compared[1]
 
     def units(self) -> Sequence[int]:
@@ -117,7 +122,17 @@ class PlayBackend:
         return self._listing
 
     def listing(self, unit: int, markers: bool, start: int, count: int) -> Json:
-        return self._listed(unit, markers).page(start, count)
+        return self._listed(unit, markers).page(start, count, self._constants)
+
+    def _texts(self, instruction: Instruction) -> dict[str, str]:
+        """Under a translation, the whole messages that are edited in place of an instruction's strings."""
+        has_text = self._is_translated and any(
+            isinstance(each.constant, str) for each in instruction.operands
+        )
+        return self._playing.texts_at(self._run.machine, instruction.address) if has_text else {}
+
+    def _constants(self, instruction: Instruction) -> Sequence[Value | None]:
+        return [*self._texts(instruction).values()] or [each.constant for each in instruction.operands]
 
     def row_of(self, unit: int, markers: bool, offset: int) -> Json:
         name = self._run.machine.unit(unit).name
@@ -331,7 +346,7 @@ class PlayBackend:
 
     def _renew(self, setup: Setup) -> Relocation:
         """A new run of the script as it is now, with the old one's breakpoints."""
-        old, new = self._run, Run(self._machine(setup), self._workspace)
+        old, new = self._run, self._new_run(setup)
         self._halt()
         relocate = Relocation(old.machine, new.machine)
         new.inherit_breakpoints(old, relocate)
@@ -406,7 +421,11 @@ class PlayBackend:
 
     def tweak(self, unit: int, offset: int, operand: int, text: str) -> News:
         run, address = self._run, Address(unit, offset)
-        operands = run.machine.instruction(address).operands
+        operands = (instruction := run.machine.instruction(address)).operands
+        if 0 <= operand < len(ids := list(self._texts(instruction))):
+            self._playing.translate(ids[operand], text)
+            yield from self.replay()
+            return
         if not 0 <= operand < len(operands):
             raise NotFoundError(f"the instruction at {address} has no operand {operand}")
         if self._is_stale():
@@ -421,6 +440,8 @@ class PlayBackend:
         """As an unsaved edit like any other, so that nothing which ends the run can lose them."""
         run = self._run
         try:
+            if self._is_translated:
+                raise UnsupportedError("it plays the translation's build; edit the script under Bytes")
             run.debugger.store_tweaks()
         except UnsupportedError as error:
             run.say(f"The change lasts only as long as this run: {error.message}.")

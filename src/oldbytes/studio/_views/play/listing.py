@@ -2,15 +2,18 @@
 
 import sys
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from oldbytes.debug import Address, Instruction
+from oldbytes.debug import Address, Instruction, Value
 from oldbytes.debug._symbols.source_map import Code
 
 from ..._wire import Json
 
 _MOST_BYTES = 32
+
+_Constants = Callable[[Instruction], Sequence[Value | None]]
+"""Gives what can be edited in an instruction, by operand."""
 
 
 class _Heading(NamedTuple):
@@ -65,11 +68,13 @@ class Listing:
     def row_of(self, offset: int) -> int:
         return max(bisect_right(self._rows, offset, key=lambda row: row.start) - 1, 0)
 
-    def page(self, start: int, count: int) -> Json:
+    def page(self, start: int, count: int, constants: _Constants) -> Json:
         rows = self._rows[start : start + count]
-        return {"total": len(self._rows), "items": [self._describe(*row) for row in rows]}
+        return {"total": len(self._rows), "items": [self._describe(*row, constants) for row in rows]}
 
-    def _describe(self, start: int, instruction: Instruction, heading: _Heading | None) -> Json:
+    def _describe(
+        self, start: int, instruction: Instruction, heading: _Heading | None, constants: _Constants
+    ) -> Json:
         if heading:
             kind = "source" if heading.line else "label"
             return {"address": instruction.address, "start": start, kind: heading.text, "line": heading.line}
@@ -81,8 +86,8 @@ class Listing:
             "line": instruction.line if self._has_source else None,
             "marker": instruction.is_marker,
             "constants": [
-                {"operand": at, "value": each.constant}
-                for at, each in enumerate(instruction.operands)
-                if each.constant is not None
+                {"operand": at, "value": value}
+                for at, value in enumerate(constants(instruction))
+                if value is not None
             ],
         }

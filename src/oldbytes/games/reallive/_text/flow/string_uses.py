@@ -5,9 +5,11 @@ variable serves for both, the string is followed along the script to its first u
 """
 
 import re
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from ..._archive.scenario import Scenario
@@ -29,7 +31,7 @@ from ..._bytecode import (
 from ..control_codes import name_of
 from ..markup import spell
 from ..passages.labels import TAKERS
-from ..passages.literals import parameters_of, spelled_in
+from ..passages.literals import has_literal, parameters_of
 from ..passages.places import Label
 from ..passages.rlbabel_calls import string_at
 from ..passages.script import script_of
@@ -48,7 +50,9 @@ _BABEL_TAKES_TEXT = (10, 11, 22, 102, 105, 200)
 _STR_K = 0x0A
 _MENTION = re.compile(rb"\$[\x0a\x0c\x12]\[|\$\xff..[\x0c\x12]\0", re.DOTALL)
 """A string variable, or its address for a DLL."""
-_MAYBE_PROSE = re.compile(rb"[ \x80-\xff]")
+_PLAIN_COPY = re.compile(
+    rb'#\x01\x0a\0\0\x02\0\0\(\$([\x0c\x12]\[\$\xff..)\0\0\],?(?:"[!#-\[\]-~]*"|[0-9A-Z_?]+)\)', re.DOTALL
+)
 _MOST_STEPS = 200
 _ALIKE = "translate all its copies alike, or none"
 
@@ -75,6 +79,8 @@ class _Effects(NamedTuple):
     uses: list[tuple[_Cell | int, str]]
     copies: list[tuple[_Cell | int, _Cell]]
     overwrites: _Cell | None = None
+    is_plain: bool = False
+    """Whether it only puts one word of ASCII in a variable, as a script does thousands of times."""
 
 
 def _cell(value: Parameter | None) -> _Cell | None:
@@ -115,6 +121,29 @@ def _effects(scenario: Scenario, index: int) -> _Effects:
     return _Effects([(each, use) for each in held.values() if use], [])
 
 
+def _effects_in(scenario: Scenario) -> Iterator[tuple[int, _Effects]]:
+    """Of the commands that have a string variable, or a literal that does not simply name a file."""
+    code = scenario.code
+    plain = {match.start(): match for match in _PLAIN_COPY.finditer(code.data)}
+    indices = {code.index_at(match.start()) for match in _MENTION.finditer(code.data)}
+    for opcode, uses in code.uses.items():
+        name = name_of(code, uses[0])
+        if not name or name.endswith("_with") or _use_by(opcode, name):
+            wanted = uses if _use_by(opcode, name) != _FILE else ()
+            indices.update(index for index in wanted if has_literal(code, index))
+    for index in indices:
+        if match := plain.get(code.offsets[index]):
+            yield index, _plain_copy(match[1])
+        elif index < len(code) and Kind.COMMAND <= code.kinds[index] <= Kind.SELECT:
+            yield index, _effects(scenario, index)
+
+
+@lru_cache(maxsize=4096)
+def _plain_copy(variable: bytes) -> _Effects:
+    cell = _Cell(variable[0], int.from_bytes(variable[-2:], "little"))
+    return _Effects([], [(1, cell)], cell, is_plain=True)
+
+
 def _use_by(opcode: Opcode, name: str) -> str | None:
     if opcode in TAKERS:
         return _SHOWN_AS[TAKERS[opcode][0]]
@@ -136,7 +165,7 @@ def _is_prose(text: str) -> bool:
 class _Game:
     def __init__(self, scenarios: Mapping[int, Scenario]) -> None:
         self._scenarios = scenarios
-        self.effects = {number: dict(self._effects_in(each)) for number, each in scenarios.items()}
+        self.effects = {number: dict(_effects_in(each)) for number, each in scenarios.items()}
         self._flow = ControlFlow(scenarios, self.effects.__getitem__)
         self._uses: dict[_Cell, set[str]] = defaultdict(set)
         sources: dict[_Cell, set[_Cell]] = defaultdict(set)
@@ -160,19 +189,6 @@ class _Game:
                     waiting.append(source)
 
     @staticmethod
-    def _effects_in(scenario: Scenario) -> Iterator[tuple[int, _Effects]]:
-        code = scenario.code
-        calls = (index for index, kind in enumerate(code.kinds) if Kind.COMMAND <= kind <= Kind.SELECT)
-        mentions = {code.index_at(match.start()) for match in _MENTION.finditer(code.data)}
-        for index in calls:
-            if (
-                index in mentions
-                or b'"' in (spelled := spelled_in(code, index))
-                or _MAYBE_PROSE.search(spelled)
-            ):
-                yield index, _effects(scenario, index)
-
-    @staticmethod
     def _arrays_among(cells: set[_Cell]) -> dict[_Cell, _Cell]:
         """An array goes on for as long as the game names its items, from the first or the second."""
         arrays = {}
@@ -181,6 +197,17 @@ class _Game:
             while (item := _Cell(array.bank, index)) in cells:
                 arrays[item], index = array, index + 1
         return arrays
+
+    def may_have_text(self, number: int) -> bool:
+        """Without reading all its literals, most of which name files."""
+        passages, code = script_of(self._scenarios[number]).passages, self._scenarios[number].code
+        for index, effects in self.effects[number].items():
+            if effects.is_plain and not _shown(self._uses[effects.copies[0][1]]):
+                continue
+            at = bisect_right(passages, index, key=lambda passage: passage.start) - 1
+            if (at < 0 or index >= passages[at].stop) and has_literal(code, index):
+                return True
+        return False
 
     def uses_of(self, number: int, label: Label) -> tuple[set[str], bool]:
         """What may become of a literal, and whether it goes through a variable."""
@@ -224,6 +251,7 @@ def find_strings(scenarios: Mapping[int, Scenario]) -> list[FoundString]:
     literals = [
         (f"{scenario_name(number)}.{id}", text, *game.uses_of(number, label))
         for number, scenario in scenarios.items()
+        if game.may_have_text(number)
         for id, label in script_of(scenario).strings.items()
         if any(map(str.isalpha, text := spell(label.body)))
     ]

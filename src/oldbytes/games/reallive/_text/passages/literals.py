@@ -17,8 +17,13 @@ _HEAD_BYTES = 8
 
 
 def spelled_in(code: Code, index: int) -> bytes:
-    """A command's strings and brackets, without parsing it. A jump's targets may be among them."""
+    """A command's strings and brackets, without parsing it."""
     return _NOT_SPELLED.sub(b"", code.data[code.offsets[index] + _HEAD_BYTES : code.offsets[index + 1]])
+
+
+def has_literal(code: Code, index: int) -> bool:
+    """Whether a command may have one. A jump's targets can look like one."""
+    return bool(_SPELLED.search(spelled_in(code, index)))
 
 
 def parameters_of(values: Sequence[Parameter]) -> Iterator[Parameter]:
@@ -33,11 +38,7 @@ def parameters_of(values: Sequence[Parameter]) -> Iterator[Parameter]:
 def find_literals(code: Code, transform: Transform, taken: Collection[int]) -> Iterator[Label]:
     """In the order of the code. A label's position counts `parameters_of`."""
     for index, kind in enumerate(code.kinds):
-        if (
-            kind in (Kind.COMMAND, Kind.JUMP)
-            and index not in taken
-            and _SPELLED.search(spelled_in(code, index))
-        ):
+        if kind in (Kind.COMMAND, Kind.JUMP) and index not in taken and has_literal(code, index):
             call = code[index]
             for position, value in enumerate(parameters_of(call.arguments) if isinstance(call, Call) else ()):
                 if isinstance(value, String) and Print not in map(type, value.pieces):

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import islice
 
 from ..._bytecode import (
@@ -304,7 +305,12 @@ def write_passage(tokens: Sequence[Token], transform: Transform, display: Displa
 
 
 def _gosub(display: Display, offset: int) -> bytes:
-    return Jump(FUNCTIONS[display.gosub].opcode, 0, 0, None, (offset,)).encode()
+    return _jump(display.gosub, offset)
+
+
+@lru_cache(maxsize=64)
+def _jump(name: str, offset: int) -> bytes:
+    return Jump(FUNCTIONS[name].opcode, 0, 0, None, (offset,)).encode()
 
 
 def _call(display: Display, function: int, variable: Variable) -> bytes:

@@ -25,6 +25,7 @@ from ._media.sounds import Pcm, from_wav, to_wav
 from ._model.abilities import (
     Frame,
     HasAnimations,
+    HasEncoding,
     HasFont,
     HasMembers,
     HasPalette,
@@ -42,6 +43,7 @@ from ._model.messages import HasMessages, Message
 from ._model.nodes import Node
 from ._model.operations import Operation, bind_arguments, operation
 from ._model.packing import Packer, UnpackedFolder, Unpacker
+from ._model.packing.strays import is_litter
 from ._model.parts import BYTES, GAP, LIST, RECORD, Branch, LazyList, Leaf, Location, Part, Stream, uncovered
 from ._model.paths import chain_paths, join_path
 from ._model.transactions import Transaction, common_prefix, common_suffix
@@ -86,6 +88,7 @@ __all__ = [
     "Frame",
     "HasAnimations",
     "HasDifferences",
+    "HasEncoding",
     "HasFont",
     "HasMembers",
     "HasMessages",
@@ -149,6 +152,7 @@ __all__ = [
     "from_image",
     "from_wav",
     "inflate",
+    "is_litter",
     "join_path",
     "limits",
     "listening",

@@ -37,6 +37,7 @@ def test_a_moved_and_touched_project_builds_the_same_zip(cli, project, sample_fi
 
 def test_what_is_left_out(build):
     names = ["Art/Editor/a", "Art/.a", ".svn/a", "Art/Editors/a", "Art/editor/b", "Audio/Editor"]
+    names += ["Art/Thumbs.db", "Art/a~", "Art/a.bak"]
     _, members = build(world(), dict.fromkeys(names, "odd"))
     assert [name for name, data in members.items() if data == b"odd"] == [
         "art\\editors\\a",

@@ -7,8 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 
-from oldbytes.core import Document, Error, InvalidValueError
-from oldbytes.core._model.abilities import HasEncoding
+from oldbytes.core import Document, Error, HasEncoding, InvalidValueError
 
 _COMMON = ("utf-8", "cp1252", "cp437", "cp850", "cp1250", "cp1251", "cp932", "utf-16-le", "utf-16-be")
 _FIELDS_LOOKED_AT = 200

@@ -22,6 +22,7 @@ from oldbytes.core import (
     Workspace,
     cached,
     fold_name,
+    is_litter,
     located,
 )
 
@@ -143,9 +144,9 @@ class Project:
         return [name for name in names if "Editor" not in name.split("/")[:-1] and not self._is_hidden(name)]
 
     def _is_hidden(self, name: str) -> bool:
-        parts = name.split("/")
-        if any(part.startswith(".") for part in parts):
+        if is_litter(name):
             return True
+        parts = name.split("/")
         with suppress(Error, OSError):  # The file may be in memory only.
             assets = self.workspace.root / self.prefix
             statuses = (os.lstat(assets.joinpath(*parts[: depth + 1])) for depth in range(len(parts)))

@@ -219,7 +219,7 @@ export function ThingFields({
               pressed={errand?.verb === "move"}
               onClick={() => begin("move")}
             />
-            <IconButton of={Trash2} label="Remove" detail="Delete" onClick={editing.remove} />
+            <IconButton of={Trash2} label="Remove" detail="Delete" once onClick={editing.remove} />
           </>
         )}
       </div>

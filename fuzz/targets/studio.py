@@ -187,7 +187,6 @@ def _script():
             play("enable_breakpoints", ids=[2], on=False),
             play("remove_breakpoint", id=2),
             play("tweak", operand=0, text="7", **place),
-            play("store_tweaks"),
             play("play_from", message=first),
             play("state"),
         ],

@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import subprocess
 from collections import defaultdict
 from contextlib import chdir
 from pathlib import Path
@@ -38,6 +39,7 @@ def prepared(cli, tmp_path_factory):
         cli("text", "init", NOVEL, "project", "--language", "de")
         cli("set", SET, "UNIT.rows[0].NAME", "Pikeman", "-o", "changed.set")
         cli("patch", "make", SET, "changed.set", "-o", "mod.obpatch")
+        subprocess.run(["git", "init", "-q", "repository"], check=True)
         Path("fault").mkdir()
         cli("reallive", "assemble", "SEEN0001.rlasm", "-o", "fault/SEEN.TXT")
         return Path.cwd()
@@ -219,7 +221,11 @@ def test_a_missing_input_is_not_found_and_nothing_is_written(name, run, tmp_path
 
 @pytest.mark.parametrize(
     "name",
-    [name for name in READERS if LINES[name].startswith("game/") and not re.match("show|diff|patch", name)],
+    [
+        name
+        for name in READERS
+        if LINES[name].startswith("game/") and not re.match("show|diff|patch|merge", name)
+    ],
 )
 def test_a_file_of_no_known_format_is_called_that(name, run, tmp_path):
     (tmp_path / "noise.bin").write_bytes(bytes(range(200, 240)))

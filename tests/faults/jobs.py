@@ -6,6 +6,7 @@ import json
 import re
 import shlex
 import shutil
+import subprocess
 import sys
 from collections.abc import Callable
 from contextlib import redirect_stdout, suppress
@@ -187,6 +188,8 @@ WRITERS = [
     Job("patch apply mod.patch kingdoms", "mod.patch kingdoms"),
     Job("patch apply mod.patch kingdoms -o out", "mod.patch kingdoms", "out/"),
     Job("patch undo patched", "patched"),
+    Job("merge kingdoms mod kingdoms -o out", "kingdoms mod", "out/"),
+    Job("git merge header.h ours.h scores.py name", "header.h ours.h scores.py", backs_up=False),
     Job("debug script -c 'record out.obrec'", "script", "out.obrec"),
     Job("debug script -c 'dump out.obdump'", "script", "out.obdump"),
     Job("debug script -c 'save-symbols out.obsym'", "script", "out.obsym"),
@@ -237,6 +240,8 @@ READERS = [
     Job("diff kingdoms mod", "kingdoms mod", status=1),
     Job("text status project", "novel project"),
     Job("patch show mod.patch", "mod.patch"),
+    Job("patch list patched", "patched"),
+    Job("git setup repository --json", "repository"),
     Job("run novel --choose 0", "novel"),
     Job("compare novel novel", "novel"),
     Job("explore script", "script", status=1),
@@ -314,6 +319,9 @@ def make_inputs():
     workspace.save("mod")
     run_cli("patch", "make", "kingdoms", "mod", "-o", "mod.patch")
     run_cli("patch", "apply", "mod.patch", shutil.copytree("kingdoms", "patched"))
+    shutil.copy("header.h", "ours.h")
+    subprocess.run(["git", "init", "-q", "repository"], check=True)
+    run_cli("git", "setup", "repository")
     _translate_one("DUNGEON.DAT", "texts.csv")
     run_cli("text", "export", "DUNGEON.DAT", "texts.xlsx")
     _translate_one("novel", "novel.csv")

@@ -46,6 +46,8 @@ _SECTIONS = {
     "Translate and share": [
         _general("_mods.text", "Translate a game: keep a project and build it, or export and import sheets."),
         _general("_mods.patch", "Make and apply mods that hold only the changes."),
+        _general("_mods.merge", "Join two sets of changes to one game, field by field."),
+        _general("_mods.git", "Let git merge an unpacked folder by row and cell."),
     ],
     "Run and debug": [
         _general("_scripts.run", "Play a game's script without the game."),

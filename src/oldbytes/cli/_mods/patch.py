@@ -105,5 +105,5 @@ def _show(file: Path, out: Output) -> None:
 
 
 patch_command = click.Group(
-    "patch", [_make, _apply, _undo, _show], help="Make and apply mods that hold only the changes."
+    "patch", [_make, _apply, _undo, _list, _show], help="Make and apply mods that hold only the changes."
 )

@@ -97,7 +97,7 @@ export function Tree<T>(props: TreeProps<T>) {
     );
   };
 
-  if (root.pages.total === 0) return <>{props.empty(root)}</>;
+  if (root.pages.total === 0 || root.pages.error) return <>{props.empty(root)}</>;
   return (
     <Virtual
       class={`st-tree ${props.class ?? ""}`}

@@ -10,6 +10,7 @@ from oldbytes.core import Workspace, load_json
 from oldbytes.layout import DeclarationError, layout_format
 from oldbytes.layout._folder import packer
 from oldbytes.layout._folder.stored_declaration import dump_declaration, load_declaration
+from oldbytes.layout._kinds.choices import Choice
 from oldbytes.layout._schema.running import build, parse
 from tests.layout import declarations, every_kind
 from tests.layout.samples import damaged, outcome, random_record, tree
@@ -73,8 +74,12 @@ def _use(record, data):
             _ = node.locations, node.type.is_container or node.value
     if agree(record, data):
         refusal = str(outcome(lambda: _unpacked(record, data) and ""))
-        # docs/layouts.md states this limit: a Switch on where a field lies.
-        assert not refusal or "is not known here" in refusal, f"unpacking was refused: {refusal}"
+        # docs/layouts.md states this limit: a Switch that depends on the stream.
+        kinds = (kind for layout in record._layout_.reachable for kind in layout.kinds())
+        is_excused = any(isinstance(kind, Choice) and kind.tag.is_placed for kind in kinds)
+        assert not refusal or is_excused or "is not known here" in refusal, (
+            f"unpacking was refused: {refusal}"
+        )
 
 
 def choices():

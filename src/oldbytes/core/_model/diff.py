@@ -1,6 +1,6 @@
 """The differences between two games or files, by field."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
@@ -114,10 +114,7 @@ class _Comparison:
         before, after = old.part.children, new.part.children
         if error := old.error or new.error:
             raise error
-        if new.type.kind == "list":
-            pairs = _align_items(*([self._fingerprint(part) for part in parts] for parts in (before, after)))
-        else:
-            pairs = _align_fields(before, after)
+        pairs = self._pairs(old.part, new.part)
         for was, now in pairs:
             if (was is None or before[was].inherited) and (now is None or after[now].inherited):
                 continue
@@ -129,6 +126,18 @@ class _Comparison:
             elif now is not None:
                 node = new.children[now]
                 yield Difference(self.file, _place(base, node), "added", new=_brief(node))
+
+    def _pairs(self, old: Part, new: Part) -> "_Pairs":
+        """The positions of the children that may differ."""
+        was, now = (None, None) if self.with_derived else (old.child_keys(), new.child_keys())
+        if new.type.kind == "list":
+            if was is None or now is None:
+                was, now = ([self._fingerprint(part) for part in side.children] for side in (old, new))
+            return _align_items(was, now)
+        pairs = _align_fields(old.children, new.children)
+        if was is None or now is None:
+            return pairs
+        return ((a, b) for a, b in pairs if a is None or b is None or was[a] is None or was[a] != now[b])
 
     def _bytes(self, old: Node, new: Node, base: str) -> Iterator[Difference]:
         if same_bytes(old.content, new.content):
@@ -200,7 +209,7 @@ def _align_fields(before: Sequence[Part], after: Sequence[Part]) -> _Pairs:
         yield from zip_longest(was, now)
 
 
-def _align_items(old: Sequence[int], new: Sequence[int]) -> _Pairs:
+def _align_items(old: Sequence[Hashable], new: Sequence[Hashable]) -> _Pairs:
     """Pair up the items whose fingerprints differ, so that one insert is one difference."""
     start, old_stop, new_stop = 0, len(old), len(new)
     while start < min(old_stop, new_stop) and old[start] == new[start]:

@@ -4,7 +4,7 @@ A `Part` is thrown away at the next edit, so it may cache freely and never has t
 Users hold `Node` objects instead, which find their current part again after every edit.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self, TypeVar, overload
@@ -85,6 +85,13 @@ class Part:
         """A record's or list's whole value, where that is quicker than asking each child; else None.
 
         Only for a part with no gap, error or inherited value inside it.
+        """
+        return None
+
+    def child_keys(self) -> "Sequence[Hashable] | None":
+        """Something for each child that is equal in two parts only if those children are; or None.
+
+        It saves ``diff`` from visiting them all. A record may give None for a field that has to be visited.
         """
         return None
 

@@ -11,7 +11,7 @@ from .._codecs.base import Codec
 from .._errors import DeclarationError, whole_number
 from .._expr.operations import Operation
 from .._expr.operators import Expr, term_of
-from .._expr.places import StreamSize
+from .._expr.places import Ahead, StreamSize
 from .._expr.scope import ByteOrder
 from .._expr.terms import Constant, Path, Position
 from .._kinds.amounts import BYTES, RECORD_START, STREAM_START, Amount, Anchor, Unit
@@ -105,7 +105,7 @@ class Maker:
         if isinstance(spec, specs.Pad):
             return Gap(whole_number(spec.size_bytes, "Pad"))
         if isinstance(spec, specs.Align):
-            return Gap(multiple=whole_number(spec.size_bytes, "Align", 1), anchor=_anchor(spec.origin))
+            return Gap(multiple=whole_number(spec.size_bytes, "Align", 1), anchor=_anchor_behind(spec.origin))
         assert isinstance(spec, specs.At)
         if not isinstance(spec.offset, Expr):
             whole_number(spec.offset, "At")
@@ -116,7 +116,7 @@ class Maker:
             if isinstance(spec.offset, Expr)
             else "record"
         )
-        return Gap(to=self.amount(spec.offset, spec.unit), anchor=_anchor(origin))
+        return Gap(to=self.amount(spec.offset, spec.unit), anchor=_anchor_behind(origin))
 
     def aligned(self, kind: Kind) -> Kind:
         """The record's ``align`` rule, for one number, text or run of bytes."""
@@ -364,7 +364,7 @@ class Maker:
             term = replace(term, steps=(*term.steps, Position()))
         if term.ranged_list() is None:
             raise DeclarationError("Between takes a list of offsets, as in Between(this.index.each.offset)")
-        return Slices(item, Amount(term, unit=spec.unit), _anchor(spec.origin), spec.to_end)
+        return Slices(item, Amount(term, unit=spec.unit), _anchor_behind(spec.origin), spec.to_end)
 
 
 _HINTS: dict[Any, str] = {
@@ -391,6 +391,16 @@ def _anchor(origin: object) -> Anchor:
             f'an origin is "stream", "file", "record", "end" or an expression, not {origin!r}'
         )
     return _ORIGINS[origin]
+
+
+def _anchor_behind(origin: object) -> Anchor:
+    """For what is written in turn, and so cannot count from what is not written yet."""
+    anchor = _anchor(origin)
+    if anchor.term and any(isinstance(node, StreamSize | Ahead) for node in anchor.term.walk()):
+        raise DeclarationError(
+            "only a Pointer can count from the end; for a footer, write Rest(leave=...) before it"
+        )
+    return anchor
 
 
 def is_lazy(shape: Shape) -> bool:

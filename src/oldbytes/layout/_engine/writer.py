@@ -192,6 +192,7 @@ class Writer:
     is_encoded = False
     bits = (-1, 0)  # In a bit stream: a length of ``out``, and how many bits of its last byte are free.
     cuts: tuple[tuple[int, int], ...] = ()  # See `still_last`.
+    region_ends: tuple[int, ...] = ()
 
     def __init__(self, writing: Writing) -> None:
         self.writing = writing
@@ -281,10 +282,16 @@ class Writer:
             self.cuts += ((turn, len(self.out) + size),)
         return bool(is_last)
 
+    def watch_end(self) -> None:
+        """Have this position noted in ``region_ends`` if the stream or region turns out to end here."""
+        self.cuts += ((0, len(self.out)),)
+
     def end_region(self, cuts_before: int, end: int) -> None:
         """Check what `still_last` has assumed since there were so many ``cuts``."""
         for turn, assumed in self.cuts[cuts_before:]:
-            if assumed != end:
+            if not turn:
+                self.region_ends += (end,) * (assumed == end)
+            elif assumed != end:
                 self.writing.revise(turn, False)
                 self.writing.again = True
         self.cuts = self.cuts[:cuts_before]
@@ -443,7 +450,12 @@ class BorrowedStream(OutputStream):
                     raise EvaluationError("the stream that it lies in is not being built")
                 lender.overlay(piece.pointer.borrowed_at(piece, lender), piece.out, piece.old)
 
+    @property
+    def size(self) -> int:
+        return int(self._find().size)
+
+    def slice(self, start: int, end: int) -> bytes:
+        return bytes(self._find().slice(start, end))
+
     def origin(self) -> int:
-        if self.lender is None:
-            raise EvaluationError("its place is not known yet")
-        return self.lender.origin()
+        return int(self._find().origin())

@@ -344,6 +344,7 @@ class Array(Items):
         elif self.marker is not None:
             self.item.write(writer, after, self.marker, frame_memo)
         elif self.more is not None:
+            writer.watch_end()
             writer.demand(after, _Stops(self.more), True, "ends here", polite=True)
         elif self.last is not None and not value:
             raise writer.error(f"is empty, but must end with an item for which {self.last}")
@@ -428,7 +429,9 @@ class _Stops(Term):
 
     def evaluate(self, scope: Scope) -> bool:
         assert scope.here is not None
-        return scope.stream.offset(*scope.here) == scope.stream.size or not self.more.evaluate(scope)
+        writer, pos = scope.here
+        is_at_end = scope.stream.size == scope.stream.offset(writer, pos) or pos in writer.region_ends
+        return is_at_end or not self.more.evaluate(scope)
 
     def __str__(self) -> str:
         return f"~({self.more})"

@@ -358,6 +358,7 @@ class Peeked(Elsewhere):
     def write(self, writer: Writer, scope: Scope, value: Any, memo: Any) -> None:
         if memo is not None or not self.follows:
             home = BorrowedStream(writer, scope.stream, lambda: scope.stream)
+            home.lender = scope.stream
             self.write_piece(Piece(writer, home, self, scope, memo), value, memo)
 
     def borrowed_at(self, piece: Piece, lender: OutputStream) -> int:

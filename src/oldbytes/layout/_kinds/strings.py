@@ -251,7 +251,7 @@ class Chars(Blob):
         if self.pad is None or self.size is not None:
             writer.need(self.size or 0)
             return self.size
-        if self.amount and self.amount.term:
+        if self.amount and self.amount.term and not self.amount.term.is_placed:
             amount = writer.evaluate(self.amount.term, scope)
             if not isinstance(amount, int):
                 raise writer.error(f"its size, {self.amount.term}, cannot be {brief(amount)}")

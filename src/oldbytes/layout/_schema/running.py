@@ -82,7 +82,10 @@ def parse(
 ) -> tuple[Any, int]:
     """The record and the offset of its end. ``options`` are those of `read_whole`."""
     whole = at is None or keep_tail
-    if fast and type(data) is bytes and (function := layout.generated.get(endian)) and function.stands_alone:
+    if endian is not None:
+        check_endian(endian)
+    function = fast and type(data) is bytes and layout.generated.get(endian and layout.order_for(endian))
+    if function and function.stands_alone and not layout.parameters:
         with contextlib.suppress(Exception):  # A small record costs less than setting up a parse.
             if layout.is_small and (at or 0) >= 0:
                 end = function(

@@ -59,7 +59,7 @@ def file_beside(own: str, name: str) -> str:
 
 def record_part(
     record: type[Values],
-    source: Source,
+    source: Source | bytes,
     at: int = 0,
     *,
     endian: ByteOrder | None = None,
@@ -74,7 +74,8 @@ def record_part(
     ``write(offset, size, data)`` replaces bytes of ``source``, as `Document.splice` does; without it the
     part is read-only. Give ``stream`` if ``source`` is decoded data. ``where`` starts the paths in errors.
     """
-    mount = Mount(record._layout_, Windowed(source), at, endian, where or name, write, arguments=arguments)
+    data, source = (source, Source.of(source)) if isinstance(source, bytes) else (Windowed(source), source)
+    mount = Mount(record._layout_, data, at, endian, where or name, write, arguments=arguments)
     return SpotPart(Tree(mount, source, stream), mount.root, name)
 
 

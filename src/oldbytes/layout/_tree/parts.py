@@ -231,7 +231,7 @@ class SpotPart(Part):
         except Error:
             return None
 
-    def child_keys(self) -> Sequence[Hashable | None] | None:
+    def child_keys(self) -> Sequence[Hashable] | None:
         body, field = self._reached, self._spot.field
         if isinstance(body, RecordBody):
             holes = (child if isinstance(child, HolePart) else None for child in self.children)

@@ -17,7 +17,6 @@ from oldbytes.games.dungeon_master import (
     ThingType,
 )
 from oldbytes.games.dungeon_master._format import text_codes as _text
-from oldbytes.games.dungeon_master._format.detect import RECORD_BYTES
 from oldbytes.games.dungeon_master._model import vocabulary as _names
 from oldbytes.layout import describe
 
@@ -28,7 +27,7 @@ def test_every_exported_name_exists():
 
 def test_sizes():
     assert [describe(record).size_bytes for record in DISK_RECORDS.values()] == [
-        RECORD_BYTES[type] for type in ThingType
+        (4, 6, 4, 8, 16, 4, 4, 4, 4, 8, 4, 0, 0, 0, 8, 4)[type] for type in ThingType
     ]
     wide = {**DISK_RECORDS, ThingType.GROUP: ScummVMGroup, ThingType.PROJECTILE: ScummVMProjectile}
     words = [describe(record).size_bytes // 2 for record in wide.values()]

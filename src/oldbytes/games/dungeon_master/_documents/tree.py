@@ -1,4 +1,4 @@
-"""A dungeon as a tree of parts: the declared records, with names for their numbers."""
+"""A dungeon as a tree of parts: the declared file, arranged by map and with labels."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -20,13 +20,12 @@ from oldbytes.core import (
     Value,
     uncovered,
 )
-from oldbytes.layout import Record, describe, record_part
+from oldbytes.layout import Names, record_part
 
 from .._drawing.plan import label_of
 from .._edit.editor import Editor, replace_map_list
 from .._format import prefix_code
-from .._format.detect import CHECKSUM_BYTES
-from .._format.structure import CompressionHeader, Header, MapDescriptor, SquareRecord
+from .._format.structure import CompressionHeader, DungeonFile, MapContent, SquareRecord, content_bytes
 from .._format.things import END, NONE, Element, Square, Thing, ThingType
 from .._model import vocabulary
 from .._model.dungeon import Script, stored_text
@@ -43,28 +42,23 @@ _REFERENCE = replace(
     choices={"end": END, "none": NONE},
     help="Index, type << 10 and cell << 14. 0xFFFE ends a list, 0xFFFF is none, and 0 is door 0",
 )
-_NAMED: Mapping[str, vocabulary.Names] = {
-    "direction": vocabulary.DIRECTIONS,
-    "scope": vocabulary.SCOPES,
-    "effect": vocabulary.EFFECTS,
-    "behaviour": vocabulary.BEHAVIOURS,
-    "door_set_0": vocabulary.DOOR_SETS,
-    "door_set_1": vocabulary.DOOR_SETS,
-}
 _PLAIN_SQUARES = {
     SquareRecord(element=int(element)).build()[0] | low_bits: str(element)
     for element in (Element.WALL, Element.CORRIDOR)
     for low_bits in range(16)
 }
 """Most squares, whose label takes no looking up."""
-_REFERS_TO = {"map": "maps", "text": "things.text"}
 _DERIVED = frozenset(
     {"map_data_size", "map_count", "text_size_words", "first_thing_count", "thing_counts", *LISTS.values()}
 )
 
 
-def _named(type: Type, names: vocabulary.Names) -> Type:
-    return replace(type, kind="enum", choices={name: number for number, name in names.items()})
+def _by_name(record: Part) -> dict[str, Part]:
+    return {part.name: part for part in record.children}
+
+
+def _start(part: Part) -> int:
+    return part.locations[0].start
 
 
 def _number(value: Value) -> int:
@@ -133,28 +127,28 @@ class Tree:
         self._dungeon = survey.dungeon
         self._plain = Source.of(plain)
         self._stream = Stream("unpacked", self._plain) if self._dungeon.compression else None
-        self._position = len(self._dungeon.saved_game)
+        self._mount = partial(
+            record_part, source=plain, endian=self._dungeon.byte_order, stream=self._stream, write=write
+        )
 
     def root(self) -> Part:
         dungeon = self._dungeon
-        header = self._record(Header, self._take(_size(Header)))
-        descriptors = self._take(len(dungeon.maps) * _size(MapDescriptor))
+        file = _by_name(self._mount(DungeonFile, at=len(dungeon.saved_game)))
+        pools, data = _by_name(file["things"]), _start(file["map_data"])
         tables = [
-            self._words("column_index", dungeon.column_index, _U16),
-            self._words("first_things", dungeon.first_things, _REFERENCE),
-            *self._texts(self._take(2 * len(dungeon.text_words))),
-            Branch("things", RECORD, [self._pool(type) for type in ThingType]),
+            self._field(file["column_index"]),
+            self._field(file["first_things"]),
+            *self._texts(_start(file["text_words"])),
+            Branch("things", RECORD, [self._pool(type, pools[str(type)]) for type in ThingType]),
         ]
-        data = self._take(len(dungeon.stored.map_data.data))
-        maps = Branch("maps", LIST, LazyList(len(dungeon.maps), partial(self._map, descriptors, data)))
-        fields = [_read_only(part) if part.name in _DERIVED else part for part in header.children]
-        parts = [*self._wrapping(), *fields, maps, *tables, *self._map_gaps(data), *self._checksum()]
+        maps = Branch("maps", LIST, LazyList(len(dungeon.maps), partial(self._map, file["maps"], data)))
+        fields = [
+            _read_only(part) if part.name in _DERIVED else part
+            for part in self._field(file["header"]).children
+        ]
+        checksum = [file["checksum"]] if "checksum" in file else []
+        parts = [*self._wrapping(), *fields, maps, *tables, *self._map_gaps(data), *checksum]
         return Branch("", RECORD, parts, [Location.of_bytes(0, len(self._file))])
-
-    def _take(self, size: int) -> int:
-        """The offset of the next section."""
-        self._position += size
-        return self._position - size
 
     def _at(self, offset: int, size: int) -> list[Location]:
         return [Location.of_bytes(offset, size, self._stream)]
@@ -183,56 +177,25 @@ class Tree:
             return _Encoding(part.name, part.type, part.value, part.locations)
         return Leaf(part.name, part.type, part.value, part.locations, store=store)
 
-    def _record(
-        self,
-        record: type[Record],
-        at: int,
-        names: Mapping[str, vocabulary.Names] = _NAMED,
-        label: str | None = None,
+    def _field(
+        self, part: Part, names: Mapping[str, vocabulary.Names] | None = None, label: str | None = None
     ) -> Part:
-        order, write = self._dungeon.byte_order, self._write
-        part = record_part(record, self._plain, at, endian=order, stream=self._stream, write=write)
-        return Branch(
-            "",
-            part.type,
-            lambda: [self._field(it, names) for it in part.children],
-            part.locations,
-            label=label,
-        )
-
-    def _field(self, part: Part, names: Mapping[str, vocabulary.Names]) -> Part:
+        """A declared part, with ``names`` for the fields whose meaning depends on where the record is."""
         if part.type.is_container:
-            return Branch(
-                part.name, part.type, [self._field(it, names) for it in part.children], part.locations
-            )
+            inner = part.children
+            fields = LazyList(len(inner), lambda index: self._field(inner[index], names))
+            return Branch(part.name, part.type, fields, part.locations, label=label)
         if part.name.startswith("unused"):
-            return self._gap(part.name, part.locations[0].start, part.locations[0].bit_count // 8)
-        if part.name in names:
-            return _Retyped(part, _named(part.type, names[part.name]))
-        if part.name in ("next", "slot"):
-            return _Retyped(part, _REFERENCE)
-        if part.name in _REFERS_TO and part.type.name != "u16":
-            return _Retyped(part, replace(part.type, refers_to=_REFERS_TO[part.name]))
-        return part
+            return self._gap(part.name, _start(part), part.locations[0].bit_count // 8)
+        if names and part.name in names:
+            return _Retyped(part, Names(names[part.name]).applied_to(part.type))
+        return _Retyped(part, _REFERENCE) if part.type.choices == _REFERENCE.choices else part
 
-    def _integer(self, name: str, type: Type, value: int, at: int, label: str | None = None) -> Part:
-        size = 1 if type.maximum == _U8.maximum else 2
-
+    def _square(self, value: int, at: int, label: str) -> Part:
         def store(new: Value) -> None:
-            self._write(at, size, _number(new).to_bytes(size, self._dungeon.byte_order))
+            self._write(at, 1, bytes([_number(new)]))
 
-        if type is _REFERENCE:
-            label = str(Thing(value))
-        return Leaf(name, type, value, self._at(at, size), store=store, label=label)
-
-    def _words(self, name: str, words: Sequence[int], type: Type) -> Part:
-        at = self._take(2 * len(words))
-        items = LazyList(len(words), lambda index: self._integer("", type, words[index], at + 2 * index))
-        return Branch(name, LIST, items, self._at(at, 2 * len(words)))
-
-    def _checksum(self) -> Iterator[Part]:
-        if self._dungeon.stored.checksum is not None:
-            yield self._integer("checksum", _U16, self._dungeon.stored.checksum, self._take(CHECKSUM_BYTES))
+        return Leaf("", _U8, value, self._at(at, 1), store=store, label=label)
 
     def _texts(self, at: int) -> Iterator[Part]:
         dungeon, script = self._dungeon, Script(self._dungeon)
@@ -255,43 +218,43 @@ class Tree:
         for start, stop in uncovered(spans, 0, size):
             yield self._gap("unused_text", at + 2 * start, 2 * (stop - start))
 
-    def _pool(self, type: ThingType) -> Part:
-        pool = self._dungeon.things.pool(type)
-        at = self._take(len(pool.data))
+    def _pool(self, type: ThingType, stored: Part) -> Part:
+        pool, at = self._dungeon.things.pool(type), _start(stored)
 
         def item(index: int) -> Part:
             thing = Thing.of(type, index) if index < type.cap else None
             label = label_of(self._survey, thing) if thing else None
-            return self._record(
-                pool.record, at + index * pool.record_bytes, self._names_in(type, thing), label
+            record = self._mount(pool.record, at=at + index * pool.record_bytes)
+            return Branch(
+                "",
+                record.type,
+                lambda: self._field(record, self._sensor_names(thing)).children,
+                record.locations,
+                label=label,
             )
 
-        return Branch(str(type), LIST, LazyList(len(pool), item), self._at(at, len(pool.data)))
+        return Branch(str(type), LIST, LazyList(len(pool), item), stored.locations)
 
-    def _names_in(self, type: ThingType, thing: Thing | None) -> Mapping[str, vocabulary.Names]:
-        if type in vocabulary.KINDS:
-            return {**_NAMED, "kind": vocabulary.KINDS[type]}
-        home = self._survey.home(thing) if thing else None
-        if thing and home and type is ThingType.SENSOR:
-            reading = reading_of(self._survey, thing)
-            data = DATA_NAMES.get(reading.data_meaning)
-            return {**_NAMED, "kind": reading.kinds, **({"data": data} if data else {})}
-        return _NAMED
+    def _sensor_names(self, thing: Thing | None) -> Mapping[str, vocabulary.Names]:
+        if not (thing and thing.type is ThingType.SENSOR and self._survey.home(thing)):
+            return {}
+        reading = reading_of(self._survey, thing)
+        data = DATA_NAMES.get(reading.data_meaning)
+        return {"kind": reading.kinds, **({"data": data} if data else {})}
 
-    def _map(self, descriptors: int, data: int, number: int) -> Part:
-        map = self._dungeon.maps[number]
-        descriptor = self._record(MapDescriptor, descriptors + number * _size(MapDescriptor))
+    def _map(self, descriptors: Part, data: int, number: int) -> Part:
+        map, descriptor = self._dungeon.maps[number], descriptors.children[number]
         start, end = data + map.descriptor.offset, data + len(self._dungeon.stored.map_data.data)
 
         def children() -> list[Part]:
-            parts = [self._map_field(number, part) for part in descriptor.children]
-            if start + len(map.build()) <= end:
+            parts = [self._map_field(number, self._field(part)) for part in descriptor.children]
+            if start + content_bytes(map.descriptor) <= end:
+                content = _by_name(
+                    self._mount(MapContent, at=start, arguments={"descriptor": map.descriptor})
+                )
                 columns = LazyList(map.width, partial(self._column, number, start))
-                parts.append(Branch("squares", LIST, columns, self._at(start, len(map.squares))))
-                at = start + len(map.squares)
-                for name in LISTS:
-                    parts.append(self._listed(number, name, at))
-                    at += len(getattr(map, name))
+                parts.append(Branch("squares", LIST, columns, content["squares"].locations))
+                parts += [self._listed(number, content[name]) for name in LISTS]
             return parts
 
         label = f"level {map.level}, {map.width} by {map.height}"
@@ -316,18 +279,19 @@ class Tree:
             position = top + y
             if map.squares[position] in _PLAIN_SQUARES:
                 byte = map.squares[position]
-                return self._integer("", _U8, byte, start + position, _PLAIN_SQUARES[byte])
+                return self._square(byte, start + position, _PLAIN_SQUARES[byte])
             element = map.element(x, y)
             words = [str(element), *(square_words(map.square(x, y)) if element > Element.CORRIDOR else ())]
             chain = self._survey.chains.get(Square(number, x, y))
             label = " ".join(words) + (f": {chain.spelled()}" if chain else "")
-            return self._integer("", _U8, map.squares[position], start + position, label)
+            return self._square(map.squares[position], start + position, label)
 
         return Branch("", LIST, LazyList(map.height, square), self._at(start + x * map.height, map.height))
 
-    def _listed(self, number: int, name: str, at: int) -> Part:
+    def _listed(self, number: int, part: Part) -> Part:
+        name = part.name
         listed: list[int] = getattr(self._dungeon.maps[number], name)
-        type = _named(_U8, vocabulary.ORNAMENTS.get(name, vocabulary.CREATURES))
+        type = Names(vocabulary.ORNAMENTS.get(name, vocabulary.CREATURES)).applied_to(_U8)
 
         def insert(index: int, value: Value) -> None:
             item = _number(type.accept(value or 0))
@@ -344,8 +308,7 @@ class Tree:
                 )
             )
 
-        items = [self._integer("", type, value, at + index) for index, value in enumerate(listed)]
-        return Branch(name, LIST, items, self._at(at, len(listed)), insert=insert, remove=remove)
+        return Branch(name, LIST, part.children, part.locations, insert=insert, remove=remove)
 
     def _map_gaps(self, at: int) -> Iterator[Part]:
         stored = self._dungeon.stored.map_data
@@ -354,7 +317,3 @@ class Tree:
         ]
         for start, stop in uncovered(spans, 0, len(stored.data)):
             yield self._gap("unused_map_data", at + start, stop - start)
-
-
-def _size(record: type[Record]) -> int:
-    return describe(record).size_bytes or 0

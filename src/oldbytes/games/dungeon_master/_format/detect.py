@@ -1,10 +1,9 @@
 """Finding a dungeon in a file. It has no signature, so the test is whether its sizes add up.
 
-This runs on every file that is opened, and so reads the few numbers it needs without the layout engine.
+This runs on every file that is opened, so the declarations are loaded only for one that passes a first look.
 """
 
 import re
-import struct
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
@@ -18,7 +17,6 @@ ByteOrder = Literal["little", "big"]
 HEADER_BYTES = 44
 DESCRIPTOR_BYTES = 16
 CHECKSUM_BYTES = 2
-RECORD_BYTES = (4, 6, 4, 8, 16, 4, 4, 4, 4, 8, 4, 0, 0, 0, 8, 4)
 LARGEST_BYTES = 6 << 20
 """More than a header can describe."""
 
@@ -65,26 +63,27 @@ class Outline:
 
 
 def _outline(data: bytes, offset: int, order: ByteOrder, total_bytes: int) -> Outline:
-    mark = "<" if order == "little" else ">"
-    map_bytes, maps, text_words, slots, *counts = struct.unpack_from(f"{mark}2xHBxH2xH16H", data, offset)
-    start = offset + HEADER_BYTES
-    readable = min(maps, (len(data) - start) // DESCRIPTOR_BYTES)
-    rows = list(struct.iter_unpack(f"{mark}HI2x3H2x", data[start : start + readable * DESCRIPTOR_BYTES]))
-    columns = chained = end = 0
-    ends = [row[0] for row in rows[1:]] + [map_bytes]
-    for number, (_, _, shape, ornaments, others) in enumerate(rows):
-        width = (shape >> 6 & 31) + 1
-        columns += width
-        end += width * ((shape >> 11) + 1)
-        end += (ornaments & 15) + (ornaments >> 8 & 15) + (others & 15) + (others >> 4 & 15)
-        chained += chained == number and end == ends[number] and end > 1 and rows[0][0] == 0
-    size = HEADER_BYTES + maps * DESCRIPTOR_BYTES + 2 * (columns + slots + text_words) + map_bytes
-    size += sum(count * each for count, each in zip(counts, RECORD_BYTES, strict=True))
-    usual = max(counts) <= 1024 and not any(counts[11:14]) and not data[offset + 5]
+    from .structure import RECORD_UNITS, Header, MapDescriptor, content_bytes, dungeon_bytes
+
+    header, start = Header.parse(data, at=offset, endian=order), offset + HEADER_BYTES
+    places = range(start, len(data) - DESCRIPTOR_BYTES + 1, DESCRIPTOR_BYTES)[: header.map_count]
+    maps = [MapDescriptor.parse(data, at=at, endian=order) for at in places]
+    chained = end = 0
+    for map, following in zip(maps, [*(map.offset for map in maps[1:]), header.map_data_size], strict=False):
+        end += content_bytes(map)
+        if end != following or end <= 1 or maps[0].offset:
+            break
+        chained += 1
+    counts = header.thing_counts
+    usual = not (counts.unused_11 or counts.unused_12 or counts.unused_13 or header.unused)
+    usual = usual and all(getattr(counts, name) <= 1024 for name in RECORD_UNITS)
+    size = dungeon_bytes(header, maps)
     spare = total_bytes - offset - size
     # Dungeon Master II uses two words of the descriptor that are always zero before it.
-    sequel = any(row[1] for row in rows[: len(rows) if spare in (0, CHECKSUM_BYTES) else chained])
-    return Outline(offset, order, size, spare if maps else -1, chained, usual, sequel)
+    sequel = any(
+        map.unused_1 or map.unused_2 for map in maps[: len(maps) if spare in (0, CHECKSUM_BYTES) else chained]
+    )
+    return Outline(offset, order, size, spare if header.map_count else -1, chained, usual, sequel)
 
 
 def outline_at(data: bytes, offset: int = 0, total_bytes: int | None = None) -> Outline | None:
@@ -97,8 +96,10 @@ def outline_at(data: bytes, offset: int = 0, total_bytes: int | None = None) -> 
 
 
 def _likely_outline(data: bytes, offset: int, total_bytes: int) -> Outline | None:
-    """As `outline_at`, but quick to give up on what has neither a first map at 0 nor usual counts."""
+    """As `outline_at`, but quick to give up with no maps, or neither the first at 0 nor usual counts."""
     first_map, unused_counts = offset + HEADER_BYTES, offset + _UNUSED_COUNTS_OFFSET
+    if not any(data[offset + _MAP_COUNT_OFFSET : offset + _MAP_COUNT_OFFSET + 1]):
+        return None
     if any(data[first_map : first_map + 2]) and any(data[unused_counts : unused_counts + 6]):
         return None
     return outline_at(data, offset, total_bytes)

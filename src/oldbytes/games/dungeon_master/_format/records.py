@@ -7,10 +7,13 @@ The facts come from ScummVM's ``engines/dm``, ReDMCSB and CSBwin.
 from collections.abc import Mapping
 from typing import Annotated
 
-from oldbytes.layout import Bits, Doc, Record, u8, u16
+from oldbytes.layout import Bits, Doc, Names, Record, RefersTo, u8, u16
 
-from .things import END, ThingType
+from . import names
+from .things import END, NONE, ThingType
 
+REFERENCE = Names({END: "end", NONE: "none"})
+"""Marks a word that names a thing."""
 CENTRED = 255
 """The ``cells`` of a group whose one creature stands in the middle."""
 
@@ -18,7 +21,9 @@ CENTRED = 255
 class ThingRecord(Record, endian="little"):
     """What every record starts with."""
 
-    next: Annotated[u16, Doc("The next thing in the list; 0xFFFE ends it, 0xFFFF marks a free record")] = END
+    next: Annotated[
+        u16, Doc("The next thing in the list; 0xFFFE ends it, 0xFFFF marks a free record"), REFERENCE
+    ] = END
 
 
 class Door(ThingRecord, size=4):
@@ -39,9 +44,16 @@ class Teleporter(ThingRecord, size=6):
     y: Annotated[int, Bits(u16, 5, 9, at=2)] = 0
     rotation: Annotated[int, Bits(u16, 10, 11, at=2), Doc("Quarter turns clockwise")] = 0
     absolute: Annotated[bool, Bits(u16, 12, at=2), Doc("The rotation replaces the facing")] = False
-    scope: Annotated[int, Bits(u16, 13, 14, at=2), Doc("0 items, 1 creatures, 2 items and party, 3 all")] = 0
+    scope: Annotated[
+        int,
+        Bits(u16, 13, 14, at=2),
+        Doc("0 items, 1 creatures, 2 items and party, 3 all"),
+        Names(names.SCOPES),
+    ] = 0
     audible: Annotated[bool, Bits(u16, 15, at=2)] = False
-    map: Annotated[int, Bits(u16, 8, 15, at=4), Doc("Index of the target's map, not its level")] = 0
+    map: Annotated[
+        int, Bits(u16, 8, 15, at=4), Doc("Index of the target's map, not its level"), RefersTo("maps")
+    ] = 0
 
 
 class Text(ThingRecord, size=4):
@@ -67,7 +79,9 @@ class Sensor(ThingRecord, size=8):
     kind: Annotated[int, Bits(u16, 0, 6, at=2), Doc("Means one thing on a wall and another on a floor")] = 0
     data: Annotated[int, Bits(u16, 7, 15, at=2), Doc("By kind: an icon, a creature, a count...")] = 0
     once: Annotated[bool, Bits(u16, 2, at=4)] = False
-    effect: Annotated[int, Bits(u16, 3, 4, at=4), Doc("0 set, 1 clear, 2 toggle, 3 hold")] = 0
+    effect: Annotated[
+        int, Bits(u16, 3, 4, at=4), Doc("0 set, 1 clear, 2 toggle, 3 hold"), Names(names.EFFECTS)
+    ] = 0
     revert: Annotated[bool, Bits(u16, 5, at=4)] = False
     audible: Annotated[bool, Bits(u16, 6, at=4)] = False
     value: Annotated[int, Bits(u16, 7, 10, at=4), Doc("The delay in ticks; a generator's count")] = 0
@@ -79,23 +93,23 @@ class Sensor(ThingRecord, size=8):
 class Group(ThingRecord, size=16):
     """One to four creatures of a kind."""
 
-    slot: Annotated[u16, Doc("The first item carried")] = END
-    kind: u8 = 0
+    slot: Annotated[u16, Doc("The first item carried"), REFERENCE] = END
+    kind: Annotated[u8, Names(names.CREATURES)] = 0
     cells: Annotated[u8, Doc("Two bits a creature; 255 is one in the centre")] = 255
     health0: u16 = 0
     health1: u16 = 0
     health2: u16 = 0
     health3: u16 = 0
-    behaviour: Annotated[int, Bits(u16, 0, 3, at=14)] = 0
+    behaviour: Annotated[int, Bits(u16, 0, 3, at=14), Names(names.BEHAVIOURS)] = 0
     count_minus_1: Annotated[int, Bits(u16, 5, 6, at=14)] = 0
-    direction: Annotated[int, Bits(u16, 8, 9, at=14)] = 0
+    direction: Annotated[int, Bits(u16, 8, 9, at=14), Names(names.DIRECTIONS)] = 0
     keep: Annotated[bool, Bits(u16, 10, at=14), Doc("Never discarded from a full pool")] = False
 
 
 class Weapon(ThingRecord, size=4):
     """A weapon, a torch or a staff."""
 
-    kind: Annotated[int, Bits(u16, 0, 6, at=2)] = 0
+    kind: Annotated[int, Bits(u16, 0, 6, at=2), Names(names.WEAPONS)] = 0
     keep: Annotated[bool, Bits(u16, 7, at=2), Doc("Never discarded from a full pool")] = False
     cursed: Annotated[bool, Bits(u16, 8, at=2)] = False
     poisoned: Annotated[bool, Bits(u16, 9, at=2)] = False
@@ -107,7 +121,7 @@ class Weapon(ThingRecord, size=4):
 class Armour(ThingRecord, size=4):
     """Clothing, armour or a shield."""
 
-    kind: Annotated[int, Bits(u16, 0, 6, at=2)] = 0
+    kind: Annotated[int, Bits(u16, 0, 6, at=2), Names(names.ARMOUR)] = 0
     keep: Annotated[bool, Bits(u16, 7, at=2), Doc("Never discarded from a full pool")] = False
     cursed: Annotated[bool, Bits(u16, 8, at=2)] = False
     charges: Annotated[int, Bits(u16, 9, 12, at=2)] = 0
@@ -117,7 +131,7 @@ class Armour(ThingRecord, size=4):
 class Scroll(ThingRecord, size=4):
     """A scroll. It owns its text record, which is on no list."""
 
-    text: Annotated[int, Bits(u16, 0, 9, at=2), Doc("Index of its text record")] = 0
+    text: Annotated[int, Bits(u16, 0, 9, at=2), Doc("Index of its text record"), RefersTo("things.text")] = 0
     closed: Annotated[int, Bits(u16, 10, 15, at=2), Doc("0 or 1")] = 0
 
 
@@ -125,22 +139,22 @@ class Potion(ThingRecord, size=4):
     """A flask or a bomb."""
 
     power: Annotated[int, Bits(u16, 0, 7, at=2)] = 0
-    kind: Annotated[int, Bits(u16, 8, 14, at=2)] = 0
+    kind: Annotated[int, Bits(u16, 8, 14, at=2), Names(names.POTIONS)] = 0
     keep: Annotated[bool, Bits(u16, 15, at=2), Doc("Never discarded from a full pool")] = False
 
 
 class Container(ThingRecord, size=8):
     """A chest."""
 
-    slot: Annotated[u16, Doc("The first item inside")] = END
-    kind: Annotated[int, Bits(u16, 1, 2, at=4)] = 0
+    slot: Annotated[u16, Doc("The first item inside"), REFERENCE] = END
+    kind: Annotated[int, Bits(u16, 1, 2, at=4), Names(names.CONTAINERS)] = 0
     unused: Annotated[u16, Doc("A word, so that it follows a change of byte order")] = 0
 
 
 class Junk(ThingRecord, size=4):
     """Any other item: keys, coins, food."""
 
-    kind: Annotated[int, Bits(u16, 0, 6, at=2)] = 0
+    kind: Annotated[int, Bits(u16, 0, 6, at=2), Names(names.JUNK)] = 0
     keep: Annotated[bool, Bits(u16, 7, at=2), Doc("Never discarded from a full pool")] = False
     cursed: Annotated[bool, Bits(u16, 8, at=2)] = False
     charges: Annotated[int, Bits(u16, 14, 15, at=2), Doc("Water left; for bones, the champion")] = 0
@@ -149,7 +163,7 @@ class Junk(ThingRecord, size=4):
 class Projectile(ThingRecord, size=8):
     """An item or a spell in flight."""
 
-    slot: Annotated[u16, Doc("One item, or 0xFF80 plus a kind of explosion; not a list")] = END
+    slot: Annotated[u16, Doc("One item, or 0xFF80 plus a kind of explosion; not a list"), REFERENCE] = END
     energy: u8 = 0
     attack: u8 = 0
     event: Annotated[u16, Doc("Index in the timeline")] = 0
@@ -158,7 +172,7 @@ class Projectile(ThingRecord, size=8):
 class Explosion(ThingRecord, size=4):
     """A blast, a cloud or a fluxcage."""
 
-    kind: Annotated[int, Bits(u16, 0, 6, at=2)] = 0
+    kind: Annotated[int, Bits(u16, 0, 6, at=2), Names(names.EXPLOSIONS)] = 0
     centred: Annotated[bool, Bits(u16, 7, at=2)] = False
     attack: Annotated[int, Bits(u16, 8, 15, at=2)] = 0
 

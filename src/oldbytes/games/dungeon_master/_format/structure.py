@@ -1,11 +1,37 @@
-"""The declarations of everything in a dungeon that is not a thing."""
+"""The declaration of a dungeon file, and of everything in it that is not a thing."""
 
-from collections.abc import Mapping
-from typing import Annotated
+from collections.abc import Iterable, Mapping
+from typing import Annotated, Any
 
-from oldbytes.layout import WORDS, Bits, Bytes, Count, Doc, Record, sum_of, this, u8, u16, u32
+from oldbytes.layout import (
+    WORDS,
+    Bits,
+    Bytes,
+    Count,
+    Doc,
+    If,
+    Names,
+    Record,
+    Size,
+    Unit,
+    describe,
+    make_record,
+    parameter,
+    parent,
+    stream_position,
+    stream_size,
+    sum_of,
+    this,
+    u8,
+    u16,
+    u32,
+)
 
+from . import names
+from .records import DISK_RECORDS, REFERENCE
 from .things import Element
+
+HEADER_BYTES, DESCRIPTOR_BYTES = 44, 16
 
 
 class PartyStart(Record, endian="little", size=2):
@@ -13,7 +39,7 @@ class PartyStart(Record, endian="little", size=2):
 
     x: Annotated[int, Bits(u16, 0, 4, at=0)] = 0
     y: Annotated[int, Bits(u16, 5, 9, at=0)] = 0
-    direction: Annotated[int, Bits(u16, 10, 11, at=0)] = 0
+    direction: Annotated[int, Bits(u16, 10, 11, at=0), Names(names.DIRECTIONS)] = 0
 
 
 class ThingCounts(Record, endian="little", size=32):
@@ -37,7 +63,7 @@ class ThingCounts(Record, endian="little", size=32):
     explosion: u16 = 0
 
 
-class Header(Record, endian="little", size=44):
+class Header(Record, endian="little", size=HEADER_BYTES):
     seed: Annotated[u16, Doc("Decides where random ornaments appear")] = 0
     map_data_size: Annotated[u16, Doc("In bytes")] = 0
     map_count: u8 = 0
@@ -48,7 +74,7 @@ class Header(Record, endian="little", size=44):
     thing_counts: ThingCounts = ThingCounts()
 
 
-class MapDescriptor(Record, endian="little", size=16):
+class MapDescriptor(Record, endian="little", size=DESCRIPTOR_BYTES):
     offset: Annotated[u16, Doc("Where the map starts in the map data")] = 0
     unused_1: u16 = 0
     unused_2: u16 = 0
@@ -66,18 +92,62 @@ class MapDescriptor(Record, endian="little", size=16):
     difficulty: Annotated[int, Bits(u16, 12, 15, at=12)] = 0
     floor_set: Annotated[int, Bits(u16, 0, 3, at=14)] = 0
     wall_set: Annotated[int, Bits(u16, 4, 7, at=14)] = 0
-    door_set_0: Annotated[int, Bits(u16, 8, 11, at=14)] = 0
-    door_set_1: Annotated[int, Bits(u16, 12, 15, at=14)] = 0
+    door_set_0: Annotated[int, Bits(u16, 8, 11, at=14), Names(names.DOOR_SETS)] = 0
+    door_set_1: Annotated[int, Bits(u16, 12, 15, at=14), Names(names.DOOR_SETS)] = 0
 
 
-class Tables(Record, endian="little"):
-    """A dungeon up to its pools, which the map data and the checksum follow."""
+_MAP = this.descriptor
+
+
+class MapContent(Record):
+    """What lies at a map's offset in the map data."""
+
+    descriptor: MapDescriptor = parameter()
+    squares: Annotated[bytes, Bytes(_MAP.width * _MAP.height), Doc("Column by column")]
+    creatures: Annotated[list[u8], Count(_MAP.creature_count), Names(names.CREATURES)]
+    wall_ornaments: Annotated[list[u8], Count(_MAP.wall_ornament_count), Names(names.WALL_ORNAMENTS)]
+    floor_ornaments: Annotated[list[u8], Count(_MAP.floor_ornament_count), Names(names.FLOOR_ORNAMENTS)]
+    door_ornaments: Annotated[list[u8], Count(_MAP.door_ornament_count), Names(names.DOOR_ORNAMENTS)]
+
+
+def content_bytes(map: MapDescriptor) -> int:
+    """The size of a map's `MapContent`."""
+    ornaments = map.wall_ornament_count + map.floor_ornament_count + map.door_ornament_count
+    return map.width * map.height + map.creature_count + ornaments
+
+
+RECORD_UNITS = {
+    str(type): Unit(f"{type} records", describe(record).size_bytes or 0)
+    for type, record in DISK_RECORDS.items()
+}
+Pools: Any = make_record(
+    "Pools",
+    [
+        (name, Annotated[bytes, Size(parent.header.thing_counts[name], unit)])
+        for name, unit in RECORD_UNITS.items()
+    ],
+)
+"""The records of each type of thing. They stay bytes, which the model has views of."""
+
+
+class DungeonFile(Record, endian="little"):
+    """A whole dungeon, without compression. Maps may overlap or be cut off, so their data stays bytes."""
 
     header: Header
     maps: Annotated[list[MapDescriptor], Count(this.header.map_count)]
     column_index: Annotated[list[u16], Count(sum_of(this.maps.each.width))]
-    first_things: Annotated[list[u16], Count(this.header.first_thing_count)]
+    first_things: Annotated[list[u16], Count(this.header.first_thing_count), REFERENCE]
     text_words: Annotated[list[u16], Count(this.header.text_size_words)]
+    things: Pools
+    map_data: Annotated[bytes, Bytes(this.header.map_data_size)]
+    checksum: Annotated[u16 | None, If(stream_position < stream_size)] = None
+
+
+def dungeon_bytes(header: Header, maps: Iterable[MapDescriptor]) -> int:
+    """The size that a `DungeonFile` would have without a checksum, which tells one from other files."""
+    words = sum(map.width for map in maps) + header.first_thing_count + header.text_size_words
+    things = sum(getattr(header.thing_counts, name) * unit.size_bytes for name, unit in RECORD_UNITS.items())
+    return HEADER_BYTES + DESCRIPTOR_BYTES * header.map_count + 2 * words + things + header.map_data_size
 
 
 class CompressionHeader(Record, endian="big", size=28):

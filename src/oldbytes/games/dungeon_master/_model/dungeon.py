@@ -8,8 +8,8 @@ from oldbytes.layout import ByteOrder, read
 
 from .._format import text_codes
 from .._format.containers import Compression, checksum_of, unwrap, wrap
-from .._format.detect import CHECKSUM_BYTES, RECORD_BYTES
-from .._format.structure import Header, PartyStart, Tables
+from .._format.detect import CHECKSUM_BYTES
+from .._format.structure import DungeonFile, Header, PartyStart, Pools, content_bytes
 from .._format.things import MAX_RECORDS, NONE, Element, Square, ThingType
 from .maps import Map, MapData
 from .pools import Things
@@ -54,26 +54,19 @@ class Dungeon:
     def parse(cls, data: bytes) -> Self:
         """Read a DUNGEON.DAT of any platform, compressed or not, or a saved game."""
         plain, outline, compression = unwrap(bytes(data))
-        order = outline.byte_order
-        dungeon = cls(byte_order=order)
-        tables, position = read(Tables, plain, outline.offset, endian=order)
-        dungeon.header, dungeon.column_index = tables.header, tables.column_index
-        dungeon.first_things, dungeon.text_words = tables.first_things, tables.text_words
-        for type in ThingType:
-            size = getattr(tables.header.thing_counts, str(type)) * RECORD_BYTES[type]
-            dungeon.things.pool(type).data[:] = plain[position : position + size]
-            position += size
-        end = position + tables.header.map_data_size
-        map_data = plain[position:end]
-        dungeon.maps = [Map.read(descriptor, map_data) for descriptor in tables.maps]
-        dungeon.stored.map_data = MapData(
-            map_data, [(it.descriptor.offset, len(it.build())) for it in dungeon.maps]
+        dungeon = cls(byte_order=outline.byte_order)
+        file, end = read(DungeonFile, plain, outline.offset, endian=outline.byte_order)
+        dungeon.header, dungeon.column_index = file.header, file.column_index
+        dungeon.first_things, dungeon.text_words = file.first_things, file.text_words
+        dungeon.things = Things(
+            {type: getattr(file.things, str(type)) for type in ThingType}, outline.byte_order
         )
+        dungeon.maps = [Map.read(descriptor, file.map_data) for descriptor in file.maps]
+        dungeon.stored.map_data = MapData(file.map_data, [(it.offset, content_bytes(it)) for it in file.maps])
         dungeon.saved_game, dungeon.compression = plain[: outline.offset], compression
-        if outline.spare_bytes:
-            dungeon.has_checksum = True
-            dungeon.stored.checksum = int.from_bytes(plain[end:], order)
-            dungeon.stored.computed_checksum = checksum_of(plain[outline.offset : end])
+        if file.checksum is not None:
+            dungeon.has_checksum, dungeon.stored.checksum = True, file.checksum
+            dungeon.stored.computed_checksum = checksum_of(plain[outline.offset : end - CHECKSUM_BYTES])
         return dungeon
 
     def build(self) -> bytes:
@@ -119,25 +112,26 @@ def build_plain(dungeon: Dungeon) -> bytes:
     """The file as it is before compression."""
     if dungeon.saved_game and dungeon.compression:
         raise InvalidValueError("a saved game cannot be compressed")
-    _set_offsets_and_counts(dungeon)
-    descriptors = [map.descriptor for map in dungeon.maps]
-    tables = Tables(
+    _place_maps(dungeon)
+    file = DungeonFile(
         header=dungeon.header,
-        maps=descriptors,
+        maps=[map.descriptor for map in dungeon.maps],
         column_index=dungeon.column_index,
         first_things=dungeon.first_things,
         text_words=dungeon.text_words,
+        things=Pools(**{str(type): dungeon.things.pool(type).data for type in ThingType}),
+        map_data=dungeon.stored.map_data.data,
     )
-    pools = (dungeon.things.pool(type).data for type in ThingType)
-    body = b"".join([tables.build(endian=dungeon.byte_order), *pools, dungeon.stored.map_data.data])
+    body = file.build(endian=dungeon.byte_order)
     if not dungeon.has_checksum:
         return dungeon.saved_game + body
     if dungeon.stored.checksum is None or checksum_of(body) != dungeon.stored.computed_checksum:
         dungeon.stored.checksum = dungeon.stored.computed_checksum = checksum_of(body)
-    return dungeon.saved_game + body + dungeon.stored.checksum.to_bytes(CHECKSUM_BYTES, dungeon.byte_order)
+    file.checksum = dungeon.stored.checksum
+    return dungeon.saved_game + file.build(endian=dungeon.byte_order)
 
 
-def _set_offsets_and_counts(dungeon: Dungeon) -> None:
+def _place_maps(dungeon: Dungeon) -> None:
     if not 1 <= len(dungeon.maps) <= MAX_MAPS:
         raise InvalidValueError(f"a dungeon has 1 to {MAX_MAPS} maps, found {len(dungeon.maps)}")
     map_data = dungeon.stored.map_data.holding([map.build() for map in dungeon.maps])
@@ -148,9 +142,6 @@ def _set_offsets_and_counts(dungeon: Dungeon) -> None:
     dungeon.stored.map_data = map_data
     for map, (offset, _) in zip(dungeon.maps, map_data.spans, strict=True):
         map.descriptor.offset = offset
-    dungeon.header.map_data_size = len(map_data.data)
-    for type in ThingType:
-        setattr(dungeon.header.thing_counts, str(type), len(dungeon.things.pool(type)))
 
 
 def across_levels(dungeon: Dungeon, square: Square, down: int) -> Square | None:

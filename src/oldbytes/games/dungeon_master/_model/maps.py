@@ -6,7 +6,7 @@ from typing import Self
 
 from oldbytes.core import InvalidValueError, NotFoundError
 
-from .._format.structure import SQUARE_RECORDS, MapDescriptor, SquareRecord
+from .._format.structure import SQUARE_RECORDS, MapContent, MapDescriptor, SquareRecord, content_bytes
 from .._format.things import Element
 
 MAX_SIDE = 32
@@ -45,11 +45,9 @@ class Map:
     @classmethod
     def read(cls, descriptor: MapDescriptor, map_data: bytes) -> Self:
         """What lies beyond ``map_data`` reads as zeros."""
-        area = descriptor.width * descriptor.height
-        counts = [getattr(descriptor, count) for count in LISTS.values()]
-        data = _padded(map_data, descriptor.offset, area + sum(counts))
-        rest = iter(data[area:])
-        return cls(descriptor, bytearray(data[:area]), *([next(rest) for _ in range(n)] for n in counts))
+        data = _padded(map_data, descriptor.offset, content_bytes(descriptor))
+        content = MapContent.parse(data, arguments={"descriptor": descriptor})
+        return cls(descriptor, bytearray(content.squares), *(getattr(content, name) for name in LISTS))
 
     def build(self) -> bytes:
         """Its part of the map data."""

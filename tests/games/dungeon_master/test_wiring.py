@@ -84,8 +84,10 @@ def test_a_case(old, new, added, finding):
 
 def test_sensors_are_written_as_what_they_do():
     added = "at 7,0\n sensor click_with_any_item data=127 ornament=square_alcove target=5,1 side=south\n"
+    added += " sensor click local=rotate ornament=small_button side=south\n"
     text = write_form(assemble(edited("", "", f"{added} sensor gate data=49 target=5,1")))[MAP].decode()
     assert "sensor item_inside item=gold_coin target=5,1 ornament=1 side=south" in text
+    assert "sensor click local=rotate ornament=7" in text
     assert "sensor gate bits=1000 wants=1100 target=5,1" in text
 
 

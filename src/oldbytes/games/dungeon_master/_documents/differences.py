@@ -14,7 +14,7 @@ from .._format.records import Text
 from .._format.structure import SQUARE_RECORDS, StairsSquare
 from .._format.things import Element, Square, Thing
 from .._model import vocabulary
-from .._model.dungeon import Script
+from .._model.dungeon import Dungeon, Script
 from .._model.list_walk import Survey
 from .._model.maps import LISTS, Map
 from .._model.sensors import alcove_sides
@@ -111,13 +111,18 @@ def _field_changes(old: Record, new: Record) -> Iterator[tuple[str, Value, Value
             yield name, getattr(old, name), getattr(new, name)
 
 
+def _checksum_word(dungeon: Dungeon) -> str | None:
+    if not dungeon.has_checksum:
+        return None
+    return "right" if dungeon.stored.checksum == dungeon.stored.computed_checksum else "wrong"
+
+
 def _setting_differences(*surveys: Survey) -> Iterator[Difference]:
     old, new = (
         {
             "byte_order": it.byte_order,
             "compression": f"dungeon id {it.compression.dungeon_id}" if it.compression else None,
-            "checksum": it.has_checksum
-            and ("right" if it.stored.checksum == it.stored.computed_checksum else "wrong"),
+            "checksum": _checksum_word(it),
             "seed": it.header.seed,
         }
         for it in (survey.dungeon for survey in surveys)

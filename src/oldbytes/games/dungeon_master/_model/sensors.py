@@ -136,7 +136,9 @@ class SensorReading:
 
     @property
     def kinds(self) -> vocabulary.Names:
-        if self.in_alcove:
+        # The button of a secret alcove is clicked while it hides the alcove.
+        is_button = self.sensor.kind == OnWall.CLICK and self.ornament not in (None, *vocabulary.ALCOVES)
+        if self.in_alcove and not is_button:
             return vocabulary.ALCOVE_SENSORS
         return vocabulary.WALL_SENSORS if self.on_wall else vocabulary.FLOOR_SENSORS
 

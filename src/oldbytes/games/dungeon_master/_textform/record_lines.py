@@ -175,7 +175,8 @@ def thing_words(record: ThingRecord, cell: int, setting: Setting) -> list[str]:
     if (kind := kind_of(record)) is not None:
         words.append(spelled(kind, vocabulary.KINDS[type]))
     if isinstance(record, Sensor):
-        words += _sensor_words(SensorReading(record, setting.on_wall, cell in setting.alcoves))
+        ornament = dict(enumerate(setting.ornaments(record), 1)).get(record.ornament)
+        words += _sensor_words(SensorReading(record, setting.on_wall, cell in setting.alcoves, ornament))
     elif isinstance(record, Teleporter):
         there = setting.map_names[record.map] if record.map < len(setting.map_names) else f"@{record.map}"
         words.append(f"target={record.x},{record.y}")

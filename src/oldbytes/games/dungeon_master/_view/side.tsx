@@ -1,5 +1,14 @@
 /** The pane beside the map: the selected square, what is on it, and the selected thing's fields. */
-import { Icon, IconButton, InspectorPane, moveByKey, plural, reasonOf, SeverityIcon } from "@oldbytes/studio";
+import {
+  Icon,
+  IconButton,
+  InspectorPane,
+  moveByKey,
+  plural,
+  reasonOf,
+  SeverityIcon,
+  useOnce,
+} from "@oldbytes/studio";
 import { ArrowLeft, ArrowRight, Footprints, Settings2, Trash2 } from "lucide";
 import { type ComponentChildren, Fragment } from "preact";
 import type { Editing } from "./editing";
@@ -169,6 +178,7 @@ function Unreached({ reach, here }: { reach: Reach; here: Address }) {
 
 export function Side({ editing, pointer, adder, begin, reach, walkHere }: SideProps) {
   const { host, plan, square, thing } = editing;
+  const [removeMap] = useOnce(() => host.run("remove_map", { map: plan.number }));
   const record = square && plan.rows[square[1]]?.[square[0]];
   if (!square || !record) {
     return (
@@ -190,11 +200,7 @@ export function Side({ editing, pointer, adder, begin, reach, walkHere }: SidePr
           hide={({ name, writable, type }) => name === "squares" || (!writable && type.kind !== "list")}
         />
         <div class="ob-toolbar dungeon-actions">
-          <button
-            type="button"
-            class="ob-button"
-            onClick={() => host.run("remove_map", { map: plan.number })}
-          >
+          <button type="button" class="ob-button" onClick={removeMap}>
             <Icon of={Trash2} /> Remove this map
           </button>
         </div>

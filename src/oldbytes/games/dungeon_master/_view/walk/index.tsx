@@ -1,4 +1,5 @@
 /** Walk: the party moves through the dungeon as it is now, and the map shows what that changes. */
+import "./style.css";
 import {
   Failure,
   type Host,
@@ -12,11 +13,11 @@ import {
 } from "@oldbytes/studio";
 import { Download, Pencil, RotateCcw, Undo2 } from "lucide";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { Rulers, Sheet } from "./board";
-import { useCamera } from "./camera";
-import { Ground, Party, Things, Wires } from "./layers";
-import { type Address, cellNames, isItem, layOut, type Plan, type Scene, type Thing } from "./model";
-import { TokenIcon } from "./signs";
+import { Rulers, Sheet } from "../board";
+import { useCamera } from "../camera";
+import { Ground, Party, Things, Wires } from "../layers";
+import { type Address, cellNames, isItem, layOut, type Plan, type Scene, type Thing } from "../model";
+import { TokenIcon } from "../signs";
 
 interface Loose {
   type: string;

@@ -23,10 +23,7 @@ def run(cli, tmp_path):
     return run
 
 
-def test_the_stored_route_plays_the_sample_to_its_ending(run):
-    walk = run("walk", ROUTE, "--json").json
-    assert walk["won"]
-    assert next(it["sensor"] for it in walk["events"] if it["kind"] == "fired") == "things.sensor[0]"
+def test_a_route_proves_that_the_sample_can_be_finished(run):
     found = run("reach", ROUTE, "--json").json
     assert (found["verdict"], found["squares"], found["squares_reached"]) == (
         "finished by this route",

@@ -1,10 +1,11 @@
 """Faults of mechanisms: sensors that can never fire, wires that do nothing, and what crashes the game."""
 
 from collections.abc import Iterator
+from functools import cached_property
 
 from oldbytes.core import Severity
 
-from .._format.things import Element, ThingType
+from .._format.things import Element, Square, ThingType
 from .._mechanisms import rules
 from .._mechanisms.simulator import Simulator
 from .._mechanisms.world import Effect, Item, Mechanism, Site, World, place
@@ -25,10 +26,11 @@ def wiring_faults(world: World) -> Iterator[Fault]:
             yield Fault(
                 code, sensor.thing.path, text, sensor.square, sensor.thing, "note" if is_harmless else None
             )
-    for site in world.furnished:
-        if site.element is Element.WALL:
-            yield from _buried_faults(site)
-        elif site.teleporter and site.leads_to and _is_blind(world[site.leads_to]):
+    for square in world.survey.chains:
+        if isinstance(square, Square) and world.dungeon.element(square) is Element.WALL:
+            yield from _buried_faults(world[square])
+    for site in world.having(ThingType.TELEPORTER):
+        if site.teleporter and site.leads_to and _is_blind(world[site.leads_to]):
             thing = world.survey.on(site.square)[0].identity
             text = f"{thing} leads into the wall at {site.leads_to}"
             yield Fault("teleporter-target-wall", thing.path, text, site.square, thing)
@@ -40,12 +42,15 @@ def wiring_faults(world: World) -> Iterator[Fault]:
 class _Wiring:
     def __init__(self, world: World) -> None:
         self._world = world
-        icons = {item.icon for _, item in world.items()} | rules.made_in_play(world) | {rules.ZOKATHRA}
-        icons |= {
-            it.data for it in world.sensors if it.on_wall and it.kind in (OnWall.GIVER, *ITEM_LAUNCHERS)
-        }
-        self._icons = icons.union(*map(rules.made_from, icons))
-        self._landings = {site.leads_to for site in world.furnished if site.teleporter}
+        self._landings = {site.leads_to for site in world.having(ThingType.TELEPORTER)}
+
+    @cached_property
+    def _icons(self) -> set[int]:
+        """Of all the items that a game can have."""
+        world, makers = self._world, (OnWall.GIVER, *ITEM_LAUNCHERS)
+        icons = world.icons() | rules.made_in_play(world) | {rules.ZOKATHRA}
+        icons |= {it.data for it in world.sensors if it.on_wall and it.kind in makers}
+        return icons.union(*map(rules.made_from, icons))
 
     def sensor_faults(self, sensor: Mechanism) -> Iterator[tuple[str, str]]:
         """Codes, each with the end of a sentence."""

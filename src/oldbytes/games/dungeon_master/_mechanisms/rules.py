@@ -133,7 +133,7 @@ def burns(spell: int, site: Site) -> bool:
 
 def made_in_play(world: World) -> set[int]:
     """The icons of items that need not lie anywhere: what creatures drop, and a champion's bones."""
-    kinds = {site.group.kind for site in world.furnished if site.group}
+    kinds = {site.group.kind for site in world.having(ThingType.GROUP) if site.group}
     kinds |= {sensor.data for sensor in world.sensors if sensor.is_a(OnFloor.GENERATOR)}
     names = [name for kind in kinds for name in creature(kind).drops]
     return {vocabulary.ICON_OF[name] for name in (*names, "bones (champion's)")}

@@ -169,9 +169,16 @@ class World:
         """The sites that have things."""
         return [self[owner] for owner in self.survey.chains if isinstance(owner, Square)]
 
+    def having(self, type: ThingType) -> list[Site]:
+        """The sites that have such a thing, found without making the others."""
+        homes = (
+            chain for thing, chain in self.survey.homes.items() if thing >> 10 == type and not chain.depth
+        )
+        return [self[square] for square in dict.fromkeys(chain.square for chain in homes)]
+
     @cached_property
     def sensors(self) -> list[Mechanism]:
-        return [sensor for site in self.furnished for sensor in site.sensors]
+        return [sensor for site in self.having(ThingType.SENSOR) for sensor in site.sensors]
 
     @cached_property
     def wires_to(self) -> dict[Square, list[Mechanism]]:
@@ -185,7 +192,7 @@ class World:
     def rings(self) -> list[list[Site]]:
         """The rings of teleporters and pits that lead to each other, whether they are open or not."""
         rings, seen = [], set[Site]()
-        for first in self.furnished:
+        for first in self.having(ThingType.TELEPORTER):
             site, path = first, []
             while site.leads_to and site.element is not Element.STAIRS and site not in seen:
                 seen.add(site)
@@ -209,6 +216,10 @@ class World:
         """Every square that is neither a wall nor a corridor."""
         for number, map in enumerate(self.dungeon.maps):
             yield from (Square(number, x, y) for x, y, _ in map.features())
+
+    def icons(self) -> set[int]:
+        """Of all the items that lie anywhere."""
+        return {self._icon(Thing(thing)) for thing in self.survey.homes if thing >> 10 in ITEMS}
 
     def items(self) -> Iterator[tuple[Site, Item]]:
         """Every item, those in chests and on creatures too."""

@@ -50,6 +50,7 @@ export function Toolbar({ editing, wired, toggleWires, shaded, toggleShade, walk
       <IconButton
         of={Plus}
         label="Add a map"
+        once
         onClick={() => host.ask("add_map", { width: 16, height: 16, level })}
       />
       <span class="ob-rule" />

@@ -8,7 +8,7 @@ from typing import Literal, TypeAlias
 
 from oldbytes.core import Error, Problem, Severity
 
-from .._machine.events import Answered, Event, Media, Noted, Overflowed, Printed, Said, Skipped
+from .._machine.events import Answered, Drawn, Event, Media, Noted, Overflowed, Printed, Said, Skipped
 from .._machine.opening import AnyMachine
 from .._machine.program import Address, Fault, Value
 from .._machine.screen import Answer, Click, Wait
@@ -129,15 +129,17 @@ class _Recorder:
 
     def hear(self, event: Event) -> None:
         run = self.run
-        if isinstance(event, Said):
+        if isinstance(event, Drawn):
+            return
+        if isinstance(event, Media):
+            run.media[event.kind] += 1
+        elif isinstance(event, Said):
             run.transcript.append(Said(event.address, event.speaker, event.text))
             self._characters += len(event.text)
         elif isinstance(event, Answered) and event.wait.kind == "choice":
             run.choices.append(event)
         elif isinstance(event, Skipped):
             run.skipped[event.opcode] += 1
-        elif isinstance(event, Media):
-            run.media[event.kind] += 1
         elif isinstance(event, Printed):
             run.printed.append(event.text)
         elif isinstance(event, Noted | Overflowed):

@@ -202,7 +202,7 @@ class Search:
         effort.clicks += is_in_menu
         if option:
             self._taken[option] += 1
-            if self._taken[option] == 1:
+            if self._taken[option] == 1 and not (route.start and is_in_menu):
                 effort.renew()
 
         def player(wait: Wait) -> Answer | None:

@@ -140,7 +140,7 @@ def test_no_wrap_or_sign_test_that_matters_is_left_out():
         for machine in plain, quick:
             machine.write("intA[0]", first)
             machine.write("intA[1]", second)
-        quick._run_compiled(quick.steps + 201, quick.steps + 300)  # `run` ends with the stepper.
+        quick.run(300)  # The stepper does the last few, which are others each time.
         for _ in range(201):
             plain.step()
         assert quick.variables() == plain.variables()

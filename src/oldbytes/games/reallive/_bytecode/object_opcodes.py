@@ -31,10 +31,7 @@ class Property(NamedTuple):
 
     name: str
     values: tuple[str, ...]
-
-    @property
-    def is_indexed(self) -> bool:
-        return "#" in self.values[0]
+    is_indexed: bool = False
 
 
 _MODULES: dict[int, Group] = {61: "manage", 71: "create", 73: "animate", 81: "set", 84: "get", 90: "set"}
@@ -49,7 +46,7 @@ FAMILIES = {
 
 def _properties(rows: str) -> dict[int, Property]:
     words = (row.split() for row in rows.strip().splitlines())
-    return {int(number): Property(name, tuple(values)) for number, name, *values in words}
+    return {int(number): Property(name, tuple(values), "#" in values[0]) for number, name, *values in words}
 
 
 MOVING = _properties("""

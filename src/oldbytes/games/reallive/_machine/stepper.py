@@ -13,7 +13,7 @@ from oldbytes.debug import (
 )
 
 from .actions import Action, Actions
-from .compiler.hot_code import LONGEST_TRACE, Entry, Region
+from .compiler.hot_code import Entry, Region
 from .engine import Engine
 from .engine.clock import LIVE_FRAME_MS
 from .engine.effects import Call, Effect, Goto, Menu, Return, Savepoint, Sleep, Stop
@@ -64,17 +64,19 @@ class Stepper(Engine):
     def run(self, steps: int) -> None:
         stop = self.steps + steps
         if not (self.on_read or self.on_write):
-            self._run_compiled(stop - LONGEST_TRACE, stop)
+            self._run_compiled(stop)
         while self.status == "ready" and self.steps < stop:
             self.step()
 
-    def _run_compiled(self, last_start: int, stop: int) -> None:
+    def _run_compiled(self, stop: int) -> None:
         if self._compiled_limits != (current := (limits.call_frames, limits.string_bytes)):
             self.forget_code()
             self._compiled_limits = current
         entries, heat, hot_steps = self._entries, self._heat, self.hot_steps
-        while self.status == "ready" and self.steps <= last_start:
+        unwritten = self.memory.unwritten
+        while self.status == "ready" and self.steps < stop:
             if entry := entries.get(place := self.place):
+                unwritten.clear()
                 self.place, left = entry(stop - self.steps)
                 if self.steps < stop - left:
                     self.steps = stop - left

@@ -42,14 +42,14 @@ from .python_source import NotCompiledError, Python, bank_name
 Entry: TypeAlias = Callable[[int], tuple[int, int]]
 """Given how many steps it may take, it returns the place that it came to and how many are left."""
 
-LONGEST_TRACE = 64
+_LONGEST_TRACE = 64
 _MOST_TRACES = 48
 _LONGEST_ELEMENT_BYTES = 600
 _MOST_BRACKETS = 150
 """On one line. Python refuses to nest 200."""
 
 _FRAME = """\
-def region(trace, left):
+def region(trace, left{banks}):
     ints = cells[{ints}]; strings = cells[{strings}]
     try:
         while left >= {longest}:
@@ -89,8 +89,10 @@ class _Step(NamedTuple):
 class Region:
     def __init__(self, engine: Engine, following: Mapping[int, int], after: Callable[[int], int]) -> None:
         self._engine, self._following, self._after = engine, following, after
-        self._python = Python()
+        self._python = Python(engine.memory.cells)
         self._steps: dict[int, _Step | None] = {}
+        self._longest = 0
+        """The most steps that one of the traces takes."""
         self._traces: dict[int, int] = {}
         self._returns: dict[int, int] = {}
         """By the place of a call: the trace that goes on after it."""
@@ -107,9 +109,11 @@ class Region:
         while len(bodies) < len(self._traces):
             bodies.append(list(self._trace(list(self._traces)[len(bodies)])))
         lines = list(_dispatch(bodies, range(len(bodies)), " " * 12))
-        numbers = {"ints": INT_L, "strings": STR_K, "longest": LONGEST_TRACE}
-        source = (
-            _FRAME.format(**numbers) + "".join(f"{line.text}\n" for line in lines) + _ENDING.format(**numbers)
+        body = "".join(f"{line.text}\n" for line in lines)
+        # As parameters the banks are local variables, which are quicker to read.
+        banks = "".join(f", {name}={name}" for name in map(bank_name, SHARED_BANKS) if f"{name}[" in body)
+        source = (_FRAME + body + _ENDING).format(
+            ints=INT_L, strings=STR_K, longest=self._longest, banks=banks
         )
         engine = self._engine
         names = self._python.names | {bank_name(bank): engine.memory.cells[bank] for bank in SHARED_BANKS}
@@ -134,9 +138,10 @@ class Region:
     def _trace(self, start: int) -> Iterator[_Line]:
         place, seen = start, set[int]()
         calls: list[int] = []
-        while place not in seen and len(seen) < LONGEST_TRACE and (step := self._step(place)):
+        while place not in seen and len(seen) < _LONGEST_TRACE and (step := self._step(place)):
             origin = (place, len(seen))
             seen.add(place)
+            self._longest = max(self._longest, len(seen))
             *sides, main = step.branches
             lines = list(step.lines)
             for side in sides:
@@ -162,7 +167,7 @@ class Region:
         if (trace := self._trace_at(place)) is None:
             return [f"return {place:d}, left - {done}"]
         if place == start:
-            return [f"if (left := left - {done}) >= {LONGEST_TRACE}: continue", "break"]
+            return [f"if (left := left - {done}) >= {{longest}}: continue", "break"]
         return [spent, f"trace = {trace}", "break"]
 
     def _step(self, place: int) -> _Step | None:

@@ -5,7 +5,7 @@ and the source holds names that are made up here. A statement changes nothing un
 that raises can be done again by the plain stepper, which then reports the fault.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from operator import add, lshift, mul, rshift, sub
 from typing import NamedTuple
 
@@ -55,7 +55,14 @@ class _Number(NamedTuple):
         if not tests:
             return self
         fits = f"(t := {self.source}) {' and t '.join(tests)}"
-        return _Number(f"(t if {fits} else (t + 2**31 & 2**32 - 1) - 2**31)")
+        return _Number(f"(t if {fits} or (t := t & 2**32 - 1) < 2**31 else t - 2**32)")
+
+    @property
+    def wrapped_if_large(self) -> "_Number":
+        """The same as `wrapped`, and quicker for a value that usually overflows, as a hash does."""
+        if self.low >= _LOWEST and self.high <= _HIGHEST:
+            return self
+        return _Number(f"(t if (t := {self.source} & 2**32 - 1) < 2**31 else t - 2**32)")
 
 
 def _constant(value: int) -> _Number:
@@ -86,7 +93,8 @@ def _divided(left: _Number, symbol: str, right: _Number) -> _Number:
     most = max(-left.low, left.high) // right.low if symbol == "/" else right.low - 1
     if left.low >= 0:
         return _Number(f"({left.source} {by})", 0, most)
-    return _Number(f"(t {by} if (t := {left.source}) >= 0 else -(-t {by}))", -most, most)
+    negative = f"(t + {right.low - 1:d}) {by}" if symbol == "/" else f"t % -{right.source}"
+    return _Number(f"(t {by} if (t := {left.source}) >= 0 else {negative})", -most, most)
 
 
 def bank_name(bank: int) -> str:
@@ -94,7 +102,9 @@ def bank_name(bank: int) -> str:
 
 
 class Python:
-    def __init__(self) -> None:
+    def __init__(self, cells: Mapping[int, Sequence[int]]) -> None:
+        self._cells = cells
+        """The variables as they are now, which hints at what they will hold."""
         self.names: dict[str, object] = {
             each.__name__: each for each in (divide, remainder, field_of, with_field)
         }
@@ -189,7 +199,9 @@ class Python:
         old = self._cell(target.bank, index)
         new = self._operation(old, symbol, assignment.value) if symbol else self._number(assignment.value)
         if bits == 32:
-            return [*lines, f"{old.source} = {new.wrapped.source}"]
+            now = self._cells[base][target.index.value :][:1] if isinstance(target.index, Constant) else ()
+            wrapped = new.wrapped_if_large if now and abs(now[0]) > _SMALL >> 4 else new.wrapped
+            return [*lines, f"{old.source} = {wrapped.source}"]
         cell = f"{bank_name(base)}[{index} * {bits} >> 5]"
         return [*lines, f"{cell} = with_field({cell}, {index}, {bits}, {new.source})"]
 

@@ -46,6 +46,7 @@ class Assets:
         self._host = host
         self._damaged: dict[tuple[str, str], Error] = {}
         self._headers: dict[str, tuple[tuple[int, int], list[Pattern]] | None] = {}
+        self._lengths: dict[tuple[str, str], tuple[int, int]] = {}
         self._required: set[tuple[str, str]] = set()
 
     @cached_property
@@ -74,8 +75,15 @@ class Assets:
     def voice(self, name: str) -> Sound | None:
         return self._find("voice", name, lambda: self._library.voice(int(name)) if name.isdecimal() else None)
 
+    def length(self, kind: str, name: str) -> tuple[int, int]:
+        """Of a ``sound`` or a ``voice``: its milliseconds, and its frames a second."""
+        if (kind, name) not in self._lengths:
+            sound = self.voice(name) if kind == "voice" else self.sound(name)
+            self._lengths[kind, name] = (sound.milliseconds, max(1, sound.rate)) if sound else (0, 1)
+        return self._lengths[kind, name]
+
     def require(self, kind: str, name: str) -> None:
-        """``kind`` names one of the four methods above."""
+        """``kind`` names the method that finds it."""
         if not name or (kind, name) in self._required:
             return
         self._required.add((kind, name))

@@ -98,6 +98,8 @@ class Memory:
         self._watched_names: Set[str] | None = None
         self._watched_cells: Set[tuple[int, int]] = frozenset()
         self._last_saved: dict[int, tuple[list[Cell], Pages]] = {}
+        self.unwritten: dict[int, Pages] = {}
+        """The banks that are as they were last saved. Whatever writes to ``cells`` itself must empty this."""
 
     def read_int(self, bank: int, index: int) -> int:
         _, base, size, bits = ALL_BANKS[bank]
@@ -151,6 +153,7 @@ class Memory:
         if type(cells) is tuple:
             cells = self.cells[base] = list(cells)
         old, cells[index] = cells[index], value
+        self.unwritten.pop(base, None)
         if (host := self._host).on_write:
             if (names := host.watched) is not self._watched_names:
                 self._watched_names, self._watched_cells = names, set(map(parse_name, names or ()))
@@ -175,7 +178,8 @@ class Memory:
             self._host.on_write = hook
 
     def save(self, banks: Sequence[int]) -> dict[int, Pages]:
-        return {bank: self._pages(bank) for bank in banks}
+        known = self.unwritten
+        return {bank: known.get(bank) or known.setdefault(bank, self._pages(bank)) for bank in banks}
 
     def _pages(self, bank: int) -> Pages:
         cells = self.cells[bank]
@@ -191,6 +195,7 @@ class Memory:
         return self._last_saved[bank][1]
 
     def load(self, banks: Mapping[int, Pages]) -> None:
+        self.unwritten.clear()
         for bank, pages in banks.items():
             self.cells[bank][:] = joined(bank, pages)
 

@@ -5,10 +5,12 @@ from __future__ import annotations
 import re
 import textwrap
 import unicodedata
-from copy import copy
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache, partial
-from typing import Any, Literal, NamedTuple
+from itertools import accumulate
+from operator import itemgetter
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from oldbytes.debug import Address, Area, Drawn, Overflowed, Said, Span, Window
 from oldbytes.translate import CharacterMap
@@ -18,6 +20,8 @@ from ..assets import Assets
 from ..host import Host
 from ..memory import LOCAL_NAMES, NAMES, Memory
 from .metrics import Pane, Style, cells_of, colour_of, edges_of, screen_size
+
+T = TypeVar("T")
 
 _OPEN_NAME, _CLOSE_NAME = b"\x81\x79", b"\x81\x7a"
 _NAME_VARIABLE = re.compile(
@@ -33,6 +37,13 @@ _BACKLOG = 200
 _RECALLED = "#ffe9a0"
 
 
+def _shallow_copy(original: T) -> T:
+    """`copy.copy` takes ten times as long, and the text's state is copied at every message."""
+    twin = object.__new__(type(original))
+    vars(twin).update(vars(original))
+    return twin
+
+
 class Hint(NamedTuple):
     """rlBabel's word on the next character or break, which the script is about to make for it."""
 
@@ -41,7 +52,7 @@ class Hint(NamedTuple):
     """What it stands for in the message, if not for itself."""
 
 
-@dataclass(slots=True)
+@dataclass
 class TextState:
     window: int = 0
     panes: dict[int, Pane] = field(default_factory=dict)
@@ -67,24 +78,35 @@ class TextState:
     cursor: int = 0
 
     def copy(self) -> TextState:
-        panes = {number: copy(pane) for number, pane in self.panes.items()}
-        return replace(self, panes=panes, spans=self.spans.copy())
+        twin = _shallow_copy(self)
+        twin.panes = {number: _shallow_copy(pane) for number, pane in self.panes.items()}
+        twin.spans = self.spans.copy()
+        return twin
 
 
-def _glyph_of(letters: CharacterMap, unit: bytes, transform: Transform) -> tuple[str, bool]:
-    """A character, and whether it takes a whole cell."""
-    character = transform.decode(unit)[:1]
-    is_wide = len(unit) == 2 and (transform is not Transform.WESTERN or unit[0] in b"\x81\x82")
-    return letters.shown(character), is_wide or unicodedata.east_asian_width(character) == "W"
+class _Glyphs(dict[bytes, tuple[str, bool]]):
+    """By its bytes: each character, and whether it takes a whole cell."""
+
+    def __init__(self, letters: CharacterMap, transform: Transform) -> None:
+        self._letters, self._transform = letters, transform
+
+    def __missing__(self, unit: bytes) -> tuple[str, bool]:
+        character = self._transform.decode(unit)[:1]
+        is_wide = len(unit) == 2 and (self._transform is not Transform.WESTERN or unit[0] in b"\x81\x82")
+        self[unit] = self._letters.shown(character), is_wide or unicodedata.east_asian_width(character) == "W"
+        return self[unit]
 
 
 class Console:
     def __init__(self, host: Host[Any], memory: Memory, assets: Assets) -> None:
         self._host, self._memory, self._assets = host, memory, assets
-        self.glyph_of = cache(partial(_glyph_of, host.program.letters))
+        self._glyphs = {transform: _Glyphs(host.program.letters, transform) for transform in Transform}
         self._gameexe = host.program.gameexe
         self._styles: dict[int, Style] = {}
         self.state = TextState()
+
+    def glyph_of(self, unit: bytes, transform: Transform) -> tuple[str, bool]:
+        return self._glyphs[transform][unit]
 
     def style_of(self, window: int) -> Style:
         if window not in self._styles:
@@ -99,11 +121,11 @@ class Console:
 
     @property
     def style(self) -> Style:
-        return self.style_of(self.state.window)
+        return self._styles.get(self.state.window) or self.style_of(self.state.window)
 
     @property
     def pane(self) -> Pane:
-        return self.pane_of(self.state.window)
+        return self.state.panes.get(self.state.window) or self.pane_of(self.state.window)
 
     def open_panes(self) -> dict[int, Pane]:
         """Those that can be seen. While the player pages back, the current one has that message."""
@@ -170,26 +192,25 @@ class Console:
         start = 0
         for at, unit in enumerate(units if has_names and b"\x81" in raw else ()):
             if unit == (_CLOSE_NAME if state.is_naming else _OPEN_NAME):
-                self._show_plain([self.glyph_of(each, transform) for each in units[start:at]])
+                self._show_plain(units[start:at], transform)
                 self._toggle_naming()
                 start = at + 1
-        self._show_plain([self.glyph_of(each, transform) for each in units[start:]])
+        self._show_plain(units[start:], transform)
 
     def _toggle_naming(self) -> None:
         state, pane = self.state, self.pane
         if not state.is_naming:
             self.set_speaker("")
         elif pane.name_mode == 0 and state.speaker:
-            self._lay_out(
-                [(each, unicodedata.east_asian_width(each) in "WF") for each in f"{state.speaker} "]
-            )
+            name = f"{state.speaker} "
+            self._lay_out(name, [cells_of(each) == 2 for each in name])
             pane.indent = pane.x if self.style.indents else pane.indent
         pane.speaker = state.speaker
         state.is_naming, state.is_after_name = not state.is_naming, state.is_naming
 
-    def _show_plain(self, glyphs: list[tuple[str, bool]]) -> None:
-        state, pane = self.state, self.pane
-        text = "".join([character for character, _ in glyphs])
+    def _show_plain(self, units: list[bytes], transform: Transform) -> None:
+        state, pane, glyphs = self.state, self.pane, list(map(self._glyphs[transform].__getitem__, units))
+        text = "".join(map(itemgetter(0), glyphs))
         if state.is_naming:
             state.speaker = (state.speaker + text)[:_LONGEST_MESSAGE]
         elif text:
@@ -197,7 +218,7 @@ class Console:
             if state.is_after_name and text[0] in _OPENING_BRACKETS and self.style.indents:
                 pane.indent = pane.x + pane.size + self.style.x_spacing
             state.is_after_name = False
-            self._lay_out(glyphs)
+            self._lay_out(text, map(itemgetter(1), glyphs))
 
     def _show_typeset(self, raw: bytes, hint: Hint, transform: Transform) -> None:
         character, pane = self.glyph_of(raw[:2], transform)[0], self.pane
@@ -206,23 +227,27 @@ class Console:
         self._draw(character, (pane.x, pane.x + hint.width), "italic" if is_italic else "plain")
         pane.x += hint.width
 
-    def _lay_out(self, glyphs: list[tuple[str, bool]]) -> None:
+    def _lay_out(self, text: str, are_wide: Iterable[bool]) -> None:
         """The engine breaks a line between any two characters."""
-        pane, room = self.pane, self.style.area.width
-        cell = max(1, pane.size + self.style.x_spacing)
-        line, edges = "", [pane.x]
-        for character, is_wide in glyphs:
-            width = cell if is_wide else cell / 2
-            if pane.x + width > room + cell * (character in _OVERHANGING) and pane.x > pane.indent:
-                self._draw(line, tuple(edges))
+        pane, style = self.pane, self.style
+        room, cell = style.area.width, max(1, pane.size + style.x_spacing)
+        widths = list(map((cell / 2, cell).__getitem__, are_wide))
+        most, start = int(2 * (room - min(pane.x, pane.indent)) / cell) + 4, 0
+        while start < len(text):
+            edges = list(accumulate(widths[start : start + max(most, 4)], initial=pane.x))
+            count = max(0, bisect_right(edges, room) - 1)
+            while count < len(edges) - 1 and (
+                edges[count] <= pane.indent
+                or (text[start + count] in _OVERHANGING and edges[count + 1] <= room + cell)
+            ):
+                count += 1
+            pane.x = edges[count]
+            self._draw(text[start : start + count], edges[: count + 1])
+            start += count
+            if count < len(edges) - 1:
                 self._next_line()
-                line, edges = "", [pane.x]
-            line += character
-            pane.x += width
-            edges.append(pane.x)
-        self._draw(line, tuple(edges))
 
-    def _draw(self, text: str, edges: tuple[float, ...], style: Literal["plain", "italic"] = "plain") -> None:
+    def _draw(self, text: str, edges: Sequence[float], style: Literal["plain", "italic"] = "plain") -> None:
         if not text:
             return
         pane, window, address = self.pane, self.style, self._host.address
@@ -232,8 +257,8 @@ class Console:
                 self._host.emit(Overflowed(address, self.state.words))
             pane.y, pane.spans = 0, ()
         left, top, _, _ = window.area
-        edges = tuple([left + edge for edge in edges])
-        self._add(Span(address, text, edges, top + pane.y + window.ruby_size, pane.size, pane.colour, style))
+        placed = tuple([left + edge for edge in edges])
+        self._add(Span(address, text, placed, top + pane.y + window.ruby_size, pane.size, pane.colour, style))
 
     def _add(self, span: Span) -> None:
         pane = self.pane

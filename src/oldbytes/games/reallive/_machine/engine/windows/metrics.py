@@ -110,7 +110,7 @@ class Style(NamedTuple):
         return cls(box, waku, area, size, x_spacing, y_spacing, ruby_size, *modes, is_stated)
 
 
-@dataclass(slots=True)
+@dataclass
 class Pane:
     """What is in a window. ``x`` and ``y`` count from its text area. A shallow copy is a snapshot."""
 

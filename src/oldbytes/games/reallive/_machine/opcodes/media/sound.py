@@ -37,9 +37,9 @@ def _start(
     kind: Literal["sound", "voice"] = "voice" if channel == VOICE else "sound"
     assets, mixer, now_ms = engine.assets, engine.mixer, engine.clock.now_ms
     assets.require(kind, name)
-    sound = assets.voice(name) if kind == "voice" else assets.sound(name)
-    length_ms, rate = (sound.milliseconds, max(1, sound.rate)) if sound else (0, 1)
-    from_ms, loop_ms = (min(max(0, frame) * 1000 // rate, length_ms) for frame in (from_frame, loop_frame))
+    length_ms, rate = assets.length(kind, name)
+    from_ms = min(from_frame * 1000 // rate, length_ms)
+    loop_ms = min(loop_frame * 1000 // rate, length_ms)
     fade = Motion(0, 255, now_ms, fade_ms) if fade_ms > 0 else FULL
     mixer.started += 1
     mixer.put(

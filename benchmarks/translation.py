@@ -4,6 +4,7 @@ Run: python benchmarks/translation.py [FONT.ttf]
 An edit in the studio is measured by benchmarks/studio.py.
 """
 
+import os
 import random
 import shutil
 import sys
@@ -116,6 +117,9 @@ def builds(folder: Path, game: Path, language: str, words: Sequence[str], option
 
 
 def main(folder: Path, font: str) -> None:
+    # An installed package has its bytecode, and a rebuild is short enough for that to count.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    os.environ["PYTHONPYCACHEPREFIX"] = str(folder / "bytecode")
     game = folder / "game"
     code = write_game(game)
     for suffix in ("csv", "po", "xlsx"):

@@ -29,7 +29,11 @@ class _Stored(msgspec.Struct):
 
 
 def _digest(key: object) -> bytes:
-    return hashlib.sha1(repr(key).encode(errors="surrogatepass"), usedforsecurity=False).digest()
+    try:
+        data = msgspec.msgpack.encode(key)
+    except UnicodeEncodeError:  # A file's name may have bytes that are no characters.
+        data = ascii(key).encode()
+    return hashlib.sha256(data).digest()
 
 
 class Cache:
@@ -56,7 +60,7 @@ class Cache:
     def get(self, name: str, shape: type[T], compute: Callable[[], T], key: object = None) -> T:
         """The value that ``compute`` gave for this ``name`` and ``key``. Its warnings come again once.
 
-        ``shape`` is made of JSON's types, bytes and dataclasses. ``key`` counts by its ``repr``.
+        ``shape`` and ``key`` are made of JSON's types, bytes and dataclasses.
         """
         name, digest = self._prefix + name, _digest(key)
         if name in self._known and self._known[name][0] == digest:

@@ -192,7 +192,8 @@ def test_errors_are_kept_changes_are_undone_and_nobodys_line_is_overwritten(view
         "conflict"
     ]
     assert [(each["ours"], each["theirs"]) for each in call("conflicts")] == [("Opar", "Mgiełka")]
-    assert (call("undo"), call("undo"), work_in(project)) == (RAIN, None, {FOG: "Opar"})
+    assert listed(call)[FOG]["notes"] == "Also translated as: Mgiełka"
+    assert ([call("undo") for _ in range(3)], work_in(project)) == ([FOG, RAIN, None], {FOG: "Opar"})
 
 
 def test_a_game_that_was_translated_in_place_shows_and_keeps_both_sides(view, tmp_path):

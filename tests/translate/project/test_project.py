@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 import oldbytes
+from oldbytes.core import Build
 from oldbytes.games.reallive._text import rewriting
 from oldbytes.translate import Catalog, Project, read_entries, write_entries
 from tests.games.dungeon_master.dungeons import small_bytes
@@ -330,3 +331,20 @@ def test_a_project_for_another_game(cli, monkeypatch, game, options, text, expec
         patch.chdir("projects/work")
         cli("text", "build", ".", "-o", "../../out")
     assert texts("out", **({"layout": options[1]} if options else {}))[id] == expected
+
+
+def test_a_rebuild_does_not_read_the_games_other_files_again(cli, monkeypatch):
+    Path("game/film.mpg").write_bytes(b"film")
+    cli("text", "init", "game", "work", "--language", "en")
+    cli("text", "build", "work")
+    written, write = [], Build.write
+    monkeypatch.setattr(
+        Build, "write", lambda *given, **more: (written.append(given[1]), write(*given, **more))
+    )
+    for change, expected in ((b"", ["SEEN.TXT"]), (b" two", ["SEEN.TXT", "film.mpg"])):
+        fill("work", {FOG: f"Fog{change}"})
+        if change:
+            Path("game/film.mpg").write_bytes(b"film" + change)
+        written.clear()
+        cli("text", "build", "work")
+        assert (sorted(written), Path("work/build/film.mpg").read_bytes()) == (expected, b"film" + change)

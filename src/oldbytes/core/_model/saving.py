@@ -7,7 +7,7 @@ from .._errors import UnsupportedError
 from .._reporting import track
 from .._storage.builds import Build
 from .._storage.safe_writes import FolderWriter, write_file
-from .._storage.sources import Source, digest
+from .._storage.sources import Source, digest, stamp_of
 from .file_table import Files
 
 
@@ -44,7 +44,11 @@ def save_copy(
     original = OriginalDigests(files) if files.on_disk else None
     with Build(to, source=source, force=force, overwrite=overwrite, original=original) as build:
         for name in track(files.listed(), "Writing"):
-            build.write(files.relative(name), files.for_copying(name))
+            # A game's films and voices are not read again for a change to its text.
+            stamp = stamp_of(files.disk_root() / name) if files.on_disk and name not in changes else None
+            inputs = repr(stamp) if stamp else ""
+            if build.reuse(files.relative(name), inputs) is None:
+                build.write(files.relative(name), files.for_copying(name), inputs=inputs)
         for name in changes:
             if changes[name] is None:
                 build.remove(files.relative(name))

@@ -66,10 +66,11 @@ class Spelling:
             if file.alphabet and self._in_font:
                 characters.update(*(self._substitutes.get(each, "") for each in set(characters)))
                 self._give_stand_ins(file, characters, whole, alphabets)
-            table = {old: new for old in characters if (new := self._spelled(file, old)) != old}
-            changes = str.maketrans(table)
+            # A character that the table lacks would cost translate() an exception.
+            table = {ord(old): self._spelled(file, old) for old in characters}
+            is_same = all(chr(point) == new for point, new in table.items())
             spelled[file] = (
-                {id: text.translate(changes) for id, text in composed.items()} if table else composed
+                composed if is_same else {id: text.translate(table) for id, text in composed.items()}
             )
         return spelled
 

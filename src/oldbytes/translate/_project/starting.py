@@ -52,6 +52,8 @@ def start_project(
     folder, language, options = Path(folder), language_code(language), dict(options or {})
     _require_room(folder, Path(os.path.realpath(game)))
     files = {name: text.encode() for name, text in _FOR_GIT.items() if not (folder / name).exists()}
+    if ".gitignore" in files and not (place := seen_from(folder, game)).startswith(".."):
+        files[".gitignore"] += f"/{place}\n".encode()
     values: dict[str, object] = {"game": seen_from(folder, game), "language": language, "format": format}
     with open_game(game, **options) as workspace, listening(lambda problem: None):
         (catalog := Catalog(workspace)).require_messages()

@@ -161,7 +161,9 @@ class Rewrite:
     def _plain_name_length(self, passage: Passage, tokens: Sequence[Token]) -> int:
         """rlvm 0.14 drops a message whose name box rlBabel fills with more than ASCII. Plain text is safe."""
         span = speaker_span(tokens)
-        if self.transform or not span or span[0] or _words(tokens[: span[1]]).isascii():
+        if self.transform or not span or span[0]:
+            return 0
+        if all(isinstance(token, str) and token.isascii() for token in tokens[1 : span[1] - 1]):
             return 0
         window = self._settings.window(passage)
         return span[1] if window and not window.name_inline else 0

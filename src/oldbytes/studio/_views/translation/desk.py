@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from oldbytes.core import Message, Problem
 from oldbytes.translate import Entry, Project
+from oldbytes.translate._merging import joined_notes
 from oldbytes.translate._project.sharing import Conflict
 
 _REFRESH_SECONDS = 1.0
@@ -75,6 +76,8 @@ class Desk:
         with self.changing([id]):
             row = self.project.entry(id)
             if row.translation not in (was, text):
+                # Conflicts end with the session, so the notes keep what was typed.
+                self.project.edit(id, notes=joined_notes(row.notes, f"Also translated as: {text}"))
                 self.conflicts[id] = Conflict(row, replace(row, translation=text))
                 reason = "somebody else changed this line meanwhile; choose between the two under Sheet"
                 return [Problem("conflict", "error", reason, where=id)]

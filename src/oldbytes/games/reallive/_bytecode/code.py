@@ -2,8 +2,10 @@
 
 import struct
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator, Sequence
 from functools import cached_property
+from itertools import pairwise
 
 from oldbytes.core import Error, LimitError
 
@@ -80,6 +82,28 @@ class Code:
     def marker_indices(self) -> list[int]:
         """The kidoku index that each of `markers` holds."""
         return [self.data[offset + 1] | self.data[offset + 2] << 8 for offset in self.markers]
+
+    def keys(self, kidoku: Sequence[int]) -> list[Hashable]:
+        """For each element, what stays the same when others are added or removed.
+
+        A jump is known by what it lands on and how many such come before, and a marker by its value in
+        ``kidoku``.
+        """
+        blanked, count = bytearray(self.data), len(self)
+        for operand in self.jump_operands:
+            blanked[operand : operand + 4] = bytes(4)
+        keys: list[Hashable] = [bytes(blanked[start:stop]) for start, stop in pairwise(self.offsets)]
+        for offset, index in zip(self.markers, self.marker_indices(), strict=True):
+            if index < len(kidoku) and (at := self.index_at(offset)) < count:
+                keys[at] = self.data[offset], kidoku[index]
+        seen, landings = Counter[Hashable](), {}
+        for offset, key in zip(self.offsets, [*keys, None], strict=True):
+            seen[key] += 1
+            landings[offset] = key, seen[key]
+        jumps = defaultdict[int, list[Hashable]](list)
+        for operand, target in zip(self.jump_operands, self.targets(), strict=True):
+            jumps[self.index_at(operand)].append(landings.get(target, target))
+        return [(key, *jumps[at]) if at in jumps else key for at, key in enumerate(keys)]
 
     def opcode(self, index: int) -> Opcode | None:
         """The opcode of a command, jump or selection, without parsing it."""

@@ -83,6 +83,7 @@ class ArchiveDocument(RealLiveDocument, ArchiveFile):
             return record_part(Slot, source, 8 * number, name=name, where=f"index.{name}", write=self.splice)
 
         index = _ByNumber("index", numbers, slot, [Location.of_bytes(0, INDEX_BYTES)])
+        index.placement = True
         bodies = [Location.of_bytes(INDEX_BYTES, len(source) - INDEX_BYTES)]
         scenarios = _ByNumber("scenarios", numbers, lambda number: _Body(self, number), bodies)
         gaps = [

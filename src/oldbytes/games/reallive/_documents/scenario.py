@@ -1,6 +1,6 @@
 """A scenario as a document: a loose file, or a member of an archive."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 
@@ -47,6 +47,7 @@ from .._game import Novel
 from .._scenario_checks import check_scenario
 from .base import RealLiveDocument
 
+_DERIVED = ("kidoku", "names", "code_offset", "unpacked_size", "packed_size", "entrypoints")
 _NAME = Type("text")
 _ELEMENTS = [Type("text", kind.name.lower(), help="One statement of assembly") for kind in Kind]
 
@@ -98,7 +99,7 @@ class ScenarioDocument(RealLiveDocument, ScenarioFile):
         source, parts = self.source, []
         container = record_part(Container, source, write=self.splice)
         if len(source) >= HEADER_BYTES:
-            parts.append(container.children[0])
+            parts.append(_with_derived_marked(container.children[0]))
         everything = [Location.of_bytes(0, len(source))]
         try:
             read_header(source)
@@ -136,6 +137,13 @@ class ScenarioDocument(RealLiveDocument, ScenarioFile):
 
         for index, (name, part) in enumerate(zip(names, listed.children, strict=True)):
             yield Leaf("", _NAME, transform.decode(name), part.locations, store=partial(store, index))
+
+
+def _with_derived_marked(header: Part) -> Part:
+    fields = list(header.children)
+    for field in fields:
+        field.placement = field.name in _DERIVED
+    return Branch(header.name, header.type, fields, header.locations)
 
 
 def _labelled(marker: Part) -> Part:
@@ -186,6 +194,11 @@ class _CodePart(Part):
     @property
     def children(self) -> Sequence[Part]:
         return self._read[0]
+
+    def child_keys(self) -> Sequence[Hashable] | None:
+        if self.error:
+            return None
+        return self._document.scenario.code.keys(self._document.scenario.kidoku)
 
     @property
     def error(self) -> Error | None:

@@ -19,8 +19,10 @@ from .types import Value, to_json
 from .workspace import Workspace, relative_name
 
 _SHOWN_BYTES = 32
+MOST_RUNS = 1000
 _LONGEST_ALIGNMENT = 20_000
 """Lining up longer runs of changed items can take quadratic time; they are compared by position."""
+Kind = Literal["changed", "added", "removed"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +31,7 @@ class Difference:
 
     file: str
     where: str
-    kind: Literal["changed", "added", "removed"]
+    kind: Kind
     old: Value = None
     new: Value = None
     detail: str = ""
@@ -46,10 +48,17 @@ class HasDifferences(Protocol):
         """Against a document of the same format whose bytes differ. ``file`` is filled in by the caller."""
 
 
-def diff(old: Workspace, new: Workspace) -> Iterator[Difference]:
-    """Every difference, going into archives. Yields nothing only if all the bytes are the same."""
+def diff(old: Workspace, new: Workspace, *, most_runs: int | None = MOST_RUNS) -> Iterator[Difference]:
+    """Every difference, going into archives. Yields nothing only if all the bytes are the same.
+
+    Two files of an unknown format differ by runs of bytes. After ``most_runs``, one stands for the rest.
+    """
     if not old.is_folder and not new.is_folder:
-        yield from _Comparison(new.document().file).documents(old.document(), new.document(), "")
+        before, after = old.document(), new.document()
+        if before.format is after.format is UNKNOWN:
+            yield from _runs(after.file, before.data, after.data, most_runs)
+        else:
+            yield from _Comparison(after.file).documents(before, after, "")
         return
     old_names = {relative_name(old, name): name for name in old.files()}
     new_names = {relative_name(new, name): name for name in new.files()}
@@ -61,6 +70,29 @@ def diff(old: Workspace, new: Workspace) -> Iterator[Difference]:
         elif not same_bytes(old.source(old_names[name]), new.source(new_names[name])):
             before, after = old.document(old_names[name]), new.document(new_names[name])
             yield from _Comparison(name).documents(before, after, "")
+
+
+def _runs(file: str, old: bytes, new: bytes, most: int | None) -> Iterator[Difference]:
+    """Each is placed as ``0xOFFSET+SIZE``: in the new file, unless it was removed."""
+    from .changed_runs import changed_runs, readings  # It needs NumPy, which is slow to import.
+
+    for number, run in enumerate(changed_runs(old, new)):
+        if number == most:
+            detail = f"more changes from here on, after the {most:,} runs that are listed"
+            yield Difference(file, f"0x{run.new.start:X}..", "changed", detail=detail)
+            return
+        kind: Kind = "changed" if run.old and run.new else "added" if run.new else "removed"
+        place = run.new or run.old
+        was, now = (data[at.start : at[:_SHOWN_BYTES].stop] for data, at in ((old, run.old), (new, run.new)))
+        is_cut = len(place) > _SHOWN_BYTES
+        detail = " -> ".join(side.hex(" ") + " ..." * is_cut for side in (was, now) if side)
+        if kind == "changed":
+            moved = [f"was at 0x{run.old.start:X}"] * (run.old != run.new)
+            detail = "; ".join([detail, *readings(old, new, run), *moved])
+        else:
+            detail = f"{kind} {detail}"
+        values = (None, None) if is_cut else (was or None, now or None)
+        yield Difference(file, f"0x{place.start:X}+{len(place)}", kind, *values, detail)
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ the game has no characters for. A `_project` keeps such files with their setting
 from ._alphabets.character_map import CharacterMap
 from ._cache import Cache
 from ._catalog import Catalog
-from ._contracts import Alphabet, HasAlphabet, HasPreview, Preview, Spares
+from ._contracts import Alphabet, HasAlphabet, HasLanguages, HasPreview, Preview, Spares
 from ._entries import Entry
 from ._exchange.files import read_entries, write_entries
 from ._exporting import Progress, export_messages
@@ -28,6 +28,7 @@ __all__ = [
     "Entry",
     "FileChange",
     "HasAlphabet",
+    "HasLanguages",
     "HasPreview",
     "ImportResult",
     "Preview",

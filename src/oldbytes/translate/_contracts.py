@@ -75,6 +75,14 @@ class UsesCache(Protocol):
         """It is emptied when the game's files or options change."""
 
 
+@runtime_checkable
+class HasLanguages(Protocol):
+    """For a game that is written differently for different languages."""
+
+    def options_for(self, language: str, *, has_font: bool) -> Mapping[str, object]:
+        """The game's options that a new project gets. ``language`` is a code such as ``pt-BR``."""
+
+
 class Spares(NamedTuple):
     """Characters that a game can store and does not use, the best stand-ins first."""
 
@@ -90,9 +98,6 @@ class Alphabet(Protocol):
     """The bit of a font's OS/2 table without which Windows would not offer it to the game."""
     font_advice: str
     """How players make the game use a font. ``{file}`` and ``{family}`` stand for its names."""
-
-    def options_for(self, language: str, *, has_font: bool) -> Mapping[str, object]:
-        """The game's options that a translation needs. ``language`` is a code such as ``pt-BR``."""
 
     def lacks(self, character: str) -> bool:
         """Whether the game cannot store it, or shows it wrongly, as at twice its width."""

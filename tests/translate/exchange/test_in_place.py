@@ -99,6 +99,14 @@ def test_short_rows_spare_commas_and_lines_with_commas_are_sound(tmp_path):
     ]
 
 
+def test_a_short_row_stays_sound_among_the_full_ones_of_an_export(tmp_path):
+    (path := tmp_path / "t.csv").write_text(HEADER + "a3,,Yes.,Oui,checked\n")
+    export_messages(catalog_of(), path)
+    assert [(each.translation, each.status) for each in read_entries(path) if each.status] == [
+        ("Oui", "checked")
+    ]
+
+
 def test_a_csv_keeps_its_titles_columns_separator_and_encoding(tmp_path):
     head = "Our project;;\r\n\r\nTranslation;;ID;Source;Speaker;Context\r\n"
     rows = '"Salut";mine;a1;Good morning.;Ann;a hint\r\n;;;\r\nOui;too;a3;Yes.;;\r\n'

@@ -124,19 +124,19 @@ _OPTIONS = [
         "loose",
         _FLAG,
         "write scenarios as SEENnnnn.TXT files, not into the archive.",
-        commands=("pack", "text import"),
+        commands=("pack", "text init", "text import"),
     ),
     Option(
         "transform",
         Type("enum", choices={name: name for name in ("none", "western", "chinese", "korean")}),
         "the text transform to write (default: each scenario's own).",
-        commands=("text import", "studio"),
+        commands=("text init", "text import", "studio"),
     ),
     Option(
         "window",
         Type("text"),
         "wrap to this #WINDOW, or to full-width columns and rows such as 24x3 (default: each message's own).",
-        commands=("text import", "studio"),
+        commands=("text init", "text import", "studio"),
         metavar="N|CxR",
     ),
     Option(
@@ -150,13 +150,13 @@ _OPTIONS = [
         "rlbabel",
         _FLAG,
         "show the translated messages through rlBabel, installing it where the game lacks it.",
-        commands=("text import",),
+        commands=("text init", "text import"),
     ),
     Option(
         "wrap",
         Type("enum", choices={"words": "words", "none": "none"}),
         "add line and page breaks between words, or none (default: words).",
-        commands=("text import",),
+        commands=("text init", "text import"),
     ),
 ]
 

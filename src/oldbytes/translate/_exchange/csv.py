@@ -32,7 +32,12 @@ class CsvFile(TranslationFile):
             "".join(f"{line}\n" for line in lines[start - 1 : stop - 1]) for start, stop in pairwise(starts)
         )
         """A row's text has the blank rows that follow it."""
-        self._refuse_broken_rows()
+        rows = [self._split(text)[0] for text in self._texts]
+        self._refuse_broken_rows(rows)
+        # Among full rows, one that was typed short would look broken.
+        for at, cells in enumerate(rows):
+            if len(cells) != len(self._header):
+                self._texts[at] = self._rewritten(self._texts[at], {})
 
     def _split(self, text: str) -> tuple[list[str], str]:
         """The cells of the first row in ``text``, as they are written, and the text after that row."""
@@ -40,9 +45,8 @@ class CsvFile(TranslationFile):
         reader = csv.reader(stream, delimiter=self._separator[0], skipinitialspace=self._separator[1:] == " ")
         return next(reader, []), stream.read()
 
-    def _refuse_broken_rows(self) -> None:
+    def _refuse_broken_rows(self, rows: Sequence[Sequence[str]]) -> None:
         """A missing quotation mark often leaves sound CSV, in which only the cells' content is amiss."""
-        rows = [self._split(text)[0] for text in self._texts]
         are_full = 2 * sum(len(cells) == len(self._header) for cells in rows) > len(rows)
         for entry, cells in zip(self.entries, rows, strict=True):
             at = self._header.index("translation") + 1
@@ -69,11 +73,9 @@ class CsvFile(TranslationFile):
         is_familiar = any(entry.id[:3] == id[:3] for entry in self.entries) and len(id) > 3
         return (is_familiar or bool(_ID.fullmatch(id))) and (is_familiar or len(cells) >= len(self._header))
 
-    def _changed(self, text: str, changes: dict[int, str]) -> str:
-        if not changes:
-            return text
+    def _rewritten(self, text: str, changes: dict[int, str]) -> str:
         cells, rest = self._split(text)
-        cells += [""] * (len(self._header) - len(cells))
+        cells = (cells + [""] * len(self._header))[: len(self._header)]
         for at, cell in changes.items():
             cells[at] = guarded(cell)
         row = io.StringIO()
@@ -83,12 +85,12 @@ class CsvFile(TranslationFile):
     def update(self, entries: Sequence[Entry], language: str = "") -> bytes:
         added = dict(enumerate(missing_columns(self._header, entries), len(self._header)))
         self._header = [*self._header, *added.values()]
-        self._header_text = self._changed(self._header_text, added)
+        self._header_text = self._rewritten(self._header_text, added) if added else self._header_text
         texts = []
         for entry, row in zip(entries, self.old_rows(entries), strict=True):
             old, text = (None, "") if row is None else (self.entries[row], self._texts[row])
             changes = dict.fromkeys(added, "") | changed_cells(self._header, old, entry)
-            texts.append(self._changed(text, changes))
+            texts.append(self._rewritten(text, changes) if changes else text)
         head = self._titles + self._header_text
         if added or texts != self._texts:
             self._data = encode_like(self._data, "".join([head, *texts]).replace("\n", self._line_end))

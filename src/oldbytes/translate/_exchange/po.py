@@ -53,6 +53,8 @@ class PoFile(TranslationFile):
         units = _parse(text, has_header=bool(self._header))
         version = units.metadata.get(_VERSION_FIELD, "1")
         require_version(int(version) if re.fullmatch("[0-9]{1,9}", version) else version)
+        if any(not (unit.msgid or unit.msgctxt or unit.obsolete) for unit in units):
+            raise FormatError('only its first entry, the header, may have msgid "" and no msgctxt')
         if len(units) != len(self._texts):
             raise _out_of_order(None)
         self.entries = list(numbered(list(map(_entry, units)), self._texts, name, self._first_line))

@@ -104,8 +104,8 @@ class Workbook(TranslationFile):
             used_lines = {line for line, row in enumerate(grid, 1) if row}
             self._tabs.append(_Tab(file, header, sheet.header_line, used_lines))
             self._tab_of += [self._tabs[-1]] * len(sheet.rows)
-        if refusals and not self._tabs:
-            raise refusals[0]
+        if self._data and not self._tabs:
+            raise refusals[0] if refusals else FormatError("this workbook is damaged: it has no tabs")
 
     def update(self, entries: Sequence[Entry], language: str = "") -> bytes:
         if len(entries) >= _MOST_ROWS:

@@ -15,6 +15,7 @@ from .._alphabets.character_map import FONT_FILE, MAP_FILE, CharacterMap
 from .._alphabets.spelling import Spelling
 from .._cache import Cache
 from .._catalog import Catalog, MessageFile
+from .._contracts import HasLanguages
 from .._originals import Originals, originals_of
 from .settings import SETTINGS_FILE, Settings, options_to_open
 from .tables import CHARACTERS_FILE, DOUBTFUL_FILE, read_decisions, read_stand_ins
@@ -40,7 +41,8 @@ def require_game(folder: Path, settings: Settings) -> Path:
 def language_options(catalog: Catalog, language: str, *, has_font: bool) -> dict[str, object]:
     if has_font and not catalog.alphabets:
         raise UnsupportedError("this game does not draw its text in a TrueType font; leave the font out")
-    chosen = (alphabet.options_for(language, has_font=has_font) for alphabet in catalog.alphabets)
+    abilities = (file.ability for file in catalog.files if isinstance(file.ability, HasLanguages))
+    chosen = (ability.options_for(language, has_font=has_font) for ability in abilities)
     return {name: value for options in chosen for name, value in options.items()}
 
 

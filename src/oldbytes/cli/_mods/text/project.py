@@ -53,7 +53,7 @@ def _undecided(count: int, folder: Path) -> str:
 @click.option(
     "--font", type=PATH, metavar="FILE", help="A TrueType font with the letters that the game lacks."
 )
-@opens_files("text import")
+@opens_files("text init")
 def init_command(
     game: Path,
     folder: Path,

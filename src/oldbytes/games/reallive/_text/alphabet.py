@@ -29,6 +29,14 @@ _WIDE_ROWS = [
 """Leads and first trails. Greek, Cyrillic and box drawing come before kanji, which lines are broken at."""
 
 
+def options_for(language: str, *, has_font: bool) -> Mapping[str, object]:
+    """A font needs no transform, so untranslated Japanese stays whole. rlBabel heeds its widths."""
+    base = language.partition("-")[0]
+    if has_font:
+        return {"transform": "none", "rlbabel": base not in _WRAP_ANYWHERE}
+    return {"transform": _TRANSFORMS[base], "rlbabel": True} if base in _TRANSFORMS else {}
+
+
 class EngineAlphabet:
     """`oldbytes.translate.Alphabet`. ``used`` gives the characters that the game's files have."""
 
@@ -44,13 +52,6 @@ class EngineAlphabet:
     @property
     def _transform(self) -> Transform:
         return chosen_transform(self._options) or Transform.NONE
-
-    def options_for(self, language: str, *, has_font: bool) -> Mapping[str, object]:
-        """A font needs no transform, so untranslated Japanese stays whole. rlBabel heeds its widths."""
-        base = language.partition("-")[0]
-        if has_font:
-            return {"transform": "none", "rlbabel": base not in _WRAP_ANYWHERE}
-        return {"transform": _TRANSFORMS[base], "rlbabel": True} if base in _TRANSFORMS else {}
 
     def lacks(self, character: str) -> bool:
         if character in _NAME_BRACKETS or self._transform.unencodable(character):

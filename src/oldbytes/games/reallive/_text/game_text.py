@@ -18,7 +18,7 @@ from oldbytes.translate import Cache, Entry, Preview
 
 from .._archive.seen_txt import scenario_name
 from .._files import KEY_PROBLEMS
-from .alphabet import EngineAlphabet
+from .alphabet import EngineAlphabet, options_for
 from .flow.string_uses import FoundString
 from .markup import parse, spell
 from .passages.places import Label, Passage, Place
@@ -46,6 +46,8 @@ def game_text(document: Document) -> "GameText | None":
 
 
 class GameText:
+    options_for = staticmethod(options_for)
+
     def __init__(self, scenarios: Scenarios) -> None:
         self._scenarios = scenarios
         self._workspace = scenarios.workspace

@@ -13,7 +13,7 @@ from .._game import Novel
 from .._gameexe import Field, Gameexe, plain_key
 from .._rlbabel import slot_for_babel
 from .._transforms import Transform
-from .alphabet import EngineAlphabet, characters_in_settings
+from .alphabet import EngineAlphabet, characters_in_settings, options_for
 from .options import chosen_transform, has_rlbabel, settings_transform
 from .speakers import NAME_TABLE
 from .strings import encode, with_curly_quotes
@@ -26,6 +26,8 @@ _READ_BY_PLAYERS = re.compile(
 
 
 class SettingsText:
+    options_for = staticmethod(options_for)
+
     def __init__(self, document: GameexeFile) -> None:
         self._document = document
 

@@ -158,7 +158,7 @@ def text_options(document: Document) -> list[Option]:
         option
         for game in installed_games()
         for option in game.options
-        if document.format in game.formats and (not option.commands or "text import" in option.commands)
+        if document.format in game.formats and (not option.commands or "text init" in option.commands)
     ]
 
 

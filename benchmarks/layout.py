@@ -76,6 +76,13 @@ def parse_fixed(data):
     ]
 
 
+def parse_tuples(data):
+    return [
+        (name.partition(b"\0")[0].decode("cp437"), offset, x, y)
+        for name, offset, x, y in FIXED.iter_unpack(data)
+    ]
+
+
 def build_fixed(records):
     pack = FIXED.pack
     return b"".join([pack(r.name.encode("cp437"), r.offset, r.x, r.y) for r in records])
@@ -193,6 +200,21 @@ def measure_records(title, record, parse_by_hand, build_by_hand, data):
         )
 
 
+def measure_among_objects(data):
+    """The collector soon stops looking at tuples, so it costs them least."""
+
+    class File(Record):
+        records: Annotated[list[Fixed], Count(RECORDS)]
+
+    def then_allocate(parse):  # So that work which is only put off is counted too.
+        return parse(data), [[] for _ in range(1000)]
+
+    held = [[number] for number in range(1_000_000)]
+    times = race({"ours": partial(then_allocate, File.parse), "hand": partial(then_allocate, parse_tuples)})
+    title = f"parse fixed records among {len(held):,} objects: time against tuples"
+    report(title, times["ours"] / times["hand"], at_most=3)
+
+
 class HandView:
     __slots__ = ("at", "buffer")
 
@@ -247,4 +269,5 @@ def measure_views():
 if __name__ == "__main__":
     for sample in samples():
         measure_records(*sample)
+    measure_among_objects(next(samples())[-1])
     measure_views()

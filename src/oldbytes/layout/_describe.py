@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from enum import Enum
+from types import MappingProxyType
 from typing import Literal
 
 from ._expr.scope import ByteOrder
@@ -67,7 +68,11 @@ def describe(record: type[Record], *, endian: ByteOrder | None = None) -> Record
     """The layout of ``record``, in its own byte order or in ``endian``."""
     check_endian(endian)
     layout = record._layout_
-    order = layout.order_for(endian)
+    info: RecordInfo = layout.once(("info", endian), lambda: _record_info(layout, layout.order_for(endian)))
+    return info
+
+
+def _record_info(layout: Layout, order: ByteOrder | None) -> RecordInfo:
     fields = [
         _field_info(layout, order, step, member)
         for step in layout.steps
@@ -81,7 +86,11 @@ def describe(record: type[Record], *, endian: ByteOrder | None = None) -> Record
     inside = {inner.record: imposed or inner.options.endian for inner, imposed in orders.items()}
     own = inside.pop(layout.record)
     return RecordInfo(
-        name=layout.name, endian=own, size_bytes=layout.size, fields=tuple(fields), records=inside
+        name=layout.name,
+        endian=own,
+        size_bytes=layout.size,
+        fields=tuple(fields),
+        records=MappingProxyType(inside),
     )
 
 

@@ -90,6 +90,14 @@ def test_diff_leaves_out_the_offsets_of_a_separate_index():
     assert (tag.where, tag.new, blob.kind) == ("index[1].tag", 3, "changed")
 
 
+def test_diff_lines_up_the_gaps_that_stayed():
+    old = struct.pack("7B", 3, 8, 1, 10, 1, 12, 1) + b"1a2b3c"
+    new = struct.pack("7B", 3, 7, 1, 9, 1, 11, 1) + b"a2b3c"
+    assert [(found.kind, found.old) for found in oldbytes.diff(opened(old), opened(new))] == [
+        ("removed", b"1")
+    ]
+
+
 def test_diff_still_reports_a_file_in_which_only_an_offset_changed():
     assert len(list(oldbytes.diff(opened(STRAY), opened(STRAY.replace(b"\xc8", b"\xc9"))))) == 1
 

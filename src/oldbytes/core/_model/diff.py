@@ -166,10 +166,7 @@ class _Comparison:
             if was is None or now is None:
                 was, now = ([self._fingerprint(part) for part in side.children] for side in (old, new))
             return _align_items(was, now)
-        pairs = _align_fields(old.children, new.children)
-        if was is None or now is None:
-            return pairs
-        return ((a, b) for a, b in pairs if a is None or b is None or was[a] is None or was[a] != now[b])
+        return _align_fields(old.children, new.children, was, now)
 
     def _bytes(self, old: Node, new: Node, base: str) -> Iterator[Difference]:
         if same_bytes(old.content, new.content):
@@ -232,13 +229,27 @@ def _brief(node: Node) -> Value:
 _Pairs = Iterator[tuple[int | None, int | None]]
 
 
-def _align_fields(before: Sequence[Part], after: Sequence[Part]) -> _Pairs:
+def _align_fields(
+    before: Sequence[Part],
+    after: Sequence[Part],
+    old: Sequence[Hashable] | None,
+    new: Sequence[Hashable] | None,
+) -> _Pairs:
+    """Pair up by name. Those that share a name, as gaps do, are lined up by their keys."""
     positions: dict[str, tuple[list[int], list[int]]] = {}
     for side, parts in enumerate((before, after)):
         for position, part in enumerate(parts):
             positions.setdefault(part.name, ([], []))[side].append(position)
     for was, now in positions.values():
-        yield from zip_longest(was, now)
+        if old is None or new is None:
+            yield from zip_longest(was, now)
+            continue
+        keys = [
+            [object() if side[at] is None else side[at] for at in ats]
+            for side, ats in ((old, was), (new, now))
+        ]
+        for a, b in _align_items(*keys):
+            yield None if a is None else was[a], None if b is None else now[b]
 
 
 def _align_items(old: Sequence[Hashable], new: Sequence[Hashable]) -> _Pairs:

@@ -19,7 +19,8 @@ from .._kinds.lists import Array, Items
 from .._schema import running
 from .._schema.layout import Field, Layout
 from .._schema.plan import Plan
-from .spots import ListBody, RecordBody, Spot
+from .list_bodies import ListBody
+from .spots import RecordBody, Spot
 
 Steps = tuple[str | int, ...]
 

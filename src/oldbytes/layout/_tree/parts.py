@@ -21,7 +21,8 @@ from .._kinds.slices import Slices
 from .._kinds.strings import Blob
 from .._schema.records import Nested
 from .edits import Mount
-from .spots import ArrayBody, Body, Hole, ListBody, RecordBody, SlicesBody, Spot, holes
+from .list_bodies import ArrayBody, ListBody, SlicesBody
+from .spots import Body, Hole, RecordBody, Spot, holes
 from .values import all_plain, comparable, plain, to_python
 
 _SHORT_BYTES = 4096

@@ -62,9 +62,8 @@ def comparable(value: Any, placements: frozenset[tuple[str, ...]] = frozenset())
     found = values(value)
     if not _EXACT.issuperset(map(type, found)):
         found = tuple(map(comparable, found, inner))
-    return (
-        (layout, found, rest.complete().tail, *(data for _, data in rest.gaps)) if rest else (layout, found)
-    )
+    unexplained = (rest.complete().tail, *(data for _, data in rest.gaps)) if rest else ()
+    return layout.name, found, unexplained  # By name: each side may have loaded the declaration for itself.
 
 
 def _compared(layout: Layout, outer: frozenset[tuple[str, ...]]) -> tuple[Callable[[Any], Any], list[Any]]:

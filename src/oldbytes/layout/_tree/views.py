@@ -14,7 +14,8 @@ from .._expr.scope import ByteOrder
 from .._schema import running
 from .._schema.layout import Layout
 from .edits import Mount, Steps, descend
-from .spots import ListBody, RecordBody
+from .list_bodies import ListBody
+from .spots import RecordBody
 
 
 def as_bytes(buffer: Any) -> Any:

@@ -1,1 +1,1 @@
-"""Fuzzing every parser. See docs/fuzzing.md."""
+"""Fuzzing every parser. See docs/internals/fuzzing.md."""

@@ -74,7 +74,7 @@ def _use(record, data):
             _ = node.locations, node.type.is_container or node.value
     if agree(record, data):
         refusal = str(outcome(lambda: _unpacked(record, data) and ""))
-        # docs/layouts.md states this limit: a Switch that depends on the stream.
+        # docs/reference/layouts.md states this limit: a Switch that depends on the stream.
         kinds = (kind for layout in record._layout_.reachable for kind in layout.kinds())
         is_excused = any(isinstance(kind, Choice) and kind.tag.is_placed for kind in kinds)
         assert not refusal or is_excused or "is not known here" in refusal, (

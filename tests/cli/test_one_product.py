@@ -1,4 +1,4 @@
-"""The rules of docs/commands.md, held for every command in the tree."""
+"""The rules of docs/reference/commands.md, held for every command in the tree."""
 
 import re
 import shutil

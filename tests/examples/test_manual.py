@@ -1,4 +1,4 @@
-"""The plug-in that docs/plug-ins.md builds, put together from that page alone."""
+"""The plug-in that docs/guide/plug-ins.md builds, put together from that page alone."""
 
 import re
 
@@ -12,7 +12,7 @@ from tests.examples.wads import lumps_of, odd_wad
 @pytest.fixture(scope="module")
 def package(tmp_path_factory):
     folder = tmp_path_factory.mktemp("my-doom")
-    for _, _, file, body in examples(ROOT / "docs" / "plug-ins.md"):
+    for _, _, file, body in examples(ROOT / "docs" / "guide" / "plug-ins.md"):
         if file:
             (folder / file).parent.mkdir(parents=True, exist_ok=True)
             (folder / file).write_text(body, encoding="utf-8")

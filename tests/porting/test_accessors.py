@@ -141,7 +141,7 @@ def test_a_c_file_is_sent_to_c_layout(cli):
 
 
 def test_the_walk_through_ends_in_a_program_that_works(cli, program, tmp_path, pytestconfig):
-    for _, _, file, body in examples(pytestconfig.rootpath / "docs/porting.md"):
+    for _, _, file, body in examples(pytestconfig.rootpath / "docs/guide/porting.md"):
         if file:
             (tmp_path / file).parent.mkdir(exist_ok=True)
             (tmp_path / file).write_text(body, encoding="utf-8")

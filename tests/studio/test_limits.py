@@ -1,4 +1,4 @@
-"""The limits that docs/studio.md states, just under and just over. That on uploads is in test_safety.py."""
+"""The limits of docs/guide/studio.md, just under and just over. That on uploads is in test_safety.py."""
 
 import os
 from contextlib import closing

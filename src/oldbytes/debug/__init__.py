@@ -1,4 +1,4 @@
-"""Running and debugging any game's scripts. See docs/running.md.
+"""Running and debugging any game's scripts. See docs/guide/running.md.
 
 A game implements `_machine`, and `_runs` plays one with no debugger. The `_debugger` stands on `_history`,
 which lets it go back, and on `_symbols`, which names code and data. Its front ends are `_terminal` and, for

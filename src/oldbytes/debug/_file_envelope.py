@@ -1,4 +1,4 @@
-"""The envelope of dumps, recordings and symbol files, which docs/debug-files.md describes."""
+"""The envelope of dumps, recordings and symbol files, which docs/reference/debug-files.md describes."""
 
 import gzip
 import os

@@ -1,8 +1,8 @@
-"""Declare a record once, then parse, build, view and annotate it. See docs/layouts.md.
+"""Declare a record once, then parse, build, view and annotate it. See docs/reference/layouts.md.
 
 `_declare` turns a class into a `_schema` of `_kinds`, with `_expr` for expressions and `_codecs` for
 compression. Kinds read and write with `_engine`, and generate their code with `_codegen`. `_tree` shows a
-record to the tools, and `_folder` unpacks and packs it. docs/layout-engine.md says how that works.
+record to the tools, and `_folder` unpacks and packs it. docs/internals/layout-engine.md says how that works.
 """
 
 from ._codecs.base import Codec, Xor

@@ -1,4 +1,4 @@
-"""Tools for porters: C struct layouts under several ABIs, and portable C accessors. See docs/porting.md.
+"""For porters: C struct layouts under several ABIs, and portable C accessors. See docs/guide/porting.md.
 
 `_parsing` reads source into the C types of `_abi`. `_engine` chooses how to read each file, for
 `_comparison`, which lays out one header, and `_survey`, which lists a folder's raw structs. `_reports`

@@ -1,4 +1,4 @@
-"""What a file of an unknown format seems to hold, and a first declaration for it. See docs/unknown-files.md.
+"""What an unknown file seems to hold, and a first declaration for it. See docs/guide/unknown-files.md.
 
 Each kind of finding has a module: `_text_runs`, `_embedded`, `_entropy`, `_records` and `_directories`.
 `_scanning` runs them all, and `_declaration` writes a layout for the directory that was found.

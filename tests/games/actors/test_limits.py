@@ -1,4 +1,4 @@
-"""Each limit of docs/actors.md, just under and just over."""
+"""Each limit of docs/reference/actors.md, just under and just over."""
 
 import zipfile
 

@@ -1,4 +1,4 @@
-"""The shapes of docs/layout-shapes.md where they go wrong or meet each other, and the kinds only data has."""
+"""docs/reference/layout-shapes.md: where shapes go wrong or meet, and the kinds only data has."""
 
 import random
 import zlib

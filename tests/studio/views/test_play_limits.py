@@ -1,4 +1,4 @@
-"""The limits that docs/studio-play.md states, just under and just over."""
+"""The limits that docs/guide/studio-play.md states, just under and just over."""
 
 import time
 from types import SimpleNamespace

@@ -1,4 +1,4 @@
-/** The contract between the studio and a view. docs/studio-views.md explains it. */
+/** The contract between the studio and a view. docs/reference/studio-views.md explains it. */
 
 export type Json = null | boolean | number | string | Json[] | { [name: string]: Json };
 

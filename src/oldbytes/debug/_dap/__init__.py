@@ -1,4 +1,4 @@
-"""The debugger as an adapter for editors, by the Debug Adapter Protocol. See docs/editors.md.
+"""The debugger as an adapter for editors, by the Debug Adapter Protocol. See docs/guide/editors.md.
 
 `serving` carries messages in the form of `wire` to the `adapter`, which reads their `arguments` and hands
 each request to `launching`, `breakpoints`, `running`, `inspecting` or the `console`. `places` turns the

@@ -1,4 +1,4 @@
-"""The time-travelling debugger. It knows a game only as a `Machine`. See docs/debugging.md.
+"""The time-travelling debugger. It knows a game only as a `Machine`. See docs/guide/debugging.md.
 
 `session` has the `Debugger`. Its `motions` run until `breakpoints` or `checks` give one of the `stops`. It
 reads `variables`, sends output to `channels`, counts `profiles`, and takes up a saved run by `reopening`.

@@ -1,4 +1,4 @@
-"""Actors and levels in XML, as the engine of *Game Coding Complete* reads them. See docs/actors.md.
+"""Actors and levels in XML, as the engine of *Game Coding Complete* reads them. See docs/reference/actors.md.
 
 From the bottom up: `_xml` reads and edits markup in place, and `_model` merges it into actors as the
 engine does. `_physics`, `_checks` and `_edit` work on those actors, and `_documents` offers all that as

@@ -5,7 +5,7 @@ is what it does. `_checks` finds its faults and `_edit` changes it. `_textform` 
 of routes, and `_drawing` makes pictures of maps. `_documents` and `_commands` offer all this to the tools.
 `_view` is the studio's page, and `_map_backend` answers it.
 
-See docs/dungeon-master.md. The names are imported on first use, so that start-up stays quick.
+See docs/reference/dungeon-master.md. The names are imported on first use, so that start-up stays quick.
 """
 
 from typing import TYPE_CHECKING

@@ -1,4 +1,4 @@
-"""Seven Kingdoms: Ancient Adversaries. Open its files with `oldbytes.open`; see docs/seven-kingdoms.md.
+"""Seven Kingdoms: Ancient Adversaries. Open it with `oldbytes.open`; see docs/reference/seven-kingdoms.md.
 
 `_format` has the files' bytes, and `_tables` the rules of the game's tables. `_documents` shows them to the
 tools, and `_unpacked` turns a game into editable files and back.

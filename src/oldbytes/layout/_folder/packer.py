@@ -1,4 +1,4 @@
-"""``unpack`` and ``pack`` for any declared format. docs/layouts.md describes the folder."""
+"""``unpack`` and ``pack`` for any declared format. docs/reference/layouts.md describes the folder."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The studio's own files under ``.oldbytes/``: logs of JSON lines. docs/studio.md describes them."""
+"""The studio's own files under ``.oldbytes/``: logs of JSON lines. docs/guide/studio.md describes them."""
 
 import hashlib
 import json

@@ -1,4 +1,4 @@
-"""The patch format: a ZIP file with a manifest and one delta for each new content. See docs/patches.md."""
+"""The patch format: a ZIP of a manifest and one delta for each new content. See docs/guide/patches.md."""
 
 import io
 import os

@@ -1,4 +1,4 @@
-"""What a game remembers of the patches that were applied to it. docs/patches.md has the format."""
+"""What a game remembers of the patches that were applied to it. docs/guide/patches.md has the format."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress

@@ -1,4 +1,4 @@
-"""Unpacking a wrapped save ``X`` to ``X.json`` or ``X.bin``. docs/gamemaker-saves.md describes the files."""
+"""Unpacking a wrapped save ``X`` to ``X.json`` or ``X.bin``. See docs/reference/gamemaker-saves.md."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""The assembly language, which docs/reallive-assembly.md describes.
+"""The assembly language, which docs/reference/reallive-assembly.md describes.
 
 - Reading: `tokens`, then `operands` and `statements`, and the `assembler` for a whole file.
 - Writing: the `printer` for one element, and the `disassembler` for a whole scenario.

@@ -1,4 +1,4 @@
-"""The machine that runs RealLive scripts, which docs/reallive-machine.md describes.
+"""The machine that runs RealLive scripts, which docs/reference/reallive-machine.md describes.
 
 From the bottom up:
 

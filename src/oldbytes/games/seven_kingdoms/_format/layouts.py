@@ -1,4 +1,4 @@
-"""The bytes of every family of files. docs/seven-kingdoms.md says what they mean."""
+"""The bytes of every family of files. docs/reference/seven-kingdoms.md says what they mean."""
 
 from functools import cache
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""The game as editable files, and back. docs/seven-kingdoms.md describes the folder."""
+"""The game as editable files, and back. docs/reference/seven-kingdoms.md describes the folder."""
 
 from collections.abc import Iterable, Mapping, Sequence
 

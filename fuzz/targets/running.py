@@ -8,7 +8,7 @@ from pathlib import Path
 
 from fuzz.harness import Target, refusable
 from oldbytes import debug
-from oldbytes.core import Workspace, decode_text
+from oldbytes.core import Workspace, decode_text, limits
 from oldbytes.core._storage.file_names import STATE_FOLDER
 from oldbytes.games.reallive._assembly import assemble
 from oldbytes.games.reallive._bytecode import FUNCTIONS
@@ -30,6 +30,8 @@ def _play(files, *, scene=None, lenient=False):
     machine = debug.open_machine(novel, debug.Setup(scene=scene, lenient=lenient))
     debug.run(machine, debug.Scripted(_CHOICES), max_steps=_STEPS)
     machine.screen(), machine.frames(), machine.scopes()
+    with limits.changed(member_bytes=2 << 20):  # The screen is larger than the harness allows.
+        machine.picture(), machine.objects(), machine.sounds(), machine.next_change()
 
 
 def running_code(seed, code, scratch):

@@ -201,3 +201,11 @@ def test_a_wrong_control_changes_nothing():
     with pytest.raises(oldbytes.Error, match="left or right"):
         machine.take(Control("press", name="middle", after_ms=5))
     assert machine.snapshot() == before
+
+
+def test_a_selection_opens_the_window_that_it_names():
+    settings = "#WINDOW.002.MOJI_CNT=3,2\n#WINDOW.002.POS=0:10,20\n#WINDOW.002.MOJI_POS=0,0,0,0\n"
+    player = Player('select_w(2) {;;option "a";;option "b";;};;intA[0] = store;;pause', settings=settings)
+    assert [each.name for each in player.machine.objects()] == ["window 2", "option 0", "option 1"]
+    player.click(12, 50)
+    assert (player.machine.read("intA[0]"), player.machine.objects()) == (1, [])

@@ -114,7 +114,8 @@ class Actions:
             return partial(skip, engine, name)
         if isinstance(call, Select):
             offers = list(map(self._offer, call.choices))
-            return lambda: select(engine, [offer() for offer in offers], call.opcode.number)
+            windows, kind = list(map(self._operands.integer, call.arguments[:1])), call.opcode.number
+            return lambda: select(engine, [offer() for offer in offers], kind, *[each() for each in windows])
         if media_kind(call.opcode):
             return self._media(call, name, script)
         if (bound := bind(call)) is None:

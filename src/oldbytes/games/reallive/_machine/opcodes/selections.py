@@ -12,7 +12,7 @@ from ..numbers import wrap
 from .declaring import opcode
 from .mouse import CANCEL, button_choices
 
-_IN_TEXT_WINDOW = 1
+_IN_OWN_WINDOW, _IN_TEXT_WINDOW = 0, 1
 _WITH_BUTTONS = (2, 3)
 
 
@@ -46,17 +46,25 @@ def _button_areas(engine: Engine, count: int) -> list[Area] | None:
     return [Area(x + at * step_x, y + at * step_y, width, height) for at in range(count)]
 
 
-def select(engine: Engine, offers: Sequence[Offer], kind: int) -> Effect:
+def select(engine: Engine, offers: Sequence[Offer], kind: int, window: int | None = None) -> Effect:
     """``kind`` is the opcode's number."""
     console = engine.console
+    current = console.state.window
+    own = (engine.setting("DEFAULT_SEL_WINDOW", current)[0] if window is None else window) & 0xFF
+    has_own = kind == _IN_OWN_WINDOW and own != current and console.style_of(own).is_stated
     if isinstance(engine.reply, int):
         console.clear(console.state.window)
         console.state.has_buttons = False
+        if has_own:
+            console.pane_of(own).is_open = False
         return engine.reply
     shown = [(number, offer) for number, offer in enumerate(offers) if "hide" not in offer.effects]
     buttons = _button_areas(engine, len(shown)) if kind in _WITH_BUTTONS else None
     console.state.has_buttons = buttons is not None
-    areas = buttons or console.option_areas(len(shown), in_window=kind == _IN_TEXT_WINDOW)
+    if has_own or kind == _IN_TEXT_WINDOW:
+        areas = console.option_areas(len(shown), own if has_own else current)
+    else:
+        areas = buttons or console.menu_areas(len(shown))
     choices = [
         Choice(number, engine.decode(console.with_names(text)), "disable" not in effects, area)
         for (number, (text, effects)), area in zip(shown, areas, strict=True)

@@ -166,7 +166,9 @@ def _option(engine: Engine, choice: Choice, area: Area) -> Iterator[Piece]:
     console, gameexe, pointer = engine.console, engine.program.gameexe, engine.pointer
     window, size, colour = console.state.window, console.style.size, colour_of(gameexe, 0)
     is_hit = choice.enabled and area.holds(pointer.x, pointer.y)
-    is_inside = window in console.open_panes() and console.style.box.holds(area.x, area.y)
+    styles = map(console.style_of, console.open_panes())
+    around = next((each for each in styles if each.area.holds(area.x, area.y)), None)
+    is_inside, size = bool(around), around.size if around else size
     if console.state.has_buttons and not engine.system.menu:
         state = "DONTSEL" if not choice.enabled else "NORMAL" if not is_hit else "SELECT"
         pattern, x, y = engine.setting(

@@ -163,9 +163,9 @@ class Console:
         for pane in self.state.panes.values():
             pane.is_open = False
 
-    def _open(self, pane: Pane) -> None:
-        pane.is_open = True
-        for name in self.style.waku[1:4]:
+    def _open(self, window: int) -> None:
+        self.pane_of(window).is_open = True
+        for name in self.style_of(window).waku[1:4]:
             self._assets.require("picture", str(name))
 
     def with_names(self, raw: bytes) -> bytes:
@@ -263,7 +263,7 @@ class Console:
     def _add(self, span: Span) -> None:
         pane = self.pane
         if not pane.is_open:
-            self._open(pane)
+            self._open(self.state.window)
         pane.spans = (*pane.spans[1 - _MOST_SPANS :], span)
         self.state.spans.append(span)
         self._host.emit(Drawn(span.address, span))
@@ -334,14 +334,13 @@ class Console:
             )
             self._host.emit(message)
 
-    def option_areas(self, count: int, *, in_window: bool) -> list[Area]:
-        """Where a selection's options stand: under the text, or in the middle above the window."""
-        (left, top, width, _), height = self.style.area, self.style.line_height
-        if in_window:
-            self._open(self.pane)
-            first = top + self.pane.y + height * (self.pane.x > self.pane.indent)
-            return [Area(left, first + row * height, width, height) for row in range(count)]
-        return self.menu_areas(count)
+    def option_areas(self, count: int, window: int) -> list[Area]:
+        """Rows under the text of a window, which this opens."""
+        pane, style = self.pane_of(window), self.style_of(window)
+        (left, top, width, _), height = style.area, style.line_height
+        self._open(window)
+        first = top + pane.y + height * (pane.x > pane.indent)
+        return [Area(left, first + row * height, width, height) for row in range(count)]
 
     def menu_areas(self, count: int) -> list[Area]:
         """Rows above the window; in columns, if they are too many."""

@@ -21,7 +21,7 @@ from .graphics import from_corners
 
 F = TypeVar("F", bound=Callable[..., Effect])
 
-_MOST_OBJECTS = 4096
+_USUAL_OBJECTS, _MOST_OBJECTS = 256, 4096
 _PLACED = ("", "i", "i i i", "i i i i", "i i i i i", "i i i i i i")
 """What may follow a new object's content: shown; x and y; a pattern; two scroll rates."""
 
@@ -73,12 +73,10 @@ def command(group: str, number: int, *signatures: str) -> Callable[[F], F]:
 
 
 def _check(engine: Engine, number: int) -> None:
-    if not 0 <= number < 256 and not 0 <= number < (
-        most := min(*engine.setting("OBJECT_MAX", 256), _MOST_OBJECTS)
-    ):
-        raise ScriptError(
-            f"there is no object {number}: they are 0 to {max(most, 256) - 1}", code="bad-index"
-        )
+    if not 0 <= number < _USUAL_OBJECTS:
+        most = min(max(_USUAL_OBJECTS, *engine.setting("OBJECT_MAX", 0)), _MOST_OBJECTS)
+        if not 0 <= number < most:
+            raise ScriptError(f"there is no object {number}: they are 0 to {most - 1}", code="bad-index")
 
 
 def _on_slots(family: Family, function: Callable[..., Effect]) -> Callable[..., Effect]:

@@ -3,6 +3,8 @@
 import json
 from functools import cache
 
+from PIL import ImageFont
+
 from fuzz.harness import Target
 from oldbytes import core
 from oldbytes.core import load_json
@@ -66,6 +68,8 @@ def _calls():
         ],
         "RESOURCE/FNT_STD.RES": [
             ("set_glyph", {"code": 200, "image": png, "y_offset": 1}),
+            ("add_glyph", {"letter": "ß", "image": png}),
+            ("add_glyphs", {"font": ImageFont.load_default(10).font_bytes.hex(), "letters": "Q&"}),
             ("remove_glyph", {"code": 65}),
         ],
         _LEVEL: [

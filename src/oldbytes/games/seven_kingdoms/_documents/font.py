@@ -14,12 +14,25 @@ from oldbytes.core import (
     Problem,
     Transaction,
     Type,
+    located,
     operation,
+    warn,
 )
 
 from .. import _manifest as formats
 from .._format.bitmaps import Bitmap, Form
-from .._format.fonts import CODES, Y_OFFSETS, Font, font_encoding, glyph_name
+from .._format.fonts import (
+    CODE_PAGES,
+    CODES,
+    Y_OFFSETS,
+    Font,
+    codes_in,
+    face_of,
+    font_encoding,
+    font_file,
+    glyph_name,
+    visible_letters,
+)
 from .._format.layouts import FontFile
 from .base import Decoded, colouring_of
 
@@ -88,6 +101,59 @@ class FontDocument(Decoded[Font]):
         colouring, old = colouring_of(self), self.content.glyphs.get(code)
         original = colouring.picture(old.bitmap) if old else None
         self._place(code, colouring.bitmap(image, Form.PLAIN, original=original), y_offset)
+
+    def missing_letters(self, text: str | None = None) -> str:
+        encoding = font_encoding(self.file)
+        wanted, present = (
+            codes_in(encoding) if text is None else visible_letters(text),
+            self.content.letters(encoding),
+        )
+        return "".join(letter for letter in wanted if letter not in present)
+
+    def _code_of(self, letter: str) -> int:
+        if (code := codes_in(encoding := font_encoding(self.file)).get(letter)) is not None:
+            return code
+        suffix = next((each for each, page in CODE_PAGES.items() if letter in codes_in(page)), None)
+        cure = "the game has one byte for a letter, and no code page with this one"
+        if suffix is not None:
+            cure = f"it belongs in {font_file(face_of(self.file), suffix)}"
+        raise InvalidValueError(
+            f"{letter} has no place in this font's code page, {encoding}; {cure}", code="unencodable"
+        )
+
+    @operation
+    def add_glyph(self, letter: str, image: bytes, y_offset: YOffset | None = None) -> None:
+        """Add or replace a letter from a picture. A new one stands on the baseline unless told."""
+        with located(where="letter"):
+            if len(typed := visible_letters(letter)) != 1:
+                raise InvalidValueError(f"expected one letter, found {letter!r}")
+            code = self._code_of(typed)
+        self.set_glyph(code, image, y_offset)
+
+    @operation
+    def add_glyphs(self, font: bytes, letters: str | None = None) -> None:
+        """Draw letters from a TrueType font, in this one's size and colours.
+
+        Those that you name replace the ones that are there. If you name none, it adds all the missing ones.
+        """
+        from .._format.truetype import draw_glyphs
+
+        with located(where="letters"):
+            codes = {each: self._code_of(each) for each in visible_letters(letters or self.missing_letters())}
+        with located(where="font"):
+            drawn = draw_glyphs(font, codes, self.content.letters(font_encoding(self.file)))
+            if lacked := " ".join(letter for letter in codes if letter not in drawn):
+                if letters:
+                    raise NotFoundError(
+                        f"that TrueType font lacks {lacked}; choose another", code="missing-glyph"
+                    )
+                warn(
+                    Problem(
+                        "missing-glyph", "warning", f"that TrueType font lacks {lacked} too", file=self.file
+                    )
+                )
+        glyphs = {codes[letter]: glyph for letter, glyph in drawn.items()}
+        self._store(replace(self.content, glyphs=self.content.glyphs | glyphs))
 
     @operation
     def remove_glyph(self, code: Code) -> None:

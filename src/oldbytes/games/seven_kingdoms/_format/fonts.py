@@ -1,7 +1,10 @@
 """Fonts: glyphs by character code, and lines of text as the game spaces them."""
 
 import re
+import unicodedata
+from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple, Self
 
 from oldbytes.core import FormatError, InvalidValueError, limits
@@ -14,7 +17,13 @@ from .rle import TRANSPARENT
 
 CODES = range(256)
 Y_OFFSETS = range(-128, 128)
-_LARGEST_SIDE = 255
+FACES = ("STD", "SAN", "MID", "SMAL", "NEWS", "CASA")
+"""The game needs each of these in a language's code page."""
+CODE_PAGES = {"": ENCODING} | {
+    f"8859{part}": f"iso8859-{part}" for part in (2, 5, 3, 7, 9, 13, 15, 16, 4, 10, 14)
+}
+"""By the suffix of a font's name. The game draws from left to right, so Arabic and Hebrew are not here."""
+LARGEST_SIDE = 255
 _SPACING = {"FNT_SAN": 0, "FNT_STD": 2}
 
 
@@ -27,6 +36,28 @@ def font_encoding(file: str) -> str:
     """The code page that the font's name gives, as in ``FNT_STD_88592.RES``."""
     suffix = re.search(r"_8859([1-9]|1[013-6])$", stem(file))
     return f"iso8859-{suffix[1]}" if suffix else ENCODING
+
+
+def face_of(file: str) -> str:
+    """``STD`` for ``FNT_STD_88592.RES``."""
+    return stem(file).removeprefix("FNT_").partition("_")[0]
+
+
+def font_file(face: str, suffix: str) -> str:
+    return f"FNT_{face}{'_' * bool(suffix)}{suffix}.RES"
+
+
+def visible_letters(text: str) -> str:
+    """Each once, with its accents joined to it, and without spaces and control codes."""
+    composed = unicodedata.normalize("NFC", text)
+    return "".join(dict.fromkeys(each for each in composed if unicodedata.category(each)[0] not in "CZ"))
+
+
+@cache
+def codes_in(encoding: str) -> Mapping[str, int]:
+    """The code of each visible character of a code page."""
+    codes = {bytes([code]).decode(encoding, "ignore"): code for code in CODES}
+    return {letter: code for letter, code in codes.items() if visible_letters(letter)}
 
 
 def glyph_name(code: int) -> str:
@@ -86,14 +117,21 @@ class Font:
 
     def place(self, code: int, bitmap: Bitmap, y_offset: int | None = None) -> None:
         """Add or replace a glyph. Unless told, a new one stands on the baseline and an old one stays put."""
-        if max(bitmap.width, bitmap.height) > _LARGEST_SIDE:
+        if max(bitmap.width, bitmap.height) > LARGEST_SIDE:
             raise InvalidValueError(
-                f"it is {bitmap.width}x{bitmap.height}; a glyph's side can have {_LARGEST_SIDE} pixels"
+                f"it is {bitmap.width}x{bitmap.height}; a glyph's side can have {LARGEST_SIDE} pixels"
             )
         if y_offset is None:
             old = self.glyphs.get(code)
             y_offset = old.y_offset if old else max(self._baseline() - bitmap.height, Y_OFFSETS[0])
         self.glyphs[code] = Glyph(y_offset, bitmap)
+
+    def letters(self, encoding: str) -> dict[str, Glyph]:
+        """What it can draw. Some of the game's fonts have blank glyphs."""
+        found = ((letter, self.glyphs.get(code)) for letter, code in codes_in(encoding).items())
+        return {
+            letter: glyph for letter, glyph in found if glyph and set(glyph.bitmap.pixels) != {TRANSPARENT}
+        }
 
     def _baseline(self) -> int:
         bottoms = [glyph.y_offset + glyph.bitmap.height for glyph in self.glyphs.values()]

@@ -113,7 +113,7 @@ def _media():
             picture("picture", variant="red"),
             picture("replace", file=png),
         ],
-        "font": [font("measure", text="Ab"), font("line", text="Ab"), font("adder")],
+        "font": [font("measure", text="Ab"), font("line", text="Ab"), font("missing", text="Äb")],
         "palette": [
             palette("colours"),
             palette("file"),

@@ -62,6 +62,8 @@ LINES = {
     "reallive disassemble": f"{NOVEL}/SEEN.TXT 1 -o OUT",
     "reallive opcodes": "",
     "sprite list": SPRITE,
+    "sprite export": f"{SPRITE} -o OUT.png",
+    "sprite import": f"{SPRITE} arrow.png",
     "sprite gif": f"{SPRITE} -o OUT.gif",
 }
 

@@ -11,7 +11,19 @@ import click
 import pytest
 
 from oldbytes.core import FolderWriter
-from tests.cli.commands import COMMANDS, DUNGEON, LEVEL, LINES, NOVEL, SET, TREE, flags, options, words
+from tests.cli.commands import (
+    COMMANDS,
+    DUNGEON,
+    LEVEL,
+    LINES,
+    NOVEL,
+    SET,
+    SPRITE,
+    TREE,
+    flags,
+    options,
+    words,
+)
 
 PROBLEM_KEYS = {"code", "severity", "message", "file", "where", "offset", "line", "column"}
 READERS = [name for name in LINES if name not in ("demo", "reallive opcodes", "c accessors")]
@@ -38,6 +50,7 @@ def prepared(cli, tmp_path_factory):
         cli("text", "export", NOVEL, "novel.po")
         cli("text", "init", NOVEL, "project", "--language", "de")
         cli("set", SET, "UNIT.rows[0].NAME", "Pikeman", "-o", "changed.set")
+        cli("sprite", "export", SPRITE, "-o", "arrow.png")
         cli("patch", "make", SET, "changed.set", "-o", "mod.obpatch")
         subprocess.run(["git", "init", "-q", "repository"], check=True)
         Path("fault").mkdir()

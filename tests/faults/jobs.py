@@ -13,6 +13,8 @@ from contextlib import redirect_stdout, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from PIL import Image
+
 import oldbytes
 from oldbytes.cli import main
 from oldbytes.core import write_file
@@ -216,6 +218,8 @@ WRITERS = [
     Job("reallive disassemble novel/SEEN.TXT 1 -o out.rlasm", "novel", "out.rlasm"),
     Job("actors settle actors/Assets/World/Courtyard.xml 7 -o out.xml", "actors", "out.xml", needs="mujoco"),
     Job("pack script out --strip", "script", "out/"),
+    Job("sprite export kingdoms/SPRITE/SPARK.SPR -o out.png", "kingdoms", "out.png"),
+    Job("sprite import kingdoms/SPRITE/SPARK.SPR spark.png", "kingdoms spark.png"),
     Job("sprite gif kingdoms/SPRITE/SPARK.SPR -o out", "kingdoms", "out/"),
     Job(workspace_save, "kingdoms"),
     Job(workspace_save_copy, "kingdoms", "out/"),
@@ -313,6 +317,10 @@ def make_inputs():
     run_cli("unpack", "saves", "saves-unpacked")
     run_cli("do", "DUNGEON.DAT", "add_thing", "thing=weapon rock", "map=0", "x=5", "y=1", "-o", "BROKEN.DAT")
     run_cli("set", "BROKEN.DAT", "things.weapon[3].next", "0", "--allow", "cycle")
+    run_cli("sprite", "export", "kingdoms/SPRITE/SPARK.SPR", "-o", "spark.png")
+    with Image.open("spark.png") as sheet:
+        sheet.putpixel((100, 16), 40)
+        sheet.save("spark.png")
     Path("pool.dump").write_bytes(b"\xfe\xff\0\0")
     Path("route.txt").write_text("forward 2\n", "utf-8")
     _edit_several_files(workspace := oldbytes.open("kingdoms"))

@@ -5,10 +5,12 @@ import re
 import wave
 from dataclasses import replace
 
+from PIL import Image
 from playwright.sync_api import expect
 
 import oldbytes
 from oldbytes.core import HasAnimations, HasPalette, HasPicture, HasSound, to_png
+from tests.translate.novel import dejavu
 
 KNIGHT = "seven-kingdoms/SPRITE/KNIGHT.SPR"
 RESOURCE = "seven-kingdoms/RESOURCE"
@@ -123,3 +125,33 @@ def test_any_frame_takes_a_drop_and_its_own_export_changes_nothing(studio, demo)
     ]
     notice = tab.page.get_by_role("status").bounding_box()
     assert notice["y"] >= sum(map(tab.page.get_by_role("main").bounding_box().get, ("y", "height")))
+
+
+def test_a_sheet_is_exported_and_imported(studio, demo):
+    before = read(demo, KNIGHT, HasAnimations, lambda sprite: sprite.frames("move N")[0])
+    tab = studio(demo).open(KNIGHT)
+    with tab.page.expect_download() as download:
+        tab.page.get_by_role("link", name="Export the sheet").click()
+    sheet = Image.open(download.value.path())
+    sheet.putpixel((97, 13), 40)
+    sheet.save(painted := io.BytesIO(), "PNG")
+    with tab.page.expect_file_chooser() as chooser:
+        tab.page.get_by_role("button", name="Import a sheet").click()
+    chooser.value.set_files({"name": "sheet.png", "mimeType": "image/png", "buffer": painted.getvalue()})
+    tab.expect_unsaved(1)
+    tab.save()
+    after = read(demo, KNIGHT, HasAnimations, lambda sprite: sprite.frames("move N")[0])
+    assert (after.x < before.x, after.y < before.y, after.picture.pixels[0]) == (True, True, 40)
+
+
+def test_the_font_says_what_is_missing_and_takes_it_from_a_truetype_font(studio, demo):
+    tab = studio(demo).open(f"{RESOURCE}/FNT_STD.RES")
+    missing = tab.page.get_by_role("status", name="Missing letters")
+    tab.page.get_by_label("Sample text").fill("Größe")
+    expect(missing).to_contain_text("Missing from this text: ö ß")
+    tab.page.get_by_role("button", name="Add from a TrueType font").click()
+    tab.page.get_by_role("dialog").locator("input[type=file]").set_input_files(dejavu())
+    tab.page.get_by_role("button", name="Apply").click()
+    tab.expect_unsaved(1)
+    expect(missing).not_to_contain_text("ß")
+    expect(missing).to_contain_text("Ä")

@@ -123,7 +123,20 @@ function Player({ host, facts }: { host: Host; facts: Facts }) {
   );
 }
 
-function Names({ names, chosen, choose }: { names: string[]; chosen: number; choose(index: number): void }) {
+function Sheet({ host }: { host: Host }) {
+  const hasSheet = useQuery(() => host.call<boolean>("has_sheet"), []).value;
+  if (!hasSheet) return null;
+  return (
+    <div class="animation-sheet">
+      <span class="ob-muted">Every frame in one picture, to paint on</span>
+      <Export host={host} label="Export the sheet" href={host.url("sheet", {})} suffix=" sheet.png" />
+      <FileButton label="Import a sheet…" onFile={(file) => host.call("replace_sheet", { file })} />
+    </div>
+  );
+}
+
+function Names(props: { host: Host; names: string[]; chosen: number; choose(index: number): void }) {
+  const { host, names, chosen, choose } = props;
   const list = useRef<VirtualHandle>(null);
   const onKeyDown = (event: KeyboardEvent) => {
     const next = moveByKey(event, chosen, names.length) ?? chosen;
@@ -156,6 +169,7 @@ function Names({ names, chosen, choose }: { names: string[]; chosen: number; cho
         row={row}
         handle={list}
       />
+      <Sheet host={host} />
     </div>
   );
 }
@@ -178,7 +192,7 @@ export const mount = preactView(({ host }) => {
       name="animations"
       side="right"
       size={220}
-      pane={<Names names={names.value ?? []} chosen={chosen} choose={choose} />}
+      pane={<Names host={host} names={names.value ?? []} chosen={chosen} choose={choose} />}
     >
       {!!facts.error && <Failure error={facts.error} />}
       {facts.value?.frames.length === 0 && <Empty icon={Clapperboard} title="This animation has no frames" />}

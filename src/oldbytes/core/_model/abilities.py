@@ -99,11 +99,31 @@ class HasFont(Protocol):
 
 
 @runtime_checkable
+class HasGlyphs(Protocol):
+    def missing_letters(self, text: str | None = None) -> str:
+        """Those of ``text`` that the font cannot draw or, without one, all that it has an empty place for."""
+
+    def add_glyph(self, letter: str, image: bytes) -> Transaction: ...
+
+    def add_glyphs(self, font: bytes, letters: str | None = None) -> Transaction:
+        """Draw these letters, or all the missing ones, from the content of a TrueType file."""
+
+
+@runtime_checkable
 class HasAnimations(Protocol):
     def animations(self) -> Sequence[str]: ...
 
     def frames(self, animation: str) -> Sequence[Frame]:
         """As the game draws them, mirrored where it mirrors."""
+
+
+@runtime_checkable
+class HasSheet(Protocol):
+    def sheet(self, variant: str | None = None) -> bytes:
+        """The content of a PNG file that has every frame."""
+
+    def replace_sheet(self, image: bytes) -> Transaction:
+        """Take that picture back, as a paint program saved it."""
 
 
 @runtime_checkable

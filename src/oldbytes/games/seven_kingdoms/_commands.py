@@ -1,4 +1,4 @@
-"""``oldbytes sprite``: a sprite's animations."""
+"""``oldbytes sprite``: a sprite's animations, and its sheet."""
 
 from pathlib import Path
 
@@ -9,12 +9,24 @@ from oldbytes.core import (
     NamePool,
     NotFoundError,
     UnsupportedError,
+    located,
     plural,
+    read_file,
     to_gif,
     track,
     write_file,
 )
-from oldbytes.plugin.commands import PATH, Opener, Output, command, force_option, opens_files, output_option
+from oldbytes.plugin.commands import (
+    PATH,
+    Opener,
+    Output,
+    allow_option,
+    command,
+    force_option,
+    opens_files,
+    output_option,
+    save_edits,
+)
 
 from ._documents.records import RecordFileDocument
 from ._format.bitmaps import TEAMS
@@ -24,14 +36,16 @@ from ._sprites import ACTIONS, Animation
 
 @click.group()
 def sprite() -> None:
-    """List and export the animations of Seven Kingdoms' sprites.
+    """List, export and import the animations of Seven Kingdoms' sprites.
 
     FILE is a .SPR file in a game's SPRITE folder. Its animations are read from that game's STD.SET.
     """
 
 
-def _open_sprite(opener: Opener, file: Path) -> tuple[RecordFileDocument, list[Animation]]:
-    document = opener.document(file, RecordFileDocument, "a Seven Kingdoms sprite")
+def _open_sprite(
+    opener: Opener, file: Path, *, exclusive: bool = False
+) -> tuple[RecordFileDocument, list[Animation]]:
+    document = opener.document(file, RecordFileDocument, "a Seven Kingdoms sprite", exclusive=exclusive)
     if not base_name(document.file).endswith(".SPR"):
         raise UnsupportedError("expected a sprite, whose name ends in .SPR", file=document.name)
     animations = document.sprite_animations()
@@ -111,5 +125,37 @@ def gif_command(
     )
 
 
+@command("export")
+@click.argument("file", type=PATH)
+@output_option("The PNG file to write.", required=True)
+@click.option(
+    "--team",
+    type=click.Choice(list(TEAMS), case_sensitive=False),
+    help="Whose colours (default: the team whose colours the sprite uses least for other things).",
+)
+@opens_files("sprite export", layout=False)
+def export_command(file: Path, output: Path, team: str | None, opener: Opener, out: Output) -> None:
+    """Export every frame of FILE on one sheet, to paint on."""
+    document, _ = _open_sprite(opener, file)
+    write_file(output, document.sheet(team))
+    out.done(f"Wrote {output}. Paint inside its cells, then use sprite import.", output=str(output))
+
+
+@command("import")
+@click.argument("file", type=PATH)
+@click.argument("sheet", type=PATH)
+@allow_option
+@opens_files("sprite import", layout=False)
+def import_command(file: Path, sheet: Path, opener: Opener, out: Output) -> None:
+    """Take the frames of FILE from a painted SHEET. Their sizes and offsets in STD.SET follow."""
+    document, _ = _open_sprite(opener, file, exclusive=True)
+    with located(file=str(sheet)):
+        document.replace_sheet(read_file(sheet))
+    sentence, facts = save_edits(document.workspace, None)
+    out.done(sentence, **facts)
+
+
 sprite.add_command(list_command)
+sprite.add_command(export_command)
+sprite.add_command(import_command)
 sprite.add_command(gif_command)

@@ -34,6 +34,8 @@ class Pose(NamedTuple):
     pointer: str
     x: int
     y: int
+    position: int
+    """That of its row in SFRAME."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,14 +62,19 @@ def animations_of(code: str, sprites: Table, actions: Table, frames: Table) -> l
     for action in actions.rows[_span(sprite["FIRSTACT"], sprite["ACTCOUNT"])]:
         kind, direction = action["ACTION"].strip(), number(action["DIRID"])
         poses = [
-            Pose(frame["BITMAPPTR"], number(frame["OFFSET_X"]), number(frame["OFFSET_Y"]))
-            for frame in frames.rows[_span(action["FIRSTFRAME"], action["FRAMECOUNT"])]
+            _pose(frames, position)
+            for position in range(len(frames.rows))[_span(action["FIRSTFRAME"], action["FRAMECOUNT"])]
         ]
         is_mirrored = kind != "D" and _faces_west(direction, number(sprite["TURN_RES"]))
         direction_name = COMPASS[direction] if direction in range(len(COMPASS)) else str(direction)
         if poses:
             found.append(Animation(ACTIONS.get(kind, kind.lower()), direction_name, is_mirrored, poses))
     return found
+
+
+def _pose(frames: Table, position: int) -> Pose:
+    row = frames.rows[position]
+    return Pose(row["BITMAPPTR"], number(row["OFFSET_X"]), number(row["OFFSET_Y"]), position)
 
 
 def _span(first: str, count: str) -> slice:

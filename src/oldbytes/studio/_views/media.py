@@ -12,8 +12,10 @@ from oldbytes.core import (
     Frame,
     HasAnimations,
     HasFont,
+    HasGlyphs,
     HasPalette,
     HasPicture,
+    HasSheet,
     HasSound,
     InvalidValueError,
     Picture,
@@ -154,13 +156,10 @@ class FontBackend(MembersBackend):
     def line(self, text: str) -> bytes:
         return png_of(ability_of(self._document, HasFont).render_text(text))
 
-    def adder(self) -> tuple[str, str] | None:
-        """The operation that takes a file, and that argument. Its form asks which glyph the file is for."""
-        for operation in self._document.operations().values():
-            for parameter in operation.parameters:
-                if parameter.type.kind == "bytes":
-                    return operation.name, parameter.name
-        return None
+    def missing(self, text: str) -> Json | None:
+        """None if the font takes no new glyphs."""
+        font = self._document.ability(HasGlyphs)
+        return {"inText": font.missing_letters(text), "inFont": font.missing_letters()} if font else None
 
 
 class SoundBackend(_Backend):
@@ -191,6 +190,15 @@ class AnimationBackend(_Backend):
 
     def names(self) -> Sequence[str]:
         return ability_of(self._document, HasAnimations).animations()
+
+    def has_sheet(self) -> bool:
+        return self._document.ability(HasSheet) is not None
+
+    def sheet(self) -> bytes:
+        return ability_of(self._document, HasSheet).sheet()
+
+    def replace_sheet(self, file: bytes) -> Transaction:
+        return ability_of(self._document, HasSheet).replace_sheet(file)
 
     def facts(self, animation: str) -> Json:
         frames = self._frames(animation)

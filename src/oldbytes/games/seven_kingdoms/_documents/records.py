@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from typing import NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from oldbytes.core import (
     Error,
@@ -10,6 +10,7 @@ from oldbytes.core import (
     FormatError,
     Frame,
     HasAnimations,
+    HasSheet,
     InvalidValueError,
     Member,
     NamePool,
@@ -17,6 +18,7 @@ from oldbytes.core import (
     Origin,
     Problem,
     Source,
+    Transaction,
     cached,
     operation,
     warn,
@@ -40,6 +42,9 @@ from .._tables.pointers import (
 from .base import colouring_of
 from .container import Container
 from .table import TableDocument, table_in
+
+if TYPE_CHECKING:
+    from .._sheets import Sheet
 
 T = TypeVar("T")
 
@@ -145,7 +150,7 @@ class RecordFileDocument(Container[list[bytes]]):
         self["entries"].insert(self.checked_position(position), self.payload_from(file))
 
     def ability(self, protocol: Callable[..., T]) -> T | None:
-        if protocol is HasAnimations and not self._is_animated():
+        if protocol in (HasAnimations, HasSheet) and not self._is_animated():
             return None
         return super().ability(protocol)
 
@@ -167,18 +172,53 @@ class RecordFileDocument(Container[list[bytes]]):
         found = next((known for known in self.sprite_animations() if known.name == animation), None)
         if found is None:
             raise NotFoundError(f"it has no animation {animation!r}", file=self.name)
-        positions = {str(spot.offset): position for position, spot in enumerate(self.spots)}
         colouring, frames = colouring_of(self), []
-        for pointer, x, y in found.poses:
-            if pointer not in positions:
-                raise FormatError(
-                    f"SFRAME points at offset {pointer}, where no picture starts", file=self.name
-                )
-            bitmap = Bitmap.decode(self.content[positions[pointer]], usual_form(self.file))
+        for pointer, x, y, _ in found.poses:
+            bitmap = self._bitmap_at(pointer)
             picture = colouring.picture(mirrored(bitmap) if found.is_mirrored else bitmap)
-            member = f"entries[{positions[pointer]}]"
+            member = f"entries[{self._positions[pointer]}]"
             frames.append(Frame(picture, x, y, FRAME_MILLISECONDS, member, found.is_mirrored))
         return frames
+
+    @cached
+    def _positions(self) -> dict[str, int]:
+        return {str(spot.offset): position for position, spot in enumerate(self.spots)}
+
+    def _bitmap_at(self, pointer: str) -> Bitmap:
+        if pointer not in self._positions:
+            raise FormatError(f"SFRAME points at offset {pointer}, where no picture starts", file=self.name)
+        return Bitmap.decode(self.content[self._positions[pointer]], usual_form(self.file))
+
+    def _sheet(self) -> "Sheet":
+        from .._sheets import Sheet
+
+        if not (animations := self.sprite_animations()):
+            raise NotFoundError("it has no animations", file=self.name)
+        pointers = {pose.pointer for animation in animations for pose in animation.poses}
+        return Sheet(animations, {each: self._bitmap_at(each) for each in pointers}, colouring_of(self))
+
+    def sheet(self, variant: str | None = None) -> bytes:
+        return self._sheet().draw(variant)
+
+    def replace_sheet(self, image: bytes) -> Transaction:
+        changes, positions, entries = self._sheet().read(image), self._positions, list(self.content)
+        for pointer, change in changes.items():
+            entries[positions[pointer]] = change.bitmap.encode()
+        frames, column, rows = self.pointing()[0]
+        table, spots = frames.content.copy(), spots_of(entries)
+        for animation in self.sprite_animations():
+            for pose in (pose for pose in animation.poses if pose.pointer in changes):
+                x, y = changes[pose.pointer].place(pose, animation.is_mirrored)
+                table.rows[pose.position].update(OFFSET_X=str(x), OFFSET_Y=str(y))
+        # `edited` would take two pictures that changed places for a reordering, and undo it.
+        for row in (table.rows[position] for position in rows):
+            if row[column.pointer] in positions:
+                row.update(spots[positions[row[column.pointer]]].cells(column))
+        with self.workspace.edit(f"Import a sheet: {self.name}") as transaction:
+            if changes:
+                self.replace(RecordFile(entries=entries).build())
+                frames.replace(table.encode())
+        return transaction
 
 
 def unfollowed_move(file: str) -> Problem:

@@ -164,6 +164,7 @@ _ADD_THING = "do DUNGEON.DAT add_thing 'thing=junk cheese' inside=container:0"
 WRITERS = [
     Job(_RENAME, "kingdoms"),
     Job(f"{_RENAME} -o out.set", "kingdoms", "out.set"),
+    Job("get kingdoms/RESOURCE/STD.SET UNIT -o out.bin", "kingdoms", "out.bin"),
     Job(_ADD_THING, "DUNGEON.DAT"),
     Job(f"{_ADD_THING} -o out.dat", "DUNGEON.DAT", "out.dat"),
     Job("check BROKEN.DAT --fix", "BROKEN.DAT"),
@@ -240,6 +241,7 @@ READERS = [
     Job("info kingdoms", "kingdoms"),
     Job("get DUNGEON.DAT maps[0]", "DUNGEON.DAT"),
     Job("show DUNGEON.DAT", "DUNGEON.DAT"),
+    Job("scan DUNGEON.DAT", "DUNGEON.DAT"),
     Job("check BROKEN.DAT", "BROKEN.DAT", status=1),
     Job("diff kingdoms mod", "kingdoms mod", status=1),
     Job("text status project", "novel project"),

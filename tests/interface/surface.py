@@ -1,6 +1,6 @@
 """Lists what oldbytes offers by name, and the part of that which the manual shows.
 
-The shown part is what a release promises. At a release, ``python -m tests.interface.surface`` writes it to
+The shown part is what a release promises. At a release, ``python -m tests.interface.surface`` adds it to
 ``promised.txt``.
 """
 
@@ -123,7 +123,7 @@ def promised():
 
 if __name__ == "__main__":
     lines = {}
-    for name in shown():
+    for name in sorted({*promised(), *shown()}):
         start, last = re.fullmatch(r"(.*[. ])(.+)", name).groups()
         lines.setdefault(start, []).append(last)
     text = "".join(f"{start}{{{','.join(ends)}}}\n" for start, ends in lines.items())

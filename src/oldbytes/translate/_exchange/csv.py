@@ -76,6 +76,7 @@ class CsvFile(TranslationFile):
     def _rewritten(self, text: str, changes: dict[int, str]) -> str:
         cells, rest = self._split(text)
         cells = (cells + [""] * len(self._header))[: len(self._header)]
+        cells = [guarded(cell) if cell.startswith(" ") else cell for cell in cells]
         for at, cell in changes.items():
             cells[at] = guarded(cell)
         row = io.StringIO()

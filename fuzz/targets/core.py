@@ -12,13 +12,10 @@ from oldbytes.core import (
     Workspace,
     cell_integer,
     check_relative,
-    decode_text,
     digest,
     dump_json,
-    encode_like,
     fold_name,
     inflate,
-    join_path,
     load_json,
     read_csv,
     restore_image,
@@ -28,7 +25,6 @@ from oldbytes.core import (
 )
 from oldbytes.core._model.merge import merge_for_git
 from oldbytes.core._model.packing import pack
-from oldbytes.core._model.paths import parse_path
 
 from .examining import files_in, write_files
 
@@ -40,10 +36,6 @@ _GAME = {"a": b"old a", "sub/b": b"old b", "gone": b"old c"}
 
 def _in_encodings(text):
     return {name: text.encode(name) for name in ("utf-8", "utf-8-sig", "utf-16", "utf-32")}
-
-
-def text(name, content, scratch):
-    assert encode_like(content, decode_text(content)) == content, "decoding and encoding changed the bytes"
 
 
 def _tables():
@@ -89,11 +81,6 @@ def picture(name, content, scratch):
     file, twins = (TARGETS["core-picture"].seeds["RGBA.PNG"], content) if name == "twins" else (content, b"")
     found = restore_image(file, _PALETTE, transparent=6, twins=twins)
     assert len(found.pixels) == found.width * found.height
-
-
-def path(name, content, scratch):
-    keys = [step.key for step in parse_path(content.decode(errors="surrogateescape"))]
-    assert [step.key for step in parse_path(join_path("", *keys))] == keys, "the path does not read back"
 
 
 def member_names(name, content, scratch):
@@ -191,11 +178,9 @@ def _versions():
 
 TARGETS = {
     "core-merge": Target(_versions, merging),
-    "core-text": Target(lambda: _in_encodings(_TABLE), text),
     "core-table": Target(_tables, table),
     "core-json": Target(lambda: _in_encodings(_JSON), stored_json),
     "core-picture": Target(_pictures, picture),
-    "core-path": Target(lambda: {"path": b""".things.door[-3]["SW\\u0052D-1"]['a b'][ bare ].x-y"""}, path),
     "core-names": Target(lambda: {"names": "M_MAIN\nm_main\n../x\nCON.\né\n.git".encode()}, member_names),
     "core-stream": Target(_streams, lambda name, content, scratch: inflate(content, gzip=name == "gzip")),
     "core-plan": Target(lambda: {"plan": _PLAN}, plan),

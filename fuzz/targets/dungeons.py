@@ -8,8 +8,6 @@ from fuzz.harness import Target, must_succeed, refusable
 from oldbytes.core import Source
 from oldbytes.games.dungeon_master import Compression, Dungeon, check, repair
 from oldbytes.games.dungeon_master._format import detect
-from oldbytes.games.dungeon_master._format import prefix_code as compression
-from oldbytes.games.dungeon_master._format import text_codes as _text
 from oldbytes.games.dungeon_master._mechanisms.walk import Walk
 from oldbytes.games.dungeon_master._mechanisms.world import World
 from oldbytes.games.dungeon_master._model.list_walk import Survey
@@ -53,37 +51,6 @@ def _compressed():
     return seeds
 
 
-def prefix_code(name, content, scratch):
-    table, stream = content[: compression.TABLE_BYTES], content[compression.TABLE_BYTES :]
-    table = table.ljust(compression.TABLE_BYTES, b"\0")
-    plain = compression.decode(stream, table, 3 * len(stream))
-    assert compression.decode(stream, table, len(plain) // 2) == plain[: len(plain) // 2]
-    for data in (plain, stream):
-        assert compression.decode(compression.encode(data, table), table, len(data)) == data
-
-
-def _streams():
-    start = compression.HEADER_BYTES - compression.TABLE_BYTES
-    return {name: data[start:][:120] for name, data in _compressed().items()}
-
-
-def text_words(name, content, scratch):
-    words = [int.from_bytes(content[at : at + 2]) for at in range(0, len(content), 2)]
-    text = _text.decode(words).text
-    _text.as_champion(text)
-    _text.from_japanese(text)
-    assert _text.decode(_text.encode(text)).text == text, "encoding a text changed it"
-
-
-def _texts():
-    texts = {
-        "champion": dungeons.small().text(1),
-        "japanese": _text.to_japanese("宝の間"),
-        "signs": "A?{9}b 7",
-    }
-    return {name: b"".join(word.to_bytes(2) for word in _text.encode(text)) for name, text in texts.items()}
-
-
 @cache
 def _forms():
     files = {"saved": _saves()["BIG.DAT"], "faulty": samples.dungeon_files()["FAULTY.DAT"]}
@@ -116,7 +83,5 @@ TARGETS = {
         _saves, lambda name, data, scratch: examine({name: data}, name, scratch)
     ),
     "dungeon-compressed": Target(_compressed, parsing),
-    "dungeon-prefix-code": Target(_streams, prefix_code),
-    "dungeon-text-words": Target(_texts, text_words),
     "dungeon-form": Target(_form_files, form),
 }

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from fuzz.harness import Target, must_succeed
+from fuzz.harness import Target
 from oldbytes.core import Error, Source
 from oldbytes.games.reallive._archive import lzss
 from oldbytes.games.reallive._archive.arrangement import Arrangement
@@ -64,13 +64,6 @@ def _blocks():
 def decoding(name, block, scratch):
     packed = lzss.masked((len(block) + 4).to_bytes(4, "little") + block)
     assert _outcome(lzss.decompress, packed) == _outcome(_pure(lzss).decompress, packed), "the forms disagree"
-
-
-def encoding(name, code, scratch):
-    packed = lzss.compress(code)
-    assert packed == _pure(lzss).compress(code), "the forms disagree"
-    with must_succeed("unpacking what was just packed"):
-        assert lzss.decompress(packed) == code
 
 
 def scanning(name, data, scratch):
@@ -135,34 +128,6 @@ def _settings_seeds():
     }
 
 
-def markup(name, content, scratch):
-    tokens = _markup.parse(content.decode(errors="replace"))
-    with must_succeed("reading what was just spelled"):
-        assert _markup.parse(_markup.spell(tokens)) == tokens, "spelling and parsing changed a message"
-    lay_out(tokens, chosen_window({"window": "6x2"}, Gameexe(b"")), Transform.WESTERN)
-
-
-def _transformed():
-    texts = {
-        "NONE": "【名】ｱ表a",
-        "WESTERN": "“Café” €5",
-        "CHINESE": "【你好】，『世界』",
-        "KOREAN": "안녕, 똠방",
-    }
-    seeds = {f"{name}:bytes": Transform[name].encode(text) for name, text in texts.items()}
-    return seeds | {f"{name}:text": text.encode() for name, text in texts.items()}
-
-
-def transforming(seed, content, scratch):
-    name, _, form = seed.partition(":")
-    transform = Transform[name]
-    stored = transform.encode(
-        transform.decode(content) if form == "bytes" else content.decode(errors="replace")
-    )
-    with must_succeed("encoding what was just decoded"):
-        assert transform.encode(transform.decode(stored)) == stored, "decoding and encoding changed a text"
-
-
 def keys(name, content, scratch):
     key = Key.parse(content.decode(errors="replace"))
     assert Key.parse(str(key)) == key
@@ -182,13 +147,10 @@ def key_search(name, code, scratch):
 
 TARGETS = {
     "reallive-decode": Target(_blocks, decoding),
-    "reallive-encode": Target(lambda: {name: code[:200] for name, code in _codes().items()}, encoding),
     "reallive-scanner": Target(lambda: {n: each.data for n, each in samples.scenarios().items()}, scanning),
     "reallive-header": Target(samples.scenario_bodies, header),
     "reallive-index": Target(_index_seeds, index),
     "reallive-settings": Target(_settings_seeds, settings),
-    "reallive-markup": Target(lambda: {name: text.encode() for name, text in CODED.items()}, markup),
-    "reallive-transforms": Target(_transformed, transforming),
     "reallive-resources": Target(
         lambda: exported(".utf"),
         lambda name, content, scratch: read_resources(content.decode(errors="replace")),

@@ -16,6 +16,7 @@ LINES = {
     "info": SET,
     "get": f"{SET} UNIT.rows[0].NAME",
     "show": f"{SET} UNIT.rows[0]",
+    "scan": f"{SET} --declare OUT.py",
     "check": f"{DUNGEON} --fix -o OUT",
     "diff": f"{SET} {SET}",
     "set": f"{SET} UNIT.rows[0].NAME Pikeman -o OUT",

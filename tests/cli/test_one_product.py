@@ -115,11 +115,15 @@ def test_help_is_in_one_style(name, cli):
 
 
 def test_a_flag_is_the_same_kind_of_thing_everywhere():
+    exceptions = {
+        "text export": "--scene",  # It takes several, where a run starts at one.
+        "text init": "--language",  # A translation's language is not C.
+        "scan": "--declare",  # It names a file, since scan prints its findings too; c layout has -o.
+    }
     kinds = defaultdict(set)
     for name, command in COMMANDS.items():
         for option in options(command):
-            # Export takes several scenes, where a run starts at one. A translation's language is not C.
-            for flag in {*option.opts} - {{"text export": "--scene", "text init": "--language"}.get(name)}:
+            for flag in {*option.opts} - {exceptions.get(name)}:
                 kinds[flag].add((tuple(option.opts), option.is_flag, option.multiple, option.metavar))
     assert {flag: found for flag, found in kinds.items() if len(found) > 1} == {}
 
@@ -237,7 +241,7 @@ def test_a_missing_input_is_not_found_and_nothing_is_written(name, run, tmp_path
     [
         name
         for name in READERS
-        if LINES[name].startswith("game/") and not re.match("show|diff|patch|merge", name)
+        if LINES[name].startswith("game/") and not re.match("show|scan|diff|patch|merge", name)
     ],
 )
 def test_a_file_of_no_known_format_is_called_that(name, run, tmp_path):

@@ -83,7 +83,8 @@ FRAMED_VALUES = [
     *["Annotated[int, VarInt()]", 'Annotated[str, CText("utf-16-be")]', "Annotated[list[u8], Until(0)]"],
     *["Annotated[bytes, Bytes(Annotated[int, VarInt()])]", "Annotated[list[u16], Bytes(u8)]"],
     *["Annotated[list[u8], Until(item < 2)]", "Annotated[bytes, Bytes(2), Transform(Xor(0x55))]"],
-    *['Annotated[list[u16], Until(b"\\0")]', 'Annotated[u8, Align(2, origin="stream")]'],
+    # The marker is not 0, which the padding before an aligned item would read as.
+    *['Annotated[list[u16], Until(b"\\1")]', 'Annotated[u8, Align(2, origin="stream")]'],
 ]
 
 

@@ -28,44 +28,49 @@ def _general(module: str, help: str) -> Command:
     return Command(name, help, Lazy(f"oldbytes.cli.{module}:{name}_command"))
 
 
+# In the order that a newcomer meets the jobs. Each line fits a terminal of 80 columns.
 _SECTIONS = {
-    "Look": [
+    "Start here": [
+        _general("_studio", "Open a game in the browser."),
+        _general("_mods.demo", "Write the built-in sample game."),
+    ],
+    "Understand a file": [
         _general("_files.info", "Name a file's format, or a folder's, and sum it up."),
         _general("_files.get", "Print a value."),
         _general("_files.show", "Print a hex dump, labelled by field."),
-        _general("_files.scan", "Guess what an unknown file holds, and write a first declaration."),
+        _general("_files.scan", "Guess what an unknown file holds."),
         _general("_files.check", "Find faults."),
-        _general("_files.diff", "List the differences between two files or folders, by field."),
+        _general("_files.diff", "List how two files or folders differ, by field."),
     ],
-    "Change": [
-        _general("_files.set", "Change a value."),
-        _general("_files.do", "Run one of a file's named operations, or list them."),
+    "Mod or translate a game": [
         _general("_mods.unpack", "Turn a file or a whole game into editable files."),
         _general("_mods.pack", "Build the game's files from an unpacked folder."),
+        _general("_files.set", "Change a value."),
+        _general("_files.do", "Run one of a file's named operations, or list them."),
+        _general("_mods.text", "Translate a game, as a project or through sheets."),
     ],
-    "Translate and share": [
-        _general("_mods.text", "Translate a game: keep a project and build it, or export and import sheets."),
+    "Share a mod": [
         _general("_mods.patch", "Make and apply mods that hold only the changes."),
         _general("_mods.merge", "Join two sets of changes to one game, field by field."),
         _general("_mods.git", "Let git merge an unpacked folder by row and cell."),
     ],
-    "Run and debug": [
-        _general("_scripts.run", "Play a game's script without the game."),
+    "Test a game's script": [
+        _general("_scripts.run", "Play it without the game."),
+        _general("_scripts.explore", "Try its choices; report coverage, faults and overflow."),
+        _general("_scripts.soak", "Play random routes, and group their faults by cause."),
         _general("_scripts.compare", "Run two builds to their first difference in behaviour."),
-        _general("_scripts.explore", "Try a script's choices; report coverage, faults and overflow."),
-        _general("_scripts.debug", "Debug a script, a recording or a dump, forwards and backwards."),
-        _general("_scripts.dap", "Be a debug adapter for an editor."),
-        _general("_scripts.soak", "Play random routes unattended, and group their dumps by cause."),
+    ],
+    "Debug a game's script": [
+        _general("_scripts.debug", "Step through a run or a dump, forwards and backwards."),
+        _general("_scripts.dap", "Do the same from an editor, such as VS Code."),
         _general("_scripts.bisect", "Find the opcode module that a fault needs."),
         _general("_scripts.profile", "Count a run's instructions by routine and opcode."),
         _general("_scripts.symbols", "Save, store and look up a build's names and source lines."),
     ],
-    "Port": [
+    "Port an engine": [
         _general("_c", "Explain C struct layouts, and generate portable accessors."),
     ],
-    "Start": [
-        _general("_studio", "Open a game in the browser."),
-        _general("_mods.demo", "Write the built-in sample game."),
+    "Set up": [
         _general("_completion", "Print the script that makes Tab work in a shell."),
     ],
 }
@@ -81,7 +86,7 @@ def _sections() -> dict[str, list[Command]]:
                 report_clash(f"the command {command.name} of the game {game.name}", "oldbytes")
             else:
                 of_games.append(command)
-    return {**_SECTIONS, "One game": of_games}
+    return {**_SECTIONS, "For one game": of_games}
 
 
 def _table() -> dict[str, Command]:
@@ -172,7 +177,7 @@ def _print_version(context: click.Context, parameter: click.Parameter, wanted: b
 def oldbytes(debug: bool) -> None:
     """See what every byte of a classic game means, change it, and write it back with nothing else disturbed.
 
-    To try it: oldbytes demo sample, then oldbytes unpack sample work.
+    Run oldbytes studio to try it on a sample game. Every command has its own --help.
     """
 
 

@@ -1,4 +1,4 @@
-"""GameMaker's buffers, exact to the byte. See docs/guide/gamemaker.md.
+"""GameMaker's buffers, exact to the byte. See docs/reference/gamemaker.md.
 
 `_buffers` has `Buffer` and vertex buffers, and `_runtime` offers them under GML's own names. `_network`
 frames packets. `layout` has GameMaker's types for records, and `_saves` opens save files. `_manifest`

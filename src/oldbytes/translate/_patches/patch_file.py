@@ -1,4 +1,18 @@
-"""The patch format: a ZIP of a manifest and one delta for each new content. See docs/guide/patches.md."""
+"""The patch format, version 1: a ZIP file with a manifest, and one delta for each new content.
+
+The manifest, ``patch.json``, has these keys, of which the last two may be absent:
+
+- ``format`` (``"oldbytes patch"``), ``version``, and ``target`` (``"folder"`` or ``"file"``).
+- ``changes``: a list of `Change`. Names are relative, with ``/``. One that could leave the folder, reach
+  ``.git`` or ``.oldbytes``, or clash or fail on Windows, is refused.
+- ``unchanged``: a `Content` for each other file of the base, by name. It is read, and written empty.
+- ``others``: the same, under the first 16 hex digits of the SHA-256 of each name, in NFC and case-folded.
+- ``about``: an `About`.
+
+Each change that has a ``new`` and no ``copy_of`` has the member ``N.zst``, where N is its position in the
+list, from 0. That is a Zstandard frame with the old content as its prefix, as ``zstd --patch-from`` makes.
+An old content of under 8 bytes is not used as a prefix.
+"""
 
 import io
 import os

@@ -1,4 +1,11 @@
-"""What a game remembers of the patches that were applied to it. docs/guide/patches.md has the format."""
+"""What a game remembers of the patches that were applied to it, in its folder ``.oldbytes``.
+
+- ``undo/N.patch`` is the way back from one patch, and is a patch itself. It may also hold the applied patch
+  as the member ``applied.patch``, with that file's name as ``applied_as`` in the manifest.
+- ``patches.json`` has ``version`` (1); ``applied``, the numbers N of the patches in force, oldest first; and
+  ``added``, the files that patches have ever added. Without this file, the patches in force are the records
+  that have no ``applied.patch``.
+"""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress

@@ -1,4 +1,4 @@
-"""Joining two sets of changes to one game. docs/guide/merging.md has the rules.
+"""Joining two sets of changes to one game. docs/guide/patches.md has the rules.
 
 `values` is the three-way merge itself, on plain lists and dicts, and `pairing` finds which item of a list is
 which. `texts` applies it to lines, CSV and JSON, and `fields` to a document's nodes. `games` chooses among

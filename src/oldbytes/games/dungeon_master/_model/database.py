@@ -48,6 +48,8 @@ class ThingDatabase:
         """The lowest free record, zeroed and on no list; from a full pool, a discarded one, or None.
 
         A zeroed ``slot`` names door 0 until you set it. Only a champion's ``bones`` get the last junk.
+        Discarding spares the 11 by 11 squares around `party`, things marked ``keep``, things behind an
+        enabled sensor, groups that carry items, and explosions.
         """
         pool = self.dungeon.things.pool(type)
         usable = min(len(pool), type.cap) - (

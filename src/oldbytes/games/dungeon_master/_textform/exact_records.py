@@ -1,4 +1,12 @@
-"""What only serves to pack an untouched dungeon back byte for byte. Authors never edit it."""
+"""What only serves to pack an untouched dungeon back byte for byte. Authors never edit it.
+
+A dungeon's ``exact/`` folder has up to three files:
+
+- ``records.json``: ``version`` (1), and those fields of `ExactRecords` that are not empty. Without it, pack
+  numbers the records afresh, which plays the same in a new game but not in a saved one.
+- ``saved-game.bin``: what precedes the dungeon in a saved game.
+- ``compressed.bin``: the compressed file, only if oldbytes would compress it otherwise.
+"""
 
 import zlib
 from dataclasses import asdict, dataclass, field
@@ -25,11 +33,17 @@ class ExactRecords:
     pools: dict[str, Word] = field(default_factory=dict)
     """The records of each type, free ones included."""
     squares: dict[str, list[str]] = field(default_factory=dict)
-    """The things written under each square, as ``door 0 9f3a``: the number, and a hash of the line."""
+    """The things written under each square, as ``door 0 9f3a``: the number, and a hash of the line.
+
+    So a thing keeps its number when it is either moved or changed.
+    """
     records: dict[str, str] = field(default_factory=dict)
     """A free or leaked record; for any other, what its line leaves unsaid."""
     faulty_lists: dict[str, list[Word]] = field(default_factory=dict)
-    """The words of each broken or disordered list, the one that ends it included."""
+    """The words of each broken or disordered list, the one that ends it included.
+
+    Such a list is mended when a thing is added to it or removed.
+    """
     unused_bits: dict[str, str] = field(default_factory=dict)
     """Of the header, the maps' descriptors and the squares."""
     table_slots: Word = 0
@@ -52,8 +66,12 @@ class ExactRecords:
     saved_byte_order: str = ""
     """Of a saved game, whose scrambled part cannot follow a change."""
     faults: list[str] = field(default_factory=list)
-    wiring_checked: bool = False
     """What the dungeon had already, and so does not stop it from being packed."""
+    wiring_checked: bool = False
+    """Whether ``faults`` covers mechanisms and the engine's limits.
+
+    If not, those faults are refused only if the file that is being replaced lacks them.
+    """
 
     def to_json(self) -> dict[str, object]:
         return {"version": VERSION, **{name: value for name, value in asdict(self).items() if value}}

@@ -1,6 +1,9 @@
 """Every difference between GameMaker and ENIGMA. No other module asks which of the two it serves.
 
-ENIGMA means the buffer code of its commit 67dd8dccf (July 2022), not its master branch.
+ENIGMA means the buffer code of its commit 67dd8dccf (July 2022), not its master branch. Its crashes,
+endless loops and overruns are errors here. Three faults that give wrong bytes are not copied: the rotated
+data in a small wrap buffer, the zeros that an unaligned fill leaves at the cursor, and the misplaced cursor
+after a string is written to a wrap buffer that shrank under it.
 """
 
 from collections.abc import Callable

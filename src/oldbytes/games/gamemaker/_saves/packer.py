@@ -1,4 +1,12 @@
-"""Unpacking a wrapped save ``X`` to ``X.json`` or ``X.bin``. See docs/reference/gamemaker-saves.md."""
+"""Unpacking a wrapped save ``X``, and packing it again. Version 1 has these files:
+
+- ``X.json`` or ``X.bin``: the content, to edit.
+- ``X.wrappings``: JSON with ``version``, ``content`` (``json`` or ``bin``) and ``wrappings``, outermost
+  first. Each of those has the ``name`` of a `Layer` as its ``kind``, and that class's fields, with bytes in
+  hex. A ``tail`` is the bytes that follow the wrapping.
+- ``X.original``: the save itself, only if wrapping the content again would give other bytes. It is used while
+  the content is unchanged, except by ``pack --rebuild``.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress

@@ -142,6 +142,6 @@ def test_deleting_and_adding_are_no_slips(cli, sample, tree):
     one("work/*/RESOURCE/CURSOR.RES.csv").unlink()
     for name in ("Manual.pdf", "Manual (German).pdf", "Gameexe.ini.orig"):
         Path("work/seven-kingdoms/RESOURCE", name).write_bytes(CONFLICT if "orig" in name else b"new")
-    cli("pack", "work", "out")
+    cli("pack", "work", "out", "--allow", "missing-file")
     differing = {name.rpartition("/")[2] for name in tree("out").keys() ^ tree(sample / "game").keys()}
     assert differing == {"CURSOR.RES", "Manual.pdf", "Manual (German).pdf"}

@@ -64,8 +64,8 @@ class Job:
 def _edit_several_files(workspace):
     with workspace.edit("Several files"):
         workspace.document("RESOURCE/STD.SET").set("UNIT.rows[0].NAME", "Pikeman")
-        if workspace.find("RESOURCE/HELP.RES"):
-            workspace.delete("RESOURCE/HELP.RES")
+        if workspace.find("RESOURCE/STORY.RES"):
+            workspace.delete("RESOURCE/STORY.RES")
             workspace.create("NEW/README.TXT", b"A mod")
 
 
@@ -310,6 +310,7 @@ def make_inputs():
     for path in list(Path("kingdoms").rglob("*.*")):
         if path.name not in _KINGDOMS:
             path.unlink()
+    Path("kingdoms/RESOURCE/HELP.RES").rename("kingdoms/RESOURCE/STORY.RES")  # One that may be deleted.
     Path("scores.py").write_text(_LAYOUTS, "utf-8")
     Path("header.h").write_text("struct Header { char kind; int count; };", "utf-8")
     Path("SEEN0001.rlasm").write_text(_SCRIPT, "utf-8")

@@ -137,3 +137,30 @@ def enlarge(path, to=None):
     larger = image.resize((image.width * 2, image.height * 2), Image.Resampling.NEAREST)
     larger.save(to or path)
     return larger.width, larger.height, larger.tobytes()
+
+
+def make_save(units, costs=(), *, version=200):
+    """A saved game with an empty world, so many units, and a building for each of ``costs``."""
+
+    def block(data=b"?"):
+        return struct.pack("<H", len(data)) + data
+
+    def marked(first, sections):
+        return b"".join(struct.pack("<H", first + n) + section for n, section in enumerate(sections))
+
+    array = block(bytes(29))
+    world = [block(), block(), bytes(14), *[block()] * 4, block() + bytes(6) + array]
+    world += [bytes(2 + 560_000 + 42), bytes(4), bytes(2)]
+    tables = [
+        bytes(20 if version >= 200 else 14) + block(),
+        bytes(2) + (block(b"\1" * 7) + 2 * block(bytes(14))) * units,
+        block(b"".join(struct.pack("<64xh36x", cost) for cost in costs)),
+        block(),
+        block(b"") + block(b""),
+        block() + array + bytes(2),
+        array * 6,
+        block(b""),
+        block(),
+    ]
+    header = struct.pack("<HI261s21s16xh", 302, 302, b"MINE.SAV", b"Ada", version)
+    return header + marked(0x1065, world) + marked(0x1001, tables) + b"the objects"

@@ -57,7 +57,7 @@ def test_frames_that_no_action_reaches_are_found(found, game):
 
 
 def test_two_rows_with_one_name_are_found(cli, found, game):
-    cli("do", game / SET, "add_row", 'values={"NAME": "arrow"}', "--in", "SPRITE")
+    cli("do", game / SET, "add_row", 'values={"NAME": "arrow"}', "--in", "SPRITE", "--allow", "duplicate-row")
     assert found(game) == [("duplicate-row", SET, "SPRITE.rows[4].NAME")]
 
 
@@ -83,7 +83,8 @@ def test_part_of_a_game_is_one_warning_and_its_own_faults(cli, game, tmp_path):
 
 
 def test_a_languages_missing_fonts_are_named(cli, game):
-    cli("do", game / "RESOURCE/LOCALE.RES", "add_row", 'values={"LANG": "eo", "FONTSET": "88593"}')
+    row = 'values={"LANG": "eo", "FONTSET": "88593"}'
+    cli("do", game / "RESOURCE/LOCALE.RES", "add_row", row, "--allow", "missing-font")
     shutil.copy(game / "RESOURCE/FNT_STD.RES", game / "RESOURCE/fnt_std_88593.res")
     [problem] = cli("check", game, "--json", status=1).json["problems"]
     assert problem["code"] == "missing-font"

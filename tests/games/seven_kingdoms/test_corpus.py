@@ -111,7 +111,8 @@ def test_a_new_building_keeps_its_destruction_beside_it(cli, folder, tmp_path, p
     for name in ("FBUILD", "FDBUILD"):
         path = tmp_path / f"work/STD.SET/{name}.csv"
         plain.edit_csv(path, lambda rows: rows.append({"FIRM": "CAMP", "RACE": "ZULU"}))
-    tables = {name: plain.table(data) for name, data in plain.archive(pack(tmp_path / "work").read_bytes())}
+    packed = pack(tmp_path / "work", "--allow", "saved-row")
+    tables = {name: plain.table(data) for name, data in plain.archive(packed.read_bytes())}
     built, destroyed = (
         [(row["FIRM"], row["RACE"]) for row in tables[name]] for name in ("FBUILD", "FDBUILD")
     )
@@ -127,7 +128,7 @@ def test_it_comes_back_identical_and_takes_a_mod(cli, folder, tmp_path, pack, tr
     assert tree(pack(tmp_path / "work", "--rebuild")) == tree(folder)
     larger = plain.enlarge(tmp_path / "work/SPRITE/NORMAN.SPR/NO-M5-1.png")
     plain.edit_csv(tmp_path / "work/RESOURCE/STD.SET/SPRITE.csv", list.reverse)
-    packed = pack(tmp_path / "work")
+    packed = pack(tmp_path / "work", "--allow", "fixed-row", "--allow", "saved-row")
     pictures = [(key, larger if key[1] == "NO-M5-1" else old) for key, old in plain.frame_pictures(folder)]
     assert plain.frame_pictures(packed) == pictures
     assert sprite_references(packed) == sprite_references(folder)

@@ -147,7 +147,7 @@ def test_a_name_that_fills_its_slot_is_kept_but_never_written(cli, game):
 def test_an_archive_without_names_grows_and_shrinks(cli, game, sample, tree, larger):
     cli("do", game / "RESOURCE/I_RAW.RES", "add_entry", f"file={larger[0]}")
     assert cli("get", game / "RESOURCE/I_RAW.RES", "0002.width", "--json").json == larger[1][0]
-    cli("do", game / "RESOURCE/I_RAW.RES", "remove_entry", "name=0002")
+    cli("do", game / "RESOURCE/I_RAW.RES", "remove_entry", "name=0002", "--allow", "missing-entry")
     assert tree(game) == tree(sample)
 
 

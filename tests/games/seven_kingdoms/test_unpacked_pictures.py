@@ -181,7 +181,7 @@ def test_a_palette_of_16_colours_does_not_blacken_the_rest(work, refusal):
 
 def test_a_sound_with_an_editors_own_chunks_is_stored_as_it_is(work, pack):
     path = work / "RESOURCE/A_WAVE1.RES/HORN.wav"
-    body = b"WAVEJUNK\3\0\0\0abc\0" + path.read_bytes()[12:] + b"LIST\4\0\0\0INFO"
+    body = b"WAVEJUNK\4\0\0\0abcd" + path.read_bytes()[12:] + b"LIST\4\0\0\0INFO"
     path.write_bytes(sound := b"RIFF" + struct.pack("<I", len(body)) + body)
     assert dict(plain.archive((pack(work) / "RESOURCE/A_WAVE1.RES").read_bytes()))["HORN"] == sound
 
@@ -307,11 +307,12 @@ def test_pictures_cannot_move_without_their_table(cli, sample, tmp_path, refusal
     assert "RESOURCE/STD.SET points at it" in refusal(tmp_path / "work")
 
 
-def test_a_file_from_no_game_is_grey_and_warns_when_pictures_move(cli, sample, tmp_path):
+def test_a_file_from_no_game_is_grey_and_its_pictures_move_only_if_allowed(cli, sample, tmp_path, refusal):
     shutil.copy(sample / KNIGHT, tmp_path)
     assert "no-palette" in cli("unpack", tmp_path / "KNIGHT.SPR", tmp_path / "work").stderr
     larger = plain.enlarge(tmp_path / "work/KNIGHT.SPR/0000.png")
-    assert "table-not-here" in cli("pack", tmp_path / "work", tmp_path / "NEW.SPR").stderr
+    assert "table-not-here" in refusal(tmp_path / "work")
+    cli("pack", tmp_path / "work", tmp_path / "NEW.SPR", "--allow", "table-not-here")
     assert plain.bitmap(plain.records((tmp_path / "NEW.SPR").read_bytes())[0]) == larger
 
 

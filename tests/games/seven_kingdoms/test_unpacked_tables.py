@@ -151,9 +151,10 @@ def test_a_unit_may_be_renamed_or_given_another_sprite(work, pack):
     assert units[1]["TRAUNIT_ID"] == "2"
 
 
-def test_moving_other_rows_that_the_engine_knows_is_warned_of(cli, work, tmp_path):
+def test_moving_other_rows_that_the_engine_knows_must_be_allowed(cli, work, tmp_path, refusal):
     plain.edit_csv(work / SET / "RACE.csv", list.reverse)
-    assert "fixed-row" in cli("pack", work, tmp_path / "out").stderr
+    assert "fixed-row" in refusal(work)
+    cli("pack", work, tmp_path / "out", "--allow", "fixed-row")
     assert plain.tables(tmp_path / "out")["UNIT"][0]["RACE_ID"] == "2"
 
 
@@ -264,5 +265,5 @@ def test_any_cells_come_back_exactly(data, kinds):
     )
     stored = plain.make_table(layout, [b"".join(row) for row in rows], tail=data.draw(st.binary(max_size=2)))
     facts = {}
-    sheet = export_table(Table.decode(stored), {}, facts)
+    sheet = export_table(Table.decode(stored), {}, facts, has_saves=False)
     assert import_tables([SheetFile("t.csv", sheet, "", Notes(facts, "n.json"))], {}.get) == [stored]

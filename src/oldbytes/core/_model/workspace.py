@@ -153,7 +153,7 @@ class Workspace:
         problems: list[Problem] = []
         formats: list[Format] = []
         for name in track(self.files(), "Checking"):
-            with _reported(problems, name):
+            with _reported(problems, name), self._passing(name):
                 document = self.document(name)
                 formats.append(document.format)
                 problems.extend(document.problems())
@@ -162,6 +162,16 @@ class Workspace:
                 with _reported(problems, None):
                     problems.extend(check_folder(self))
         return list(dict.fromkeys(problems))
+
+    @contextmanager
+    def _passing(self, name: str) -> Iterator[None]:
+        """Forget a file that only the block opens, so that a whole game need not fit in memory."""
+        was_open = name in self._documents
+        try:
+            yield
+        finally:
+            if not was_open and (document := self._documents.pop(name, None)):
+                document.current_cache().clear()
 
     @contextmanager
     def edit(self, label: str) -> Iterator[Transaction]:

@@ -1,7 +1,8 @@
 """Seven Kingdoms: Ancient Adversaries. Open it with `oldbytes.open`; see docs/reference/seven-kingdoms.md.
 
-`_format` has the files' bytes, and `_tables` the rules of the game's tables. `_documents` shows them to the
-tools, and `_unpacked` turns a game into editable files and back.
+`_format` has the files' bytes, `_tables` how the game's tables refer to each other, and `_saves` what its
+scenarios repeat of them. `_documents` shows them to the tools, `_rules` says what the engine cannot take, and
+`_unpacked` turns a game into editable files and back.
 
 The records here are the archive's layout, for ``--layout`` and ``c accessors``.
 """

@@ -15,6 +15,10 @@ def _lazy(reference: str) -> Lazy:
     return Lazy(f"{__package__}.{reference}")
 
 
+_CHECK = _lazy("_rules.applying:check_game")
+_HAZARDS = _lazy("_rules.applying:hazards")
+
+
 def _family(name: str, title: str, recogniser: Callable[[Source, str], Match], document: str) -> Format:
     return Format(
         PREFIX + name,
@@ -22,14 +26,15 @@ def _family(name: str, title: str, recogniser: Callable[[Source, str], Match], d
         recogniser,
         _lazy(f"_documents.{document}"),
         packer=_lazy("_unpacked:GamePacker"),
-        check_folder=_lazy("_checks:check_game"),
+        check_folder=_CHECK,
+        hazards=_HAZARDS,
         home=home,
     )
 
 
 WAVE = _family("wave", "sound", recognise.wave, "simple:WaveDocument")
 BMP = _family("bmp", "window icon", recognise.bmp, "simple:IconDocument")
-SAVEGAME = _family("savegame", "saved game", recognise.savegame, "simple:SavedGameDocument")
+SAVEGAME = _family("savegame", "saved game", recognise.savegame, "saved_game:SavedGameDocument")
 PALETTE = _family("palette", "palette", recognise.palette, "palette:PaletteDocument")
 SET = _family("set", "set of tables", recognise.table_set, "archives:NamedArchiveDocument")
 NAMED_INDEX = _family("named-index", "archive", recognise.named_index, "archives:NamedArchiveDocument")

@@ -9,6 +9,7 @@ from .._format.archives import LONGEST_NAME, MOST_ENTRIES, entry_name, refuse_mi
 from .._format.layouts import NamedArchive, NamedIndex, UnnamedArchive, padded_archive
 from .._format.recognise import misshapen_index
 from .container import Container
+from .saved_game import carry_over
 
 
 class NamedArchiveDocument(Container[NamedArchive]):
@@ -39,6 +40,7 @@ class NamedArchiveDocument(Container[NamedArchive]):
         for name in self._names:
             if len(name) > LONGEST_NAME and name not in known:
                 entry_name(name)
+        carry_over(self, before)
 
     def check(self) -> Iterator[Problem]:
         yield from self._index_faults()

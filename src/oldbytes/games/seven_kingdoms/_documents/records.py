@@ -21,7 +21,7 @@ from oldbytes.core import (
     Transaction,
     cached,
     operation,
-    warn,
+    refuse,
 )
 
 from .. import _manifest as formats
@@ -133,14 +133,11 @@ class RecordFileDocument(Container[list[bytes]]):
         old = self.decode_former(before)
         if old is None:
             return
-        for entry in set(self.content) - set(old):
-            if fault := oversize_fault(self.file, entry):
-                raise InvalidValueError(fault, code="picture-too-large")
         fates = zip(spots_of(old), _new_positions(old, self.content), strict=True)
         spots = ((was, None if position is None else self.spots[position]) for was, position in fates)
         moves = {str(was.offset): now for was, now in spots if was != now}
         if moves and not self._tables():
-            warn(unfollowed_move(self.file))
+            refuse(unfollowed_move(self.file))
         for pointing in self.pointing() if moves else ():
             _repoint(pointing, moves)
 
@@ -226,7 +223,7 @@ def unfollowed_move(file: str) -> Problem:
         "pictures moved inside this file, and the table that points at them is not here to follow; "
         "for the game to use it, make the change in the game's whole folder"
     )
-    return Problem("table-not-here", "warning", message, file=file)
+    return Problem("table-not-here", "error", message, file=file)
 
 
 def _new_positions(old: Sequence[bytes], new: Sequence[bytes]) -> list[int | None]:

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Mapping
 
-from oldbytes.core import Document, Problem, operation
+from oldbytes.core import Document, Problem, Source, operation, warn
 from oldbytes.layout import LayoutDocument
 
-from .._format.layouts import SavedGame, TextFile, WaveFile, WindowsBitmap
+from .._format.layouts import TextFile, WaveFile, WindowsBitmap
 from .._format.sounds import playable_sound, read_sound
 from .._manifest import WAVE
+from .translated import is_translated, lost_translations
 
 
 class WaveDocument(LayoutDocument):
@@ -44,15 +45,12 @@ class IconDocument(LayoutDocument):
         return {name: self.get(name) for name in ("width", "height", "bits_per_pixel")}
 
 
-class SavedGameDocument(LayoutDocument):
-    record = SavedGame
-
-    def summary(self) -> Mapping[str, object]:
-        return {name: self.get(name) for name in ("original_name", "player")}
-
-
 class TextDocument(LayoutDocument):
     record = TextFile
+
+    def edited(self, before: Source) -> None:
+        if is_translated(self):
+            warn(lost_translations(self.name))
 
     def summary(self) -> Mapping[str, object]:
         lines = self.data.splitlines()

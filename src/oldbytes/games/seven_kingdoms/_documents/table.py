@@ -27,14 +27,16 @@ from oldbytes.core import (
     chain_paths,
     join_path,
     operation,
+    refuse,
 )
 from oldbytes.layout import record_part
 
 from .. import _manifest as formats
 from .._format.layouts import TableHeader
+from .._saves.copies import has_saves
 from .._tables import faults
 from .._tables.dbase import Row, Table
-from .._tables.fixed_rows import fixed_rows, guard_fixed_rows
+from .._tables.fixed_rows import IN_CODE, IN_SAVES
 from .._tables.links import links_around
 from .._tables.numbering import follow_name, names_to_numbers, numbers_to_names
 from .._tables.pointers import (
@@ -65,6 +67,20 @@ def table_in(document: Document, role: str) -> "TableDocument | None":
         names = [member.name for member in archive.members()]
         document = document.member(names.index(role)) if role in names else document
     return document if isinstance(document, TableDocument) and document.role == role else None
+
+
+def readable_tables(document: Document) -> list["TableDocument"]:
+    """The engine's tables that a file is or holds. A damaged one reports that itself."""
+    candidates, found = [document], []
+    with suppress(Error):
+        if archive := document.ability(HasMembers):
+            names = [member.name for member in archive.members()]
+            candidates = [document.member(at) for at, name in enumerate(names) if role_of_member(name)]
+    for candidate in candidates:
+        with suppress(Error):
+            if isinstance(candidate, TableDocument) and candidate.content.role:
+                found.append(candidate)
+    return found
 
 
 class TableDocument(Decoded[Table]):
@@ -138,7 +154,7 @@ class TableDocument(Decoded[Table]):
         pictures = self.picture_file(name)
         return pictures.catalogue() if pictures else None
 
-    def _relatives(self) -> dict[str, "TableDocument"]:
+    def _related_documents(self) -> dict[str, "TableDocument"]:
         """This table, and those at hand that refer to it or that it refers to."""
         found = {self.role: self}
         roles = {role for link in links_around(self.role) for role in (link.table, link.target)}
@@ -152,9 +168,9 @@ class TableDocument(Decoded[Table]):
                 found[role] = table
         return found
 
-    def _readable_relatives(self) -> dict[str, Table]:
+    def relatives(self) -> dict[str, Table]:
         tables = {}
-        for role, document in self._relatives().items():
+        for role, document in self._related_documents().items():
             with suppress(Error):  # It reports its own damage.
                 tables[role] = document.content
         return tables
@@ -171,7 +187,7 @@ class TableDocument(Decoded[Table]):
         table = self.content
         yield from faults.column_faults(table)
         yield from faults.cell_faults(table)
-        yield from faults.link_faults(table, self._readable_relatives())
+        yield from faults.link_faults(table, self.relatives())
         for file, (column, positions) in self.pointing_rows.items():
             try:
                 catalogue = self._catalogue(file)
@@ -188,8 +204,12 @@ class TableDocument(Decoded[Table]):
             return
         row = Row({**table.rows[position], name: text})
         edited = replace(table, rows=[*table.rows[:position], row, *table.rows[position + 1 :]])
-        follow_name({**self._readable_relatives(), self.role: edited}, edited, row, name)
+        follow_name({**self.relatives(), self.role: edited}, edited, row, name)
         self._follow_picture(edited, row, name)
+        for column in pointer_columns(table):
+            if name in column.derived and (catalogue := self._catalogue(column.file_of(row))):
+                found = faults.pointer_faults(edited, column, [position], catalogue)
+                refuse(*(fault for fault in found if fault.where == edited.cell_path(position, name)))
         self.replace(edited.encode())
 
     def _follow_picture(self, table: Table, row: Row, changed: str) -> None:
@@ -239,17 +259,20 @@ class TableDocument(Decoded[Table]):
 
     def _restructure(self, position: int, row: Row | None) -> int:
         """Insert ``row``, or remove one, and renumber. Returns where a new row ended up."""
-        documents = self._relatives()
+        documents = self._related_documents()
         tables = {role: document.content.copy() for role, document in documents.items()}
         table = tables[self.role]
-        fixed = fixed_rows(table)
+        fixed = IN_CODE.of(table)
+        saved = {role: IN_SAVES.of(tables[role]) for role in tables if has_saves(self.workspace, self.file)}
         numbers_to_names(tables)
         if row is None:
             del table.rows[position]
         else:
             table.rows.insert(position, row)
-        guard_fixed_rows(table, fixed)
+        IN_CODE.guard(table, fixed)
         names_to_numbers(tables)
+        for role, before in saved.items():
+            IN_SAVES.guard(tables[role], before)
         encoded = {role: changed.encode() for role, changed in tables.items()}
         for role, data in encoded.items():
             documents[role].replace(data)

@@ -10,6 +10,8 @@ from oldbytes.layout import describe
 from .._format.layouts import table_row
 from .._tables.cells import FLAG, Column
 from .._tables.dbase import Table
+from .._tables.links import derived_numbers
+from .._tables.pointers import pointer_columns
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +45,7 @@ class RowParts:
     def __init__(self, table: Table, store: Callable[[int, str, str], object]) -> None:
         self._table = table
         self._store = store
+        self._derived = derived_numbers(table).union(*(column.derived for column in pointer_columns(table)))
         self._types = {name: _type_of(column) for name, column in table.columns.items()}
 
     @cached_property
@@ -73,10 +76,12 @@ class RowParts:
         place = [self.cell_location(position, name)]
         if name == FLAG:
             return Leaf("(flag)", GAP, column.cell(text), place, label="deleted" if text == "*" else None)
-        return Leaf(
+        cell = Leaf(
             name,
             self._types[name],
             _value_of(column, text),
             place,
             store=lambda value: self._store(position, name, cell_text(value)),
         )
+        cell.placement = name in self._derived
+        return cell

@@ -214,14 +214,5 @@ class WindowsBitmap(Record, endian="little"):
     bits_per_pixel: u16
 
 
-class SavedGame(Record, endian="little"):
-    """Only the start of the header. The rest is a dump of the engine's objects."""
-
-    header_bytes: u16 = const(302)
-    class_bytes: u32 = const(302)
-    original_name: Annotated[str, Text(261, ENCODING)]
-    player: Annotated[str, Text(21, ENCODING)]
-
-
 class TextFile(Record):
     text: Annotated[str, Text(None, ENCODING)]

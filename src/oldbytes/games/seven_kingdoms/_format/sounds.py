@@ -15,6 +15,8 @@ _EXTENSIBLE = 0xFFFE
 class Sound(NamedTuple):
     format: WaveFormat
     sample_bytes: int
+    is_padded: bool
+    """Whether a chunk of odd length comes before the samples."""
 
     @property
     def seconds(self) -> float:
@@ -31,6 +33,7 @@ def read_sound(data: bytes) -> Sound:
         )
     at = len(data) - len(WaveFile.parse(data).chunks)
     found: WaveFormat | None = None
+    is_padded = False
     while at < len(data):
         chunk, start = read(ChunkHeader, data, at)
         if chunk.kind == b"fmt ":
@@ -43,7 +46,8 @@ def read_sound(data: bytes) -> Sound:
                     offset=start,
                     code="bad-sound",
                 )
-            return Sound(found, chunk.size_bytes)
+            return Sound(found, chunk.size_bytes, is_padded)
+        is_padded |= chunk.size_bytes % 2 == 1
         at = start + chunk.size_bytes + chunk.size_bytes % 2
     raise FormatError("expected a fmt chunk and then a data chunk; export the sound again", code="bad-sound")
 

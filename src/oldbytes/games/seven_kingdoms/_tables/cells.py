@@ -11,6 +11,8 @@ FLAG = "_DELETED"
 
 _RAW = "raw:"
 _POINTER_BYTES = 4
+_SWAPPED = {"cp850": str.maketrans("þÞ", "Þþ")}
+"""The engine's own table for this code page has the two thorns the wrong way round."""
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _NEEDS_ESCAPE = re.compile(_CONTROL.pattern + r"|\\(?=x[0-9A-F]{2})")
 _ESCAPE = re.compile(r"\\x([0-9A-F]{2})")
@@ -59,7 +61,9 @@ class Column:
             return str(int.from_bytes(cell, "little")) if cell.strip(b" ") else ""
         if self.is_number and _USUAL_NUMBER.fullmatch(cell):
             return cell.lstrip(b" ").decode()
-        text = _NEEDS_ESCAPE.sub(lambda found: escape(found[0]), cell.rstrip(b" ").decode(self.encoding))
+        text = _NEEDS_ESCAPE.sub(
+            lambda found: escape(found[0]), self._swap(cell.rstrip(b" ").decode(self.encoding))
+        )
         return _RAW + text if self.is_number else text
 
     def cell(self, text: str) -> bytes:
@@ -82,6 +86,9 @@ class Column:
         """The usual spelling of what a person or a spreadsheet wrote, if it fits."""
         return self.text(self.cell(text))
 
+    def _swap(self, text: str) -> str:
+        return text.translate(_SWAPPED[self.encoding]) if self.encoding in _SWAPPED else text
+
     def _characters(self, text: str) -> bytes:
         if control := _CONTROL.search(text):
             raise InvalidValueError(
@@ -91,7 +98,7 @@ class Column:
         composed = unicodedata.normalize("NFC", text)
         plain = _ESCAPE.sub(lambda found: chr(int(found[1], 16)), composed).rstrip(" ")
         try:
-            cell = plain.encode(self.encoding)
+            cell = self._swap(plain).encode(self.encoding)
         except UnicodeEncodeError as error:
             raise InvalidValueError(
                 f"{plain[error.start]!r} is not in this table's code page, {self.encoding}; use another",

@@ -56,16 +56,6 @@ def link_faults(table: Table, tables: Tables) -> Iterator[Problem]:
     for link in links_from(table, tables):
         if link.first:
             yield from _faults_of_link(link, link.first, table, tables[link.target])
-        # Units may share a sprite, which is also their code.
-        if link.must_resolve and " " not in link.key and link.target != "UNIT":
-            yield from _repeated_keys(link, tables[link.target])
-
-
-def _repeated_keys(link: Link, target: Table) -> Iterator[Problem]:
-    for (name,), (first, *others) in link.groups(target).items():
-        for position in others:
-            message = f"row {first + 1} is called {name} too, and the name leads to that one; rename one"
-            yield cell_problem(target, position, link.key, "duplicate-row", message, "warning")
 
 
 def _faults_of_link(link: Link, column: str, table: Table, target: Table) -> Iterator[Problem]:

@@ -1,7 +1,9 @@
 """The columns that hold another row's number, and the names from which each can be worked out."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import KW_ONLY, dataclass, replace
+from functools import cache, lru_cache
+from operator import itemgetter
 from typing import TypeAlias
 
 from .cells import number
@@ -58,11 +60,11 @@ class Link:
 
     def key_in(self, row: Row) -> Key:
         """What a row of ``table`` asks for."""
-        return _key(row, self.by)
+        return _key_maker(self.by)(row)
 
     def key_of(self, row: Row) -> Key:
         """What a row of ``target`` answers to."""
-        return _key(row, self.key)
+        return _key_maker(self.key)(row)
 
     def spell(self, position: int) -> str:
         """The cell for the row at ``position``. SOUNDRES has its numbers as text, two wide."""
@@ -71,17 +73,27 @@ class Link:
     def groups(self, target: Table) -> dict[Key, list[int]]:
         """The positions of the rows of ``target`` that answer to each key."""
         found: dict[Key, list[int]] = {}
-        for position, row in enumerate(target.rows):
-            if (key := self.key_of(row))[0]:
+        for position, key in enumerate(map(_key_maker(self.key), target.rows)):
+            if key[0]:
                 found.setdefault(key, []).append(position)
         return found
 
 
-def _key(row: Row, columns: str) -> Key:
-    return tuple([_key_part(row, column) for column in columns.split()])
+@cache
+def _key_maker(columns: str) -> Callable[[Row], Key]:
+    """Many rows have the same cells, so each key is worked out once."""
+    names = _real(columns)
+    cells_of = itemgetter(*names, names[0])
+
+    @lru_cache(maxsize=4096)
+    def key(cells: tuple[str, ...]) -> Key:
+        row = dict(zip(names, cells, strict=False))
+        return tuple([_key_part(row, column) for column in columns.split()])
+
+    return lambda row: key(cells_of(row))
 
 
-def _key_part(row: Row, column: str) -> str:
+def _key_part(row: Mapping[str, str], column: str) -> str:
     if column[0] == "=":
         return column[1:]
     text = row[column].strip().upper()
@@ -150,6 +162,11 @@ _LINKS = [
     Link("ROCKBLK#", "ROCK_RECNO", "ROCKID", "ROCK#", "ROCKID"),
     Link("ROCKBLK#", "FIRST_BMP", "ROCKID X_LOC Y_LOC", "ROCKBMP#", "ROCKID X_LOC Y_LOC"),
 ]
+
+
+def derived_numbers(table: Table) -> set[str]:
+    """The columns that hold row numbers and counts."""
+    return {name for link in links_around(table.role) if link.table == table.role for name in link.derived}
 
 
 def links_around(role: str) -> Iterator[Link]:

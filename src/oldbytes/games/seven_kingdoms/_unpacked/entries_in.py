@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from urllib.parse import unquote
 
-from oldbytes.core import FormatError, Problem, UnpackedFolder, fold_name, located, warn
+from oldbytes.core import FormatError, UnpackedFolder, fold_name, located
 
 from .._format.archives import entry_name
-from .._format.bitmaps import Colouring, oversize_fault
+from .._format.bitmaps import Colouring
 from .._format.sounds import playable_sound
 from .._tables.pointers import Catalogues
 from .._tables.schema import role_of_member
@@ -93,8 +93,6 @@ def _import(entry: EntryFile, folder: UnpackedFolder, colouring: Callable[[], Co
     with located(file=entry.file):
         if suffix in PICTURE_SUFFIXES:
             data = import_entry_picture(data, colouring(), entry.notes, rebuild=folder.rebuild)
-            if fault := oversize_fault(colouring().file, data):
-                warn(Problem("picture-too-large", "warning", fault))
         elif suffix == ".wav":
             playable_sound(data)
         elif suffix == ".txt":

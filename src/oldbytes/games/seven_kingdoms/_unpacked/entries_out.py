@@ -36,7 +36,9 @@ def export_entries(
     folder: str,
     colouring: Colouring,
     out: Unpacker,
-    catalogues: Catalogues | None = None,
+    catalogues: Catalogues | None,
+    *,
+    has_saves: bool,
 ) -> None:
     """Write the files, and fill in each entry's file name and facts. A set is given ``catalogues``."""
     tables = [_editable_table(entry, is_set=catalogues is not None) for entry in entries]
@@ -47,7 +49,9 @@ def export_entries(
     for entry, table in zip(entries, tables, strict=True):
         entry.stem = names.take(entry.name)
         entry.suffix, data = (
-            (".csv", export_table(table, roles, entry.facts)) if table else _export(entry, colouring)
+            (".csv", export_table(table, roles, entry.facts, has_saves=has_saves))
+            if table
+            else _export(entry, colouring)
         )
         out.write(f"{folder}/{entry.stem}{entry.suffix}", data)
 

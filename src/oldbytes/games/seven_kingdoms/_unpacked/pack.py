@@ -8,6 +8,7 @@ from functools import cache, cached_property, partial
 from oldbytes.core import (
     InvalidValueError,
     NotFoundError,
+    Problem,
     Source,
     UnpackedFolder,
     UnsupportedError,
@@ -15,7 +16,7 @@ from oldbytes.core import (
     located,
     palette_mark,
     read_palette,
-    warn,
+    refuse,
 )
 
 from .._documents.records import unfollowed_move
@@ -26,6 +27,7 @@ from .._format.layouts import IndexEntry, RecordFile, UnnamedArchive
 from .._format.palettes import STANDARD_HEADER
 from .._format.recognise import family_by_name
 from .._manifest import PREFIX
+from .._saves.copies import SET_FILE, SUFFIXES, Copies, attach, copies_in, row_counts, saves_of
 from .._tables.pointers import Catalogue, Catalogues, Spot, expected_column, spots_of
 from .._tables.schema import is_standalone, role_of_file
 from .catalogues import catalogues_for
@@ -40,6 +42,7 @@ _SUFFIXES = {
     "bitmap": PICTURE_SUFFIXES,
     "text": (".txt",),
     "dbf": (".csv",),
+    "savegame": ("", ".bin"),
 }
 _CONTAINERS = ("records", "font", "unnamed-index", "named-index", "set")
 _GAME_FILE = re.compile(r"(.*?\.(?:RES|SET|SPR|ICN|SCP|COL|SCT))(/[^/]+|\.\w+)", re.IGNORECASE)
@@ -76,11 +79,32 @@ class Packing:
             for name in self._present(family):
                 with located(file=self._source_of(name)):
                     data = self._folder.cached(name, partial(build, name), *self._inputs(name))
-                if family in ("palette", "records"):
+                if family in ("palette", "records", "set"):
                     self._built[name] = data
                 yield name, data
             if family == "set":
                 yield from self._tables()
+        yield from self._saves()
+
+    def _saves(self) -> Iterator[tuple[str, bytes | Source]]:
+        """Each is built again only if what it repeats of the tables has changed."""
+        saves = FileList(self._present("savegame"))
+        played: dict[str, Copies] = {}
+        for table_set in self._present("set"):
+            if names := saves_of(saves, table_set):
+                with located(file=table_set):
+                    played |= dict.fromkeys(names, copies_in(bytes(self._built[table_set])))
+        for name in self._present("savegame"):
+            source = self._source_of(name) or name
+            if name not in played and source != name:
+                raise NotFoundError(f"it is missing, and {name} takes some values from it", file=SET_FILE)
+            build = partial(self._save, name, played.get(name))
+            with located(file=source):
+                data = self._folder.cached(name, build, source, extra=repr(played.get(name)).encode())
+            yield name, data
+
+    def _save(self, name: str, copies: Copies | None) -> bytes:
+        return self._read(name) if copies is None else attach(self._read(name), copies)
 
     def _inputs(self, name: str) -> Iterator[str]:
         """All in the folder that a game's file depends on."""
@@ -210,7 +234,10 @@ class Packing:
                 f"it has {len(entries):,} entries, and the game reads at most {MOST_ENTRIES:,}"
             )
         index = [_slot(entry.notes, "name_bytes", entry.name) for entry in entries]
-        return build_archive([*index, _slot(notes, "end_name", "")], payloads) + notes.binary("tail")
+        data = build_archive([*index, _slot(notes, "end_name", "")], payloads) + notes.binary("tail")
+        if "saved_counts" in notes:
+            _guard_counts(notes.inner("saved_counts"), row_counts(copies_in(data)))
+        return data
 
     def _unnamed_archive(self, name: str) -> bytes:
         notes = self._notes(name)
@@ -238,6 +265,15 @@ def _slot(notes: Notes, key: str, name: str) -> IndexEntry:
         return IndexEntry.parse(notes.binary(key))
 
 
+def _guard_counts(saved: Notes, counts: Mapping[str, int]) -> None:
+    if changed := [role for role in saved.names() if saved.get(role, 0) != counts.get(role)]:
+        message = (
+            f"the game's scenarios have an entry for each row of {changed[0]}, and were not unpacked here; "
+            "unpack the whole game, and make the change there"
+        )
+        refuse(Problem("stale-save", "error", message))
+
+
 def _guard_spots(name: str, notes: Notes, entries: Sequence[EntryFile], spots: Sequence[Spot]) -> None:
     """Pictures may not move if the table that points at them cannot follow."""
     now = {
@@ -254,7 +290,7 @@ def _guard_spots(name: str, notes: Notes, entries: Sequence[EntryFile], spots: S
             code="table-not-here",
         )
     if moved:
-        warn(unfollowed_move(name))
+        refuse(unfollowed_move(name))
 
 
 def _new_files(folder: UnpackedFolder, known: Mapping[str, str]) -> dict[str, str]:
@@ -262,6 +298,8 @@ def _new_files(folder: UnpackedFolder, known: Mapping[str, str]) -> dict[str, st
     taken = {fold_name(name) for name in known}
     found = {}
     for file in folder.unread():
+        if (save := file.removesuffix(".bin")).upper().endswith(SUFFIXES) and fold_name(save) not in taken:
+            found[save] = "savegame"
         match = _GAME_FILE.fullmatch(file)
         if match and fold_name(match[1]) not in taken and (family := _family_of(match[1], match[2].lower())):
             taken.add(fold_name(match[1]))

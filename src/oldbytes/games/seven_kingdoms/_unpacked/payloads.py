@@ -3,11 +3,13 @@
 import posixpath
 import re
 import unicodedata
+import zlib
 from collections.abc import Iterable
 from contextlib import suppress
 
-from oldbytes.core import FormatError, InvalidValueError, UnsupportedError, decode_text, to_png
+from oldbytes.core import FormatError, InvalidValueError, UnsupportedError, decode_text, to_png, warn
 
+from .._documents.translated import lost_translations
 from .._format.bitmaps import SIZE_BYTES, Bitmap, Colouring, Form, usual_form
 from .._format.layouts import ENCODING
 from .._format.rle import compress
@@ -87,7 +89,7 @@ def import_text(file: bytes, notes: Notes) -> bytes:
     if ends != "mixed" or "\r" not in text:
         text = re.sub(r"\r\n?|\n", "\n" if ends == "lf" else "\r\n", text)
     try:
-        return text.encode(ENCODING)
+        data = text.encode(ENCODING)
     except UnicodeEncodeError as error:
         raise InvalidValueError(
             f"the game has one byte for each character, and {text[error.start]!r} is not in Latin-1; "
@@ -95,3 +97,6 @@ def import_text(file: bytes, notes: Notes) -> bytes:
             line=text.count("\n", 0, error.start) + 1,
             code="unencodable",
         ) from None
+    if "translated" in notes and notes.get("translated", 0) != zlib.crc32(data):
+        warn(lost_translations())
+    return data

@@ -16,15 +16,15 @@ from oldbytes.core import (
     located,
     read_csv,
     refuse,
-    warn,
     write_csv,
 )
 
 from .._tables.cells import FLAG, Column, escape
 from .._tables.dbase import END_MARK, Row, Table, make_header, parse_columns
-from .._tables.fixed_rows import fixed_rows, guard_fixed_rows
+from .._tables.fixed_rows import IN_CODE, IN_SAVES
 from .._tables.links import Tables, links_around, links_from
 from .._tables.numbering import names_to_numbers, numbers_to_names
+from .._tables.order import order_column, put_in_order, unordered_groups
 from .._tables.pointers import Catalogues, names_to_pointers, pointer_columns, pointers_to_names
 from .._tables.schema import engine_columns
 from .notes import Facts, Notes, spell_bytes
@@ -62,13 +62,15 @@ def name_references(tables: Tables, catalogues: Catalogues) -> None:
         pointers_to_names(table, catalogues)
 
 
-def export_table(table: Table, tables: Tables, facts: Facts) -> bytes:
+def export_table(table: Table, tables: Tables, facts: Facts, *, has_saves: bool) -> bytes:
     """The CSV file of a table after `name_references`. A derived column is there only if it has overrides."""
     facts.update(_header_facts(table))
     if table.tail != END_MARK:
         facts["tail"] = spell_bytes(table.tail)
-    if fixed := fixed_rows(table):
-        facts["fixed_rows"] = {str(number): identity for number, identity in fixed.items()}
+    known = {"fixed_rows": IN_CODE.of(table), "saved_rows": IN_SAVES.of(table) if has_saves else {}}
+    facts |= {key: {str(at): names for at, names in rows.items()} for key, rows in known.items() if rows}
+    if order_column(table):
+        facts["unordered"] = list(unordered_groups(table))
     optional = {FLAG, *_derived_columns(table, tables)}
     shown = [
         name for name in (*table.names, FLAG) if name not in optional or any(r[name] for r in table.rows)
@@ -123,11 +125,15 @@ def import_tables(files: Sequence[SheetFile], catalogues: Catalogues) -> list[by
         with located(file=file.name):
             _read_rows(table, file.data, _derived_columns(table, roles))
         fixed = _noted_fixed_rows(file.notes.inner("fixed_rows"))
-        guard_fixed_rows(table, fixed)
+        IN_CODE.guard(table, fixed)
+        if "unordered" in file.notes:
+            put_in_order(table, but=file.notes.items("unordered", str))
         _guard_order(table, file.notes)
         if table is roles.get("UNIT"):
             former_units = [identity[-1] for identity in fixed.values()]
     names_to_numbers(roles, former_units)
+    for table, file in zip(tables, files, strict=True):
+        IN_SAVES.guard(table, _noted_fixed_rows(file.notes.inner("saved_rows")))
     for table in roles.values():
         names_to_pointers(table, catalogues)
     return [table.encode() for table in tables]
@@ -189,7 +195,7 @@ def _guess_columns(file: SheetFile) -> list[Column]:
 def _read_rows(table: Table, data: bytes, derived: set[str]) -> None:
     optional = [FLAG, *derived]
     sheet = read_csv(data, [name for name in table.names if name not in derived], optional)
-    _warn_of_strange_columns(table, sheet)
+    refuse(*_strange_columns(table, sheet))
     tidy = {name: cache(str if name in derived else column.tidy) for name, column in table.columns.items()}
     for number, (line, cells) in enumerate(sheet.rows, 1):
         row = Row()
@@ -202,7 +208,10 @@ def _read_rows(table: Table, data: bytes, derived: set[str]) -> None:
         table.rows.append(row)
 
 
-def _warn_of_strange_columns(table: Table, sheet: Sheet) -> None:
-    if strange := [name for name in sheet.columns if name not in table.columns]:
-        message = f"the game's columns are fixed, so these are left out: {', '.join(strange)}"
-        warn(Problem("unknown-column", "warning", message, file=table.file))
+def _strange_columns(table: Table, sheet: Sheet) -> Iterator[Problem]:
+    filled = (name for name in sheet.columns if any(row.cells.get(name, "").strip() for row in sheet.rows))
+    if strange := [name for name in filled if name not in table.columns]:
+        message = (
+            f"the game's columns are fixed, so {', '.join(strange)} would be left out; remove or rename that"
+        )
+        yield Problem("unknown-column", "error", message, file=table.file)

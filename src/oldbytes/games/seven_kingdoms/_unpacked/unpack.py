@@ -1,6 +1,7 @@
 """Unpacking: which file becomes what, in an order that lets tables name the pictures that they point at."""
 
 import posixpath
+import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
@@ -26,13 +27,16 @@ from .._documents.bitmap import BitmapDocument
 from .._documents.font import FontDocument
 from .._documents.palette import PaletteDocument
 from .._documents.records import RecordFileDocument
+from .._documents.saved_game import SavedGameDocument
 from .._documents.simple import TextDocument
 from .._documents.table import TableDocument
+from .._documents.translated import is_translated
 from .._format.bitmaps import GREYS, Colouring
 from .._format.game_folder import FileList, base_name, locate_palette
 from .._format.layouts import IndexEntry, NamedArchive, NamedIndex, UnnamedArchive, UnnamedIndex
 from .._format.palettes import STANDARD_HEADER
 from .._format.rle import TRANSPARENT
+from .._saves.copies import Copies, attach, copies_in, detach, has_saves, row_counts, saves_of
 from .._tables.dbase import Table
 from .._tables.links import links_around
 from .._tables.pointers import Catalogue, Catalogues, expected_column, pointing_files
@@ -43,7 +47,7 @@ from .notes import CONTAINER_NOTES, FOLDER_NOTES, Facts, spell_bytes, write_note
 from .payloads import export_picture, export_text
 from .sheets import by_role, export_table, fits_a_sheet, name_references, order_mark
 
-_FIRST = (formats.PALETTE, formats.RECORDS)
+_FIRST = (formats.PALETTE, formats.RECORDS, formats.SET)
 
 
 class Unpacking:
@@ -57,6 +61,8 @@ class Unpacking:
         self._catalogues: dict[str, Catalogue] = {}
         self._sheets: dict[str, tuple[bytes, Facts]] = {}
         self._folder_notes: dict[str, Facts] = {}
+        self._copies: dict[str, Copies] = {}
+        """What each scenario repeats of the tables that were unpacked with it."""
         self._uncoloured: list[str] = []
 
     def run(self) -> None:
@@ -94,7 +100,27 @@ class Unpacking:
                 return lambda name: self._unnamed_archive(document, name)
             case NamedArchiveDocument():
                 return lambda name: self._named_archive(document, name)
+            case SavedGameDocument() if document.file in self._copies:
+                return lambda name: self._save(document, name)
         return None
+
+    def _save(self, document: SavedGameDocument, name: str) -> None:
+        data, copies = bytes(document.source), self._copies[document.file]
+        detached = detach(data, copies)
+        if attach(detached, copies) != data:
+            raise UnsupportedError("it is not in step with the tables; check says how")
+        self._write_single(document, name, ".bin", detached, {})
+
+    def _save_facts(self, document: NamedArchiveDocument) -> Facts:
+        """The counts that may not change, if the game has scenarios that `pack` cannot bring into step."""
+        with suppress(Error):
+            if saves := saves_of(document.workspace, document.file):
+                copies = copies_in(document.data)
+                self._copies |= dict.fromkeys(saves, copies)
+                outside = (document.workspace.document(name) for name in saves if name not in self._files)
+                if any(isinstance(save, SavedGameDocument) and save.counts_rows for save in outside):
+                    return {"saved_counts": row_counts(copies)}
+        return {}
 
     def _write_single(self, document: Document, name: str, suffix: str, data: bytes, facts: Facts) -> None:
         if _is_taken(document, suffix):
@@ -134,7 +160,7 @@ class Unpacking:
         self._write_single(document, name, ".png", png, facts)
 
     def _text(self, document: TextDocument, name: str) -> None:
-        facts: Facts = {}
+        facts = _translation_facts(document, document.data)
         self._write_single(document, name, ".txt", export_text(document.data, facts), facts)
 
     def _font(self, document: FontDocument, name: str) -> None:
@@ -173,12 +199,28 @@ class Unpacking:
         outside = {base_name(file) for file in neighbours} - {f"{role}.RES" for role in roles}
         for table in tables:
             facts = _order_facts(table, outside)
-            yield table.file, (export_table(table, roles, facts), facts)
+            yield (
+                table.file,
+                (
+                    export_table(table, roles, facts, has_saves=has_saves(document.workspace, document.file)),
+                    facts,
+                ),
+            )
 
     def _write_container(self, document: Document, name: str, entries: Sequence[Entry], facts: Facts) -> None:
         colouring = colouring_of(document)
         catalogues = self._catalogues_for(name) if document.format is formats.SET else None
-        export_entries(entries, name, colouring, self._out, catalogues)
+        export_entries(
+            entries,
+            name,
+            colouring,
+            self._out,
+            catalogues,
+            has_saves=has_saves(document.workspace, document.file),
+        )
+        for entry in entries:
+            if entry.suffix == ".txt":
+                entry.facts.update(_translation_facts(document, entry.payload))
         if any(entry.suffix == ".png" for entry in entries):
             facts |= self._colour_facts(colouring, name)
         for entry in entries if isinstance(document, NamedArchiveDocument) else ():
@@ -194,7 +236,7 @@ class Unpacking:
         entries = [
             Entry(slot.name, payload, _junk_facts(slot, "name_bytes", slot.name)) for slot, payload in slots
         ]
-        self._write_container(document, name, entries, facts)
+        self._write_container(document, name, entries, facts | self._save_facts(document))
 
     def _unnamed_archive(self, document: UnnamedArchiveDocument, name: str) -> None:
         archive = document.content
@@ -226,6 +268,10 @@ class Unpacking:
                 return None
             files = stuck
         return files[0] if files else ""
+
+
+def _translation_facts(document: Document, text: bytes) -> Facts:
+    return {"translated": zlib.crc32(text)} if is_translated(document) else {}
 
 
 def _is_taken(document: Document, suffix: str) -> bool:

@@ -1,16 +1,14 @@
-"""The faults that show only in a whole game: files and entries that a table names and that are not there."""
+"""The files and entries that a table names, and that are not there."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 
 from oldbytes.core import Document, Error, HasMembers, Problem, Workspace, abridged
 
-from . import _manifest as formats
-from ._documents.table import TableDocument
-from ._format.game_folder import RESOURCE, base_name, locate, stem
-from ._tables.dbase import Table
-from ._tables.faults import cell_problem
-from ._tables.pointers import picture_folder
+from .._documents.table import TableDocument
+from .._format.game_folder import RESOURCE, base_name, locate, stem
+from .._tables.dbase import Table
+from .._tables.faults import cell_problem
+from .._tables.pointers import picture_folder
 
 _FONTS = ("STD", "SAN", "MID", "SMAL", "NEWS", "CASA")
 _SOUND_ARCHIVES = ("A_WAVE1.RES", "A_WAVE2.RES")
@@ -21,30 +19,7 @@ _FEW = 3
 """So many absences bury nothing, and are reported one by one even in part of a game."""
 
 
-def check_game(workspace: Workspace) -> Iterator[Problem]:
-    names = _Names(workspace)
-    for document in workspace.documents():
-        if document.format in (formats.SET, formats.DBF):
-            tables = list(_readable_tables(document))
-            for table in tables:
-                yield from names.check(table)
-            yield from _set_faults(document, {table.role: table.content for table in tables})
-    yield from names.absences()
-
-
-def _readable_tables(document: Document) -> Iterator[TableDocument]:
-    """A damaged one reports that itself."""
-    candidates = [document]
-    with suppress(Error):
-        if archive := document.ability(HasMembers):
-            candidates = [document.member(position) for position in range(len(archive.members()))]
-    for candidate in candidates:
-        with suppress(Error):
-            if isinstance(candidate, TableDocument) and candidate.content.role:
-                yield candidate
-
-
-class _Names:
+class References:
     """Looks for what tables name. Absent files come last, since they are no fault in part of a game."""
 
     def __init__(self, workspace: Workspace) -> None:
@@ -54,7 +29,10 @@ class _Names:
 
     def check(self, document: TableDocument) -> Iterator[Problem]:
         table = document.content
-        yield from self._picture_files(document)
+        for file, place in _first_users(document):
+            if self._locate(table, file, picture_folder(file)) is None:
+                message = f"{file}, which {table.role} points into, is missing; restore it"
+                self._absences.append(cell_problem(table, *place, "missing-file", message))
         if table.role == "SOUNDRES" and table.has("FILENAME"):
             yield from self._entries(table, "FILENAME", _SOUND_ARCHIVES, "missing-sound")
         elif table.role == "TOWNLAY" and table.has("GROUNDNAME"):
@@ -84,18 +62,12 @@ class _Names:
         self._is_here[name] = found is not None
         return found
 
-    def _picture_files(self, document: TableDocument) -> Iterator[Problem]:
+    def check_picture_files(self, document: TableDocument) -> Iterator[Problem]:
         table = document.content
-        for file, (column, positions) in document.pointing_rows.items():
-            user = next((position for position in positions if table.rows[position][column.pointer]), None)
-            if user is None:
-                continue
-            subject = f"{file}, which {table.role} points into,"
-            place = (table, user, column.pointer, "missing-file")
-            if self._locate(table, file, picture_folder(file)) is None:
-                self._absences.append(cell_problem(*place, f"{subject} is missing; restore it"))
-            elif document.picture_file(file) is None:
-                yield cell_problem(*place, f"{subject} is not a picture file; restore it")
+        for file, place in _first_users(document):
+            if self._locate(table, file, picture_folder(file)) and document.picture_file(file) is None:
+                message = f"{file}, which {table.role} points into, is not a picture file; restore it"
+                yield cell_problem(table, *place, "missing-file", message)
 
     def _entries(self, table: Table, column: str, archives: tuple[str, ...], code: str) -> Iterator[Problem]:
         """The rows whose ``column`` names an entry that none of ``archives`` has."""
@@ -126,7 +98,15 @@ class _Names:
                 self._absences.append(cell_problem(table, position, column, code, message))
 
 
-def _set_faults(document: Document, tables: dict[str, Table]) -> Iterator[Problem]:
+def _first_users(document: TableDocument) -> Iterator[tuple[str, tuple[int, str]]]:
+    """Each picture file that a table points into, and the first cell that does."""
+    rows = document.content.rows
+    for file, (column, positions) in document.pointing_rows.items():
+        if (user := next((at for at in positions if rows[at][column.pointer]), None)) is not None:
+            yield file, (user, column.pointer)
+
+
+def set_faults(document: Document, tables: dict[str, Table]) -> Iterator[Problem]:
     header = tables.get("HEADER")
     if header and header.rows and header.has("CODE") and base_name(document.file).endswith(".SET"):
         code = header.rows[0]["CODE"].strip()

@@ -1,0 +1,1 @@
+"""Scenarios and saved games: their bytes (`layouts`), and what they repeat of tables (`copies`)."""

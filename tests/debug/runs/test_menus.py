@@ -93,8 +93,9 @@ def test_a_lenient_jump_to_a_missing_scenario_goes_on_in_the_next():
         ('x:;;"Again?";;select {;;option "a";;};;goto x', "unfinished"),
         ('x:;;intA[0] += 1;;"Turn ";;intout(intA[0]);;pause;;goto x', "limit"),
         (f"{POLL}goto top", "limit"),
+        ("x:;;GetClick(intA[0], intA[1]);;GetClick(intA[0], intA[1]);;goto x", "unfinished"),
     ],
-    ids=["long", "replayed", "endless", "menu"],
+    ids=["long", "replayed", "endless", "menu", "menus"],
 )
 def test_a_healthy_long_route_is_no_failure(source, ending):
     found = soak(lambda seed: Debugger(machine_of(source)), [0], max_steps=500)

@@ -18,7 +18,6 @@ from .session import Debugger
 
 SOAK_STEPS = 1_000_000
 _LIMIT = "limit"
-_PERSISTENCE = 0.8
 
 
 @dataclass
@@ -53,21 +52,14 @@ def random_player(debugger: Debugger, seed: int) -> Player:
     # Only random() is promised to give the same numbers in every version of Python.
     fraction = random.Random(f"route {seed}").random
 
-    previous: tuple[Address | None, Click] = None, Click()
-
     def answer(wait: Wait) -> Answer | None:
-        nonlocal previous
         if wait.kind == "choice":
             numbers = [each.number for each in wait.choices if each.enabled] if wait.choices else [0, 1, 2, 3]
             return numbers[int(fraction() * len(numbers))] if numbers else None
         if wait.kind != "click":
             return Click()
-        # As a player would, it mostly goes on with a button that has kept it in the same menu.
-        clicks, (place, latest) = debugger.machine.clicks(), previous
-        if place != debugger.machine.address or latest not in clicks or fraction() > _PERSISTENCE:
-            latest = clicks[int(fraction() * len(clicks))]
-        previous = debugger.machine.address, latest
-        return latest
+        clicks = debugger.machine.clicks()
+        return clicks[int(fraction() * len(clicks))]
 
     return answer
 
@@ -84,8 +76,10 @@ class _Pulse:
 
     def __init__(self, machine: AnyMachine) -> None:
         self._machine, self._read = machine, set[int]()
-        self._new_message = self._message = self._choice = -1
+        self._new_message = self._message = -1
         """The latest step with each."""
+        self._answers: dict[Address, int] = {}
+        """The latest step at which each question was answered."""
         machine.listeners.append(self._hear)
 
     def _hear(self, event: Event) -> None:
@@ -94,12 +88,14 @@ class _Pulse:
             self._read.add(hash((event.address, re.sub("[0-9０-９]+", "", event.text))))
             self._new_message = self._message if len(self._read) > known else self._new_message
         elif isinstance(event, Answered) and event.wait.kind != "pause":
-            self._choice = self._machine.steps
+            self._answers[event.address] = self._machine.steps
 
     @property
     def is_healthy(self) -> bool:
-        """In the latter half of the run it read something new, or both read and chose."""
-        return max(self._new_message, min(self._message, self._choice)) > self._machine.steps // 2
+        """In the latter half of the run it read something new, or both read and chose, or changed menus."""
+        half = self._machine.steps // 2
+        questions = sum(step > half for step in self._answers.values())
+        return self._new_message > half or questions + (self._message > half) > 1
 
 
 def soak(launch: Callable[[int], Debugger], seeds: Iterable[int], *, max_steps: int = SOAK_STEPS) -> Soak:

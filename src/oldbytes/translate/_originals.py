@@ -1,4 +1,8 @@
-"""The source texts of a game that was translated where it lies, in its ``.oldbytes/sources.jsonl``."""
+"""The source texts of a game that was translated where it lies, in its ``.oldbytes/sources.jsonl``.
+
+The first line is ``{"version": 1}``. Each other is ``{"id": ID, "text": SOURCE}``, with the ``document`` that
+has the message, or with what it says ``now``. The first line that fits an id counts.
+"""
 
 import hashlib
 import os

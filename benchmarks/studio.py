@@ -78,7 +78,7 @@ def edit_message(tab: Tab, turn: int) -> float:
     row.click()
     text = f"{row.locator('p').first.text_content()} {turn}"
     tab.page.get_by_role("textbox", name="Translation", exact=True).fill(text)
-    return tab.page.evaluate(_ENTER_UNTIL, [".translation-row:has(svg) > p", text])
+    return tab.page.evaluate(_ENTER_UNTIL, [".translation-row > p:not(.ob-warning)", text])
 
 
 def peak_megabytes(server: Server) -> float:

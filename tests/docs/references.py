@@ -13,7 +13,7 @@ from tests.interface.surface import ROOT, is_ours, public_modules
 
 MARKER = "<!-- The rest is written by: python -m tests.docs.references -->\n"
 COMMON_FLAGS = {"--json", "--limit", "--debug"}
-EXPLAINED_IN = {"oldbytes.core": "plug-in-api.md", "oldbytes.layout": "layouts.md"}
+EXPLAINED_IN = {"oldbytes.layout": "layouts.md"}
 
 
 def first_sentence(text):
@@ -29,7 +29,8 @@ def command_lines(words, command):
         return
     arguments = command.collect_usage_pieces(context)[1:]
     options = [each for each in command.params if isinstance(each, click.Option) and not each.hidden]
-    flags = [each.opts[0] for each in options if each.opts[0] not in COMMON_FLAGS]
+    flags = [flag for each in options for flag in (each.opts[0], *each.secondary_opts)]
+    flags = [flag for flag in flags if flag not in COMMON_FLAGS]
     usage = f"- **`{' '.join([*words, *arguments])}`** {first_sentence(command.help)}"
     yield f"{usage} `{' '.join(flags)}`" if flags else usage
 

@@ -3,7 +3,12 @@
 `_declare` turns a class into a `_schema` of `_kinds`, with `_expr` for expressions and `_codecs` for
 compression. Kinds read and write with `_engine`, and generate their code with `_codegen`. `_tree` shows a
 record to the tools, and `_folder` unpacks and packs it. docs/internals/layout-engine.md says how that works.
+`_kaitai` makes the same schema of a Kaitai Struct description.
 """
+
+from typing import TYPE_CHECKING
+
+from oldbytes.core import Lazy
 
 from ._codecs.base import Codec, Xor
 from ._codecs.deflate import Zlib
@@ -88,6 +93,17 @@ from ._schema.marks import AsMember, AsMessage, AsPicture, AsSound, AsTable, Nam
 from ._tree.documents import LayoutDocument, record_part
 from ._tree.numpy_tables import table
 
+if TYPE_CHECKING:
+    from ._kaitai.loading import load_ksy
+else:
+
+    def __getattr__(name: str) -> object:
+        """The libraries that read descriptions are imported only when one is."""
+        if name != "load_ksy":
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return Lazy(f"{__name__}._kaitai.loading:load_ksy").load()
+
+
 __all__ = [
     "BYTES",
     "WORDS",
@@ -161,6 +177,7 @@ __all__ = [
     "item_index",
     "layout_format",
     "length_of",
+    "load_ksy",
     "make_record",
     "one_of",
     "parameter",

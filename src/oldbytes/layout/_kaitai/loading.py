@@ -1,0 +1,86 @@
+"""A description and its imports: from files, or as an unpacked folder stored them."""
+
+import os
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import cast
+
+from oldbytes.core import decode_text, located, read_file
+
+from .._errors import DeclarationError
+from .._record import Record
+from .description import read_description
+from .layouts import make_records
+from .model import UserType
+from .yaml_nodes import Node, read_yaml
+
+
+@dataclass
+class Source:
+    """One file's text, and for each of its imports the position of that file among the sources."""
+
+    name: str
+    text: str
+    imports: dict[str, int] = field(default_factory=dict)
+
+
+Finder = Callable[[int, Node], int]
+"""Given a source's position and one of its imports, gives the position of that one, adding it if it is new."""
+
+
+def load_ksy(path: str | os.PathLike[str], import_paths: Iterable[str | os.PathLike[str]] = ()) -> type[Record]:
+    """The record that a Kaitai Struct description stands for. Its attributes are the fields and instances.
+
+    An import is looked for beside the file, in ``import_paths``, and then in the folders above the file.
+    """
+    paths, extra = [Path(path)], list(map(Path, import_paths))
+    sources = [_source(paths[0])]
+
+    def find(importer: int, node: Node) -> int:
+        beside = [] if node.text.startswith("/") else [paths[importer].parent]
+        folders = [*beside, *extra, *paths[importer].resolve().parents]
+        places = (folder / f"{node.text.lstrip('/')}.ksy" for folder in folders)
+        if (found := next(filter(os.path.isfile, places), None)) is None:
+            raise node.error(f"{node.text}.ksy is neither beside the description nor in a folder above it")
+        known = [each.name for each in paths]  # A description's name is its identity, wherever it lies.
+        if found.name in known:
+            return known.index(found.name)
+        paths.append(found)
+        sources.append(_source(found))
+        return len(sources) - 1
+
+    record = _load(sources, find)
+    record._files_ = paths  # type: ignore[attr-defined]
+    return record
+
+
+def _source(path: Path) -> Source:
+    with located(file=str(path)):
+        return Source(str(path), decode_text(read_file(path)))
+
+
+def stored_sources(record: type[Record]) -> list[Mapping[str, object]] | None:
+    """What `load_stored` needs, if the record came from a description. No folder of the user's is named in it."""
+    sources: list[Source] | None = vars(record).get("_sources_")
+    return sources and [{"name": Path(each.name).name, "text": each.text, "imports": each.imports} for each in sources]  # type: ignore[return-value]
+
+
+def load_stored(sources: list[Source]) -> type[Record]:
+    return _load(sources, lambda importer, node: sources[importer].imports[node.text])
+
+
+def _load(sources: list[Source], find: Finder) -> type[Record]:
+    files: list[UserType] = []
+    try:
+        for position, source in enumerate(sources):
+            files.append(read_description(read_yaml(source.text, source.name)))
+            for node in files[-1].meta["imports"].items() if "imports" in files[-1].meta else ():
+                source.imports[node.text] = find(position, node)
+        for top, source in zip(files, sources, strict=True):
+            top.imports = [files[position] for position in source.imports.values()]
+        make_records(files)
+    except RecursionError:
+        raise DeclarationError("its types or values rest on each other too deeply", file=sources[0].name) from None
+    files[0].record._sources_ = sources
+    return cast("type[Record]", files[0].record)

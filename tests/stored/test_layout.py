@@ -60,3 +60,11 @@ def test_junk_follows_its_row(cli, folder, tmp_path):
     fields.write_bytes(fields.read_bytes().replace(b"[5, 6]", b"[5, 6, 7]"))
     cli("pack", folder.parent, tmp_path / "out.dat", "--allow", "moves-data")  # It lies at an offset.
     assert b"\1new\2a\0!\0end" in (tmp_path / "out.dat").read_bytes()
+
+
+def test_a_folder_with_kaitai_descriptions_packs_with_an_edit(cli, tmp_path):
+    sample = SAMPLE.with_name("layout-2")
+    work = shutil.copytree(sample / "unpacked", tmp_path / "work")
+    (work / "A.ARC/members/ONE.bin").write_bytes(b"xyz")
+    cli("pack", work, tmp_path / "out.arc")
+    assert (tmp_path / "out.arc").read_bytes() == (sample / "A.ARC").read_bytes().replace(b"abc", b"xyz")

@@ -38,7 +38,11 @@ _loads = count(1)
 
 
 def load_record(reference: str) -> type[Record]:
-    """The class that ``FILE.py:Record`` or ``module:Record`` names. A file is run afresh each time."""
+    """The class that ``FILE.py:Record``, ``module:Record`` or ``FILE.ksy`` names. A file is read afresh."""
+    if reference.lower().endswith(".ksy"):
+        from oldbytes.layout import load_ksy
+
+        return load_ksy(reference)
     place, name = _split(reference)
     with located(file=place):
         return _record_in(_load(place), name, place)
@@ -90,8 +94,10 @@ def _split(reference: str) -> tuple[str, str]:
             f"expected FILE.py:Record, found {reference}; "
             "make a record from a C struct with: oldbytes c layout FILE --abi ABI --declare -o FILE.py"
         )
+    if place.lower().endswith(".ksy"):
+        raise InvalidValueError(f"a Kaitai Struct description is named by its file alone: {place}")
     if not (place.lower().endswith(".py") or all(part.isidentifier() for part in place.split("."))):
-        raise InvalidValueError(f"expected FILE.py:Record or module:Record, found {reference or 'nothing'}")
+        raise InvalidValueError(f"expected FILE.py:Record, module:Record or FILE.ksy, found {reference or 'nothing'}")
     return place, name
 
 

@@ -41,7 +41,7 @@ from .read_folder import Files, Packing
 from .stored_declaration import NeedsCodeError, dump_declaration, load_declaration
 from .write_folder import FIELDS, KEPT, Place, Unpacking
 
-_VERSION = 1
+_VERSION = 2  # That of a folder with `descriptions`; any other is still written as version 1.
 _DAMAGED = "it is not as unpack wrote it; restore it, or unpack again"
 # What data of the wrong shape makes Python raise.
 DAMAGE = (
@@ -124,10 +124,11 @@ class Memory(dict[str, bytes]):
 def unpack(document: LayoutDocument, *, pack_has_code: bool = False) -> dict[str, bytes]:
     """The leanest and most editable files that are seen to pack back to the same bytes."""
     record, layout = document.parse(), document.record._layout_
-    header: dict[str, object] = {"version": _VERSION, "record": layout.name, "endian": document.endian}
+    header: dict[str, object] = {"version": 1, "record": layout.name, "endian": document.endian}
     stored: type[Record] = document.record
     try:
-        header["declaration"], stored = _storable(layout)
+        header |= _storable(document.record)
+        stored = _stored_record(load_json(dump_json(header).encode()))
     except NeedsCodeError as error:
         header["needs"] = str(error)
         if not pack_has_code:
@@ -153,13 +154,26 @@ def unpack(document: LayoutDocument, *, pack_has_code: bool = False) -> dict[str
     raise UnsupportedError("it would not pack back to the same bytes, so it is not unpacked")
 
 
-def _storable(layout: Layout) -> tuple[object, type[Record]]:
-    """The declaration as JSON, and the record that ``pack`` will make of that."""
-    declaration = dump_declaration(layout)
+def _storable(record: type[Record]) -> dict[str, object]:
+    """The declaration as keys of ``kept.json``."""
+    if "_sources_" in vars(record):
+        from .._kaitai.loading import stored_sources
+
+        return {"version": _VERSION, "descriptions": stored_sources(record)}
+    declaration = dump_declaration(record._layout_)
     try:
-        return declaration, load_declaration(load_json(dump_json(declaration).encode()))
+        load_declaration(load_json(dump_json(declaration).encode()))
     except (Error, *DAMAGE):
-        raise NeedsCodeError(f"the declaration of {layout.name}") from None
+        raise NeedsCodeError(f"the declaration of {record._layout_.name}") from None
+    return {"declaration": declaration}
+
+
+def _stored_record(kept: Any) -> type[Record]:
+    if "descriptions" not in kept:
+        return load_declaration(kept["declaration"])
+    from .._kaitai.loading import load_stored
+
+    return load_stored(kept["descriptions"])
 
 
 def _files(record: Any, header: dict[str, object], before: bytes, unpacking: Unpacking) -> Memory:
@@ -248,7 +262,7 @@ def _rebuild(
                 f"its layout uses your own code ({kept['needs']}), which an unpacked folder cannot hold; "
                 f"pack it with --layout FILE.py:{kept['record']}"
             )
-        layout = (given or load_declaration(kept["declaration"]))._layout_
+        layout = (given or _stored_record(kept))._layout_
     omitted = {field for key, field in _fields(layout).items() if key in kept["omitted"]}
     packing = Packing(files, omitted)
     before = load_memo(kept["before"], packing.read)

@@ -9,6 +9,7 @@ from .._expr.scope import Scope, Stream
 from .._expr.terms import Path
 from .._kinds.computed import Argument, Formula
 from .._kinds.lazy import Lazy
+from .._kinds.numbers import Integer
 from .._kinds.strings import Blob
 from .._record import new_record
 from .._schema.layout import Field
@@ -82,6 +83,7 @@ class _Records:
             if _needs_position(attribute):
                 fields.append(Field(position_before(attribute), Formula(int, term=Here())))
             fields.append(self._field(attribute, type_))
+        _default_what_is_worked_out(fields)
         type_.record._layout_.define(_in_order(fields))
         if node := type_.keys.get("to-string"):
             term = Context(self._checker, type_, node).expect("string")
@@ -104,6 +106,16 @@ class _Records:
 
 def _python_type(type_: ValueType) -> type:
     return int if type_ == "integer" or isinstance(type_, Enumeration) else _PYTHON_TYPES.get(type_, object)
+
+
+def _default_what_is_worked_out(fields: list[Field]) -> None:
+    """A new record need not be given the counts, sizes and offsets that building supplies."""
+    amounts = (amount for field in fields for kind in field.kind.walk() for amount in kind.amounts())
+    paths = ([*amount.term.paths()] for amount in amounts if amount and amount.term)
+    named = {path.steps for (path, *others) in filter(None, paths) if path.is_own and not others}
+    for field in fields:
+        if (field.name,) in named and isinstance(field.kind, Integer):
+            field.default = 0
 
 
 def _needs_position(attribute: Attribute) -> bool:

@@ -1,12 +1,12 @@
 """A description and its imports: from files, or as an unpacked folder stored them."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import cast
 
-from oldbytes.core import decode_text, located, read_file
+from oldbytes.core import convert_json, decode_text, located, read_file
 
 from .._errors import DeclarationError
 from .._record import Record
@@ -60,13 +60,13 @@ def _source(path: Path) -> Source:
         return Source(str(path), decode_text(read_file(path)))
 
 
-def stored_sources(record: type[Record]) -> list[Mapping[str, object]] | None:
-    """What `load_stored` needs, if the record came from a description. No folder of the user's is named in it."""
-    sources: list[Source] | None = vars(record).get("_sources_")
-    return sources and [{"name": Path(each.name).name, "text": each.text, "imports": each.imports} for each in sources]  # type: ignore[return-value]
+def stored_sources(record: type[Record]) -> list[dict[str, object]]:
+    """What `load_stored` needs, if the record came from a description. It names no folder of the user's."""
+    return [asdict(each) | {"name": Path(each.name).name} for each in vars(record).get("_sources_", ())]
 
 
-def load_stored(sources: list[Source]) -> type[Record]:
+def load_stored(stored: object) -> type[Record]:
+    sources = convert_json(stored, list[Source])
     return _load(sources, lambda importer, node: sources[importer].imports[node.text])
 
 

@@ -26,7 +26,7 @@ _PREFIX = "_open_"
 _LAYOUT_OPTIONS: dict[str, dict[str, Any]] = {
     "layout": {
         "metavar": "FILE.py:Record",
-        "help": "Read the file with this declaration of yours.",
+        "help": "Read the file with this declaration, or with a FILE.ksy.",
         "shell_complete": lambda context, parameter, start: [CompletionItem(start, "file")],
     },
     "offset": {"metavar": "N", "type": NUMBER, "help": "Where the layout starts in the file."},

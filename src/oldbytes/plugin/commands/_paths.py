@@ -65,8 +65,9 @@ def sparing_inputs(command: click.Command, values: Mapping[str, object]) -> Abst
 
 
 def _path_in(value: object) -> Path | None:
-    """A path, or the file of ``FILE.py:Record``."""
-    path = value.rpartition(":")[0] if isinstance(value, str) else value
+    """A path, the file of ``FILE.py:Record``, or ``FILE.ksy``."""
+    is_reference = isinstance(value, str) and not value.lower().endswith(".ksy")
+    path = str(value).rpartition(":")[0] if is_reference else value
     return Path(os.path.realpath(path)) if isinstance(path, str | Path) and os.path.exists(path) else None
 
 

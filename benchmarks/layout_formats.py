@@ -25,9 +25,7 @@ from kaitaistruct import KaitaiStream
 
 import oldbytes
 from oldbytes.core import HasMembers
-from oldbytes.layout import (
-    layout_format,
-)
+from oldbytes.layout import layout_format, load_ksy
 
 SPRITES = 150
 COMPILE = """
@@ -98,7 +96,7 @@ def constructs():
 
 def kaitai(folder, name, visit):
     """A function that reads all of a file with the official compiler's Python for a description."""
-    description = (Path(__file__).parent / "formats" / f"{name}.ksy").read_bytes()
+    description = description_of(name).read_bytes()
     done = subprocess.run(
         ["node", "-e", COMPILE], input=description, cwd=folder, capture_output=True, check=True
     )
@@ -111,6 +109,23 @@ def kaitai(folder, name, visit):
         return parsed
 
     return parse
+
+
+def description_of(name):
+    return Path(__file__).parent / "formats" / f"{name}.ksy"
+
+
+def measure_description(title, name, files, visit, by_kaitai):
+    """The very description that Kaitai was given, with every instance asked for."""
+    record = load_ksy(description_of(name))
+
+    def parse():
+        parsed = [record.parse(data) for data in files]
+        return parsed, [visit(each) for each in parsed]
+
+    assert [each.build() for each in parse()[0]] == files
+    times = race({"ours": collected(parse), "kaitai": collected(lambda: [*map(by_kaitai, files)])})
+    report(f"{title}: parse by the .ksy, speed against Kaitai", times["kaitai"] / times["ours"], at_least=1)
 
 
 def made_up_chunks():
@@ -239,6 +254,8 @@ def main():
         for title, record, files, name, visit, grow in cases
     ]
     report("parse, mean speed against Kaitai", sum(ratios) / len(ratios), at_least=1.5)
+    for title, _, files, name, visit, _ in cases:
+        measure_description(title, name, files, visit, kaitai(options.compiler, name, visit))
     for title, record, files, _, _, grow in cases:
         if len(files) == 1:
             measure_tools(title, record, files[0], grow)

@@ -79,7 +79,11 @@ def test_a_module_and_a_file_beside(get):
         ("a.py:u16", SOURCE, "u16 is not a subclass"),
         ("b.py:Score", "", "b.py: there is no such file"),
         ("nowhere.txt:Score", "", "there is no such module; a file's name ends in .py"),
-        ("C:\\Games\\a:Score", "", "expected FILE.py:Record, module:Record or FILE.ksy, found C:\\Games\\a:Score"),
+        (
+            "C:\\Games\\a:Score",
+            "",
+            "expected FILE.py:Record, module:Record or FILE.ksy, found C:\\Games\\a:Score",
+        ),
         ("C:\\Games\\a", "", "expected FILE.py:Record, module:Record or FILE.ksy"),
         (":Score", "", "expected FILE.py:Record"),
         ("a.py Score", "", "expected FILE.py:Record"),

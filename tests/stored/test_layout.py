@@ -47,7 +47,7 @@ def test_edits_to_it_are_packed(cli, folder, tmp_path):
 
 def test_a_newer_version_is_refused(cli, folder, tmp_path):
     kept = folder / "kept.json"
-    kept.write_bytes(kept.read_bytes().replace(b'"version": 1', b'"version": 2'))
+    kept.write_bytes(kept.read_bytes().replace(b'"version": 1', b'"version": 3'))
     refusal = cli("pack", folder.parent, tmp_path / "out.dat", status=2).stderr
     assert "kept.json" in refusal
     assert "newer" in refusal

@@ -97,7 +97,9 @@ def _split(reference: str) -> tuple[str, str]:
     if place.lower().endswith(".ksy"):
         raise InvalidValueError(f"a Kaitai Struct description is named by its file alone: {place}")
     if not (place.lower().endswith(".py") or all(part.isidentifier() for part in place.split("."))):
-        raise InvalidValueError(f"expected FILE.py:Record, module:Record or FILE.ksy, found {reference or 'nothing'}")
+        raise InvalidValueError(
+            f"expected FILE.py:Record, module:Record or FILE.ksy, found {reference or 'nothing'}"
+        )
     return place, name
 
 

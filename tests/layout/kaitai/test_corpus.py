@@ -3,14 +3,15 @@
 import math
 import re
 
-import pytest
 import yaml
 
 from oldbytes import Error
 from oldbytes.layout import DeclarationError, load_ksy
 from oldbytes.layout._schema import running
 
-EXCUSED = re.compile(r"needs code of your own|/common/vlq_base128_le.ksy is neither|no encoding called ASCII\\W")
+EXCUSED = re.compile(
+    r"needs code of your own|/common/vlq_base128_le.ksy is neither|no encoding called ASCII\\W"
+)
 """What a case needs that the suite does not hold, and a fault that Kaitai notices later than we do."""
 
 
@@ -41,7 +42,9 @@ def with_asserts(folder, case):
 def is_same(actual, expected):
     if isinstance(expected, float):
         return math.isclose(actual, expected, rel_tol=1e-6, abs_tol=1e-6)
-    return actual == (list(expected) if isinstance(actual, list) and isinstance(expected, bytes) else expected)
+    return actual == (
+        list(expected) if isinstance(actual, list) and isinstance(expected, bytes) else expected
+    )
 
 
 def faults_of(folder, case, scratch):
@@ -54,12 +57,16 @@ def faults_of(folder, case, scratch):
                 repr(parsed)
         except Error as error:
             # A debug case asks what was read before the fault, which here is the tree's job.
-            yield from [f"raised {error}"] * ("exception" not in case and not case["id"].endswith("_exception"))
+            yield from [f"raised {error}"] * (
+                "exception" not in case and not case["id"].endswith("_exception")
+            )
             continue
         yield from ["did not raise"] * ("exception" in case)
         for number, each in enumerate(case.get("asserts") or ()):
             try:
-                actual, expected = (getattr(parsed, f"{side}_{number}_", None) for side in ("actual", "expected"))
+                actual, expected = (
+                    getattr(parsed, f"{side}_{number}_", None) for side in ("actual", "expected")
+                )
             except Error as error:
                 yield from [f"{each['actual']} raised {error}"] * ("exception" not in each)
                 continue
@@ -84,7 +91,11 @@ def test_every_case_reads_rightly_and_builds_the_same_bytes(corpus, tmp_path):
 
 def test_every_faulty_description_is_refused_with_its_line(corpus):
     accepted = []
-    paths = [path for path in sorted(corpus.glob("kaitai/formats_err/*.ksy")) if "error:" in path.read_text("utf-8")]
+    paths = [
+        path
+        for path in sorted(corpus.glob("kaitai/formats_err/*.ksy"))
+        if "error:" in path.read_text("utf-8")
+    ]
     for path in paths:
         try:
             load_ksy(path)

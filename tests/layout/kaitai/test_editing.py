@@ -8,6 +8,13 @@ import pytest
 from oldbytes.layout import BuildError, ParseError, load_ksy
 from tests.layout.kaitai.descriptions import ARCHIVE_FILE, PICTURE_FILE, write_library
 
+SLOTS = """
+meta: {id: slots}
+seq: [{id: slot, size: 8, type: empty}]
+instances: {content: {io: slot._io, pos: 0, size-eos: true}}
+types: {empty: {}}
+"""
+
 
 @pytest.fixture
 def description(tmp_path):
@@ -67,7 +74,7 @@ def test_commands_take_a_description(cli, description, tmp_path):
     (file := tmp_path / "A.ARC").write_bytes(ARCHIVE_FILE)
     assert cli("get", file, "members[1].stamp.value", "--layout", description).stdout == "130\n"
     cli("set", file, "members[0].level", "6", "--layout", description)
-    assert file.read_bytes() == ARCHIVE_FILE.replace(b"x\5", b"x\6")
+    assert file.read_bytes() == ARCHIVE_FILE.replace(b"\5\7", b"\6\7")
     cli("get", file, "members[0].body", "-o", description, "--layout", description, status=2)
     assert description.read_text("utf-8").startswith("meta:")
 
@@ -80,3 +87,17 @@ def test_an_unpacked_folder_needs_no_description_and_names_no_folder(cli, descri
     assert [each["name"] for each in kept["descriptions"]] == ["archive.ksy", "varint.ksy"]
     cli("pack", tmp_path / "work", tmp_path / "B.ARC")
     assert (tmp_path / "B.ARC").read_bytes() == ARCHIVE_FILE
+
+
+def test_an_instance_that_cannot_be_read_does_not_stop_unpacking(cli, description, tmp_path):
+    (file := tmp_path / "A.ARC").write_bytes(damaged := ARCHIVE_FILE.replace(b"abcx", b"abc?"))
+    assert "[unread-field]" in cli("unpack", file, tmp_path / "work", "--layout", description).stderr
+    (tmp_path / "work/A.ARC/members/ONE.bin").write_bytes(b"xyz")
+    cli("pack", tmp_path / "work", tmp_path / "B.ARC")
+    assert (tmp_path / "B.ARC").read_bytes() == damaged.replace(b"abc", b"xyz")
+
+
+def test_bytes_that_are_read_through_another_stream_count_as_explained(cli, tmp_path):
+    (tmp_path / "slots.ksy").write_text(SLOTS, encoding="utf-8")
+    (tmp_path / "file").write_bytes(b"12345678..")
+    assert "explains 80% of" in cli("check", tmp_path / "file", "--layout", tmp_path / "slots.ksy").stdout

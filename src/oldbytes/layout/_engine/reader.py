@@ -53,6 +53,7 @@ class InputStream(Stream):
 
     files: Files | None = None
     others: Mapping[str, InputStream] = {}
+    is_lent = False  # Whether a field outside it reads it.
     shown: Any = None  # What a tree of nodes calls it.
 
     def __init__(self, data: Data, base: int, end: int, outer: Stream | None = None, title: str = "") -> None:
@@ -87,7 +88,7 @@ class InputStream(Stream):
     def borrowed(self, outer: Stream) -> InputStream:
         """The same bytes, for a second reading that lays no claim to them."""
         twin = InputStream(self.data, self.base, self.end, outer)
-        twin.lender = self
+        twin.lender, self.is_lent = self, self.is_lent or (outer is not self and self.outer is not None)
         return twin
 
     def held(self, start: int, end: int, data: bytes | bytearray) -> bool:

@@ -34,6 +34,7 @@ from .._record import Record
 from .._schema import running
 from .._schema.layout import Field, Layout
 from .._schema.plan import Plan
+from .._schema.steps import stored_value
 from .._tree.documents import LayoutDocument, document_class, file_beside
 from .._tree.edits import report_moves
 from .kept_bytes import dump_memo, load_memo
@@ -41,7 +42,7 @@ from .read_folder import Files, Packing
 from .stored_declaration import NeedsCodeError, dump_declaration, load_declaration
 from .write_folder import FIELDS, KEPT, Place, Unpacking
 
-_VERSION = 2  # That of a folder with `descriptions`; any other is still written as version 1.
+_VERSION = 2  # That of a folder with `descriptions` or `unread` fields; any other is written as version 1.
 _DAMAGED = "it is not as unpack wrote it; restore it, or unpack again"
 # What data of the wrong shape makes Python raise.
 DAMAGE = (
@@ -138,9 +139,8 @@ def unpack(document: LayoutDocument, *, pack_has_code: bool = False) -> dict[str
     others = {name: other.stream.data for name, other in rest.complete().beside.items()} if rest else {}
     for convert, lean in ((True, True), (True, True), (True, False), (False, False)):
         omitted = omitted if lean else set()
-        files = _files(
-            record, header, document.source[: document.offset], Unpacking(omitted, convert=convert)
-        )
+        unpacking = Unpacking(omitted, convert=convert)
+        files = _files(record, header, document.source[: document.offset], unpacking)
         try:
             with listening(lambda problem: None):
                 packed, built = pack_all(files, stored, rebuild=False)
@@ -149,6 +149,11 @@ def unpack(document: LayoutDocument, *, pack_has_code: bool = False) -> dict[str
         except Error:
             continue
         if built.data == document.data and built.files == others:
+            for name in dict.fromkeys(unpacking.unread):
+                message = (
+                    f"{name} cannot be read everywhere, so its bytes stay as they are there; check says why"
+                )
+                warn(Problem("unread-field", "warning", message, file=document.name))
             return files
         omitted = omitted - set(_differing(record, packed))
     raise UnsupportedError("it would not pack back to the same bytes, so it is not unpacked")
@@ -179,6 +184,7 @@ def _stored_record(kept: Any) -> type[Record]:
 def _files(record: Any, header: dict[str, object], before: bytes, unpacking: Unpacking) -> Memory:
     values, notes = unpacking.record(record, Scope(None, None, Stream()), Place())
     omitted = [key for key, field in _fields(record._layout_).items() if field in unpacking.omitted]
+    header = header | {"version": _VERSION} if unpacking.unread else header
     kept = {**header, "omitted": omitted, "before": dump_memo(before, unpacking.save_kept), "notes": notes}
     return Memory({FIELDS: dump_json(values).encode(), KEPT: dump_json(kept).encode(), **unpacking.files})
 
@@ -224,7 +230,7 @@ def _differing(one: Any, other: Any, field: Field | None = None) -> Iterator[Fie
     if isinstance(one, Record) and isinstance(other, Record):
         for own in one._layout_.fields.values():
             if own.stored:
-                yield from _differing(getattr(one, own.name), getattr(other, own.name, None), own)
+                yield from _differing(stored_value(one, own.name), getattr(other, own.name, None), own)
     elif isinstance(one, list) and isinstance(other, list) and len(one) == len(other):
         for pair in zip(one, other, strict=True):
             yield from _differing(*pair, field)

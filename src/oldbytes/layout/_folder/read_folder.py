@@ -38,6 +38,7 @@ from .._expr.terms import Path, Term
 from .._kinds.base import OPAQUE, Kind
 from .._kinds.choices import Choice
 from .._kinds.custom import Custom
+from .._kinds.lazy import UNREAD
 from .._kinds.lists import Items
 from .._kinds.numbers import Real
 from .._kinds.strings import Blob
@@ -155,6 +156,8 @@ class Packing:
                 origins[field.name] = self._value(
                     field.kind, values[field.name], inside.get(field.name, {}), slot
                 )
+            elif field.name in notes.get("unread", ()):
+                slot.put(UNREAD)
             else:
                 argument = kind.arguments.get(field.name)
                 slot.put(_value_or_none(argument, outer) if argument else self._unstated(field, scope, where))

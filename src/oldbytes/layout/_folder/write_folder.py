@@ -24,12 +24,14 @@ from .._expr.terms import Term
 from .._kinds.base import OPAQUE, Kind, Leaf
 from .._kinds.bit_streams import BitInteger
 from .._kinds.custom import Custom
+from .._kinds.lazy import UNREAD
 from .._kinds.lists import Items
 from .._kinds.numbers import Real
 from .._kinds.strings import Blob
 from .._schema.layout import Field, Layout, Step
 from .._schema.marks import AsMember, AsPicture, AsSound, AsTable
 from .._schema.records import Nested
+from .._schema.steps import stored_value
 from .._tree import assets
 from .._tree.values import plain
 from .kept_bytes import dump_memo, fingerprints, is_needed
@@ -72,6 +74,7 @@ class Unpacking:
     def __init__(self, omitted: Collection[Field], *, convert: bool) -> None:
         self.omitted = omitted
         self.convert = convert
+        self.unread: list[str] = []  # Lazy fields that cannot be read. Their bytes are kept like a gap's.
         self.files: dict[str, bytes] = {}
         self._pools: dict[str, NamePool] = defaultdict(NamePool, {"": NamePool(FIELDS, KEPT, KEPT_BYTES)})
         self._folders: dict[tuple[str, str], str] = {}  # For members whose names are paths.
@@ -99,9 +102,13 @@ class Unpacking:
         if layout not in self._holders:
             self._holders[layout] = [field for field in layout.fields.values() if assets.holds_members(field)]
         scope, values, inside = layout.scope(record, outer, record._kept_[0]), {}, {}
-        memos = self._memos(layout, scope)
+        unread = [
+            step.name for step in layout.steps if step.is_lazy and stored_value(record, step.name) is UNREAD
+        ]
+        memos = self._memos(layout, scope, unread)
+        self.unread += [f"{layout.name}.{name}" for name in unread]
         for field in layout.fields.values():
-            if not field.stored or field in self.omitted:
+            if not field.stored or field in self.omitted or field.name in unread:
                 continue
             own = place.of_field(field.name, only_member=self._holders[layout] == [field])
             mark = (
@@ -119,12 +126,14 @@ class Unpacking:
                 field.kind, getattr(record, field.name), scope, own, context
             )
         rest = dump_memo(getattr(record, "_rest_", None), self.save_kept)
-        return values, _without_empty({"memos": memos, "inside": _without_empty(inside), "rest": rest})
+        return values, _without_empty(
+            {"memos": memos, "inside": _without_empty(inside), "rest": rest, "unread": unread or None}
+        )
 
-    def _memos(self, layout: Layout, scope: Scope) -> Notes:
+    def _memos(self, layout: Layout, scope: Scope, unread: Collection[str]) -> Notes:
         kept, memos = scope.record._kept_, {}
         for number, step in enumerate(layout.steps):
-            if step.slot:
+            if step.slot and step.name not in unread:
                 memos[memo_key(step, number)] = dump_memo(_needed_memo(step, scope), self.save_kept)
         for field in layout.derived_fields:
             if field not in self.omitted:

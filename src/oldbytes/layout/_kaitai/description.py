@@ -23,7 +23,9 @@ _OLDEST, _NEWEST = (0, 6), (0, 12)
 
 def identifier(node: Node) -> str:
     if not re.fullmatch("[a-z][a-z0-9_]*", node.text):
-        raise node.error(f"{node.text!r} is not a name: it starts with a to z, and goes on with those, digits and _")
+        raise node.error(
+            f"{node.text!r} is not a name: it starts with a to z, and goes on with those, digits and _"
+        )
     return node.text
 
 
@@ -35,7 +37,9 @@ def read_description(node: Node) -> UserType:
         if version.is_float and version.text.endswith("0"):
             raise version.error(f"YAML reads this as {float(version.text)}; write it in quotes")
         if not _OLDEST <= tuple(map(int, version.text.split(".")))[:2] <= _NEWEST:
-            raise version.error(f"versions 0.6 to 0.12 of the language are understood, and this is {version.text}")
+            raise version.error(
+                f"versions 0.6 to 0.12 of the language are understood, and this is {version.text}"
+            )
     return _read_type(identifier(meta["id"]), node, None)
 
 
@@ -56,7 +60,11 @@ def _read_type(name: str, node: Node, outer: UserType | None) -> UserType:
             made.attributes[f"unnamed{index}_"] = Attribute(f"unnamed{index}_", item, entries, "field")
     for key_node, item in keys["instances"].pairs() if "instances" in keys else ():
         is_value = any(key.text == "value" for key, _ in item.pairs())
-        entries = item.entries(("value", "if", "enum", *_DOCS)) if is_value else _field_keys(item, "id", "pos", "io")
+        entries = (
+            item.entries(("value", "if", "enum", *_DOCS))
+            if is_value
+            else _field_keys(item, "id", "pos", "io")
+        )
         _add(made, key_node, item, entries, "instance")
     for key_node, item in keys["enums"].pairs() if "enums" in keys else ():
         made.enums[identifier(key_node)] = _read_enum(key_node.text, item)
@@ -65,7 +73,13 @@ def _read_type(name: str, node: Node, outer: UserType | None) -> UserType:
     return made
 
 
-def _add(owner: UserType, name: Node, node: Node, keys: dict[str, Node], role: Literal["parameter", "field", "instance"]) -> None:
+def _add(
+    owner: UserType,
+    name: Node,
+    node: Node,
+    keys: dict[str, Node],
+    role: Literal["parameter", "field", "instance"],
+) -> None:
     if identifier(name) in owner.attributes or python_name(name.text) in map(python_name, owner.attributes):
         raise name.error(f"{owner} already has something called {name.text}")
     owner.attributes[name.text] = Attribute(name.text, node, keys, role)
@@ -78,9 +92,11 @@ def _field_keys(node: Node, *more: str) -> dict[str, Node]:
         if (repeat == way) != (f"repeat-{way}" in keys):
             raise keys.get(f"repeat-{way}", node).error(f"repeat: {way} and repeat-{way} go together")
     type_ = keys.get("type")
-    if type_ and not type_.is_map and (NUMBER.fullmatch(type_.text) or BITS.fullmatch(type_.text)):
-        if wrong := [key for key in _RUN_KEYS if key in keys]:
-            raise keys[wrong[0]].error(f"this key has no meaning for a number of the type {type_.text}")
+    name = type_.text if type_ and not type_.is_map else ""
+    if (NUMBER.fullmatch(name) or BITS.fullmatch(name)) and (
+        wrong := [key for key in _RUN_KEYS if key in keys]
+    ):
+        raise keys[wrong[0]].error(f"this key has no meaning for a number of the type {name}")
     if "size" in keys and "size-eos" in keys and keys["size-eos"].truth:
         raise keys["size-eos"].error("give either size or size-eos")
     return keys

@@ -37,7 +37,9 @@ _THIS = Path("this")
 
 
 class Checker:
-    """Works out the expressions of all the types that were loaded together. ``main`` is that of the first file."""
+    """Works out the expressions of all the types that were loaded together. ``main`` is that of the first
+    file.
+    """
 
     def __init__(self, main: UserType, types: Sequence[UserType]) -> None:
         self.main, self.types = main, types
@@ -55,7 +57,9 @@ class Checker:
                 term = When(Context(self, owner, keys["if"]).expect("boolean"), term, Constant(None))
             self._values[attribute] = Typed(term, type_)
         if (found := self._values[attribute]) is None:
-            raise keys["value"].error(f"the type of {attribute.name} depends on itself; cast its use with .as<>")
+            raise keys["value"].error(
+                f"the type of {attribute.name} depends on itself; cast its use with .as<>"
+            )
         return found
 
     def type_of(self, attribute: Attribute, owner: UserType) -> ValueType:
@@ -96,7 +100,8 @@ def can_compare(one: ValueType, other: ValueType) -> bool:
 class Context:
     """One expression, in the type ``owner``.
 
-    ``meanings`` has what differs at this place: ``_``, a field that is being checked, or ``_io.pos`` and its like.
+    ``meanings`` has what differs at this place: ``_``, a field that is being checked, or ``_io.pos`` and its
+    like.
     """
 
     checker: Checker
@@ -177,13 +182,17 @@ class Context:
     def _attribute(self, holder: Any, name: str) -> Typed:
         if name == "_sizeof" and holder.data in ("name", "attribute"):
             outer = self.of(holder.children[0]).type if holder.data == "attribute" else self.owner
-            if isinstance(outer, UserType) and (attribute := outer.attributes.get(holder.children[-1])):
-                if "value" not in attribute.keys:
-                    return self._size(bits_of_attribute(attribute, outer), attribute.name, 8)
+            attribute = outer.attributes.get(holder.children[-1]) if isinstance(outer, UserType) else None
+            if isinstance(outer, UserType) and attribute and "value" not in attribute.keys:
+                return self._size(bits_of_attribute(attribute, outer), attribute.name, 8)
         value = replace(self, is_cast=False).of(holder)
         if value.term == OWN_STREAM and f"_io.{name}" in self.meanings:
             return self.meanings[f"_io.{name}"]
-        return self._inside(value, str(name)) if is_struct(value.type) else call_method(value, name, (), self.node)
+        return (
+            self._inside(value, str(name))
+            if is_struct(value.type)
+            else call_method(value, name, (), self.node)
+        )
 
     def _inside(self, value: Typed, name: str) -> Typed:
         term, type_ = value
@@ -203,7 +212,9 @@ class Context:
         if (attribute := type_.attributes.get(name)) is None:
             raise self.node.error(f"{type_} has no {name}{did_you_mean(name, type_.attributes)}")
         # A cast says what the type is, so a value may be worked out from itself in another record.
-        found = "any" if self.is_cast and "value" in attribute.keys else self.checker.type_of(attribute, type_)
+        found = (
+            "any" if self.is_cast and "value" in attribute.keys else self.checker.type_of(attribute, type_)
+        )
         return Typed(step_into(term, python_name(name)), found)
 
     def _root(self, value: Typed) -> Typed:
@@ -278,7 +289,9 @@ class Context:
     def compare(self, one: Typed, symbol: str, other: Typed) -> Typed:
         is_ordered = one.type in (*_NUMBERS, "string", "bytes")
         if not can_compare(one.type, other.type) or not (is_ordered or symbol in ("==", "!=")):
-            raise self.node.error(f"{symbol} cannot compare {one.term}, which is {one.type}, with {other.type}")
+            raise self.node.error(
+                f"{symbol} cannot compare {one.term}, which is {one.type}, with {other.type}"
+            )
         return Typed(Operation(symbol, (one.term, other.term)), "boolean")
 
     def _truth(self, tree: Any) -> Term:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import reduce
+from functools import partial, reduce
 from typing import Any
 
 from .._codecs.base import Codec, Xor
@@ -143,10 +143,14 @@ class Storage:
         last = self._term("repeat-until", "boolean") if "repeat-until" in self._keys else None
         name, plain = python_name(self.attribute.name), Array(item, count, last=last)
         kinds = [field.kind for held in self.inside for field in held.record._layout_.fields.values()]
-        users = [kind for kind in kinds if any(not p.is_own and p.names[:1] == (name,) for p in paths_in(kind))]
+        users = [
+            kind for kind in kinds if any(not p.is_own and p.names[:1] == (name,) for p in paths_in(kind))
+        ]
         users += [plain] * any(path.names[:1] == (name,) for path in paths_in(plain))
         is_used_at_once = any(not isinstance(kind, Lazy | Formula) for kind in users)
-        return Growing(item, count, last=last, name=name, grows_when_built=is_used_at_once) if users else plain
+        return (
+            Growing(item, count, last=last, name=name, grows_when_built=is_used_at_once) if users else plain
+        )
 
     def _item(self) -> Kind:
         keys = self._keys
@@ -185,13 +189,21 @@ class Storage:
         if number := NUMBER.fullmatch(name):
             size, order = int(number["size"]), self._order(number["order"], "endian")
             if size > 1 and order is None and self.owner.setting("endian") is None:
-                raise node.error(f"{name} needs a byte order: write {name}le or {name}be, or set endian in meta")
-            return Real(size, order) if number["letter"] == "f" else Integer(size, number["letter"] == "s", order, meaning)
+                raise node.error(
+                    f"{name} needs a byte order: write {name}le or {name}be, or set endian in meta"
+                )
+            return (
+                Real(size, order)
+                if number["letter"] == "f"
+                else Integer(size, number["letter"] == "s", order, meaning)
+            )
         if bits := BITS.fullmatch(name):
             if not 0 < (width := int(bits["size"][:5])) <= MOST_BITS:
                 raise node.error(f"a number has 1 to {MOST_BITS} bits")
             meaning = bool if width == 1 and meaning is int else meaning
-            return BitInteger(Constant(width), self._order(bits["order"], "bit-endian") or "big", meaning=meaning)
+            return BitInteger(
+                Constant(width), self._order(bits["order"], "bit-endian") or "big", meaning=meaning
+            )
         if name in ("str", "strz"):
             return self._text(node, ends_at_nul=name == "strz")
         return self._record(self.owner.find_type(name, node), arguments, node)
@@ -209,7 +221,7 @@ class Storage:
         is_usual = not self._keys.keys() & {"terminator", "pad-right", "include", "process", "size-eos"}
         if ends_at_nul and is_usual and "size" in self._keys:
             return Chars(Amount(self._term("size", "integer")), encoding=encoding, pad=nul)
-        return self._run(lambda *place: Chars(*place, encoding=encoding), node, nul if ends_at_nul else None)
+        return self._run(partial(Chars, encoding=encoding), node, nul if ends_at_nul else None)
 
     def _record(self, type_: UserType, trees: list[Any], node: Node) -> Kind:
         parameters = [each for each in type_.attributes.values() if each.role == "parameter"]
@@ -228,12 +240,16 @@ class Storage:
         record = Nested(type_.record._layout_, arguments=arguments)
         is_framed = self._keys.keys() & {"size", "terminator"} or self._flag("size-eos", default=False)
         if "process" in self._keys and not is_framed:
-            raise self._keys["process"].error("it needs a size, size-eos or a terminator, to say what is processed")
+            raise self._keys["process"].error(
+                "it needs a size, size-eos or a terminator, to say what is processed"
+            )
         return self._framed(record, None, as_stream=True) if is_framed else record
 
     def _terminator(self, usual: bytes | None) -> bytes | None:
         node = self._keys.get("terminator")
-        return usual if node is None else bytes(each.byte for each in (node.items() if node.is_list else [node]))
+        return (
+            usual if node is None else bytes(each.byte for each in (node.items() if node.is_list else [node]))
+        )
 
     def _run(self, make: Any, node: Node, usual_terminator: bytes | None = None) -> Kind:
         """Bytes or text, which ``make`` gives for an amount and a terminator."""
@@ -245,7 +261,13 @@ class Storage:
         kind: Kind
         if is_plain and not terminator:
             kind = make(None if to_end else Amount(self._term("size", "integer")))
-        elif is_plain and not to_end and "size" not in keys and (terminator == usual_terminator or make is Blob) and len(terminator or b"") == 1:
+        elif (
+            is_plain
+            and not to_end
+            and "size" not in keys
+            and (terminator == usual_terminator or make is Blob)
+            and len(terminator or b"") == 1
+        ):
             kind = make(None, terminator)
         else:
             kind = self._framed(make(), usual_terminator, as_stream=False)
@@ -258,7 +280,9 @@ class Storage:
             inner, as_stream = Transformed(whole, codec=self._codec(keys["process"])), False
         amount = Amount(self._term("size", "integer")) if "size" in keys else None
         if not terminator and "pad-right" not in keys:
-            return Sized(inner, as_stream, amount=amount) if amount else AllBut(inner, as_stream, leave_bytes=0)
+            return (
+                Sized(inner, as_stream, amount=amount) if amount else AllBut(inner, as_stream, leave_bytes=0)
+            )
         return Delimited(
             inner,
             as_stream,
@@ -274,7 +298,9 @@ class Storage:
     def _codec(self, node: Node) -> Codec:
         name = node.text.partition("(")[0].strip()
         if name not in ("zlib", "xor", "rol", "ror"):
-            raise node.error(f"the process {name} needs code of your own; zlib, xor, rol and ror are built in")
+            raise node.error(
+                f"the process {name} needs code of your own; zlib, xor, rol and ror are built in"
+            )
         values = [self._context(node).of(tree) for tree in parse(node, "type_use").children[1:]]
         if name == "zlib" and not values:
             return Zlib()
@@ -290,19 +316,31 @@ class Storage:
 
     def _validated(self, kind: Kind) -> Kind:
         keys = self._keys
-        tests = [Operation("==", (_ITEM, Constant(contents_of(keys["contents"]))))] if "contents" in keys else []
+        tests = (
+            [Operation("==", (_ITEM, Constant(contents_of(keys["contents"]))))] if "contents" in keys else []
+        )
         found: list[Term] = [*tests, *(self._tests(keys["valid"]) if "valid" in keys else ())]
-        return Checked(kind, reduce(lambda one, other: When(one, other, Constant(False)), found)) if found else kind
+        return (
+            Checked(kind, reduce(lambda one, other: When(one, other, Constant(False)), found))
+            if found
+            else kind
+        )
 
     def _tests(self, node: Node) -> list[Term]:
-        keys = node.entries(("eq", "min", "max", "any-of", "expr", "in-enum")) if node.is_map else {"eq": node}
+        keys = (
+            node.entries(("eq", "min", "max", "any-of", "expr", "in-enum")) if node.is_map else {"eq": node}
+        )
         value = Typed(_ITEM, item_type(self.attribute, self.owner))
 
         def compared(symbol: str, other: Node) -> Term:
             context = self._context(other, with_item=True)
             return context.compare(value, symbol, context.whole()).term
 
-        tests = [compared(symbol, keys[key]) for key, symbol in (("eq", "=="), ("min", ">="), ("max", "<=")) if key in keys]
+        tests = [
+            compared(symbol, keys[key])
+            for key, symbol in (("eq", "=="), ("min", ">="), ("max", "<="))
+            if key in keys
+        ]
         if "any-of" in keys:
             choices = [compared("==", each).children()[1] for each in keys["any-of"].items()]
             tests.append(Operation("one_of", (_ITEM, *choices)))
@@ -320,4 +358,6 @@ def _can_pass(given: ValueType, wanted: ValueType) -> bool:
     if isinstance(given, ListOf) and isinstance(wanted, ListOf):
         return _can_pass(given.item, wanted.item)
     is_narrowed = (given, wanted) == ("float", "integer")
-    return (can_compare(given, wanted) and not is_narrowed) or (is_struct(given) and "struct" in (given, wanted) and is_struct(wanted))
+    return (can_compare(given, wanted) and not is_narrowed) or (
+        is_struct(given) and "struct" in (given, wanted) and is_struct(wanted)
+    )

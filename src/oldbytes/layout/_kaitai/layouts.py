@@ -88,7 +88,9 @@ class _Records:
         if node := type_.keys.get("to-string"):
             term = Context(self._checker, type_, node).expect("string")
             type_.record._layout_.scoped |= not term.is_local
-            type_.record.__str__ = lambda record: term.evaluate(getattr(record, "_scope_", None) or Scope(record, None, Stream()))
+            type_.record.__str__ = lambda record: term.evaluate(
+                getattr(record, "_scope_", None) or Scope(record, None, Stream())
+            )
 
     def _field(self, attribute: Attribute, owner: UserType) -> Field:
         name, keys = python_name(attribute.name), attribute.keys
@@ -100,7 +102,12 @@ class _Records:
             return Field(name, Formula(_python_type(type_), term=term, live=True), doc)
         kind = Storage(self._checker, owner, attribute, self._reachable(self._held(attribute, owner))).kind()
         if attribute.role == "field" and keys.keys() & {"contents", "if", "repeat", "valid"} == {"contents"}:
-            return Field(name, next(each for each in kind.walk() if isinstance(each, Blob)), doc, constant=contents_of(keys["contents"]))
+            return Field(
+                name,
+                next(each for each in kind.walk() if isinstance(each, Blob)),
+                doc,
+                constant=contents_of(keys["contents"]),
+            )
         return Field(name, kind, doc)
 
 
@@ -120,11 +127,15 @@ def _default_what_is_worked_out(fields: list[Field]) -> None:
 
 def _needs_position(attribute: Attribute) -> bool:
     others = (node for key, node in attribute.keys.items() if key not in ("io", "if", "doc", "doc-ref"))
-    return "io" in attribute.keys and any(re.search(r"(?<![\w.])_io\s*\.\s*pos", str(node.raw.value)) for node in others)
+    return "io" in attribute.keys and any(
+        re.search(r"(?<![\w.])_io\s*\.\s*pos", str(node.raw.value)) for node in others
+    )
 
 
 def _in_order(fields: list[Field]) -> list[Field]:
-    """Kaitai works an instance out when it is first used. One that asks for the stream's position must be so too."""
+    """Kaitai works an instance out when it is first used. One that asks for the stream's position must be so
+    too.
+    """
     instances = {field.name: field for field in fields if isinstance(field.kind, Formula) or _is_lazy(field)}
     ordered: dict[str, Field] = {}
 

@@ -26,10 +26,13 @@ class Source:
 
 
 Finder = Callable[[int, Node], int]
-"""Given a source's position and one of its imports, gives the position of that one, adding it if it is new."""
+"""Given a source's position and one of its imports, gives the position of that one, adding it if it is new.
+"""
 
 
-def load_ksy(path: str | os.PathLike[str], import_paths: Iterable[str | os.PathLike[str]] = ()) -> type[Record]:
+def load_ksy(
+    path: str | os.PathLike[str], import_paths: Iterable[str | os.PathLike[str]] = ()
+) -> type[Record]:
     """The record that a Kaitai Struct description stands for. Its attributes are the fields and instances.
 
     An import is looked for beside the file, in ``import_paths``, and then in the folders above the file.
@@ -81,6 +84,8 @@ def _load(sources: list[Source], find: Finder) -> type[Record]:
             top.imports = [files[position] for position in source.imports.values()]
         make_records(files)
     except RecursionError:
-        raise DeclarationError("its types or values rest on each other too deeply", file=sources[0].name) from None
+        raise DeclarationError(
+            "its types or values rest on each other too deeply", file=sources[0].name
+        ) from None
     files[0].record._sources_ = sources
     return cast("type[Record]", files[0].record)

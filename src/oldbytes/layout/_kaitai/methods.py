@@ -1,7 +1,7 @@
 """The methods that Kaitai's values have, such as ``.length`` and ``.to_i``."""
 
 import codecs
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -46,7 +46,7 @@ def _to_integer(text: str, base: int = 10) -> int:
     return int(text, base)
 
 
-_Method = tuple[Callable[..., Any], ValueType, Sequence[Sequence[ValueType]]]
+_Method = tuple[Any, ValueType, Sequence[Sequence[ValueType]]]
 """The function, the type that it gives, and the lists of arguments that it takes."""
 _TO_INTEGER: _Method = (int, "integer", [()])
 _METHODS: dict[object, dict[str, _Method]] = {
@@ -69,11 +69,19 @@ def call_method(value: Typed, name: str, arguments: Sequence[Typed], node: Node)
         return properties[name]
     methods = _METHODS.get(Enumeration if isinstance(value.type, Enumeration) else value.type, {})
     if name not in methods:
-        kind = "a struct of several possible types, so cast it with .as<>," if value.type == "struct" else value.type
-        raise node.error(f"{value.term} is {kind} and has no {name}{did_you_mean(name, [*properties, *methods])}")
+        kind = (
+            "a struct of several possible types, so cast it with .as<>,"
+            if value.type == "struct"
+            else value.type
+        )
+        raise node.error(
+            f"{value.term} is {kind} and has no {name}{did_you_mean(name, [*properties, *methods])}"
+        )
     function, gives, signatures = methods[name]
     if tuple(each.type for each in arguments) not in signatures:
-        raise node.error(f"{name} takes {' or '.join(' and '.join(map(str, each)) or 'nothing' for each in signatures)}")
+        raise node.error(
+            f"{name} takes {' or '.join(' and '.join(map(str, each)) or 'nothing' for each in signatures)}"
+        )
     terms = [each.term for each in arguments]
     if value.type == "bytes":
         if not isinstance(terms[0], Constant):
@@ -86,7 +94,9 @@ def _properties(value: Typed) -> dict[str, Typed]:
     term, type_ = value
     length = Typed(Operation("length_of", (term,)), "integer")
     if type_ == "stream":
-        position, size = (Here(), StreamSize()) if term == OWN_STREAM else (PositionIn(term), StreamSize(term))
+        position, size = (
+            (Here(), StreamSize()) if term == OWN_STREAM else (PositionIn(term), StreamSize(term))
+        )
         at_end = Typed(Operation(">=", (position, size)), "boolean")
         return {"pos": Typed(position, "integer"), "size": Typed(size, "integer"), "eof": at_end}
     if type_ != "bytes" and not isinstance(type_, ListOf):

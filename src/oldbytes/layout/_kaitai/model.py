@@ -67,7 +67,7 @@ def switch_of(node: Node) -> tuple[Node, list[tuple[Node, Node]]]:
 
 @dataclass(eq=False)
 class UserType:
-    """``outer`` is the type in whose ``types`` it stands. The type of a whole file has none, but has imports."""
+    """``outer`` is the type in whose ``types`` it stands. That of a whole file has none, but has imports."""
 
     name: str
     node: Node
@@ -128,7 +128,9 @@ class UserType:
         if found := self.lookup(split_name(written)):
             return found
         if (opaque := self.setting("ks-opaque-types")) and opaque.truth:
-            raise node.error(f"{written} is an opaque type, which needs code of your own; describe it, or import it")
+            raise node.error(
+                f"{written} is an opaque type, which needs code of your own; describe it, or import it"
+            )
         known = [name for scope in self._scopes() for name in scope]
         raise node.error(f"there is no type {written}{did_you_mean(written, known)}")
 

@@ -1,15 +1,15 @@
-"""What can be known of an attribute without evaluating anything: the type of its stored value, and its size."""
+"""What is known of an attribute without evaluating anything: the type of its stored value, and its size."""
 
 from functools import reduce
 from itertools import takewhile
 
 from .model import BITS, NUMBER, Attribute, ListOf, UserType, ValueType, common_type
-from .syntax import parse
+from .syntax import Syntax, parse
 from .yaml_nodes import Node
 
 _PLAIN: dict[str, ValueType] = {
-    "bytes": "bytes", "str": "string", "strz": "string", "bool": "boolean", "struct": "struct", "io": "stream",
-    "any": "any",
+    "bytes": "bytes", "str": "string", "strz": "string", "bool": "boolean", "struct": "struct",
+    "io": "stream", "any": "any",
 }  # fmt: skip
 
 
@@ -28,9 +28,9 @@ def stored_type(node: Node, owner: UserType) -> ValueType:
     return type_called(name, owner, node) if is_built_in else owner.find_type(name, node)
 
 
-def named_type(node: Node, owner: UserType, tree: object = None) -> ValueType:
+def named_type(node: Node, owner: UserType, tree: Syntax | None = None) -> ValueType:
     """That of a parameter or a cast, such as ``u4[]``."""
-    name, *is_list = getattr(tree or parse(node, "type_name"), "children", ())
+    name, *is_list = (tree or parse(node, "type_name")).children
     type_ = type_called(str(name), owner, node)
     return ListOf(type_) if is_list else type_
 
@@ -59,7 +59,7 @@ def bits_of_type(name: str, owner: UserType, node: Node, depth: int = 0) -> int 
     if match := NUMBER.fullmatch(name) or BITS.fullmatch(name):
         return int(match["size"]) * (1 if name[0] == "b" else 8)
     found = None if name in ("str", "strz") or depth > 50 else owner.find_type(name, node)
-    return found and bits_of(found, depth + 1)
+    return bits_of(found, depth + 1) if found else None
 
 
 def bits_of(type_: UserType, depth: int = 0) -> int | None:
@@ -90,7 +90,9 @@ def spare_bits_before(attribute: Attribute, owner: UserType) -> int:
     """What the bit fields just before it leave unread of their last byte."""
     taken = 0
     for each in takewhile(lambda each: each is not attribute, owner.attributes.values()):
-        is_bits = "type" in each.keys and not each.keys["type"].is_map and BITS.fullmatch(each.keys["type"].text)
+        is_bits = (
+            "type" in each.keys and not each.keys["type"].is_map and BITS.fullmatch(each.keys["type"].text)
+        )
         bits = is_bits and bits_of_attribute(each, owner)
         taken = taken + bits if bits else 0
     return -taken % 8

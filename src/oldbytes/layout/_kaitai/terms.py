@@ -19,7 +19,7 @@ from .._kinds.lists import Array, Take
 
 @dataclass(frozen=True)
 class ImportedRoot(Path):
-    """A path from ``_root`` in an imported file, where that is the outermost of the file's own ``records``."""
+    """A path from ``_root`` in an imported file: there it is the outermost of the file's own ``records``."""
 
     records: frozenset[type] = frozenset()
 

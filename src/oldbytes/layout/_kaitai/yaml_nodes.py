@@ -21,10 +21,20 @@ class Node:
     key: str = ""
 
     def error(self, message: str) -> DeclarationError:
-        return DeclarationError(message, file=self.file, line=self.raw.start_mark.line + 1, where=self.key or None)
+        return DeclarationError(
+            message, file=self.file, line=self.raw.start_mark.line + 1, where=self.key or None
+        )
 
     def _expected(self, what: str) -> DeclarationError:
-        found = "a list" if self.is_list else "a map" if self.is_map else brief(self.raw.value) if self.raw.value else "nothing"
+        found = (
+            "a list"
+            if self.is_list
+            else "a map"
+            if self.is_map
+            else brief(self.raw.value)
+            if self.raw.value
+            else "nothing"
+        )
         return self.error(f"expected {what}, found {found}")
 
     @property
@@ -37,7 +47,9 @@ class Node:
 
     @property
     def is_integer(self) -> bool:
-        return self.raw.tag == f"{_TAG}int" or (not getattr(self.raw, "style", True) and self.raw.value.startswith("0o"))
+        return self.raw.tag == f"{_TAG}int" or (
+            not getattr(self.raw, "style", True) and self.raw.value.startswith("0o")
+        )
 
     @property
     def is_float(self) -> bool:
@@ -97,7 +109,9 @@ class Node:
             if key.text in allowed:
                 found[key.text] = value
             elif not key.text.startswith("-"):
-                hint = did_you_mean(key.text, allowed) or f"; here it can have {abridged(sorted(allowed), 30)}"
+                hint = (
+                    did_you_mean(key.text, allowed) or f"; here it can have {abridged(sorted(allowed), 30)}"
+                )
                 raise key.error(f"this key has no meaning here{hint}")
         if missing := [name for name in required if name not in found]:
             raise self.error(f"it needs the key {missing[0]}")

@@ -173,9 +173,10 @@ def unexplained_bytes(reader: Reader) -> int:
     in_file = (
         rest
         for stream, rest in reader.reading.skipped
-        if stream.lender is None and stream.space is reader.stream
+        if stream.lender is None and stream.space is reader.stream and not getattr(stream, "is_lent", False)
     )
-    return sum(rest if isinstance(rest, int) else rest.unexplained_bytes for rest in in_file)
+    total = sum(rest if isinstance(rest, int) else rest.unexplained_bytes for rest in in_file)
+    return min(total, reader.stream.size)  # Two pointers to one place count its gaps twice.
 
 
 class Built(NamedTuple):

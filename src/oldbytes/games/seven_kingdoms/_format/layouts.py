@@ -1,4 +1,14 @@
-"""The bytes of every family of files. docs/reference/seven-kingdoms.md says what they mean."""
+"""The bytes of every family of files. Numbers are little-endian, and nothing is aligned.
+
+- In an index, offsets count from the file's start, and an entry ends where the next slot points. The game
+  takes the first name that matches.
+- No flag says whether a picture is compressed: it is if it has fewer bytes than pixels. Then 248 and a count,
+  or 249 to 255 for 7 down to 1, stand for transparent pixels. Runs cross the ends of rows.
+- A palette has 256 colours, but ``CREDITS6.COL`` stops at 235.
+- A table is dBASE III. A column whose name ends in ``PTR`` claims to be 4 characters and holds a binary u32.
+  ``RACENAME`` is in code page 850, with þ and Þ swapped as the engine has them, and the others in Latin-1.
+- A sound is a whole WAV file: PCM, 8 or 16 bits, mono or stereo.
+"""
 
 from functools import cache
 from typing import Annotated

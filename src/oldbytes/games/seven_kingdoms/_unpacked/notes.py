@@ -1,4 +1,38 @@
-"""The JSON files beside the editable ones, which hold what those cannot: order, forms and junk."""
+"""The JSON files beside the editable ones, which hold what those cannot: order, forms and junk.
+
+A container's folder has ``_index.json``. The other files of a folder share ``_files.json``, with an object
+for each under ``files``. Both have ``"version": 1``. Bytes are in base64, and any other key may be absent.
+
+- ``entries``, of an archive: the entries in order: a file's name, or an object with ``file`` and further
+  keys.
+- ``tail``, of an archive, font or table: the bytes after its end; for a table ``1A`` if absent.
+- ``name``, ``name_bytes``, ``end_name``, of an entry; an archive: a name that is not the file's; a whole
+  slot, if it has junk.
+- ``form``, ``solid``, of a picture: a form that is not the file's usual one; that index 255 is a colour.
+- ``twins``, of a picture: the pixels whose colour is in the palette more than once, so that they survive
+  RGB.
+- ``cut_out``, of a picture: whether it had transparent pixels, if that is unusual for its file: sprites,
+  cursors and glyphs have them.
+- ``encoded``, of a picture: a compressed stream that the encoder would write otherwise. ``--rebuild``
+  ignores it.
+- ``colours``, of whatever has pictures: the palette, if it was not unpacked too.
+- ``marks``, ``header``, of a palette: checksums of it as the PNG files have it; an unusual header.
+- ``date``, ``columns``, ``header``, of a table: its header as text or, if that would lose anything, as
+  bytes.
+- ``fixed_rows``, ``saved_rows``, of a table: what identifies each row that cannot move.
+- ``unordered``, of a table: the groups of rows that came out of order, and stay so. Without it no group is
+  sorted.
+- ``saved_counts``, of a set: how many rows its scenarios count on, if they were left outside.
+- ``translated``, of a text: its CRC-32, in a game that has other languages.
+- ``line_height``, ``codes``, ``glyphs``, of a font: its line's height, its first and last slot, and each
+  glyph's ``twins`` and ``cut_out``.
+- ``largest``, ``stated_largest``, of a font: what its glyphs need and what its header says, if they differ.
+- ``line_ends``, of a text: ``lf`` or ``mixed``, if not ``crlf``.
+- ``pointed_at_by``, ``spot``, of a picture file; its entry: the table left outside; the offset and size
+  that it knows.
+- ``numbered_by``, ``row_count``, ``order_mark``, of a table: the table left outside, and a checksum of the
+  rows' order.
+"""
 
 import binascii
 from collections.abc import Mapping

@@ -1,7 +1,7 @@
 """The methods that Kaitai's values have, such as ``.length`` and ``.to_i``."""
 
 import codecs
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -46,20 +46,24 @@ def _to_integer(text: str, base: int = 10) -> int:
     return int(text, base)
 
 
-_Method = tuple[Any, ValueType, Sequence[Sequence[ValueType]]]
-"""The function, the type that it gives, and the lists of arguments that it takes."""
-_TO_INTEGER: _Method = (int, "integer", [()])
+class _Method(NamedTuple):
+    function: Callable[..., Any]
+    gives: ValueType
+    signatures: Sequence[Sequence[ValueType]]
+
+
+_TO_INTEGER = _Method(int, "integer", [()])
 _METHODS: dict[object, dict[str, _Method]] = {
-    "integer": {"to_s": (str, "string", [()])},
+    "integer": {"to_s": _Method(str, "string", [()])},
     "float": {"to_i": _TO_INTEGER},
     "boolean": {"to_i": _TO_INTEGER},
     Enumeration: {"to_i": _TO_INTEGER},
     "string": {
-        "to_i": (_to_integer, "integer", [(), ("integer",)]),
-        "reverse": (lambda text: text[::-1], "string", [()]),
-        "substring": (lambda text, start, stop: text[start:stop], "string", [("integer", "integer")]),
+        "to_i": _Method(_to_integer, "integer", [(), ("integer",)]),
+        "reverse": _Method(lambda text: text[::-1], "string", [()]),
+        "substring": _Method(lambda text, start, stop: text[start:stop], "string", [("integer", "integer")]),
     },
-    "bytes": {"to_s": (lambda data, encoding: bytes(data).decode(encoding), "string", [("string",)])},
+    "bytes": {"to_s": _Method(lambda data, encoding: bytes(data).decode(encoding), "string", [("string",)])},
 }
 
 

@@ -12,6 +12,7 @@ from oldbytes.games.reallive._archive.scenario import Scenario
 from oldbytes.games.reallive._assembly import assemble, disassemble
 from oldbytes.layout import layout_format
 from oldbytes.plugin._registry import installed_formats
+from tests.games.reallive.media.making import small_files
 
 from . import samples
 from .examining import files_in, opened, write_files
@@ -140,6 +141,7 @@ TARGETS = {
         ".bin",
     ),
     "pack-reallive": packing(_novel, ".rlasm", ".json"),
+    "pack-reallive-media": packing(lambda: _each(small_files()), ".json", ".png", ".wav", ".ogg"),
     "pack-layout": packing(_declared, ".json", ".csv"),
     "pack-gamemaker": packing(lambda: _each(samples.game("gamemaker")), ".json", ".wrappings"),
     "assembly": Target(_assembly_seeds, assembly),

@@ -3,6 +3,7 @@
 python dev.py demo          unpack the sample game, repaint its menu, pack it and show the difference
 python dev.py studio [PATH] open the sample game, or your own, in the browser
 python dev.py test [ARGS]   lint, type-check and test; ARGS go to pytest
+python dev.py test --quick  lint, and try the start of each test file
 python dev.py benchmark     run every benchmark beside its peers
 """
 
@@ -24,8 +25,8 @@ PIP_INSTALL = ("python", "-m", "pip", "install", "-q", "--disable-pip-version-ch
 PINNED = ("-c", "constraints.txt")
 
 
-def run(*command: str, cwd: Path = ROOT, allowed: tuple[int, ...] = (0,)) -> None:
-    """Run one of the environment's programs, and stop if it fails."""
+def run(*command: str, cwd: Path = ROOT, allowed: tuple[int, ...] = (0,)) -> int:
+    """Run one of the environment's programs, and stop unless its exit status is allowed."""
     print("$", *command, flush=True)
     process = subprocess.Popen([str(PROGRAMS / command[0]), *command[1:]], cwd=cwd)
     try:
@@ -35,6 +36,7 @@ def run(*command: str, cwd: Path = ROOT, allowed: tuple[int, ...] = (0,)) -> Non
         raise
     if status not in allowed:
         sys.exit(status)
+    return status
 
 
 def build_inputs() -> str:
@@ -114,10 +116,13 @@ def test(arguments: list[str]) -> None:
     set_up(for_development=True)
     run("ruff", "check")
     run("ruff", "format", "--check", "--quiet")
-    for platform in ("linux", "win32"):
-        run("mypy", "--platform", platform, "--cache-dir", f".mypy_cache/{platform}")
     run("lint-imports", "--no-logo")
-    run_bundler("--check")
+    if "--quick" in arguments:
+        arguments = ["-rfE", *arguments]  # Or each skipped test is listed.
+    else:
+        for platform in ("linux", "win32"):
+            run("mypy", "--platform", platform, "--cache-dir", f".mypy_cache/{platform}")
+        run_bundler("--check")
     update_page()
     run("pytest", "-q", "-n", "auto", "--dist", "loadfile", *arguments)
 
@@ -125,9 +130,13 @@ def test(arguments: list[str]) -> None:
 def benchmark() -> None:
     set_up(for_development=True)
     update_page()
+    unfinished = []
     for script in sorted((ROOT / "benchmarks").glob("*.py")):
-        if '__name__ == "__main__"' in script.read_text(encoding="utf-8"):
-            run("python", f"benchmarks/{script.name}")
+        is_program = '__name__ == "__main__"' in script.read_text(encoding="utf-8")
+        if is_program and run("python", f"benchmarks/{script.name}", allowed=(0, 1, 2)):
+            unfinished.append(script.name)
+    if unfinished:
+        sys.exit(f"Not measured: {', '.join(unfinished)}. Each script's first lines say what it needs.")
 
 
 def main() -> None:

@@ -11,11 +11,21 @@ from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 
 from oldbytes.cli._main import oldbytes
+from tests.quick import QuickRun
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=[HealthCheck.too_slow]
 )
 settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="run only the first moments of each test file")
+
+
+def pytest_configure(config):
+    if config.getoption("quick"):
+        config.pluginmanager.register(QuickRun())
 
 
 @dataclass

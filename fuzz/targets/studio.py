@@ -14,6 +14,7 @@ from urllib.parse import quote, unquote
 from fuzz.harness import Target
 from oldbytes.core import Error, Picture, Workspace, to_png
 from oldbytes.plugin._registry import installed_formats
+from oldbytes.studio._hex import findings
 from oldbytes.studio._server import hub
 from oldbytes.studio._server.guard import Guard
 from oldbytes.studio._server.routes import make_app
@@ -48,6 +49,7 @@ def _upload(data):
 def _shell():
     cursors, page = _on("RESOURCE/CURSOR.RES"), {"start": 0, "count": 9}
     table, nowhere = _on("RESOURCE/I_RAW.RES"), {"offset": None, "line": None, "column": None}
+    unknown, look = _on("probe.bin"), {"width": 2, "depth": "4 bits", "palette": _upload(bytes(768))}
     return {
         "browse": [
             _on("RESOURCE/")("assets", **page),
@@ -72,6 +74,15 @@ def _shell():
             cursors("find", anchor=None, typed="0x41 é", encoding="cp1252", start=5),
             ["locate", {"file": "RESOURCE/CURSOR.RES", "where": "rows[0]", **nowhere}],
             ["locate", {"file": "RESOURCE/CURSOR.RES", "where": None, **nowhere, "line": 1, "column": 2}],
+        ],
+        "unknown": [
+            unknown("findings"),
+            unknown("find_number", typed="0"),
+            unknown("as_picture", anchor=None, offset=0, size=None, look=look),
+            unknown("make_picture", name="dot", offset=0, size=1, look=look),
+            unknown("make_field", name="gold", offset=1, size=2, type="u16", order="big", encoding="cp437"),
+            ["depths", {}],
+            ["at_stake", {}],
         ],
         "edit": [
             cursors("duplicate", path="rows", index=0),
@@ -294,6 +305,7 @@ def _application(game, scratch):
         mock.patch.object(log, "handlers", [heard]),
         mock.patch.object(hub, "Worker", _Worker),
         mock.patch.multiple(checker, threading=SimpleNamespace(Thread=_thread), _QUIET_SECONDS=0),
+        mock.patch.object(findings, "threading", SimpleNamespace(Thread=_thread, Lock=nullcontext)),
         mock.patch("os.fsync"),
         closing(Session(lambda: Workspace(scratch, installed_formats()))) as session,
     ):
@@ -349,7 +361,7 @@ def converse(game, name, content, scratch):
         texts = [_request(number, *pair) for number, pair in enumerate(json.loads(content))]
     except (ValueError, TypeError, RecursionError):
         texts = [content.decode(errors="replace")]
-    (scratch / "probe.bin").write_bytes(b"\0")
+    (scratch / "probe.bin").write_bytes(bytes(4))
     on_probe = _on("probe.bin")
     probe = [_request(-1, *on_probe("overwrite", offset=0, data=_upload(b"!"))), _request(-2, "save", {})]
     with _application(game, scratch) as application:
@@ -358,7 +370,7 @@ def converse(game, name, content, scratch):
         reply["id"]: reply["error"] for reply in replies if "error" in reply and isinstance(reply["id"], int)
     }
     assert all(error["message"].strip() for error in refusals.values())
-    assert (scratch / "probe.bin").read_bytes() == b"!", f"the session no longer works: {refusals}"
+    assert (scratch / "probe.bin").read_bytes()[:1] == b"!", f"the session no longer works: {refusals}"
     return refusals
 
 

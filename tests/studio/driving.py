@@ -7,7 +7,7 @@ import signal
 import subprocess
 import sys
 import tempfile
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 from urllib.parse import urlencode, urlsplit
@@ -58,6 +58,14 @@ class Server:
         assert self.address.startswith("http://127.0.0.1:"), self.stop()
         self.host = urlsplit(self.address).netloc
         self.token = self.address.rpartition("=")[2]
+
+    def decline_to_end(self):
+        """Press Ctrl+C once, where the studio asks for a second."""
+        said = os.fstat(self._errors.fileno()).st_size
+        self.process.send_signal(signal.SIGINT)
+        while os.fstat(self._errors.fileno()).st_size == said:
+            with suppress(subprocess.TimeoutExpired):
+                raise AssertionError(f"it ended at once, with status {self.process.wait(0.05)}")
 
     def stop(self):
         """End it as Ctrl+C does, and return what it wrote to standard error."""

@@ -22,7 +22,7 @@ def test_a_file_over_64_mib_is_checked_only_on_request(tmp_path):
     write_zeros(tmp_path / "over", (64 << 20) + 1)
     statuses = SimpleQueue()
     with closing(Session(lambda: Workspace(tmp_path, []))) as session:
-        api = Api(session, statuses.put)
+        api = Api(session, lambda news: statuses.put(news["status"]))
         for version, (everything, skipped) in enumerate([(False, 1), (True, 0)], 1):
             api.check(everything)
             while (status := statuses.get(timeout=60))["version"] < version:

@@ -1,5 +1,6 @@
 """What the page may ask for. Every public method is a request; web/src/server/ is the other side."""
 
+from base64 import b64encode
 from collections.abc import Callable, Generator, Mapping, Sequence
 from fnmatch import fnmatchcase
 from typing import Any, NotRequired, TypedDict
@@ -16,13 +17,18 @@ from oldbytes.core import (
     bind_arguments,
     fold_name,
     to_json,
+    to_png,
 )
 from oldbytes.plugin import Game, Option
 from oldbytes.plugin._registry import installed_games
 
 from ._backends import Backends, describe_view, views_of
+from ._hex import declaring
 from ._hex import pages as hex_view
 from ._hex import text as hex_text
+from ._hex.findings import Scanner
+from ._hex.numbers import find_number
+from ._hex.pictures import DEPTHS, Look
 from ._panes import fields
 from ._panes.asset_names import members_of
 from ._panes.assets import Assets, kind_of
@@ -69,12 +75,13 @@ def _done(transaction: Transaction | None) -> str | None:
 
 
 class Api:
-    def __init__(self, session: Session, on_check: Callable[[Json], None]) -> None:
+    def __init__(self, session: Session, announce: Callable[[Json], None]) -> None:
         self._session = session
         self._assets = Assets(session)
         self._backends = Backends()
         self._mod = Mod(session)
-        self._checker = Checker(session, on_check)
+        self._checker = Checker(session, lambda status: announce({"event": "check", "status": status}))
+        self._scanner = Scanner(session, lambda: announce({"event": "scan"}))
 
     def _document(self, asset: Asset) -> Document:
         return self._session.document(asset["file"], asset.get("member", ""))
@@ -107,6 +114,7 @@ class Api:
             "format": document.format.name,
             "formatTitle": document.format.title,
             "size": len(document.source),
+            "whyUndeclarable": declaring.why_undeclarable(document),
             "trail": self._assets.trail(document),
             "views": [describe_view(name, view) for name, view in views_of(document).items()],
             "operations": [
@@ -207,6 +215,42 @@ class Api:
             except Error:
                 raise missing from None
 
+    # An unknown file
+
+    def findings(self, asset: Asset) -> Json:
+        return self._scanner.findings(self._document(asset))
+
+    def find_number(self, asset: Asset, typed: str) -> Generator[None, None, list[Json]]:
+        return find_number(self._document(asset).source, typed)
+
+    def depths(self) -> dict[str, int]:
+        return {name: bits for name, (bits, _) in DEPTHS.items()}
+
+    def as_picture(self, asset: Asset, anchor: str | None, offset: int, size: int | None, look: Look) -> Json:
+        """Without a ``size`` it takes all from ``offset`` on."""
+        document = self._document(asset)
+        _, stream = hex_view.stream_of(document, anchor)
+        source = stream.source if stream else document.source
+        offset, size = _window(offset, size or len(source), len(source))
+        picture = look.picture(source.window(offset, size))
+        png = b64encode(to_png(picture)).decode()
+        return {"png": png, "height": picture.height, "size": picture.height * look.row_bytes}
+
+    def make_field(
+        self, asset: Asset, name: str, offset: int, size: int, type: str, order: str, encoding: str
+    ) -> str:
+        """This and the next two return the declaration, as ``--layout`` names it."""
+        field = declaring.value_field(name, offset, size, type, order, encoding)
+        return declaring.add_field(self._session, self._document(asset), field)
+
+    def make_picture(self, asset: Asset, name: str, offset: int, size: int, look: Look) -> str:
+        field = declaring.picture_field(name, offset, size, look)
+        return declaring.add_field(self._session, self._document(asset), field)
+
+    def declare_directory(self, asset: Asset) -> str:
+        document = self._document(asset)
+        return declaring.start_declaration(self._session, document, self._scanner.declaration(document))
+
     # Editing
 
     def set(self, asset: Asset, path: str, value: object) -> str | None:
@@ -292,6 +336,10 @@ class Api:
         if option is None:
             raise NotFoundError(f"the option {name!r} cannot be set here")
         self._session.set_option(name, None if value in (None, "") else option.type.accept(value))
+
+    def at_stake(self) -> list[str]:
+        """What is lost if the files are opened afresh, as they are for an option or a declaration."""
+        return self._backends.at_stake(self._session.workspace)
 
     def check(self, everything: bool = False) -> Json:
         self._checker.start(everything=everything)

@@ -7,7 +7,7 @@ from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
-from oldbytes.core import Document, Error, Lazy, NotFoundError, bind_arguments
+from oldbytes.core import Document, Error, Lazy, NotFoundError, Workspace, bind_arguments
 from oldbytes.plugin import View
 from oldbytes.plugin._registry import installed_games
 
@@ -89,6 +89,11 @@ class Backends:
                     if self.call(document, name, "shows", {"path": path}):
                         return view.name
         return None
+
+    def at_stake(self, workspace: Workspace) -> list[str]:
+        """What the backends say would be lost with them."""
+        live = (backend for document, backend in self._made.values() if document.workspace is workspace)
+        return [sentence for backend in live if (sentence := getattr(backend, "at_stake", ""))]
 
     def _backend(self, document: Document, name: str) -> object:
         key = document.file, document.path, name

@@ -1,5 +1,7 @@
 """Playing the illustrated sample in a real browser."""
 
+import sys
+
 from playwright.sync_api import expect
 
 from oldbytes.games.reallive._media import g00
@@ -87,6 +89,19 @@ def test_from_the_title_to_an_ending_across_a_save_and_a_load(studio, demo):
     novel.expect_text("The end.")
     page.get_by_label("Find a variable").fill("intG[0]")
     expect(page.get_by_label("intG[0]", exact=True)).to_have_value("3")
+
+    page.keyboard.press("Control+K")
+    page.keyboard.type("Game options")
+    page.keyboard.press("Enter")
+    asked = []
+    page.on("dialog", lambda dialog: (asked.append(dialog.message), dialog.dismiss()))
+    page.get_by_label("Transform", exact=True).select_option("western")
+    expect(page.get_by_role("dialog")).to_contain_text("It was left as it is")
+    assert asked == ["1 saved game in Play would be lost. Go on?"]
+    page.close()
+    if sys.platform != "win32":
+        tab.server.decline_to_end()
+        assert "1 saved game in Play would be lost; press Ctrl+C again" in tab.server.stop()
 
 
 def test_looking_into_the_picture_and_back_in_time(studio, demo):

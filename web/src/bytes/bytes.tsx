@@ -1,12 +1,14 @@
 /** The tab that every asset has: hex view, field tree and inspector, which select each other. */
+import { useState } from "preact/hooks";
 import { Inspector } from "../inspector/inspector";
 import { inWords, type Json, Split, useQuery } from "../kit";
 import { request, revision } from "../server/connection";
 import { nameOf } from "../server/documents";
 import type { OpenAsset, PlacedNode } from "../server/types";
 import { route } from "../shell/route";
-import { Fields } from "./fields";
 import { Hex } from "./hex";
+import type { Selection } from "./selection";
+import { Tools } from "./tools";
 
 export function Bytes({ asset }: { asset: OpenAsset }) {
   const { path } = route.value;
@@ -14,6 +16,7 @@ export function Bytes({ asset }: { asset: OpenAsset }) {
     () => request<PlacedNode>("nearest", { asset: nameOf(asset), path }),
     [path, revision.value],
   );
+  const [selection, setSelection] = useState<Selection>();
   const isValue = node?.trail.length && node.type.kind !== "record" && node.type.kind !== "list";
   const inspector = (
     <div class="ob-pane ob-side ob-scroll">
@@ -38,9 +41,9 @@ export function Bytes({ asset }: { asset: OpenAsset }) {
           name="field tree"
           side="bottom"
           size={Math.round(innerHeight * 0.4)}
-          pane={<Fields asset={asset} node={node} />}
+          pane={<Tools asset={asset} node={node} selection={selection} />}
         >
-          <Hex asset={asset} node={node} />
+          <Hex asset={asset} node={node} onSelect={setSelection} />
         </Split>
       </Split>
     </div>

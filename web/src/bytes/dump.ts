@@ -56,7 +56,7 @@ export async function loadRows(
   return { total: Math.ceil(reply.size / width), items };
 }
 
-function parseHex(digits: string): Uint8Array {
+export function parseHex(digits: string): Uint8Array {
   return Uint8Array.from(digits.match(/[0-9a-f]{2}/gi) ?? [], (pair) => Number.parseInt(pair, 16));
 }
 

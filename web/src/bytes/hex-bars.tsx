@@ -1,10 +1,11 @@
 /** The bars above and below the hex view. */
 import { Search } from "lucide";
-import { useRef, useState } from "preact/hooks";
+import { useRef } from "preact/hooks";
 import { hex, Icon, plural } from "../kit";
 import { useCommand } from "../shell/commands";
 import { notify } from "../shell/notices";
 import { parseOffset, readNumbers } from "./dump";
+import { byteOrder } from "./selection";
 
 interface ToolsProps {
   /** The decoded stream that the selection is in. */
@@ -108,7 +109,7 @@ export function HexStatus({
   length: number;
   bytes: number[];
 }) {
-  const [little, setLittle] = useState(true);
+  const little = byteOrder.value === "little";
   if (offset === null)
     return (
       <div class="st-hex-status ob-muted">
@@ -119,7 +120,12 @@ export function HexStatus({
     <div class="st-hex-status ob-mono">
       <strong>0x{hex(offset)}</strong>
       {length > 1 && <span>{plural(length, "byte")}</span>}
-      <button type="button" class="ob-badge" title="Switch the byte order" onClick={() => setLittle(!little)}>
+      <button
+        type="button"
+        class="ob-badge"
+        title="Switch the byte order"
+        onClick={() => (byteOrder.value = little ? "big" : "little")}
+      >
         {little ? "little-endian" : "big-endian"}
       </button>
       {readNumbers(bytes, little).map(([name, value]) => (

@@ -9,6 +9,7 @@ import { open, route } from "../shell/route";
 import { type Cell, loadRows } from "./dump";
 import { tintOf } from "./fields";
 import { HexStatus, HexTools } from "./hex-bars";
+import type { Selection } from "./selection";
 
 const ROW_HEIGHT = 20;
 const PAGE_BYTES = 512;
@@ -37,7 +38,13 @@ function useAnchor(node: PlacedNode | undefined): { anchor: string | null; strea
   return kept.current;
 }
 
-export function Hex({ asset, node }: { asset: OpenAsset; node: PlacedNode | undefined }) {
+interface HexProps {
+  asset: OpenAsset;
+  node: PlacedNode | undefined;
+  onSelect(selection: Selection | undefined): void;
+}
+
+export function Hex({ asset, node, onSelect }: HexProps) {
   const named = nameOf(asset);
   const pane = useRef<HTMLDivElement>(null);
   const room = useSize(pane).width;
@@ -98,10 +105,18 @@ export function Hex({ asset, node }: { asset: OpenAsset; node: PlacedNode | unde
       void (
         params !== told.current &&
         typeof params.offset === "number" &&
+        !("size" in params) &&
         moveTo(Math.min(params.offset, size - 1))
       ),
     [params],
   );
+  // A range in the address is of the stored bytes, which may not be showing yet.
+  useLayoutEffect(() => {
+    const { offset, size: length } = params;
+    if (typeof offset !== "number" || typeof length !== "number" || anchor !== null || offset >= size) return;
+    setCursor({ at: offset, from: Math.min(offset + length, size) - 1 });
+    list.current?.reveal(Math.floor(offset / width));
+  }, [params, anchor, rows.total === undefined]);
 
   const put = (at: number, run?: Cursor["run"]) => {
     const last = Math.min(at, size - 1);
@@ -174,6 +189,10 @@ export function Hex({ asset, node }: { asset: OpenAsset; node: PlacedNode | unde
   };
 
   const [low, high] = cursor ? [Math.min(cursor.at, cursor.from), Math.max(cursor.at, cursor.from)] : [0, -1];
+  useLayoutEffect(
+    () => onSelect(cursor ? { offset: low, size: high - low + 1, anchor, encoding } : undefined),
+    [low, high, anchor, encoding],
+  );
   const classOf = (cell: Cell, offset: number) => {
     const [span] = cell.spans;
     const chosen =

@@ -57,6 +57,8 @@ export interface ViewInfo {
 export interface OpenAsset extends Omit<AssetInfo, "views"> {
   formatTitle: string;
   size: number;
+  /** Why the page cannot add fields to its declaration; null if it can. */
+  whyUndeclarable: string | null;
   operations: OperationInfo[];
   kind: AssetKind;
   views: ViewInfo[];
@@ -82,6 +84,7 @@ export type News =
   | { event: "hello"; state: State; uploadBytes: number }
   | { event: "state"; state: State; files: string[] | null }
   | { event: "check"; status: CheckStatus }
+  | { event: "scan" }
   | { event: "warning"; problem: PlacedProblem }
   | { event: "backend"; asset: Asset; view: string; news: Json }
   | { event: "reconnect" };

@@ -68,3 +68,9 @@ export async function showCause({ file, where, offset, line, column }: Problem):
   const found = await request<Found>("locate", { file, where, offset, line, column });
   open({ ...found, params: found.offset === null ? found.params : { offset: found.offset } });
 }
+
+/** A new option or declaration opens the files afresh. This asks first if a view would lose something. */
+export async function mayReopen(): Promise<boolean> {
+  const lost = await request<string[]>("at_stake");
+  return !lost.length || confirm(`${lost.join(". ")}. Go on?`);
+}

@@ -4,6 +4,7 @@ import { Control } from "../inspector/controls";
 import { Field } from "../inspector/field";
 import { IconButton, inWords, type Json, reasonOf, type TypeInfo, useQuery } from "../kit";
 import { edit, request, revision } from "../server/connection";
+import { mayReopen } from "./actions";
 import { Dialog } from "./dialog";
 
 interface Option {
@@ -18,10 +19,13 @@ function OptionField({ name, help, type, value }: Option) {
   const [error, setError] = useState<unknown>();
   const commit = async (next: unknown) => {
     setError(undefined);
-    await edit("set_option", { name, value: next }).catch((refused) => {
+    try {
+      if (!(await mayReopen())) throw new Error("it was left as it is");
+      await edit("set_option", { name, value: next });
+    } catch (refused) {
       setError(refused);
       throw refused;
-    });
+    }
   };
   return (
     <>

@@ -4,6 +4,7 @@ import time
 from bisect import bisect_right
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
+from typing import Any
 
 from oldbytes.core import Document, Error, Location, Node, NotFoundError, Source, Stream
 
@@ -72,12 +73,28 @@ def share_a_value(document: Document, first: int, second: int) -> bool:
     )
 
 
+def field_within(document: Document, start: int, stop: int) -> str | None:
+    """The path of a field that holds some of these bytes. None if they all lie in gaps."""
+    while start < stop:
+        finder = _Finder(None, start, start + 1)
+        finder.search(document.root, _QUICK_SECONDS, thorough=False)
+        if not finder.spans:
+            finder.search(document.root, _QUICK_SECONDS, thorough=True)
+        for (path, _), span in finder.spans.items():
+            if not span["gap"]:
+                return path
+        if not finder.spans:
+            return "a list's count or end mark"
+        start = min(span["stop"] for span in finder.spans.values())
+    return None
+
+
 class _Finder:
     def __init__(self, stream: Stream | None, start: int, stop: int) -> None:
         self._stream = stream
         self._start = start
         self._stop = stop
-        self.spans: dict[tuple[str, int], Json] = {}
+        self.spans: dict[tuple[str, int], dict[str, Any]] = {}
         self.covered: set[int] = set()
         self._containers: list[tuple[Node, int, list[Location]]] = []
 

@@ -30,7 +30,14 @@ T = TypeVar("T")
 _POLL_SECONDS = 0.5
 _MOST_WAITING = 2000
 _CHANGING_STATE = frozenset({"save", "revert", "restore", "discard_leftover"})
-_NEVER_STOPPED = _CHANGING_STATE | {"undo", "redo", "set_option"}
+_NEVER_STOPPED = _CHANGING_STATE | {
+    "undo",
+    "redo",
+    "set_option",
+    "make_field",
+    "make_picture",
+    "declare_directory",
+}
 
 Outbox = asyncio.Queue[str | None]
 """What is to be sent to one window. None closes it."""
@@ -44,7 +51,7 @@ class Hub:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._worker = Worker()
-        self._api = Api(session, lambda status: self._announce({"event": "check", "status": status}))
+        self._api = Api(session, self._announce)
         self._outboxes: set[Outbox] = set()
         self._tasks: set[asyncio.Task[None]] = set()
         self._loop: asyncio.AbstractEventLoop | None = None
@@ -159,6 +166,7 @@ class Hub:
                 return work()
         finally:
             self._session.notice_edits()
+            self._session.at_stake = self._api.at_stake()
             if method in _CHANGING_STATE or self._session.revision != self._told_revision:
                 self._announce_state()
 

@@ -78,20 +78,20 @@ def serve(
 
 
 class _Server(uvicorn.Server):
-    """Asks for a second Ctrl+C if the first would lose edits."""
+    """Asks for a second Ctrl+C if the first would lose edits, or games that were saved in Play."""
 
     def __init__(self, config: uvicorn.Config, session: Session) -> None:
         super().__init__(config)
         self._session = session
-        self._warned_at = -1
+        self._warned_at: tuple[int, list[str]] | None = None
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
-        if sig == signal.SIGINT and self._session.is_at_risk and self._warned_at != self._session.revision:
-            self._warned_at = self._session.revision
-            message = (
-                "the journal could not be written; save in the page, or press Ctrl+C again to end anyway"
-            )
-            warn(Problem("unsaved-edits", "warning", message))
+        session = self._session
+        reasons = [f"{sentence}; " for sentence in session.at_stake]
+        reasons += ["the journal could not be written; save in the page, or "] * session.is_at_risk
+        if sig == signal.SIGINT and reasons and self._warned_at != (session.revision, reasons):
+            self._warned_at = session.revision, reasons
+            warn(Problem("unsaved-edits", "warning", f"{''.join(reasons)}press Ctrl+C again to end anyway"))
         else:
             super().handle_exit(sig, frame)
 

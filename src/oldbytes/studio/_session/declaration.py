@@ -5,11 +5,13 @@ import sys
 import sysconfig
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from types import ModuleType
 
 import oldbytes
-from oldbytes.core import Error
+from oldbytes.core import Error, Format, Match
+from oldbytes.plugin._declarations import load_record
 
 from .state_files import stamp
 
@@ -23,12 +25,21 @@ class Declaration:
     """``reference`` is what ``--layout`` was given: a file or a module, and perhaps a record's name."""
 
     def __init__(self, reference: str) -> None:
+        self.reference = reference
         self._modules: list[str] = []
         named = map(Path, (reference, reference.rpartition(":")[0]))
         self._stamps = {path: stamp(path) for path in named if path.is_file()}
 
     def has_changed(self) -> bool:
         return any(stamp(path) != known for path, known in self._stamps.items())
+
+    def format_for(self, file: str) -> Format:
+        """Load it as the format of that one file, where ``--layout`` claims them all."""
+        from oldbytes.layout import layout_format
+
+        with self.loading():
+            declared = layout_format(load_record(self.reference))
+        return replace(declared, recognise=lambda source, name: Match.CERTAIN if name == file else Match.NO)
 
     @contextmanager
     def loading(self) -> Iterator[None]:

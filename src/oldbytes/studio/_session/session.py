@@ -45,6 +45,8 @@ class Session:
     def __init__(self, reopen: Callable[[], Workspace], layout: str | None = None) -> None:
         self._reopen = reopen
         self._declaration = Declaration(layout) if layout else None
+        self._declared: dict[str, Declaration] = {}
+        """By file, those that were started from the page."""
         self._options: dict[str, object] = {}
         """Those that were changed from the page. None is unset."""
         self.workspace = self._open()
@@ -52,6 +54,8 @@ class Session:
         """Rises whenever anything that the page shows may have changed."""
         self.used_at = 0.0
         """When the page last asked for a document, by `time.monotonic`."""
+        self.at_stake: Sequence[str] = ()
+        """Sentences about what only the views hold, and so goes with the workspace."""
         self._seen_revision = self.workspace.revision
         self._touched: dict[str, int] = {}
         self._seen_history: Sequence[Transaction] = ()
@@ -67,8 +71,10 @@ class Session:
         self._leftovers = self._find_leftovers()
 
     def _open(self) -> Workspace:
+        own = [declaration.format_for(file) for file, declaration in self._declared.items()]
         with self._declaration.loading() if self._declaration else nullcontext():
             workspace = self._reopen()
+        workspace.formats = [*own, *workspace.formats]
         workspace.file_table.confine()
         options = {**workspace.options, **self._options}
         workspace.options = {name: value for name, value in options.items() if value is not None}
@@ -227,7 +233,7 @@ class Session:
 
     def notice_disk(self) -> None:
         """Follow what other programs did. A file with unsaved edits is left for the user to decide on."""
-        if self._declaration and self._declaration.has_changed():
+        if any(each and each.has_changed() for each in (self._declaration, *self._declared.values())):
             self._redeclare()
         stale, edited = self.workspace.file_table.changed_on_disk(), set(self._edited_files())
         self._conflicts = [name for name in stale if name in edited]
@@ -238,10 +244,27 @@ class Session:
 
     def _redeclare(self) -> None:
         try:
-            self._open_again()
-            self._warnings.pop("declaration", None)
+            self.load_declarations()
         except Error as error:
             self._warnings["declaration"] = f"The declaration was not loaded again. {error}"
+
+    def load_declarations(self) -> None:
+        self._open_again()
+        self._warnings.pop("declaration", None)
+
+    def declaration_of(self, file: str) -> str | None:
+        """As ``--layout`` would name it."""
+        declaration = self._declared.get(file, self._declaration)
+        return declaration.reference if declaration else None
+
+    def declare(self, file: str, reference: str) -> None:
+        """Read one file with this declaration from now on."""
+        before, self._declared = self._declared, {**self._declared, file: Declaration(reference)}
+        try:
+            self.load_declarations()
+        except Error:
+            self._declared = before
+            raise
 
     def set_option(self, name: str, value: object) -> None:
         """Change a game's option. Documents keep what they made of the old one, so all are opened again."""

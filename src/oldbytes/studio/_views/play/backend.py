@@ -11,7 +11,15 @@ from dataclasses import replace
 from functools import partial
 from typing import Literal, TypeAlias
 
-from oldbytes.core import ConflictError, Document, Error, InvalidValueError, NotFoundError, UnsupportedError
+from oldbytes.core import (
+    ConflictError,
+    Document,
+    Error,
+    InvalidValueError,
+    NotFoundError,
+    UnsupportedError,
+    plural,
+)
 from oldbytes.debug import Address, Click, Control, HasScreen, Instruction, Runnable, Setup, Stop, Value
 from oldbytes.debug._machine.opening import AnyMachine
 
@@ -55,6 +63,11 @@ class PlayBackend:
 
     def close(self) -> None:
         self._halt()
+
+    @property
+    def at_stake(self) -> str:
+        saves = self._live.screen.saves() if self._live else ()
+        return f"{plural(len(saves), 'saved game')} in Play would be lost" if saves else ""
 
     def _new_run(self, setup: Setup) -> Run:
         self._is_translated = self._playing.document is not self._document

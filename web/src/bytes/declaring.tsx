@@ -15,10 +15,10 @@ import { byteOrder, type Selection } from "./selection";
 const TYPES = "u8 i8 u16 i16 u24 u32 i32 u64 i64 f32 f64 text bytes".split(" ");
 
 /** Resolves to whether it was done. */
-export async function declare(method: string, args: Arguments): Promise<boolean> {
+export async function declare(method: string, args: Arguments, next = "It is declared."): Promise<boolean> {
   if (!(await mayReopen())) return false;
   const layout = await edit<string>(method, args);
-  notify(`The declaration is saved. To use it another time, give --layout ${layout}`);
+  notify(`${next} Another time, open the file with --layout ${layout}`);
   return true;
 }
 

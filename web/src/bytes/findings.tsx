@@ -39,8 +39,9 @@ export function useScan(asset: OpenAsset, isWanted: boolean): Scan {
   const [heard, setHeard] = useState(0);
   useLayoutEffect(() => listen(({ event }) => void (event === "scan" && setHeard((count) => count + 1))), []);
   const settled = useSettled(revision.value, TYPING_MILLISECONDS);
-  const { value, error }: { value?: Scan; error?: unknown } = useQuery(
-    async () => (isWanted ? request<Scan>("findings", { asset: nameOf(asset) }) : value),
+  const { value, error } = useQuery(
+    async (): Promise<Scan | undefined> =>
+      isWanted ? request<Scan>("findings", { asset: nameOf(asset) }) : value,
     [isWanted, heard, settled],
   );
   return value ?? { running: !error, error };
@@ -87,7 +88,9 @@ export function Findings({ asset, scan }: { asset: OpenAsset; scan: Scan }) {
   const { findings, counts = {}, running } = scan;
   const [only, setOnly] = useState("");
   const [openMembers, isBusy] = useOnce(async () => {
-    if (await declare("declare_directory", { asset: nameOf(asset) })) open({ view: "members", path: "" });
+    const next = "Drop a file on a member to replace it.";
+    if (await declare("declare_directory", { asset: nameOf(asset) }, next))
+      open({ view: "members", path: "" });
   });
   if (scan.error) return <Failure error={scan.error} title="It could not be scanned" />;
   if (!findings?.length) return <Empty icon={ScanSearch} title={running ? "Scanning…" : "Nothing found"} />;

@@ -20,7 +20,7 @@ import { PackageOpen } from "lucide";
 import { useRef, useState } from "preact/hooks";
 
 const CAPTION_HEIGHT = 28;
-const REPLACEABLE = ["picture", "palette", "sound"];
+const REPLACEABLE = ["picture", "palette", "sound", "unknown"];
 
 function Thumbnail({ host, entry, room }: { host: Host; entry: AssetEntry; room: number }) {
   const [failed, setFailed] = useState("");

@@ -28,6 +28,7 @@ from oldbytes.core import (
     to_png,
     write_palette,
 )
+from oldbytes.core._model.documents import UNKNOWN
 
 from .._panes.asset_names import members_of
 from .._panes.assets import describe_asset
@@ -139,6 +140,8 @@ class MembersBackend(_Backend):
 
     def replace_member(self, member: str, file: bytes) -> Transaction:
         document = self._open(member)
+        if document.format is UNKNOWN:
+            return document.replace(file)
         if picture := document.ability(HasPicture):
             return picture.replace_picture(file)
         if palette := document.ability(HasPalette):

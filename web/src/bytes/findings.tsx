@@ -50,7 +50,7 @@ export function useScan(asset: OpenAsset, isWanted: boolean): Scan {
 /** The whole file from left to right: its entropy as a curve, and the findings below that. */
 export function Overview({ scan, size, selection }: { scan: Scan; size: number; selection?: Selection }) {
   const { entropy = [], findings = [] } = scan;
-  if (!entropy.length) return <span class="ob-grow" />;
+  if (!entropy.length) return null;
   const percent = (bytes: number) => `${(100 * bytes) / size}%`;
   const go = (event: PointerEvent) => {
     const { left, width } = (event.currentTarget as Element).getBoundingClientRect();
@@ -59,7 +59,7 @@ export function Overview({ scan, size, selection }: { scan: Scan; size: number; 
   };
   return (
     <div
-      class="st-overview ob-grow"
+      class="st-overview"
       role="img"
       aria-label="Overview of the file"
       title="The whole file. The curve is its entropy, and the colours are the findings."
@@ -112,34 +112,31 @@ export function Findings({ asset, scan }: { asset: OpenAsset; scan: Scan }) {
           </button>
         ))}
         <span class="ob-grow ob-clip ob-muted">{running && "Scanning…"}</span>
-        {scan.hasNewDirectory && !asset.whyUndeclarable && (
-          <button
-            type="button"
-            class="ob-button ob-primary"
-            title="Write a declaration of the directory beside this file, and read the file with it"
-            disabled={running}
-            aria-disabled={isBusy}
-            onClick={openMembers}
-          >
-            Open as an archive
-          </button>
-        )}
       </div>
       <div class="ob-scroll">
         {shown.map(({ kind, offset, size, what, evidence }) => (
-          <button
-            type="button"
-            key={`${kind} ${offset}`}
-            class="ob-row st-finding"
-            onClick={() => selectBytes(offset, size)}
-          >
-            <span class={`st-swatch ${tintOf(kind)}`} />
-            <span class="ob-mono">{hex(offset, 8)}</span>
-            <span class="ob-muted">{bytesInWords(size)}</span>
-            <span>
-              {what} <span class="ob-muted">· {evidence}</span>
-            </span>
-          </button>
+          <div key={`${kind} ${offset}`} class="st-finding">
+            <button type="button" class="ob-row ob-grow" onClick={() => selectBytes(offset, size)}>
+              <span class={`st-swatch ${tintOf(kind)}`} />
+              <span class="ob-mono">{hex(offset, 8)}</span>
+              <span class="ob-muted">{bytesInWords(size)}</span>
+              <span>
+                {what} <span class="ob-muted">· {evidence}</span>
+              </span>
+            </button>
+            {kind === "table" && scan.hasNewDirectory && !asset.whyUndeclarable && (
+              <button
+                type="button"
+                class="ob-button ob-primary"
+                title="Write a declaration of the directory beside this file, and read the file with it"
+                disabled={running}
+                aria-disabled={isBusy}
+                onClick={openMembers}
+              >
+                Open as an archive
+              </button>
+            )}
+          </div>
         ))}
         {more > 0 && (
           <p class="ob-row ob-muted">

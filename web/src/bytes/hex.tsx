@@ -193,10 +193,12 @@ export function Hex({ asset, node, onSelect }: HexProps) {
     () => onSelect(cursor ? { offset: low, size: high - low + 1, anchor, encoding } : undefined),
     [low, high, anchor, encoding],
   );
+  // A gap may be the whole file, and would hide where the cursor is.
+  const marked = node?.type.kind === "gap" && node.path === picked.current ? [] : places;
   const classOf = (cell: Cell, offset: number) => {
     const [span] = cell.spans;
     const chosen =
-      high > low ? offset >= low && offset <= high : places.some((p) => offset >= p.start && offset < p.stop);
+      high > low ? offset >= low && offset <= high : marked.some((p) => offset >= p.start && offset < p.stop);
     return [
       (span || cell.gap) && tintOf(span?.position ?? 0, cell.gap),
       span?.start === offset && "st-first",

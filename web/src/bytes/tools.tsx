@@ -23,7 +23,8 @@ export function Tools(props: { asset: OpenAsset; node: PlacedNode | undefined; s
   const makeField = () => askField(asset, selection, showFields);
   useCommand({ group: "Bytes", title: "Make a field of the selection…", run: makeField });
   return (
-    <div class="ob-pane st-tools">
+    <div class="ob-pane">
+      <Overview scan={scan} size={asset.size} selection={selection} />
       <div class="ob-toolbar">
         <div class="ob-segments">
           {TOOLS.map((name) => (
@@ -32,7 +33,7 @@ export function Tools(props: { asset: OpenAsset; node: PlacedNode | undefined; s
             </button>
           ))}
         </div>
-        <Overview scan={scan} size={asset.size} selection={selection} />
+        <span class="ob-grow" />
         {!asset.whyUndeclarable && (
           <button type="button" class="ob-button" onClick={makeField}>
             Make a field…

@@ -1,6 +1,7 @@
 """Adding a field to a declaration, or starting one. What the user wrote in its file is never changed."""
 
 import ast
+import json
 import keyword
 import re
 from collections.abc import Collection, Sequence
@@ -73,7 +74,7 @@ def picture_field(name: str, offset: int, size: int, look: Look) -> NewField:
 
 
 def _literal(value: str | int | bytes) -> str:
-    return f'bytes.fromhex("{value.hex()}")' if isinstance(value, bytes) else ascii(value).replace("'", '"')
+    return f'bytes.fromhex("{value.hex()}")' if isinstance(value, bytes) else json.dumps(value)
 
 
 def why_undeclarable(document: Document) -> str | None:
@@ -94,7 +95,8 @@ def start_declaration(session: Session, document: Document, text: str) -> str:
     stem = re.sub(r"\W", "_", beside.name.lower())
     paths = (beside.with_name(f"{stem}_layout{number if number > 1 else ''}.py") for number in count(1))
     path = next(path for path in paths if not path.exists() and not path.is_symlink())
-    write_file(path, text.encode(), backup=False, replaces=b"")
+    heading = f"# Any command reads the file with this if it is given --layout {path.name}:Guess\n\n"
+    write_file(path, (heading + text).encode(), backup=False, replaces=b"")
     try:
         session.declare(document.file, f"{path}:Guess")
     except Error:

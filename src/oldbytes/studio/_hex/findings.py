@@ -98,7 +98,7 @@ def _scan(data: bytes, revision: int) -> _Scan:
         if counts[finding.kind] <= _SHOWN_OF_A_KIND:
             shown.append(finding)
     shown.sort(key=lambda each: (each.kind != "table", each.offset))
-    page = {
+    page: Json = {
         "findings": [each.to_json() for each in shown],
         "counts": counts,
         "entropy": entropy_profile(data),

@@ -14,12 +14,12 @@ from urllib.parse import quote, unquote
 from fuzz.harness import Target
 from oldbytes.core import Error, Picture, Workspace, to_png
 from oldbytes.plugin._registry import installed_formats
-from oldbytes.studio._hex import findings
 from oldbytes.studio._server import hub
 from oldbytes.studio._server.guard import Guard
 from oldbytes.studio._server.routes import make_app
 from oldbytes.studio._session import checker
 from oldbytes.studio._session.session import Session
+from oldbytes.studio._unknown import findings
 from oldbytes.translate import Catalog
 
 from . import samples

@@ -15,9 +15,9 @@ import oldbytes
 import oldbytes.scan
 from oldbytes.core import Error, HasPicture, Source, to_png
 from oldbytes.studio._api import Api
-from oldbytes.studio._hex.numbers import find_number
-from oldbytes.studio._hex.pictures import DEPTHS, Look
 from oldbytes.studio._session.session import Session
+from oldbytes.studio._unknown.numbers import find_number
+from oldbytes.studio._unknown.pictures import DEPTHS, Look
 
 SAVE = b"SAVE\3Bob" + struct.pack(">HHI", 30, 7, 1500) + Random(1).randbytes(256)
 ASSET = {"file": "A.SAV"}

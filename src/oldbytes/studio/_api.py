@@ -23,17 +23,17 @@ from oldbytes.plugin import Game, Option
 from oldbytes.plugin._registry import installed_games
 
 from ._backends import Backends, describe_view, views_of
-from ._hex import declaring
 from ._hex import pages as hex_view
 from ._hex import text as hex_text
-from ._hex.findings import Scanner
-from ._hex.numbers import find_number
-from ._hex.pictures import DEPTHS, Look
 from ._panes import fields
 from ._panes.asset_names import members_of
 from ._panes.assets import Assets, kind_of
 from ._session.checker import Checker
 from ._session.session import Session
+from ._unknown import declaring
+from ._unknown.findings import Scanner
+from ._unknown.numbers import find_number
+from ._unknown.pictures import DEPTHS, Look
 from ._views.mod import Action, Mod
 from ._wire import Json, exact
 

@@ -22,10 +22,10 @@ from oldbytes.core import (
 )
 from oldbytes.core._model.documents import UNKNOWN
 
+from .._hex.pages import field_within
+from .._hex.text import encode
 from .._session.session import Session
-from .pages import field_within
 from .pictures import Look
-from .text import encode
 
 _NUMBER = re.compile(r"[ui](8|16|24|32|64)|f(32|64)")
 _EMPTY = b"""from typing import Annotated

@@ -9,9 +9,9 @@ from dataclasses import dataclass, replace
 
 from oldbytes.core import ConflictError, Document, Workspace, digest, listening
 
+from .._hex.pages import field_within
 from .._session.session import Session
 from .._wire import Json, as_problem
-from .pages import field_within
 
 _SHOWN_OF_A_KIND = 60
 _KEPT_SCANS = 32

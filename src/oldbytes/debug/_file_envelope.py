@@ -1,4 +1,17 @@
-"""The envelope of dumps, recordings and symbol files, which docs/reference/debug-files.md describes."""
+"""The envelope of dumps, recordings and symbol files.
+
+Each file is one JSON object with ``format``, ``version`` (1), and the fields of a class:
+
+- ``.obrec``, ``oldbytes-recording``: `Recording` in _history/recordings.py. Each entry of its journal has the
+  fields of a class in _history/journal.py, with that class's tag as ``kind``.
+- ``.obdump``, ``oldbytes-dump``: `Dump` in _history/dumps.py. The machine's state in it has the machine's own
+  form, which may change.
+- ``.obsym``, ``oldbytes-symbols``: `Symbols` in _symbols/sidecars.py. A store is a folder of these, each
+  named ``HASH.obsym``.
+
+A named tuple is a list, so an address is ``[unit, offset]``. Bytes are in base64, and numbers that are keys
+in decimal. Unknown keys are ignored, and a newer version is refused. Any of the files may be gzipped.
+"""
 
 import gzip
 import os

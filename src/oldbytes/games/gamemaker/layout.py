@@ -1,4 +1,4 @@
-"""GameMaker's data types for `oldbytes.layout`. See docs/reference/gamemaker-saves.md.
+"""GameMaker's data types for `oldbytes.layout`. See docs/guide/gamemaker-saves.md.
 
 The byte order stands for the dialect: little is GameMaker, and big is ENIGMA.
 """

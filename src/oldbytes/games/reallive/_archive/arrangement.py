@@ -1,4 +1,12 @@
-"""What an archive holds besides its scenarios: their order, unused bytes and odd slots."""
+"""What an archive holds besides its scenarios: their order, unused bytes and odd slots.
+
+In an unpacked folder this is ``arrangement.json``, which has:
+
+- ``version``: 1.
+- ``order``: the scenarios and the ``unused-N.bin`` files, as they follow the index.
+- ``aliases``: the scenarios that share another's body.
+- ``odd_slots``: the ``[offset, length]`` of the slots that lead to no body of their own.
+"""
 
 import re
 from collections.abc import Mapping

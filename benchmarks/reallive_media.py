@@ -8,8 +8,9 @@ from PIL import Image
 
 from oldbytes.core import Picture, Workspace, to_png
 from oldbytes.debug import Runnable, Setup
+from oldbytes.games.reallive import _lz as lz
 from oldbytes.games.reallive._manifest import GAME
-from oldbytes.games.reallive._media import Graphic, g00, lz, pdt
+from oldbytes.games.reallive._media import Graphic, g00, pdt
 from oldbytes.games.reallive._media.layouts import G00File, G00Part, G00Pattern, G00Slot, G00Slots
 from oldbytes.games.reallive._sample.illustrated import figures, files, scenery
 from oldbytes.studio._views.play.frames import Frames

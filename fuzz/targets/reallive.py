@@ -1,13 +1,9 @@
 """RealLive's parsers, each by itself: no workspace and no files, so that many inputs are tried."""
 
-import importlib.util
 from dataclasses import replace
-from functools import cache
-from pathlib import Path
 
 from fuzz.harness import Target
-from oldbytes.core import Error, Source
-from oldbytes.games.reallive._archive import lzss
+from oldbytes.core import Source
 from oldbytes.games.reallive._archive.arrangement import Arrangement
 from oldbytes.games.reallive._archive.key_search import NO_KEY, find_key, fits
 from oldbytes.games.reallive._archive.keys import Key
@@ -28,6 +24,7 @@ from oldbytes.games.reallive._text.options import chosen_window
 from oldbytes.games.reallive._text.rldev.syntax import read_resources
 from oldbytes.games.reallive._text.word_wrap import lay_out
 from oldbytes.games.reallive._transforms import Transform
+from tests.games.reallive.making import plain_twin
 
 from . import samples
 from .translating import CODED, exported
@@ -35,35 +32,7 @@ from .translating import CODED, exported
 _KEY = "3ca1f05e97d2084b6e11c5b8297fe463"
 
 
-@cache
-def _pure(module):
-    """The module's Python source, run as it is even if a compiled form is installed."""
-    name = module.__name__.rpartition(".")[2]
-    path = Path(module.__file__).with_name(f"{name}.py")
-    spec = importlib.util.spec_from_file_location(f"pure{name}", path)
-    spec.loader.exec_module(twin := importlib.util.module_from_spec(spec))
-    return twin
-
-
-def _outcome(function, *arguments):
-    try:
-        return function(*arguments)
-    except Error as error:
-        return str(error)
-
-
-def _codes():
-    return {name: scenario.data[:600] for name, scenario in samples.scenarios().items()}
-
-
-def _blocks():
-    """Without the mask and the packed size, which would stop nearly every mutation at the door."""
-    return {name: lzss.masked(lzss.compress(code))[4:] for name, code in _codes().items()}
-
-
-def decoding(name, block, scratch):
-    packed = lzss.masked((len(block) + 4).to_bytes(4, "little") + block)
-    assert _outcome(lzss.decompress, packed) == _outcome(_pure(lzss).decompress, packed), "the forms disagree"
+_PLAIN_SCANNER = plain_twin(_scanner)
 
 
 def scanning(name, data, scratch):
@@ -72,7 +41,7 @@ def scanning(name, data, scratch):
         error = str(scanner.run())
         return error, list(scanner.offsets), bytes(scanner.kinds), list(scanner.jump_operands)
 
-    assert scanned(_scanner) == scanned(_pure(_scanner)), "the forms disagree"
+    assert scanned(_scanner) == scanned(_PLAIN_SCANNER), "the forms disagree"
     code = Code(data, partial=True)
     for index, element in enumerate(code):
         assert element.encode() == code.raw(index), "parsing and encoding changed an element"
@@ -146,7 +115,6 @@ def key_search(name, code, scratch):
 
 
 TARGETS = {
-    "reallive-decode": Target(_blocks, decoding),
     "reallive-scanner": Target(lambda: {n: each.data for n, each in samples.scenarios().items()}, scanning),
     "reallive-header": Target(samples.scenario_bodies, header),
     "reallive-index": Target(_index_seeds, index),

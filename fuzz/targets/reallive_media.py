@@ -1,7 +1,7 @@
 """RealLive's pictures and sounds, mutated both as they are stored and inside their packing."""
 
 from fuzz.harness import Target
-from oldbytes.games.reallive._media import lz
+from oldbytes.games.reallive import _lz as lz
 from oldbytes.games.reallive._media.layouts import G00File
 from tests.games.reallive.media.making import small_files
 

@@ -2,7 +2,7 @@
 
 The parts, from the bottom up. None imports one that comes after it.
 
-- `_transforms` (text encodings), `_gameexe` (the settings) and `_bytecode` (a scenario's code).
+- `_transforms` (text encodings), `_gameexe` (the settings), `_lz` (LZSS) and `_bytecode` (a scenario's code).
 - `_archive`: SEEN.TXT and the scenarios in it, with their compression and keys.
 - `_media`: pictures, animations and sounds. `_recognise` tells their files apart without importing it.
 - `_assembly`: the code as text, and back. `_converting` does that to a scenario's bytes, for the Python API.

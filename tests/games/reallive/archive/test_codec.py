@@ -6,10 +6,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from oldbytes import FormatError, LimitError, limits
+from oldbytes.games.reallive import _lz
 from oldbytes.games.reallive._archive import lzss
 from tests.games.reallive.making import plain_twin, scenario, story
 
 PLAIN = plain_twin(lzss)
+PLAIN.expand_into = plain_twin(_lz).expand_into
 both = pytest.mark.parametrize("lz", [lzss, PLAIN], ids=["installed", "plain"])
 repetitive = st.lists(st.sampled_from([b"\0", b"$\xff", b"abc", b"\0" * 20, b"z"]), max_size=200).map(
     b"".join

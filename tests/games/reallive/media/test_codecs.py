@@ -9,9 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from oldbytes.core import Error, LimitError, Source, Workspace, from_wav, limits
+from oldbytes.games.reallive import _lz as lz
 from oldbytes.games.reallive._gameexe import Gameexe
 from oldbytes.games.reallive._manifest import GAME
-from oldbytes.games.reallive._media import Graphic, Library, Region, g00, gan, lz, nwa
+from oldbytes.games.reallive._media import Graphic, Library, Region, g00, gan, nwa
 from oldbytes.games.reallive._media.library import decode_picture
 from oldbytes.games.reallive._media.sounds import open_sound
 from oldbytes.games.reallive._media.voices import Nwk

@@ -7,12 +7,6 @@ cdef Py_ssize_t _WINDOW, _LONGEST, _HASH_SIZE, _TRIES
 )
 cpdef bytes masked(bytes data)
 
-@cython.locals(
-    at=Py_ssize_t, done=Py_ssize_t, flags=cython.uint, word=cython.uint, distance=Py_ssize_t, stop=Py_ssize_t,
-    position=Py_ssize_t,
-)
-cdef void _expand(const unsigned char[::1] source, unsigned char[::1] target, Py_ssize_t size) except *
-
 @cython.final
 cdef class _Matcher:
     cdef const unsigned char[::1] data

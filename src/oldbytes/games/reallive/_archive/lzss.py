@@ -5,6 +5,7 @@ import struct
 from array import array
 
 from oldbytes.core import FormatError, limits
+from oldbytes.games.reallive._lz import G00_BYTES, SLACK_BYTES, expand_into
 
 PREFIX_BYTES = 8
 _MASK = bytes.fromhex(
@@ -57,44 +58,21 @@ def decompress(packed: bytes) -> bytes:
             f"{len(packed):,} packed bytes cannot hold the {size:,} that they declare", offset=4
         )
     limits.require("member_bytes", size, "the unpacked code's size in bytes")
-    result = bytearray(size + _LONGEST)
+    block, result = masked(packed), bytearray(size + SLACK_BYTES)
     try:
-        _expand(masked(packed), result, size)
+        at = expand_into(result, size, block, PREFIX_BYTES, G00_BYTES)
     except IndexError:
         raise FormatError(
             f"the packed code ends before it has given the {size:,} bytes that it declares",
             offset=len(packed),
         ) from None
+    if at >= 0:
+        distance = (block[at] | block[at + 1] << 8) >> 4
+        raise FormatError(
+            f"the packed code copies from {distance} bytes back, where there is nothing; it is damaged",
+            offset=at,
+        )
     return bytes(memoryview(result)[:size])
-
-
-def _expand(source: bytes, target: bytearray, size: int) -> None:
-    at = PREFIX_BYTES
-    done = 0
-    flags = 1
-    while done < size:
-        if flags == 1:
-            flags = source[at] | 256
-            at += 1
-        if flags & 1:
-            target[done] = source[at]
-            at += 1
-            done += 1
-        else:
-            word = source[at] | source[at + 1] << 8
-            distance = word >> 4
-            if distance == 0 or distance > done:
-                raise FormatError(
-                    f"the packed code copies from {distance} bytes back, "
-                    f"where 1 to {done:,} are possible; it is damaged",
-                    offset=at,
-                )
-            at += 2
-            stop = done + (word & 15) + 2
-            for position in range(done, stop):
-                target[position] = target[position - distance]
-            done = stop
-        flags >>= 1
 
 
 class _Matcher:
@@ -151,6 +129,7 @@ def compress(code: bytes) -> bytes:
     """A packed block. Matching is lazy: a match is put off if a longer one starts a byte later.
 
     Its output must never change: an unpacked folder keeps no copy of a block that this reproduces.
+    So it is not the pictures' encoder, which is free to change.
     """
     size = len(code)
     matcher = _Matcher(code)

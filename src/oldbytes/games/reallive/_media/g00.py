@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from oldbytes.core import FormatError, InvalidValueError, Picture, UnsupportedError, limits
 
-from . import lz
+from .. import _lz as lz
 from .graphic import Graphic, Region, from_indexed, from_stored, require_size, to_indexed, to_stored
 from .layouts import G00File, G00Palette, G00Part, G00Pattern, G00Region, G00Regions, G00Slot, G00Slots
 

@@ -2,7 +2,7 @@
 
 from oldbytes.core import FormatError, Picture
 
-from . import lz
+from .. import _lz as lz
 from .graphic import Graphic, from_indexed, from_stored, to_indexed, to_stored
 from .layouts import PdtFile, PdtPalette
 

@@ -1,5 +1,5 @@
 # cython: wraparound=False, annotation_typing=False, initializedcheck=False
-"""The LZSS of pictures, in its five dialects. Compiled with the types in lz.pxd.
+"""RealLive's LZSS, in its five dialects. Compiled with the types in _lz.pxd.
 
 A flag byte says of eight items whether each is a literal unit (1) or a match, which copies earlier units.
 """
@@ -11,7 +11,7 @@ from oldbytes.core import FormatError, limits
 
 _HASH_SIZE = 16384
 _TRIES = 24
-_SLACK_BYTES = 1024
+SLACK_BYTES = 1024
 """More than the longest match, so that the last may overrun."""
 
 
@@ -35,25 +35,28 @@ PDT_INDICES = Dialect(1, True, 4, 2, 0)
 
 
 def expand(packed: bytes, size_bytes: int, dialect: Dialect) -> bytes:
-    """The first ``size_bytes`` that ``packed`` stands for."""
+    """The first ``size_bytes`` that a picture's ``packed`` bytes stand for."""
     longest = ((1 << dialect.length_bits) + dialect.shortest) * dialect.unit_bytes
     if size_bytes > len(packed) * longest:
         raise FormatError(f"{len(packed):,} packed bytes cannot hold {size_bytes:,}", code="bad-picture")
     limits.require("member_bytes", size_bytes, "the unpacked picture's size in bytes")
-    result = bytearray(size_bytes + _SLACK_BYTES)
+    result = bytearray(size_bytes + SLACK_BYTES)
     try:
-        _expand(packed, result, size_bytes, dialect)
+        if expand_into(result, size_bytes, packed, 0, dialect) >= 0:
+            message = "the packed pixels copy from outside the picture; the file is damaged"
+            raise FormatError(message, code="bad-picture")
     except IndexError:
         message = f"the packed pixels end before they have given {size_bytes:,} bytes; the file is cut short"
         raise FormatError(message, code="bad-picture") from None
     return bytes(memoryview(result)[:size_bytes])
 
 
-def _expand(source: bytes, target: bytearray, size: int, dialect: Dialect) -> None:
+def expand_into(target: bytearray, size: int, source: bytes, at: int, dialect: Dialect) -> int:
+    """Gives -1, or the offset of a match that copies from nowhere. A short ``source`` is an `IndexError`."""
     unit, high_first, length_bits, shortest, nearest, distances = dialect
     table = array("q", distances or [0])
     has_table = len(distances) > 0
-    at = done = flags = left = 0
+    done = flags = left = 0
     while done < size:
         if left == 0:
             flags = source[at]
@@ -75,13 +78,13 @@ def _expand(source: bytes, target: bytearray, size: int, dialect: Dialect) -> No
             word = source[at] | source[at + 1] << 8
             distance = ((word >> length_bits) + nearest) * unit
             stop = done + ((word & (1 << length_bits) - 1) + shortest) * unit
-            at += 2
             if distance == 0 or distance > done:
-                message = "the packed pixels copy from outside the picture; the file is damaged"
-                raise FormatError(message, code="bad-picture")
+                return at
+            at += 2
         for position in range(done, stop):
             target[position] = target[position - distance]
         done = stop
+    return -1
 
 
 def _common(data: bytes, at: int, earlier: int, most: int) -> int:

@@ -4,10 +4,12 @@ cdef Py_ssize_t _HASH_SIZE, _TRIES
 
 @cython.locals(
     unit=Py_ssize_t, high_first=bint, length_bits=int, shortest=Py_ssize_t, nearest=Py_ssize_t,
-    table="long long[::1]", has_table=bint, at=Py_ssize_t, done=Py_ssize_t, flags=int, left=int, word=int,
+    table="long long[::1]", has_table=bint, done=Py_ssize_t, flags=int, left=int, word=int,
     position=Py_ssize_t, distance=Py_ssize_t, stop=Py_ssize_t,
 )
-cdef void _expand(const unsigned char[::1] source, unsigned char[::1] target, Py_ssize_t size, dialect) except *
+cpdef Py_ssize_t expand_into(
+    unsigned char[::1] target, Py_ssize_t size, const unsigned char[::1] source, Py_ssize_t at, dialect
+) except -2
 
 @cython.locals(length=Py_ssize_t)
 cdef inline Py_ssize_t _common(

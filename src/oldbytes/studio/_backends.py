@@ -7,7 +7,7 @@ from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
-from oldbytes.core import Document, Error, Lazy, NotFoundError, Workspace, bind_arguments
+from oldbytes.core import Document, Error, HasMessages, Lazy, NotFoundError, Workspace, bind_arguments
 from oldbytes.plugin import View
 from oldbytes.plugin._registry import installed_games
 
@@ -44,11 +44,14 @@ def all_views() -> dict[str, View]:
 def views_of(document: Document) -> dict[str, View]:
     """A game's own views first, then those that the document's abilities bring."""
     able = {view.name for ability, view in BY_ABILITY if document.ability(ability.load())}
-    return {
+    views = {
         name: view
         for name, view in all_views().items()
         if name in able or document.format.name in view.formats
     }
+    if getattr(document.ability(HasMessages), "is_secondary", False):
+        views["translation"] = views.pop("translation")
+    return views
 
 
 def module_file(view: View) -> Path:

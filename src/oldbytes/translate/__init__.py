@@ -9,7 +9,7 @@ the game has no characters for. A `_project` keeps such files with their setting
 from ._alphabets.character_map import CharacterMap
 from ._cache import Cache
 from ._catalog import Catalog
-from ._contracts import Alphabet, HasAlphabet, HasLanguages, HasPreview, Preview, Spares
+from ._contracts import Alphabet, DrawsGlyphs, HasAlphabet, HasLanguages, HasPreview, Preview, Spares
 from ._entries import Entry
 from ._exchange.files import read_entries, write_entries
 from ._exporting import Progress, export_messages
@@ -25,6 +25,7 @@ __all__ = [
     "Cache",
     "Catalog",
     "CharacterMap",
+    "DrawsGlyphs",
     "Entry",
     "FileChange",
     "HasAlphabet",

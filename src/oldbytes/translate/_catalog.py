@@ -28,6 +28,7 @@ from ._alphabets.spelling import Spelling
 from ._cache import Cache
 from ._contracts import (
     Alphabet,
+    DrawsGlyphs,
     HasAlphabet,
     HasDoubtfulMessages,
     HasMessageFiles,
@@ -135,7 +136,8 @@ class MessageFile:
 class Catalog:
     """Every message of the opened files, or of ``documents`` alone, as the bytes are now.
 
-    A project adds its ``spelling`` of what the game lacks, and a ``cache`` of the files as they are at first.
+    A project adds its ``spelling`` of what the game lacks, its TrueType ``font``, and a ``cache`` of the
+    files as they are at first.
     """
 
     def __init__(
@@ -144,10 +146,12 @@ class Catalog:
         *,
         documents: Sequence[Document] | None = None,
         spelling: Spelling | None = None,
+        font: bytes = b"",
         cache: Cache | None = None,
     ) -> None:
         self.workspace = workspace
         self.spelling = spelling or Spelling()
+        self._font = font
         self._documents = None if documents is None else {document.name: document for document in documents}
         self._caches = {workspace.revision: cache}
         self._known: list[MessageFile] = []
@@ -174,6 +178,8 @@ class Catalog:
                     document = self._documents[name] if self._documents else self.workspace.document(name)
                     if (ability := document.ability(HasMessages)) is None:
                         continue
+                    if self._font and isinstance(ability, DrawsGlyphs):
+                        ability.use_font(self._font)
                     file = MessageFile(document, ability, cache)
             except Error as error:
                 if not self.workspace.is_folder:
@@ -187,6 +193,11 @@ class Catalog:
     @property
     def alphabets(self) -> list[Alphabet]:
         return [file.alphabet for file in self.files if file.alphabet]
+
+    @property
+    def takes_font(self) -> bool:
+        """Whether a TrueType font would give the game more letters."""
+        return any(file.alphabet or isinstance(file.ability, DrawsGlyphs) for file in self.files)
 
     def require_messages(self) -> None:
         """Refuse if no opened file is of a kind that has messages."""

@@ -83,6 +83,14 @@ class HasLanguages(Protocol):
         """The game's options that a new project gets. ``language`` is a code such as ``pt-BR``."""
 
 
+@runtime_checkable
+class DrawsGlyphs(Protocol):
+    """For a game with bitmap fonts, to which it can add letters from a TrueType font."""
+
+    def use_font(self, font: bytes) -> None:
+        """From now on it counts the font's letters as its own, and adds them when it translates."""
+
+
 class Spares(NamedTuple):
     """Characters that a game can store and does not use, the best stand-ins first."""
 

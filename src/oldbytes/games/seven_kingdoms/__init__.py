@@ -2,7 +2,7 @@
 
 `_format` has the files' bytes, `_tables` how the game's tables refer to each other, and `_saves` what its
 scenarios repeat of them. `_documents` shows them to the tools, `_rules` says what the engine cannot take, and
-`_unpacked` turns a game into editable files and back.
+`_unpacked` turns a game into editable files and back. `_sheets` is for artists, `_text` for translators.
 
 The records here are the archive's layout, for ``--layout`` and ``c accessors``.
 """

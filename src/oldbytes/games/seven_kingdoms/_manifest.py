@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from oldbytes.core import Format, Lazy, Match, Source
-from oldbytes.plugin import Command, Game
+from oldbytes.core import Format, Lazy, Match, Source, Type
+from oldbytes.plugin import Command, Game, Option
 
 from ._format import recognise
 from ._format.game_folder import home
@@ -60,7 +60,18 @@ GAME = Game(
     [*_FAMILIES, RAW, *_COMMON],
     commands=[
         Command(
-            "sprite", "List and export the animations of Seven Kingdoms' sprites.", _lazy("_commands:sprite")
+            "sprite",
+            "List, export and import the animations of Seven Kingdoms' sprites.",
+            _lazy("_commands:sprite"),
+        )
+    ],
+    options=[
+        Option(
+            "language",
+            Type("text"),
+            "the translation's language, such as pl. Without one, the English itself is reworded.",
+            commands=("text import",),
+            metavar="CODE",
         )
     ],
     sample=_lazy("_sample:make_sample"),

@@ -39,7 +39,7 @@ def require_game(folder: Path, settings: Settings) -> Path:
 
 
 def language_options(catalog: Catalog, language: str, *, has_font: bool) -> dict[str, object]:
-    if has_font and not catalog.alphabets:
+    if has_font and not catalog.takes_font:
         raise UnsupportedError("this game does not draw its text in a TrueType font; leave the font out")
     abilities = (file.ability for file in catalog.files if isinstance(file.ability, HasLanguages))
     chosen = (ability.options_for(language, has_font=has_font) for ability in abilities)
@@ -108,7 +108,7 @@ class Game:
     @cached_property
     def catalog(self) -> Catalog:
         """A game that is itself a build with stand-ins keeps them."""
-        catalog = Catalog(self.workspace, cache=self.cache)
+        catalog = Catalog(self.workspace, font=self._font, cache=self.cache)
         catalog.require_messages()
         own = {old: new for file in catalog.files for old, new in file.characters.stand_ins.items()}
         stand_ins = read_stand_ins(self._folder / CHARACTERS_FILE) or own

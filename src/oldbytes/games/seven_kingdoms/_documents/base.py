@@ -1,19 +1,28 @@
 """What the documents share: their decoded content, and the game's colours."""
 
 import re
+from collections.abc import Callable
 from contextlib import suppress
-from typing import Generic, TypeVar
+from typing import Generic, TypeVar, cast
 
-from oldbytes.core import Document, Error, HasPalette, Source, cached
+from oldbytes.core import Document, Error, HasMessages, HasPalette, Source, cached
 from oldbytes.layout import LayoutDocument, ParseError
 
 from .._format.bitmaps import GREYS, Colouring
 from .._format.game_folder import locate_palette
+from .._text import messages_of
 
 T = TypeVar("T")
 
 
-class Decoded(LayoutDocument, Generic[T]):
+class Translatable(LayoutDocument):
+    """A kind of file of which some, known by their names, have text that players read."""
+
+    def ability(self, protocol: Callable[..., T]) -> T | None:
+        return cast("T | None", messages_of(self)) if protocol is HasMessages else super().ability(protocol)
+
+
+class Decoded(Translatable, Generic[T]):
     """A document whose bytes must obey more than its layout can say."""
 
     def decode(self, data: bytes) -> T:

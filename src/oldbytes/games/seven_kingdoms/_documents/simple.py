@@ -8,6 +8,7 @@ from oldbytes.layout import LayoutDocument
 from .._format.layouts import TextFile, WaveFile, WindowsBitmap
 from .._format.sounds import playable_sound, read_sound
 from .._manifest import WAVE
+from .base import Translatable
 from .translated import is_translated, lost_translations
 
 
@@ -45,7 +46,7 @@ class IconDocument(LayoutDocument):
         return {name: self.get(name) for name in ("width", "height", "bits_per_pixel")}
 
 
-class TextDocument(LayoutDocument):
+class TextDocument(Translatable):
     record = TextFile
 
     def edited(self, before: Source) -> None:

@@ -137,10 +137,26 @@ class Font:
         bottoms = [glyph.y_offset + glyph.bitmap.height for glyph in self.glyphs.values()]
         return max(bottoms, key=bottoms.count, default=self.line_height)
 
+    def _space_width(self) -> int:
+        """The game has no glyph for a space: it advances by the width of ``t``."""
+        return self.glyphs[ord("t")].bitmap.width if ord("t") in self.glyphs else self.largest[0] // 2
+
+    def count_lines(self, text: bytes, width: int, file: str) -> int:
+        """How many the game wraps a text to, at ``width`` pixels."""
+        spacing, space, lines = _spacing(file), self._space_width(), 0
+        widths = {code: glyph.bitmap.width for code, glyph in self.glyphs.items()}
+        for paragraph in text.split(b"\n"):
+            lines, x = lines + 1, 0
+            for word in paragraph.split(b" "):
+                length = sum(widths.get(code, space) + spacing for code in word)
+                if x and x + length > width:
+                    lines, x = lines + 1, 0
+                x += length + space + spacing
+        return lines
+
     def render(self, text: bytes, file: str = "") -> Bitmap:
-        """One line. The game has no glyph for a space: it advances by the width of ``t``."""
-        spacing = _SPACING.get(stem(file), 0 if stem(file).startswith("FNT_SAN_") else 1)
-        space = self.glyphs[ord("t")].bitmap.width if ord("t") in self.glyphs else self.largest[0] // 2
+        """One line."""
+        spacing, space = _spacing(file), self._space_width()
         placed, x = [], 0
         for code in text:
             if code == ord(" ") or code not in self.codes:
@@ -160,6 +176,10 @@ class Font:
                     y * bitmap.width : (y + 1) * bitmap.width
                 ]
         return Bitmap(width, height, bytes(pixels))
+
+
+def _spacing(file: str) -> int:
+    return _SPACING.get(stem(file), 0 if face_of(file) == "SAN" else 1)
 
 
 def _entry(glyph: Glyph | None) -> GlyphEntry:

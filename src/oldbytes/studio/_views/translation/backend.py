@@ -55,7 +55,7 @@ class TranslationBackend:
         facts: Json = {"groups": groups, "group": next((name for name in own if name in groups), "")}
         if isinstance(source, Browsing):
             offers = [folder.name for folder in projects.projects_for(self._document)]
-            takes_font = bool(source.catalog.alphabets)
+            takes_font = source.catalog.takes_font
             return facts | {"project": None, "offers": offers, "takesFont": takes_font, "revision": ""}
         project = source.project
         return facts | {
@@ -79,7 +79,7 @@ class TranslationBackend:
         project = self._desk.project
         return {
             "settings": project.settings,
-            "takesFont": bool(self._browsing.catalog.alphabets),
+            "takesFont": self._browsing.catalog.takes_font,
             "others": [
                 folder.name for folder in projects.projects_for(self._document) if folder != project.folder
             ],

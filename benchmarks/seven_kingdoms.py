@@ -25,6 +25,8 @@ def rename_first_unit(table: Path) -> None:
     table.write_bytes(re.sub(rb"\n[^,]*", b"\nPikeman", table.read_bytes(), count=1))
 
 
+CHECK = "import oldbytes, sys; oldbytes.open(sys.argv[1]).check()"
+"""Not the command, whose exit status says that Debian's data lacks some fonts."""
 EDITS = {
     "a menu picture": ("RESOURCE/I_IF.RES/M_MAIN.png", mirror),
     "a sprite's frame": ("SPRITE/*.SPR/*.png", mirror),
@@ -46,6 +48,7 @@ def measure_round(game: Path) -> dict[str, tuple[float, float]]:
             "unpack": run_measured([*OLDBYTES, "unpack", game, work]),
             "pack": run_measured([*OLDBYTES, "pack", work, Path(scratch, "packed")]),
             "pack --rebuild": run_measured([*OLDBYTES, "pack", work, Path(scratch, "rebuilt"), "--rebuild"]),
+            "check": run_measured([sys.executable, "-c", CHECK, game]),
             **{label: pack_again(work, Path(scratch, "packed"), *edit) for label, edit in EDITS.items()},
         }
 
@@ -71,6 +74,7 @@ def main() -> None:
         report(name, seconds[name], unit="s")
         report(f"{name}, against zipfile", seconds[name] / seconds["zip"], at_most=allowed)
         report(f"{name}, peak memory", max(measured[name][1] for measured in rounds), at_most=500, unit="MB")
+    report("check, peak memory", max(measured["check"][1] for measured in rounds), at_most=300, unit="MB")
     for edit in EDITS:
         report(f"pack again after editing {edit}, against pack", seconds[edit] / seconds["pack"], at_most=0.2)
 

@@ -169,7 +169,7 @@ class TableHeader(Record, endian="little"):
     year: u8
     month: u8
     day: u8
-    row_count: u32
+    row_count: u32 = derived()
     header_bytes: u16
     row_bytes: u16
     reserved: Annotated[bytes, Bytes(20)] = bytes(20)

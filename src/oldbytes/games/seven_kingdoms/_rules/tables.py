@@ -81,7 +81,7 @@ class Unique(TableRule):
 
     def faults(self, table: Table, others: Tables) -> Iterator[Problem]:
         columns = self.columns.split()
-        keys = list(map(str.upper, map(str, map(itemgetter(*columns), table.rows))))
+        keys = ["\0".join(cells).upper() for cells in map(itemgetter(*columns, columns[0]), table.rows)]
         exempt = self.exempt(others)
         firsts: dict[str, int] = {}
         for position, key in enumerate(keys):

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass
+from functools import cached_property
 
 from oldbytes.core import InvalidValueError, brief, cell_integer
 
@@ -17,6 +18,7 @@ _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _NEEDS_ESCAPE = re.compile(_CONTROL.pattern + r"|\\(?=x[0-9A-F]{2})")
 _ESCAPE = re.compile(r"\\x([0-9A-F]{2})")
 _USUAL_NUMBER = re.compile(rb" *(0|-?[1-9][0-9]{0,17})?")
+_PLAIN_NUMBER = re.compile("-?[0-9]{1,18}")
 _LEADING_NUMBER = re.compile(rf"(?:{_RAW})? *([+-]?[0-9]{{1,18}})")
 
 
@@ -30,7 +32,7 @@ def number(text: str) -> int:
     return int(found[1]) if found else 0
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Column:
     name: str
     type: str
@@ -38,16 +40,16 @@ class Column:
     decimals: int = 0
     encoding: str = "latin-1"
 
-    @property
+    @cached_property
     def is_pointer(self) -> bool:
         """Declared as four characters, but a binary offset into another file."""
         return self.name.endswith("PTR") and (self.type, self.width) == ("C", _POINTER_BYTES)
 
-    @property
+    @cached_property
     def is_number(self) -> bool:
         return self.is_pointer or (self.type == "N" and not self.decimals)
 
-    @property
+    @cached_property
     def numbers(self) -> range:
         """The numbers that fit."""
         return range(1 << 32) if self.is_pointer else range(1 - 10 ** max(self.width - 1, 0), 10**self.width)
@@ -72,7 +74,7 @@ class Column:
             return self._characters(text.removeprefix(_RAW) if self.is_number else text)
         if not text.replace(escape(" "), "").strip():
             return b" " * self.width
-        value = cell_integer(text)
+        value = int(text) if _PLAIN_NUMBER.fullmatch(text) else cell_integer(text)
         if value not in self.numbers:
             raise InvalidValueError(
                 f"{value} is too long for the column, which holds {self.numbers[0]} to {self.numbers[-1]}",

@@ -1,12 +1,12 @@
 """A dBASE III table in memory, with its cells as text."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from operator import attrgetter
-from typing import Self
+from typing import Self, TypeVar
 
 from oldbytes.core import Error, FormatError, brief, join_path
 from oldbytes.layout import describe, read
@@ -14,6 +14,8 @@ from oldbytes.layout import describe, read
 from .._format.layouts import ColumnEntry, TableHeader, table_row, table_rows
 from .cells import FLAG, Column
 from .schema import text_encoding
+
+T = TypeVar("T")
 
 END_MARK = b"\x1a"
 _COLUMN = re.compile(r"(\w{1,11}):([A-Z])([0-9]{1,3})", re.ASCII)
@@ -118,15 +120,20 @@ class Table:
         return header.build()
 
     def encode(self) -> bytes:
-        encoders = [(name, cache(column.cell)) for name, column in self.columns.items()]
-        cells = [self.header_for(len(self.rows))]
-        for row in self.rows:
-            for name, encode in encoders:
-                try:
-                    cells.append(encode(row[name]))
-                except Error as error:
-                    raise self.blame(error, row, name) from None
-        return b"".join((*cells, self.tail))
+        columns = [self.converted(name, column.cell) for name, column in self.columns.items()]
+        return b"".join(
+            [self.header_for(len(self.rows)), *map(b"".join, zip(*columns, strict=True)), self.tail]
+        )
+
+    def converted(self, column: str, convert: Callable[[str], T]) -> list[T]:
+        """A column's cells through ``convert``, which sees each text once. Errors get their place."""
+        cells, results = [row[column] for row in self.rows], {}
+        for cell in dict.fromkeys(cells):
+            try:
+                results[cell] = convert(cell)
+            except Error as error:
+                raise self.blame(error, self.rows[cells.index(cell)], column) from None
+        return [results[cell] for cell in cells]
 
     def position(self, row: Row) -> int:
         return next(position for position, other in enumerate(self.rows) if other is row)

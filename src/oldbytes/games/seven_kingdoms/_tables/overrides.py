@@ -18,6 +18,8 @@ def literal(cell: str) -> str:
 
 def as_literal(override: str) -> str | None:
     """The cell that ``override`` stands for; None if it is empty or a name."""
+    if not override:
+        return None
     if override.strip().lower() == _BLANK:
         return ""
     if override.startswith(_VERBATIM):

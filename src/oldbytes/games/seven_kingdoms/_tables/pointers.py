@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from operator import itemgetter
 from typing import NamedTuple, TypeAlias
 
 from oldbytes.core import InvalidValueError, NamePool, closest, fold_name
@@ -119,11 +121,16 @@ class Spot(NamedTuple):
         return dict(zip(column.derived, map(str, (self.offset, *self.size)), strict=False))
 
 
+@lru_cache(maxsize=4096)
+def _size_in(start: bytes) -> tuple[int, int]:
+    size = BitmapSize.parse(start)
+    return size.width, size.height
+
+
 def spots_of(entries: Iterable[bytes]) -> list[Spot]:
     spots, offset = [], 0
     for entry in entries:
-        size = BitmapSize.parse(entry[:SIZE_BYTES]) if len(entry) >= SIZE_BYTES else None
-        spots.append(Spot(offset, (size.width, size.height) if size else ()))
+        spots.append(Spot(offset, _size_in(entry[:SIZE_BYTES]) if len(entry) >= SIZE_BYTES else ()))
         offset += _LENGTH_BYTES + len(entry)
     return spots
 
@@ -204,7 +211,11 @@ def names_to_pointers(table: Table, catalogues: Catalogues) -> None:
     """Fill in every pointer and size."""
     for column, rows, catalogue in _with_catalogues(table, catalogues):
         stated = {row[column.name].strip(): Row(row) for row in rows if as_literal(row[column.pointer])}
+        cells_of, filled = itemgetter(column.name, *column.derived), dict[object, dict[str, str]]()
         for row in rows:
+            if (given_cells := cells_of(row)) in filled:  # Most pictures serve several rows.
+                row.update(filled[given_cells])
+                continue
             override, name = row[column.pointer], row[column.name].strip()
             pointer = as_literal(override)
             if pointer is not None or not (name or override.strip()):
@@ -221,6 +232,7 @@ def names_to_pointers(table: Table, catalogues: Catalogues) -> None:
             for size in column.sizes:
                 given = as_literal(row[size])
                 row[size] = (row[size].strip() or cells.get(size, "")) if given is None else given
+            filled[given_cells] = {derived: row[derived] for derived in column.derived}
 
 
 def _like_another_row(column: PointerColumn, row: Row, other: Row | None) -> dict[str, str]:

@@ -51,15 +51,18 @@ def listed_entries(notes: Notes) -> list[Notes]:
 def entry_files(folder: UnpackedFolder, name: str, notes: Notes) -> list[EntryFile]:
     """The listed files that are still there, in the listed order, and then the new ones by name."""
     present: dict[str, list[str]] = {}
+    others = []
     for file in folder.entries(name):
         if file.lower().endswith(_SUFFIXES) and folder.find(file):
             present.setdefault(fold_name(_stem(file)), []).append(file)
-    refuse_unconverted(file for file in folder.entries(name) if fold_name(_stem(file)) not in present)
+        else:
+            others.append(file)
+    refuse_unconverted(file for file in others if fold_name(_stem(file)) not in present)
     found = []
     for entry in listed_entries(notes):
-        listed = entry.get("file", "")
-        if files := present.pop(fold_name(_stem(listed)), None):
-            found.append(EntryFile(_only(files), entry, _stem(listed)))
+        listed = _stem(entry.get("file", ""))
+        if files := present.pop(fold_name(listed), None):
+            found.append(EntryFile(_only(files), entry, listed))
     return found + [EntryFile(_only(present[stem]), Notes({}, notes.file), None) for stem in sorted(present)]
 
 

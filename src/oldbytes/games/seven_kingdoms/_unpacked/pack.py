@@ -61,6 +61,7 @@ class Packing:
             for place in dict.fromkeys(map(posixpath.dirname, self._families))
         }
         self._palette_names = FileList(name for name, family in self._families.items() if family == "palette")
+        self._source_of = cache(self._find_source)
         self._built: dict[str, bytes | Source] = {}
         self._catalogues: dict[str, Catalogue] = {}
 
@@ -137,7 +138,7 @@ class Packing:
             self._catalogues[name] = Catalogue(name, stems, spots)
         return self._catalogues[name]
 
-    def _source_of(self, name: str) -> str | None:
+    def _find_source(self, name: str) -> str | None:
         """The file or folder that a game's file is made from; None if it was deleted."""
         family = self._families[name]
         if family in _CONTAINERS:

@@ -4,7 +4,6 @@ import re
 import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from functools import cache
 from typing import NamedTuple
 
 from oldbytes.core import (
@@ -196,16 +195,15 @@ def _read_rows(table: Table, data: bytes, derived: set[str]) -> None:
     optional = [FLAG, *derived]
     sheet = read_csv(data, [name for name in table.names if name not in derived], optional)
     refuse(*_strange_columns(table, sheet))
-    tidy = {name: cache(str if name in derived else column.tidy) for name, column in table.columns.items()}
+    blank = table.blank_row()
     for number, (line, cells) in enumerate(sheet.rows, 1):
-        row = Row()
+        row = Row(blank)
+        row.update(cells)
         row.line, row.number = line, number
-        for name, convert in tidy.items():
-            try:
-                row[name] = convert(cells.get(name, ""))
-            except Error as error:
-                raise table.blame(error, row, name) from None
         table.rows.append(row)
+    for name in (name for name in sheet.columns if name in table.columns and name not in derived):
+        for row, cell in zip(table.rows, table.converted(name, table.columns[name].tidy), strict=True):
+            row[name] = cell
 
 
 def _strange_columns(table: Table, sheet: Sheet) -> Iterator[Problem]:

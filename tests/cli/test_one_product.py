@@ -118,6 +118,7 @@ def test_a_flag_is_the_same_kind_of_thing_everywhere():
     exceptions = {
         "text export": "--scene",  # It takes several, where a run starts at one.
         "text init": "--language",  # A translation's language is not C.
+        "text import": "--language",
         "scan": "--declare",  # It names a file, since scan prints its findings too; c layout has -o.
     }
     kinds = defaultdict(set)

@@ -86,6 +86,27 @@ def test_cells_of_one_row_merge_and_one_cell_conflicts(cli, sample, tmp_path):
     ]
 
 
+def test_a_value_in_a_packers_own_file_conflicts_like_any_other(cli, sample, modded, tmp_path):
+    game, font = sample / "seven-kingdoms", "RESOURCE/FNT_STD.RES"
+
+    def noted(**values):
+        def edit(work):
+            path = work / font / "_index.json"
+            path.write_text(json.dumps(json.loads(path.read_bytes()) | values), "utf-8")
+
+        return edit
+
+    a, b = modded(game, "a", noted(line_height=30)), modded(game, "b", noted(line_height=40))
+    [conflict] = cli("merge", game, a, b, "-o", tmp_path / "out", "--json", status=1).json["conflicts"]
+    assert (conflict["file"], conflict["a"], conflict["b"]) == (font, 30, 40)
+    assert conflict["where"].endswith("line_height")
+    c = modded(game, "c", noted(tail="AQI="), new_unit("GIANT"))
+    d = modded(game, "d", noted(line_height=30), new_unit("GOBLIN"), new_unit("HOBBITS"))
+    cli("merge", game, c, d, "-o", tmp_path / "out")
+    both = modded(game, "both", noted(line_height=30, tail="AQI="))
+    assert (tmp_path / "out" / font).read_bytes() == (both / font).read_bytes()
+
+
 def test_a_row_that_uses_what_the_other_side_removed_is_a_conflict(sample, modded, tmp_path):
     game = modded(sample / "seven-kingdoms", "base", new_unit("GIANT"))
     user = modded(game, "a", lambda work: append(work / SET / "UNIT.csv", "Titan,GIANT,HILL\n"))

@@ -1,6 +1,7 @@
 """Merging whole games: which files need it, and in which form."""
 
 import posixpath
+import re
 import tempfile
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
@@ -12,6 +13,7 @@ from ..._errors import Error, UnsupportedError, storage_errors
 from ..._reporting import listening, track
 from ..._storage.file_names import check_relative, fold_name
 from ..._storage.sources import Source, same_bytes
+from ..._text.json_text import dump_json, load_json
 from ..formats import Format
 from ..packing import Packer, UnpackedFolder, Unpacker
 from ..paths import chain_paths, join_path
@@ -139,15 +141,17 @@ def _merge_unpacked(
                 Conflict(name, "", reason="one side's is damaged, or of another format") for name in damaged
             ]
         notes = getattr(make_packer(), "notes", ())
-        merged = _merge_folders([files for _, files in outs], notes, found)
+        base, a, b = (files for _, files in outs)
+        merged = _merge_folders([base, a, b], notes, found)
         results: Changes = dict.fromkeys(decoded)
         kept = {name: format for name, format in decoded.items() if _is_kept(name, sides)}
-        # B's notes may count on positions that A's additions have taken.
-        for own_notes in (
-            () if found else ({}, {n: data for n, data in outs[1][1].items() if _is_note(n, notes)})
-        ):
+        # B's notes may count on positions that A's additions have taken, so the second try has only A's.
+        for is_second in () if found else (False, True):
+            if is_second:
+                bare_base, bare_b = (side | _without_notes(side, a, notes) for side in (base, b))
+                merged = _merge_folders([bare_base, a, bare_b], notes, [])
             try:
-                return results | _pack(make_packer(), kept, merged | own_notes, sides[1].options)
+                return results | _pack(make_packer(), kept, merged, sides[1].options)
             except Error as error:
                 reason = f"the changes of both do not go together: {error.message}"
                 found = [Conflict(error.file or names[0], error.where or "", reason=reason)]
@@ -155,8 +159,26 @@ def _merge_unpacked(
     return results
 
 
-def _is_note(name: str, notes: Collection[str]) -> bool:
-    return any(fnmatchcase(name, pattern) for pattern in notes)
+def _note_keys(name: str, notes: Collection[str]) -> set[str]:
+    """The keys of this file that only keep bytes exact. The empty one stands for the whole file."""
+    return {key for files, _, key in (note.partition(":") for note in notes) if fnmatchcase(name, files)}
+
+
+def _without_notes(
+    side: Mapping[str, bytes], a: Mapping[str, bytes], notes: Collection[str]
+) -> dict[str, bytes]:
+    """The files of ``side`` that have notes, changed so that a merge with ``a`` takes the notes from that."""
+
+    def bare(value: object, keys: set[str]) -> object:
+        if isinstance(value, dict):
+            return {key: bare(each, keys) for key, each in value.items() if key not in keys}
+        return [bare(each, keys) for each in value] if isinstance(value, list) else value
+
+    return {
+        name: a[name] if "" in keys else dump_json(bare(load_json(data), keys)).encode()
+        for name, data in side.items()
+        if name in a and (keys := _note_keys(name, notes))
+    }
 
 
 def _unpack(packer: Packer, side: Workspace, names: Sequence[str]) -> tuple[dict[str, str], dict[str, bytes]]:
@@ -180,14 +202,13 @@ def _merge_folders(
         versions = [folder.get(name, ABSENT) for folder in folders]
         base, a, b = versions
         data, found = merger.merge(base, a, b), merger.conflicts
-        is_note = _is_note(name, notes)
+        keys = _note_keys(name, notes)
         if found and isinstance(a, bytes) and isinstance(b, bytes):
             if isinstance(base, bytes):
                 data, found = merge_text(name, (base, a, b), is_form=True)
-            elif is_note and name.endswith(".json"):
+            elif keys and name.endswith(".json"):
                 data, found = merge_text(name, (b"{}", a, b))
-        if not is_note:
-            conflicts += found
+        conflicts += [each for each in found if keys.isdisjoint(["", *re.split(r"[][.]", each.where)])]
         if isinstance(data, bytes):
             merged[name] = data
     return merged

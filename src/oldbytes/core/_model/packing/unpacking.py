@@ -93,7 +93,8 @@ class Packer(Protocol):
     """Turns a game's files into editable ones and back, all together so that references can be names.
 
     One that has an attribute ``notes`` is merged in that form. Its value is the patterns of the files that
-    only keep bytes exact, where a difference between two sides is no conflict.
+    only keep bytes exact, where a difference between two sides is no conflict. ``PATTERN:KEY`` says that
+    of one key, at any depth, in a JSON file that also holds values which matter to the game.
     """
 
     def unpack(self, documents: Sequence[Document], out: Unpacker) -> None: ...

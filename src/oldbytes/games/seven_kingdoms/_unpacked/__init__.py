@@ -4,13 +4,13 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from oldbytes.core import Document, Source, UnpackedFolder, Unpacker
 
-from .notes import CONTAINER_NOTES, FOLDER_NOTES
+from .notes import BOOKKEEPING, CONTAINER_NOTES, FOLDER_NOTES
 from .pack import Packing
 from .unpack import Unpacking
 
 
 class GamePacker:
-    notes = (f"*{CONTAINER_NOTES}", f"*{FOLDER_NOTES}")
+    notes = tuple(f"*{file}:{key}" for file in (CONTAINER_NOTES, FOLDER_NOTES) for key in BOOKKEEPING)
 
     def unpack(self, documents: Sequence[Document], out: Unpacker) -> None:
         Unpacking(documents, out).run()

@@ -43,6 +43,11 @@ from oldbytes.core import FormatError, UnpackedFolder, Unpacker, brief, located,
 T = TypeVar("T")
 Facts: TypeAlias = dict[str, object]
 """Notes that are being written."""
+BOOKKEEPING = (
+    *("name_bytes", "end_name", "date", "encoded", "twins", "cut_out", "marks", "codes", "largest"),
+    *("fixed_rows", "saved_rows", "saved_counts", "translated", "spot", "row_count", "order_mark"),
+)
+"""The keys that are junk or follow from the other files, so that two mods may disagree about them."""
 
 CONTAINER_NOTES = "_index.json"
 FOLDER_NOTES = "_files.json"

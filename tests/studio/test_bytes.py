@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 import oldbytes
 from oldbytes.studio._session.session import Session
+from tests.layout.kaitai.descriptions import ARCHIVE_FILE, VARINT, write_library
 from tests.studio.test_shell import byte_at
 
 NOTE = """
@@ -75,3 +76,13 @@ def test_the_modules_that_a_declaration_imports_are_followed(tmp_path):
                 text,
                 warned,
             )
+
+
+def test_the_descriptions_that_a_kaitai_description_imports_are_followed(tmp_path):
+    layout, file = str(write_library(tmp_path)), tmp_path / "A.ARC"
+    file.write_bytes(ARCHIVE_FILE)
+    with closing(Session(lambda: oldbytes.open(file, layout=layout), layout)) as session:
+        assert session.document("A.ARC").get("members[0].stamp.value") == 7
+        (tmp_path / "common/varint.ksy").write_text(VARINT.replace("last.so_far", "size"), encoding="utf-8")
+        session.notice_disk()
+        assert session.document("A.ARC").get("members[0].stamp.value") == 1

@@ -28,7 +28,7 @@ def guess_declaration(data: bytes, findings: Sequence[Finding]) -> str:
     about.append("Pad skips bytes that are not understood yet, and keeps them. Turn them into fields.")
     body = "\n\n\n".join(classes)
     words = set(body.translate(str.maketrans("()[].,:=-", " " * 9)).split())
-    comment = "\n".join(f"# {line}" for sentence in about for line in wrap(ascii(sentence)[1:-1], 100))
+    comment = "\n".join(f"# {line}" for sentence in about for line in wrap(repr(sentence)[1:-1], 100))
     imports = f"from oldbytes.layout import {', '.join(name for name in _NAMES if name in words)}"
     return f"{comment}\n\nfrom typing import Annotated\n\n{imports}\n\n\n{body}\n"
 

@@ -53,6 +53,8 @@ class Declaration:
         was, sys.dont_write_bytecode = sys.dont_write_bytecode, True
         try:
             yield
+            if self.reference.lower().endswith(".ksy"):
+                files = vars(load_record(self.reference))["_files_"]
         except Error as error:  # A module that fails is not kept, but the error names its file.
             files = [Path(error.file)] if error.file else []
             raise

@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from oldbytes import InvalidValueError
+from oldbytes.games.reallive._text import strings
 from oldbytes.games.reallive._transforms import Transform, characters
 
 
@@ -52,3 +53,12 @@ def test_a_refusal_names_the_transform_that_would_do():
     ):
         Transform.NONE.encode("señor")
     assert Transform.WESTERN.unencodable("łódź łąka") == ["ł", "ź", "ą"]
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [("ñ", "--transform western"), ("한", "--transform korean"), ("ł", "text init --font")],
+)
+def test_the_advice_for_a_missing_letter_suits_its_alphabet(text, advice):
+    with pytest.raises(InvalidValueError, match=advice):
+        strings.encode(text, Transform.NONE)

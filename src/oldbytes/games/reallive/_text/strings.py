@@ -103,8 +103,9 @@ def encode(text: str, transform: Transform) -> bytes:
     if lacking := transform.unencodable(text):
         listed = ", ".join(f"{character} (U+{ord(character):04X})" for character in lacking[:8])
         able = [other.name.lower() for other in Transform if not other.unencodable(text)]
-        advice = "no transform has all of this text, so start a project with a font (text init --font)"
-        if able:
+        advice = "no transform suits all of this text, so start a project with a font (text init --font)"
+        # The Chinese and Korean code pages have some European letters too, but only as wide ones.
+        if "western" in able or (able and any(unicodedata.east_asian_width(each) == "W" for each in lacking)):
             advice = f"use --transform {'western' if 'western' in able else able[0]}"
         where = f"the {transform.name.lower()} transform" if transform else "Japanese text (cp932)"
         raise InvalidValueError(f"{where} has no {listed}; {advice}", code="unencodable")

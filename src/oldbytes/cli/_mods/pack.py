@@ -1,5 +1,6 @@
 """``oldbytes pack``: a game from its editable files."""
 
+import gc
 from pathlib import Path
 
 import click
@@ -40,7 +41,13 @@ def pack_command(
     Whatever was not edited comes out identical. Packing again, or into the game itself, writes only the files
     that DIR changed. If anything is wrong, or TARGET changed the same file, nothing is written.
     """
-    packed = pack_with(opener.keywords, folder, target, rebuild=rebuild, force=force, overwrite=overwrite)
+    # Tables are many small objects that all stay, so frequent searches for garbage are futile.
+    thresholds = gc.get_threshold()
+    gc.set_threshold(100_000)
+    try:
+        packed = pack_with(opener.keywords, folder, target, rebuild=rebuild, force=force, overwrite=overwrite)
+    finally:
+        gc.set_threshold(*thresholds)
     sentence = f"Packed {plural(packed.count, 'file')} to {target}."
     if len(packed.changed) != packed.count:
         sentence += f" Changed {abridged(packed.changed) or 'nothing'}."

@@ -11,7 +11,7 @@ from .._documents.table import TableDocument, readable_tables
 from .._format.game_folder import base_name, locate
 from .._saves.copies import SET_FILE, copies_in, saves_of, set_of, stale_faults
 from .._saves.layouts import SavedGame
-from .._tables.faults import column_faults, link_faults
+from .._tables.faults import column_faults, range_faults
 from .._tables.schema import generic
 from .files import FileRule, OwnFaults
 from .limits import NEEDED_FILES, RULES
@@ -31,7 +31,7 @@ def hazards(workspace: Workspace, names: Sequence[str]) -> Iterator[Problem]:
         faults = _rule_faults(workspace, name, [rule for rule in RULES if isinstance(rule, FileRule)])
         yield from (fault for fault in faults if fault.severity != "warning")
         for document in _tables_in(workspace, name):
-            own = [*column_faults(document.content), *link_faults(document.content, document.relatives())]
+            own = [*column_faults(document.content), *range_faults(document.content, document.relatives())]
             yield from (fault for fault in own if fault.severity == "error")
     naming = {
         file: None

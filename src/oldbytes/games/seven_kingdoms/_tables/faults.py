@@ -52,7 +52,33 @@ def cell_faults(table: Table) -> Iterator[Problem]:
             yield Problem("deleted-row", "warning", message, file=table.file, where=where)
 
 
+def range_faults(table: Table, tables: Tables) -> Iterator[Problem]:
+    for link in links_from(table, tables):
+        row_count = len(tables[link.target].rows)
+        for position, used in _used_rows(link, table):
+            if _is_outside(used, row_count):
+                rows = f"row {used.stop}" if len(used) == 1 else f"rows {used.start + 1} to {used.stop}"
+                message = f"it refers to {rows} of {link.target}, which has rows 1 to {row_count}; correct it"
+                yield cell_problem(table, position, link.first or "", "bad-row-range", message)
+
+
+def _used_rows(link: Link, table: Table) -> Iterator[tuple[int, range]]:
+    """The position of each row that has this link, and those that its numbers lead to."""
+    for position, row in enumerate(table.rows):
+        if link.first and link.applies_to(row):
+            first = number(row[link.first])
+            count = (
+                number(row[link.count]) - link.count_bias * bool(first) if link.count else int(bool(first))
+            )
+            yield position, range(first - 1, first - 1 + count)
+
+
+def _is_outside(used: range, row_count: int) -> bool:
+    return used.stop < used.start or (bool(used) and (used.start < 0 or used.stop > row_count))
+
+
 def link_faults(table: Table, tables: Tables) -> Iterator[Problem]:
+    yield from range_faults(table, tables)
     for link in links_from(table, tables):
         if link.first:
             yield from _faults_of_link(link, link.first, table, tables[link.target])
@@ -63,18 +89,9 @@ def _faults_of_link(link: Link, column: str, table: Table, target: Table) -> Ite
     keys = [link.key_of(row) for row in target.rows]
     run_starts = [*(at for at in range(1, len(keys)) if keys[at] != keys[at - 1]), len(keys)]
     claims, excused = [], set()
-    for position, row in enumerate(table.rows):
-        if not link.applies_to(row):
-            continue
-        first, key = number(row[column]), link.key_in(row)
-        count = number(row[link.count]) - link.count_bias * bool(first) if link.count else int(bool(first))
-        used = range(first - 1, first - 1 + count)
-        rows = f"row {first}" if count == 1 else f"rows {first} to {first + count - 1}"
-        if count < 0 or (used and (used[0] < 0 or used[-1] >= len(target.rows))):
-            message = (
-                f"it refers to {rows} of {link.target}, which has rows 1 to {len(target.rows)}; correct it"
-            )
-            yield cell_problem(table, position, column, "bad-row-range", message)
+    for position, used in _used_rows(link, table):
+        key = link.key_in(table.rows[position])
+        if _is_outside(used, len(target.rows)):
             excused.add(key)
             continue
         claims.append((used.start, used.stop))

@@ -257,7 +257,7 @@ READERS = [
     Job("symbols lookup script 1:0x0", "script"),
     Job("actors list actors/Assets/World/Courtyard.xml", "actors"),
     Job("reallive disassemble novel/SEEN.TXT 1", "novel"),
-    Job("dungeon check-pool pool.dump junk", "pool.dump"),
+    Job("dungeon check-pool pool.dump junk", "pool.dump", status=1),
     Job("dungeon reach DUNGEON.DAT", "DUNGEON.DAT"),
     Job("dungeon walk DUNGEON.DAT route.txt", "DUNGEON.DAT route.txt"),
     Job("reallive opcodes"),
@@ -324,7 +324,7 @@ def make_inputs():
     with Image.open("spark.png") as sheet:
         sheet.putpixel((100, 16), 40)
         sheet.save("spark.png")
-    Path("pool.dump").write_bytes(b"\xfe\xff\0\0")
+    Path("pool.dump").write_bytes(b"\5\x28\0\0")  # It links to a record that is not there.
     Path("route.txt").write_text("forward 2\n", "utf-8")
     _edit_several_files(workspace := oldbytes.open("kingdoms"))
     workspace.save("mod")

@@ -84,6 +84,11 @@ def run_bundler(*arguments: str) -> None:
     run("python", "web/bundle.py", *arguments)
 
 
+def write_bytecode() -> None:
+    """Under PYTHONDONTWRITEBYTECODE, each of the hundreds of commands would compile what it imports."""
+    run("python", "-m", "compileall", "-q", "src")
+
+
 def update_page() -> None:
     if not ask_bundler("is_fresh"):
         run_bundler()
@@ -124,12 +129,14 @@ def test(arguments: list[str]) -> None:
             run("mypy", "--platform", platform, "--cache-dir", f".mypy_cache/{platform}")
         run_bundler("--check")
     update_page()
+    write_bytecode()
     run("pytest", "-q", "-n", "auto", "--dist", "loadfile", *arguments)
 
 
 def benchmark() -> None:
     set_up(for_development=True)
     update_page()
+    write_bytecode()
     unfinished = []
     for script in sorted((ROOT / "benchmarks").glob("*.py")):
         is_program = '__name__ == "__main__"' in script.read_text(encoding="utf-8")

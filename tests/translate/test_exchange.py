@@ -180,6 +180,8 @@ def test_an_empty_file_is_pointed_out_on_import_and_filled_on_export(tmp_path):
 def test_text_that_another_program_spoiled_is_pointed_out(tmp_path, text, cause):
     (problem,) = import_messages(catalog_of(), [sheet(tmp_path / "t.csv", a1=text)]).problems
     assert (problem.code, problem.line, cause in problem.message) == ("damaged-text", 2, True)
+    assert problem.severity == "error"
+    assert import_messages(catalog_of(), [tmp_path / "t.csv"], allow=["damaged-text"]).changed == 1
 
 
 @pytest.mark.parametrize("text", ["What????", "???", "NÃO, não!", "Ângela à Noël", "Äpfel?! Öl? Ja.", "你好"])

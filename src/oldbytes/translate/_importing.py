@@ -58,6 +58,7 @@ def import_messages(
 
     ``prefer`` settles conflicts between files. Errors whose code is in ``allow`` become warnings.
     With ``skip_errors``, a message that has an error keeps its text and the others go in.
+    What would garble the game as a whole raises `RefusedError`.
     """
     catalog.require_messages()
     files = {str(path): read_entries(path, catalog=catalog) for path in expanded(paths, catalog)}
@@ -73,7 +74,8 @@ def import_messages(
         id: each.translation for id, each in found.chosen.items() if each.translation != messages[id].text
     }
     sources = {id: originals.sources.get(id, messages[id].text) for id in texts}
-    transaction = catalog.translate(texts, check=False)
+    with allowing(allow):
+        transaction = catalog.translate(texts, check=False)
     return ImportResult([*empty, *found.problems], found.progress, len(texts), transaction, sources)
 
 
@@ -192,7 +194,8 @@ def _compare_with_game(
         if not is_for_it and same_text(entry.translation, message.text):
             continue
         if damage := damage_in(entry.translation, message.text):
-            yield problem_at(entry, "damaged-text", "warning", f"{shortened(entry.translation)} has {damage}")
+            reason = f"{shortened(entry.translation)} has {damage}, or use --allow damaged-text"
+            yield problem_at(entry, "damaged-text", "error", reason)
         if not is_for_it:
             damage = damage_in(entry.source, message.text)
             advice = "use the game that it was exported from or, if that was updated, export again to merge"

@@ -19,6 +19,7 @@ from oldbytes.core import (
     NotFoundError,
     Problem,
     abridged,
+    allowing,
     listening,
     plural,
     read_file,
@@ -58,6 +59,8 @@ _ADVICE = {
     r"export again to merge|name the game's whole folder": "update the project",
 }
 """A game words its advice for ``text import``."""
+_HARMLESS_IN_PLAY = ("garbled", "needs-rlbabel")
+"""They stop a build, but work in progress can be tried, since that writes nothing."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -374,7 +377,7 @@ class Project:
             status, heard = self._status(game, found), list[Problem]()
             if found.has_errors and not skip_errors:
                 return status
-            with listening(heard.append):
+            with listening(heard.append), allowing(self.settings.allow):
                 advice = game.translate({id: entry.translation for id, entry in found.chosen.items()})
                 if (stand_ins := game.catalog.spelling.stand_ins) != known:
                     write_file(self.folder / CHARACTERS_FILE, stand_ins_table(stand_ins), backup=False)
@@ -407,7 +410,7 @@ class Project:
         key = self.revision, weakref.ref(document.workspace), document.workspace.revision
         if self._played is None or self._played[0] != key:
             game = self._copy(document)
-            with listening(lambda problem: None):
+            with listening(lambda problem: None), allowing(_HARMLESS_IN_PLAY):
                 game.translate({id: entry.translation for id, entry in self._review(game).chosen.items()})
             self._played = key, game
         if (name := self._played[1].name_of(document.workspace, document.file)) is None:

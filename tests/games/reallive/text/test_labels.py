@@ -2,6 +2,7 @@
 
 import pytest
 
+from oldbytes import RefusedError
 from oldbytes.games.reallive._bytecode import Print, Quoted, Select
 from tests.games.reallive.text.scripts import Game
 
@@ -79,7 +80,7 @@ def test_what_a_label_cannot_hold():
 def test_gameexe_labels_change_and_nothing_else_does():
     settings = '; 注\r\n#CAPTION = "霧" ; c\r\n#REGNAME="x"\r\n'
     settings += '#SYSCOM.005=U:"Window"\r\n#NAME.A="名"\r\n#SAVE_TITLE=""'
-    game = Game("", settings=settings, transform="western")
+    game = Game("", settings=settings, transform="western", rlbabel=True)
     assert [m.id for m in game.catalog.messages()] == [
         "Gameexe.CAPTION",
         "Gameexe.SYSCOM.005",
@@ -88,6 +89,8 @@ def test_gameexe_labels_change_and_nothing_else_does():
     game.translate({"Gameexe.CAPTION": "Fog"})
     assert game.workspace.document("Gameexe.ini").data == settings.replace("霧", "Fog").encode("cp932")
     assert game.check({"Gameexe.SYSCOM.005": "Fenêtre"}) == [("garbled", "warning")]
+    with pytest.raises(RefusedError, match="untranslated, it cannot be shown in western"):
+        game.translate({"Gameexe.SYSCOM.005": "Fenêtre"})
     game.translate({"Gameexe.SYSCOM.005": "Fenêtre", "Gameexe.NAME.A": "Zoé"})
     assert [m.text for m in game.catalog.messages()] == ["Fog", "Fenêtre", "Zoé"]
-    assert game.workspace.document("Gameexe.ini").data.endswith(b"#NAME_ENC=2\r\n")
+    assert b"\n#NAME_ENC=2\r\n" in game.workspace.document("Gameexe.ini").data

@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import oldbytes
+from oldbytes.core import allowing
 from oldbytes.games.reallive._text import control_codes
 from oldbytes.games.reallive._text.passages import plain
 from tests.games.reallive.text.scripts import Game, logic
@@ -269,7 +270,11 @@ def test_checks(text, found):
 )
 def test_transforms(transform, text, raw):
     game = Game("marker\n'霧'\npause\nmarker\n'ヴ込'\npause", "marker\n'霧'", transform=transform)
-    game.translate({"0001": text})
+    with pytest.raises(oldbytes.RefusedError) as refusal:
+        game.translate({"0001": text})
+    assert (refusal.value.codes, game.workspace.changed_files()) == (["needs-rlbabel", "garbled"], [])
+    with allowing(refusal.value.codes):
+        game.translate({"0001": text})
     assert raw in game.scenario().data
     assert (game.scenario(1).transform.name.lower(), game.scenario(2).transform.name) == (transform, "NONE")
     assert game.texts()["0001"] == text
@@ -277,14 +282,14 @@ def test_transforms(transform, text, raw):
 
 
 def test_untranslated_text_follows_a_transform_that_has_its_characters():
-    game = Game("marker\n'一'\npause\nmarker\n'中文'\npause\ntitle('中')", transform="chinese")
+    game = Game("marker\n'一'\npause\nmarker\n'中文'\npause\ntitle('中')", transform="chinese", rlbabel=True)
     game.translate({"0001": "二"})
     assert game.texts() == {"0001": "二", "0002": "中文", "title1": "中"}
     assert b"\x98\xac\x92\x9c" in game.scenario().data
 
 
 def test_decomposed_accents_are_composed():
-    game = Game('marker\n"x"', transform="western")
+    game = Game('marker\n"x"', transform="western", rlbabel=True)
     game.translate({"0001": "Cafe\u0301"})
     assert game.texts() == {"0001": "Café"}
 

@@ -10,6 +10,7 @@ from oldbytes.plugin.commands import (
     PATH,
     Opener,
     Output,
+    allow_option,
     command,
     force_option,
     opens_files,
@@ -137,6 +138,7 @@ def update_command(folder: Path, show_all: bool, out: Output) -> None:
 @skip_option
 @force_option
 @overwrite_option
+@allow_option
 @all_option
 def build_command(
     folder: Path,

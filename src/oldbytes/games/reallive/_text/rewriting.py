@@ -67,8 +67,10 @@ class Rewrite:
         self._display = next((each.display for each in self._script.passages if each.display), None)
         self.routed = 0
         """How many plain messages now go through rlBabel."""
-        places = map(self._script.find, texts)
-        self.has_plain_text = any(isinstance(place, Passage) and self._stays_plain(place) for place in places)
+        places = ((self._script.find(id), text) for id, text in texts.items())
+        in_plain = [text for place, text in places if isinstance(place, Passage) and self._stays_plain(place)]
+        self.has_plain_text = bool(in_plain)
+        self.is_plain_text_ascii = all(map(str.isascii, in_plain))
         self._replacements: list[Replacement] = []
         self._labels: list[tuple[Label, Sequence[Token]]] = []
         self._literals: dict[int, dict[int, String]] = {}

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 
-from oldbytes.core import InvalidValueError, Message, Problem, Transaction, warn
+from oldbytes.core import InvalidValueError, Message, Problem, Transaction, refuse, warn
 
 from .._assembly import SUFFIX
 from .._files import GameexeFile
@@ -17,7 +17,7 @@ from .alphabet import EngineAlphabet, characters_in_settings, options_for
 from .options import chosen_transform, has_rlbabel, settings_transform
 from .speakers import NAME_TABLE
 from .strings import encode, with_curly_quotes
-from .translation_checks import needs_rlbabel
+from .translation_checks import needs_rlbabel, report
 
 GROUP = "Gameexe"
 _READ_BY_PLAYERS = re.compile(
@@ -84,21 +84,23 @@ class SettingsText:
                 _encoded(text, transform)
             except InvalidValueError as error:
                 problems.append(Problem.from_error(error.locate(where=id)))
-        if transform is not settings_transform(self._document.gameexe):
-            problems += [
-                Problem(
-                    "garbled",
-                    "warning",
-                    f"untranslated, it cannot be shown in {transform.name.lower()}",
-                    where=m.id,
-                )
-                for m in self.messages()
-                if m.id not in texts and transform.unencodable(m.text)
-            ]
-        return problems
+        return problems + self._garbled(texts, transform)
+
+    def _garbled(self, texts: Mapping[str, str], transform: Transform) -> list[Problem]:
+        """They are faults of the whole and of no translation, so a check warns, and `translate` refuses."""
+        if transform is settings_transform(self._document.gameexe):
+            return []
+        reason = f"untranslated, it cannot be shown in {transform.name.lower()}"
+        untranslated = (message for message in self.messages() if message.id not in texts)
+        return [
+            Problem("garbled", "warning", reason, where=m.id)
+            for m in untranslated
+            if transform.unencodable(m.text)
+        ]
 
     def translate(self, texts: Mapping[str, str]) -> Transaction:
         gameexe, fields, transform = self._document.gameexe, self._fields(), self._transform(texts)
+        refuse(*self._garbled(texts, transform))
         switches = transform is not settings_transform(gameexe)
         kept = {m.id: m.text for m in self.messages() if switches and not transform.unencodable(m.text)}
         values = [(fields[id][0], transform.encode(text)) for id, text in kept.items() if id not in texts]
@@ -110,7 +112,7 @@ class SettingsText:
             if self._document.workspace.options.get("rlbabel") and not has_rlbabel(gameexe):
                 slot = slot_for_babel(gameexe)
                 edited = edited.with_setting(f"DLL.{slot:03}", b'"rlBabel"')
-            warn(needs_rlbabel(transform, loaded=has_rlbabel(edited)))
+            report([needs_rlbabel(transform, loaded=has_rlbabel(edited))])
         return self._document.store(edited)
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cache, partial
 from typing import TypeVar
 
-from oldbytes.core import InvalidValueError, Problem, Transaction, abridged, located, track, warn
+from oldbytes.core import InvalidValueError, Problem, Transaction, abridged, located, track
 
 from .._archive.seen_txt import scenario_name
 from .._transforms import Transform
@@ -18,7 +18,7 @@ from .rewriting import Rewrite, Settings
 from .scenarios import Scenarios
 from .speakers import parse_name, with_renamed_table
 from .strings import encode
-from .translation_checks import needs_rlbabel
+from .translation_checks import needs_rlbabel, report
 from .word_wrap import Window
 
 T = TypeVar("T")
@@ -32,6 +32,7 @@ class _Checked:
     routed: int
     labels: int
     has_plain_text: bool
+    is_plain_text_ascii: bool
 
 
 @dataclass(frozen=True)
@@ -135,7 +136,9 @@ class Translation:
     def _check(self, number: int) -> _Checked:
         rewrite = self._rewrites[number] = self._rewrite(number)
         problems = self._problems_of(number, rewrite)
-        return _Checked(problems, rewrite.routed, rewrite.label_count, rewrite.has_plain_text)
+        return _Checked(
+            problems, rewrite.routed, rewrite.label_count, rewrite.has_plain_text, rewrite.is_plain_text_ascii
+        )
 
     def _write(self, number: int) -> _Written:
         rewrite = self._rewrites.pop(number, None) or self._rewrite(number)
@@ -152,10 +155,8 @@ class Translation:
         written = {n: self._cached("code", _Written, self._write, n) for n in track(numbers, "Moving jumps")}
         with scenarios.workspace.edit("Translate") as transaction:
             is_routed = any(each.routed for each in self._checked)
-            for problem in scenarios.rlbabel.finish(scenarios.novel) if is_routed else ():
-                warn(problem)
-            for problem in (*self._rename_in_settings(), *self._consequences(written)):
-                warn(problem)
+            installed = scenarios.rlbabel.finish(scenarios.novel) if is_routed else ()
+            report([*installed, *self._rename_in_settings(), *self._consequences(written, is_routed)])
             scenarios.store({number: each.body for number, each in written.items() if each.body})
         return transaction
 
@@ -174,7 +175,7 @@ class Translation:
             message = "its #NAMAE lines keep the old names; translate the game's whole folder"
             yield Problem("name-table", "warning", message, file=document.name)
 
-    def _consequences(self, written: Mapping[int, _Written]) -> Iterator[Problem]:
+    def _consequences(self, written: Mapping[int, _Written], is_routed: bool) -> Iterator[Problem]:
         options, gameexe = self._scenarios.workspace.options, self._scenarios.novel.gameexe()
         if moved := [number for number, each in written.items() if each.has_moved]:
             yield Problem(
@@ -184,19 +185,21 @@ class Translation:
                 "read flags are kept",
             )
         has_plain_text = any(each.has_plain_text for each in self._checked)
-        if self._transform and any(
-            each.body and each.transform is self._transform for each in written.values()
-        ):
-            yield needs_rlbabel(self._transform, loaded=has_rlbabel(gameexe), bypassed=has_plain_text)
+        texts = [
+            *(text for own in self._texts.values() for text in own.values()),
+            *map(spell, self._names.values()),
+        ]
+        is_used = any(each.body and each.transform is self._transform for each in written.values())
+        if self._transform and is_used and not all(map(str.isascii, texts)):
+            bypassed = not all(each.is_plain_text_ascii for each in self._checked)
+            yield needs_rlbabel(self._transform, loaded=is_routed or has_rlbabel(gameexe), bypassed=bypassed)
         if options.get("rlbabel") and (labels := sum(each.labels for each in self._checked)):
             message = f"choices, titles and other strings ({labels:,} here) are not laid out by rlBabel"
             yield Problem("left-out-of-rlbabel", "note", message)
         if garbled := [number for number, each in written.items() if each.garbled]:
             count = sum(each.garbled for each in written.values())
             message = f"the new transform cannot show {count:,} of the untranslated texts in {_some(garbled)}"
-            yield Problem(
-                "garbled", "warning", f"{message}; translate them too, or use a project with a font"
-            )
+            yield Problem("garbled", "error", f"{message}; translate them too, or use a project with a font")
         if options.get("wrap") != "none" and has_plain_text and not chosen_window(options, gameexe):
             yield Problem(
                 "not-wrapped",

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from oldbytes.core import Problem
+from oldbytes.core import Problem, refuse, warn
 
 from .._transforms import Transform
 from .markup import DELETE, VARIABLES, Control, Token
@@ -48,13 +48,18 @@ def _stays_set(tokens: Sequence[Token], name: str) -> bool:
 
 
 def needs_rlbabel(transform: Transform, *, loaded: bool, bypassed: bool = False) -> Problem:
-    """``bypassed`` says that some of the text is in plain messages."""
+    """``bypassed`` says that some of the text which needs it is in plain messages."""
     need = f"the {transform.name.lower()} transform needs rlBabel"
     if loaded and not bypassed:
         return Problem("needs-rlbabel", "note", f"{need}, which this game loads")
     lack = "some of these messages do not go through it" if loaded else "this game does not load it"
-    return Problem(
-        "needs-rlbabel",
-        "warning",
-        f"{need}, and {lack}; import with --rlbabel, or players see wrong characters",
-    )
+    message = f"{need}, and {lack}, so players would see wrong characters; use --rlbabel, or a font"
+    return Problem("needs-rlbabel", "error", message)
+
+
+def report(problems: Sequence[Problem]) -> None:
+    """Refuse the errors among these, unless they are allowed, and warn of the rest."""
+    refuse(*(problem for problem in problems if problem.severity == "error"))
+    for problem in problems:
+        if problem.severity != "error":
+            warn(problem)

@@ -10,7 +10,7 @@ from pathlib import Path
 import oldbytes
 from fuzz.harness import Target, must_succeed, refusable
 from oldbytes import translate
-from oldbytes.core import HasMessages
+from oldbytes.core import HasMessages, allowing
 from oldbytes.translate._exchange.files import parsed, updated
 from oldbytes.translate._patches.deltas import apply_delta
 from oldbytes.translate._patches.patch_file import Patch
@@ -112,7 +112,8 @@ def control_codes(seed, content, scratch):
     if isinstance(script, translate.HasPreview):
         with refusable():
             script.preview(*next(iter(texts.items())))
-    script.translate(texts)
+    with allowing(["garbled", "needs-rlbabel"]):
+        script.translate(texts)
     with must_succeed("reading what was just translated"):
         list(document.ability(HasMessages).messages())
 

@@ -78,7 +78,16 @@ def test_a_newer_arrangement_is_refused(tmp_path, cli):
 @pytest.mark.parametrize("name", ["german.csv", "german.po", "german.xlsx"])
 def test_a_translation_goes_into_its_game(tmp_path, cli, name):
     sheet = TRANSLATION / name
-    cli("text", "import", TRANSLATION / "game", sheet, "--transform", "western", "-o", tmp_path / "out")
+    cli(
+        "text",
+        "import",
+        TRANSLATION / "game",
+        sheet,
+        "--transform=western",
+        "--rlbabel",
+        "-o",
+        tmp_path / "out",
+    )
     assert texts(tmp_path / "out").items() >= GERMAN.items()
     title = Entry(
         "SEEN0001.title1", "Quay", "Kai", status="checked", notes="or Hafen", context="the window's title"

@@ -50,6 +50,17 @@ def edit(name, old, new):
     Path(name).write_text(text.replace(old, new), "utf-8")
 
 
+def test_a_build_that_would_garble_what_is_untranslated_is_refused(cli):
+    cli("text", "init", "game", "work", "--language", "de")
+    fill("work", {FOG: "Nebel über dem Kai."})
+    assert codes(cli("text", "build", "work", "-o", "out", "--json", status=2)) == [("garbled", None)]
+    assert not Path("out").exists()
+    cli("text", "build", "work", "-o", "out", "--allow", "garbled")
+    edit("work/oldbytes.toml", "allow = []", 'allow = ["garbled"]')
+    cli("text", "build", "work", "-o", "out")
+    assert texts("out")[FOG] == "Nebel über dem Kai."
+
+
 @pytest.mark.parametrize("format", ["po", "csv", "xlsx"])
 def test_a_build_follows_the_project_and_the_original_stays(cli, tree, format):
     original = tree("game")

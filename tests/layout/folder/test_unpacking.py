@@ -214,7 +214,7 @@ def test_nothing_in_the_stored_declaration_is_run(unpacked, tmp_path, monkeypatc
 
 def test_a_newer_folder_is_refused(unpacked):
     folder, pack = unpacked(Archive, archive_bytes())
-    edit_json(folder / "kept.json", lambda kept: kept.update(version=2))
+    edit_json(folder / "kept.json", lambda kept: kept.update(version=3))
     assert "newer oldbytes" in " ".join(pack(status=2).split())
 
 

@@ -10,7 +10,7 @@ from oldbytes.layout import DeclarationError, load_ksy
 from oldbytes.layout._schema import running
 
 EXCUSED = re.compile(
-    r"needs code of your own|/common/vlq_base128_le.ksy is neither|no encoding called ASCII\\W"
+    r"needs code of your own|/common/vlq_base128_le.ksy is neither|no encoding called ASCII\W"
 )
 """What a case needs that the suite does not hold, and a fault that Kaitai notices later than we do."""
 

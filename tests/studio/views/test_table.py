@@ -63,14 +63,14 @@ def test_typing_down_a_column_and_scrolling_away_from_an_open_cell(frames, demo)
     tab, grid, keys = frames
     expected = column(demo, "SFRAME", "OFFSET_X")
     with tab.answers_held():
-        keys.type("1\n2\n3\n44")
+        keys.type("1\n2\n3\n12")
         grid.evaluate("(grid) => grid.scrollTo(0, 1e6)")
         expect(grid.get_by_text("1", exact=True).and_(grid.locator(".table-number"))).to_have_count(0)
         keys.type("5\n\n")  # The next cell is opened, and nothing is typed.
         grid.evaluate("(grid) => grid.scrollTo(0, 1e6)")
         keys.press("Control+s")
     expect(tab.page.get_by_text("Saved seven-kingdoms/RESOURCE/STD.SET.")).to_be_visible()
-    expected[:4] = 1, 2, 3, 445
+    expected[:4] = 1, 2, 3, 125
     assert column(demo, "SFRAME", "OFFSET_X") == expected
 
     with tab.answers_held():  # Into a row that has not come yet.

@@ -1,6 +1,7 @@
 """What would crash the game is refused on every route, unless the game came with it or it is allowed."""
 
 import json
+import os
 from pathlib import Path
 
 import pytest
@@ -142,12 +143,17 @@ def test_a_command_lists_the_problems_and_names_the_way_through(cli):
     cli("set", "game/party.lst", "data", b"elk orc".hex(), status=2)
 
 
-def test_a_folder_that_noted_no_faults_is_judged_by_its_target(cli):
+def test_a_folder_that_noted_no_faults_is_judged_by_its_times_or_its_target(cli):
     oldbytes.unpack("game", "work")
     manifest = json.loads(Path("work/oldbytes.json").read_bytes())
     kept = {key: manifest[key] for key in ("version", "packs_to", "files", "empty_folders")}
     Path("work/oldbytes.json").write_text(json.dumps(kept), encoding="utf-8")
+    Path("work/.gitattributes").touch()
+    assert cli("pack", "work", "untouched", "--json").json["problems"] == []
     Path("work/party.lst").write_bytes(b"orc ghost")
-    assert cli("pack", "work", "out").stderr.count("warning") == 2
+    later = Path("work/oldbytes.json").stat().st_mtime + 5
+    os.utime("work/party.lst", (later, later))
+    assert cli("pack", "work", "out", status=2).stderr.count("too old to say") == 2
+    assert not Path("out").exists()
     ran = cli("pack", "work", "game", "--force", "--overwrite", "party.lst", "--json", status=2)
     assert [each["where"] for each in ran.json["problems"]] == ["[0]"]

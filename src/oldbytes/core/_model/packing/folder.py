@@ -32,9 +32,12 @@ class UnpackedFolder:
         options: Mapping[str, object],
         build: Build | None = None,
         with_markers: Collection[str | None] = (),
+        notes_original: bool = True,
     ) -> None:
         self.rebuild = rebuild
         """Encode every payload afresh, ignoring cached encodings."""
+        self.notes_original = notes_original
+        """False if the first release unpacked it, which noted less about how the game came."""
         self.options = options
         self.path = path
         self.names = [name for name in walk_folder(path) if not name.endswith("/")]

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 
 from ..._errors import ConflictError, NotFoundError, UnsupportedError
@@ -12,7 +12,7 @@ from ..._problems import Problem
 from ..._reporting import track, warn
 from ..._storage.atomic_commit import recover
 from ..._storage.builds import UNKNOWN_DIGEST, Build, build_file
-from ..._storage.file_names import fold_name
+from ..._storage.file_names import fold_name, walk_folder
 from ..._storage.sources import FileSource, Source, digest, stamp_of
 from ..formats import Format
 from ..workspace import Workspace, formats_in, hazards_in
@@ -69,7 +69,14 @@ class _Job:
         self.manifest: Manifest = read_manifest(path)
         self._faults = [fault.as_problem() for fault in self.manifest.faults]
         marked = {fault.file for fault in self._faults if fault.code == "merge-conflict"}
-        self._open = partial(UnpackedFolder, path, rebuild=rebuild, options=options, with_markers=marked)
+        self._open = partial(
+            UnpackedFolder,
+            path,
+            rebuild=rebuild,
+            options=options,
+            with_markers=marked,
+            notes_original=self.manifest.sha256 is not None,
+        )
 
     def to_file(self, *, force: bool) -> Packed:
         folder = self._open()
@@ -166,21 +173,36 @@ class _Job:
             return self.manifest.sha256
         return {name: self._by_age(name, place_of(name)) for name in self.manifest.files}
 
-    def _by_age(self, name: str, in_target: Path) -> str:
-        """The first release noted no digests, but a file that is older than the manifest is the original.
+    @cached_property
+    def _unpacked_ns(self) -> int | None:
+        """When the folder was made, while times are as `unpack` left them.
 
-        That holds only while times are as `unpack` left them: it wrote git's attributes last, and a
-        checkout or a copy writes them first.
+        It wrote git's attributes last, and a checkout or a copy writes them first.
         """
         unpacked, last = stamp_of(self._path / MANIFEST), stamp_of(self._path / GIT_ATTRIBUTES)
-        if unpacked and last and unpacked[1] <= last[1]:
-            for path in [self._path / name] * (self.manifest.files[name] == COPIED) + [in_target]:
-                if (
-                    os.path.isfile(path)
-                    and max(path.stat().st_mtime_ns, path.stat().st_ctime_ns) <= unpacked[1]
-                ):
-                    return digest(FileSource(path, is_limited=False))
+        return unpacked[1] if unpacked and last and unpacked[1] <= last[1] else None
+
+    def _is_untouched(self, path: Path) -> bool:
+        if self._unpacked_ns is None or not os.path.exists(path):
+            return False
+        return max(path.stat().st_mtime_ns, path.stat().st_ctime_ns) <= self._unpacked_ns
+
+    def _by_age(self, name: str, in_target: Path) -> str:
+        """The first release noted no digests, but a file that is older than the manifest is the original."""
+        for path in [self._path / name] * (self.manifest.files[name] == COPIED) + [in_target]:
+            if os.path.isfile(path) and self._is_untouched(path):
+                return digest(FileSource(path, is_limited=False))
         return UNKNOWN_DIGEST
+
+    def _untouched_by_age(self) -> set[str]:
+        """The game's files that are made of nothing newer than the manifest. A removal ages its folder."""
+        is_old: dict[str, bool] = {}
+        for name in walk_folder(self._path):
+            path = self._path / name
+            for owner in (fold_name(name), *owners_of(name)):
+                places = [path, path.parent] if fold_name(name).startswith(f"{owner}/") else [path]
+                is_old[owner] = is_old.get(owner, True) and all(map(self._is_untouched, places))
+        return {name for name in self.manifest.files if is_old.get(fold_name(name))}
 
     def _refuse_hazards(
         self, files: Mapping[str, bytes | Source], changed: Sequence[str], place_of: Callable[[str], Path]
@@ -203,11 +225,15 @@ class _Job:
             new_there = set(introduced(hazards, hazards_in(before, formats)))
             found = [each for each in found if each in new_there]
         elif self.manifest.sha256 is None:
-            # Nothing says whether the game came with them.
-            for problem in found:
-                if problem.severity != "note":
-                    warn(replace(problem, severity="warning"))
-            return
+            # The first release noted no faults, so only those of files that nobody has touched are excused.
+            untouched = self._untouched_by_age()
+            suspects = set(hazards_in(after, (each for each in formats if each[0] not in untouched)))
+            doubt = "this folder is too old to say whether the game came so"
+            found = [
+                replace(each, message=f"{each.message} ({doubt})")
+                for each in found
+                if each in suspects and each.severity != "note"
+            ]
         refuse(*found)
 
 

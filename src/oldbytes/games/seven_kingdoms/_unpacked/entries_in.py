@@ -13,7 +13,13 @@ from .._format.sounds import playable_sound
 from .._tables.pointers import Catalogues
 from .._tables.schema import role_of_member
 from .notes import Notes
-from .payloads import PICTURE_SUFFIXES, import_entry_picture, import_text, refuse_unconverted
+from .payloads import (
+    PICTURE_SUFFIXES,
+    import_entry_picture,
+    import_text,
+    refuse_doubtful_flattening,
+    refuse_unconverted,
+)
 from .sheets import SheetFile, import_tables
 
 _SUFFIXES = (*PICTURE_SUFFIXES, ".wav", ".csv", ".txt", ".bin")
@@ -96,6 +102,8 @@ def _import(entry: EntryFile, folder: UnpackedFolder, colouring: Callable[[], Co
     with located(file=entry.file):
         if suffix in PICTURE_SUFFIXES:
             data = import_entry_picture(data, colouring(), entry.notes, rebuild=folder.rebuild)
+            if not folder.notes_original and "file" in entry.notes and not entry.notes.get("solid", False):
+                refuse_doubtful_flattening(folder.read(entry.file), colouring())
         elif suffix == ".wav":
             playable_sound(data)
         elif suffix == ".txt":

@@ -7,7 +7,17 @@ import zlib
 from collections.abc import Iterable
 from contextlib import suppress
 
-from oldbytes.core import FormatError, InvalidValueError, UnsupportedError, decode_text, to_png, warn
+from oldbytes.core import (
+    FormatError,
+    InvalidValueError,
+    Problem,
+    UnsupportedError,
+    decode_text,
+    open_image,
+    refuse,
+    to_png,
+    warn,
+)
 
 from .._documents.translated import lost_translations
 from .._format.bitmaps import SIZE_BYTES, Bitmap, Colouring, Form, usual_form
@@ -72,6 +82,18 @@ def import_entry_picture(image: bytes, colouring: Colouring, notes: Notes, *, re
             if Bitmap.decode(encoded) == bitmap:
                 return encoded
     return bitmap.encode()
+
+
+def refuse_doubtful_flattening(image: bytes, colouring: Colouring) -> None:
+    """For a picture of which nothing notes whether it had transparent pixels, as half of the buttons do."""
+    if colouring.is_cut_out or open_image(image).has_transparency_data:
+        return
+    if not colouring.picture(colouring.bitmap(image, Form.PLAIN, cut_out=False)).has_transparency:
+        message = (
+            "it has no alpha channel, and this folder is too old to say whether the picture had transparent "
+            "parts; save it with alpha, or paint its background #ff00ff"
+        )
+        refuse(Problem("no-transparency", "error", message))
 
 
 def export_text(payload: bytes, facts: Facts) -> bytes:

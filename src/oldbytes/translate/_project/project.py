@@ -52,7 +52,7 @@ OWN_FONT = "font.ttf"
 
 _ADVICE = {
     r"use --allow (\S+)": r"allow \1 in the project's settings",
-    r"use --transform \w+$|no transform has all.*": "give the project a font that has it, or a substitute",
+    r"use --transform \w+$|no transform suits all.*": "give the project a font that has it, or a substitute",
     r"use --prefer first or last": "set prefer in the project's settings",
     r"(import with|use) --rlbabel": "set rlbabel in the project's options",
     r"as in --window (\S+)": "as in window = '\\1' in the project's options",

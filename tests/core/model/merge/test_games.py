@@ -208,7 +208,7 @@ def test_bytes_that_no_field_explains_are_never_dropped(merge):
         RAT, ELF, BAT, tail=b"new"
     )
     both = bestiary(RAT, ELF, tail=b"one"), bestiary(RAT, BAT, tail=b"two")
-    assert "does not explain" in merge(base, *both, *LAYOUT)
+    assert "does not explain" in merge(base, *both, *LAYOUT, "--allow=moves-data")
     assert "both change it" in merge(base, a, bestiary(RAT, BAT, tail=b"old"))
 
 

@@ -7,6 +7,7 @@ from typing import AnyStr, Self, TypeAlias
 
 from .._errors import FormatError
 from .._storage.sources import Source
+from .._text.json_text import convert_json
 from .._versions import versioned
 
 _BLOCK_BYTES = 4096
@@ -82,12 +83,24 @@ class Transaction:
 
     @classmethod
     def from_json(cls, stored: object) -> Self:
-        match versioned(stored):
-            case {"label": str(label), "changes": list(changes)}:
-                transaction = cls(label)
-                transaction.changes = [_decode(change) for change in changes]
-                return transaction
-        raise FormatError("expected a transaction with a label and a list of changes")
+        known = convert_json(versioned(stored), _Stored)
+        transaction = cls(known.label)
+        transaction.changes = [_decode(change) for change in known.changes]
+        return transaction
+
+
+@dataclass(frozen=True, slots=True)
+class _Stored:
+    label: str
+    changes: list[dict[str, object]]
+
+
+@dataclass(frozen=True, slots=True)
+class _StoredShift:
+    file: str
+    list: str
+    index: int
+    inserted: bool
 
 
 def _encode(change: Change) -> Mapping[str, object]:
@@ -101,19 +114,15 @@ def _encode(change: Change) -> Mapping[str, object]:
             return {"file": file, "list": path, "index": index, "inserted": inserted}
 
 
-def _decode(stored: object) -> Change:
-    match stored:
-        case {"file": str(file), "offset": int(offset), "old": str(old), "new": str(new)} if offset >= 0:
-            try:
-                before, after = (binascii.a2b_base64(text, strict_mode=True) for text in (old, new))
-            except ValueError:
-                raise FormatError("a change in the transaction has damaged bytes") from None
-            return Splice(file, offset, before, after)
-        case {"file": str(file), "exists": bool(exists)}:
-            return Presence(file, exists)
-        case {"file": str(file), "list": str(path), "index": int(index), "inserted": bool(inserted)}:
-            return Shift(file, path, index, inserted)
-    raise FormatError("a change in the transaction is damaged")
+def _decode(stored: Mapping[str, object]) -> Change:
+    if "exists" in stored:
+        return convert_json(stored, Presence)
+    if "list" in stored:
+        shift = convert_json(stored, _StoredShift)
+        return Shift(shift.file, shift.list, shift.index, shift.inserted)
+    if (splice := convert_json(stored, Splice)).offset < 0:
+        raise FormatError("a change in the transaction has a negative offset")
+    return splice
 
 
 def common_prefix(ours: AnyStr, theirs: AnyStr) -> int:

@@ -121,3 +121,11 @@ def test_reformatted_numbers(text, number):
 def test_doubtful_numbers_are_refused(text, message):
     with pytest.raises(InvalidValueError, match=message):
         cell_integer(text)
+
+
+def test_a_markdown_fence_is_no_row():
+    fenced = b"```csv\nname\nAnn\n```\n"
+    assert read_csv(fenced, ["name"]).rows == [(3, {"name": "Ann"})]
+    assert read_csv(b"name\n```\n", ["name"]).rows == [(2, {"name": "```"})]
+    with pytest.raises(FormatError, match="something follows the Markdown fence"):
+        read_csv(fenced + b"Enjoy!\n", ["name"])

@@ -17,6 +17,7 @@ _DELIMITERS = ",;\t|"
 _TITLE_ROWS = 50
 _PLAIN_SIGNS = str.maketrans("０１２３４５６７８９＋－\N{MINUS SIGN}", "0123456789+--")
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+_FENCED = re.compile(r"(?P<table>\s*(?P<fence>```|~~~)\w*\n.*?\n)(?P=fence) *$", re.DOTALL | re.MULTILINE)
 _PLAIN_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,10}")
 _REINTERPRETED = re.compile(
     rf"""[=+\-@\s].*                                # a formula, or spaces that would be trimmed
@@ -80,6 +81,7 @@ def read_csv(data: bytes, required: Sequence[str], optional: Sequence[str] = ())
     The header is the first row that names all the ``required`` columns, under any delimiter.
     """
     text, delimiter = _text_and_delimiter(data, required, optional)
+    text = _unfenced(text)
     _, header = _find_header(_records(text, delimiter, strict=False), required)
     # Typed by hand as "a, b, c": the spaces then belong to the separators, in every row.
     spaced = len(header) > 1 and all(name.startswith(" ") for name in header[1:])
@@ -91,6 +93,15 @@ def read_cells(data: bytes) -> tuple[str, list[list[str]]]:
     """The delimiter, and every row's cells just as they are written."""
     text, delimiter = _text_and_delimiter(data, (), ())
     return delimiter, [cells for _, cells in _records(text, delimiter, strict=True, clean=str)]
+
+
+def _unfenced(text: str) -> str:
+    """A table that was copied with Markdown's fence. Its opening line passes for a title."""
+    fenced = _FENCED.match(text)
+    if fenced and text[fenced.end() :].strip():
+        line = text.count("\n", 0, fenced.end()) + 1
+        raise FormatError("something follows the Markdown fence on this line; remove both", line=line)
+    return fenced["table"] if fenced else text
 
 
 def _text_and_delimiter(data: bytes, required: Sequence[str], optional: Sequence[str]) -> tuple[str, str]:

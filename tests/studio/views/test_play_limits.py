@@ -38,7 +38,7 @@ def test_the_search_for_a_way_to_a_message(before, within, how, count, monkeypat
     """The message is the 50th instruction or the 51st, counting each scene's entrypoint and the jump."""
     monkeypatch.setattr(routes, "_SEARCH_STEPS", 50)
     play = playing(f"{before}jump(2)", f'{within}"Here";;pause')
-    (message,) = Catalog(play._workspace).messages("SEEN0002")
+    (message,) = Catalog(play._playing.document.workspace).messages("SEEN0002")
     list(play.play_from(message.id))
     assert logged(play)[-1] == f"Came to {message.id} {how}"
     assert [each["text"] for each in play.state()["screen"]["drawings"]] == ["Here"]

@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-SECONDS_A_FILE = 0.2
+SECONDS_A_FILE = 0.1
 OUTSIDE_JUDGES = {"program", "corpus", "built_page"}
 
 
@@ -14,7 +14,8 @@ class QuickRun:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_setup(self, item):
-        if self._spent[item.location[0]] > SECONDS_A_FILE or OUTSIDE_JUDGES & set(item.fixturenames):
+        is_slow = item.get_closest_marker("hypothesis") or OUTSIDE_JUDGES & set(item.fixturenames)
+        if is_slow or self._spent[item.location[0]] > SECONDS_A_FILE:
             pytest.skip("left for the whole run")
 
     def pytest_runtest_logreport(self, report):

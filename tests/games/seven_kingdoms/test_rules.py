@@ -30,6 +30,15 @@ def odd_chunk(wav):
 
 
 BUILD = "FIRM,RACE,FULL_SIZE,UNDERC_BMP,UNDERC_MAX,IDLE_BMP,GROUND_BMP,FIRSTFRAME,FRAMECOUNT"
+
+
+def add_sums(rows):
+    rows.append({**rows[0], "NAME": "THIRD"})
+    rows.append(
+        {"NAME": "Summe", **{name: sum(int(row[name]) for row in rows) for name in ("SPEED", "FRAMESTEP")}}
+    )
+
+
 FAULTS = {
     "a deleted entry": ("missing-entry", lambda work: (work / "RESOURCE/I_IF.RES/SWRD-1.png").unlink()),
     "a deleted file": ("missing-file", lambda work: (work / "RESOURCE/HELP.RES.txt").unlink()),
@@ -55,6 +64,8 @@ FAULTS = {
         "incomplete-row",
         rows_of("UNIT", lambda rows: rows.append({"NAME": "Total", "HIT_PT": 320})),
     ),
+    "a total of sprites": ("incomplete-row", rows_of("SPRITE", lambda rows: rows.append({"NAME": "Total"}))),
+    "sums": ("incomplete-row", rows_of("SPRITE", add_sums)),
     "both sides": ("duplicate-row", rows_of("UNIT", lambda rows: rows.append({**rows[1], "HIT_PT": 99}))),
     "a frame twice": ("duplicate-row", rows_of("SFRAME", lambda rows: rows.insert(0, rows[0]))),
     "a column": ("unknown-column", rows_of("UNIT", lambda rows: rows[0].update(MANA="5"))),

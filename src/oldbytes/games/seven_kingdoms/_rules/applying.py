@@ -16,7 +16,7 @@ from .._tables.schema import generic
 from .files import FileRule, OwnFaults
 from .limits import NEEDED_FILES, RULES
 from .references import References, set_faults
-from .tables import TableRule
+from .tables import EVERY_TABLE, TableRule
 
 _NAMING = (SET_FILE, "TUT_LIST.RES", "LOCALE.RES")
 _NAMED = re.compile(r".*\.(SPR|TUT)|(A_WAVE|I_TPICT|TUT_|FNT_).*")
@@ -82,7 +82,7 @@ def _rule_faults(workspace: Workspace, name: str, file_rules: Sequence[FileRule]
         for table_rule in RULES:
             if (
                 isinstance(table_rule, TableRule)
-                and generic(table.role)[0] in table_rule.tables.split()
+                and not {generic(table.role)[0], EVERY_TABLE}.isdisjoint(table_rule.tables.split())
                 and table.has(*table_rule.columns.split())
             ):
                 yield from table_rule.faults(table, tables)

@@ -1,7 +1,19 @@
 """What crashes or garbles the game, read from the source of 7kaa 2.15. The shipped data breaks none of it."""
 
 from .files import FileRule, Needs, OwnFaults, Paragraphs, PictureSize, Playable
-from .tables import Actions, Groups, InOrder, MostRows, Refers, TableRule, Unique, UniqueButForWeapons, Within
+from .tables import (
+    EVERY_TABLE,
+    Actions,
+    Groups,
+    InOrder,
+    MostRows,
+    NoTotal,
+    Refers,
+    TableRule,
+    Unique,
+    UniqueButForWeapons,
+    Within,
+)
 
 _BYTE = (-128, 127)
 _UNSIGNED_BYTE = (0, 255)
@@ -96,6 +108,7 @@ RULES: list[FileRule | TableRule] = [
     ),
     Groups("RACENAME", "NAME", ("@1", "@2"), most=255),
     Groups("TOWNNAME", "NAME", ("@",)),
+    NoTotal(EVERY_TABLE, ""),
     Refers("UNIT", "SPRITE_ID", "sprite"),
     Refers("MONSTER", "UNITID", "unit"),
     Refers("GOD", "UNIT_ID", "unit"),

@@ -12,6 +12,9 @@ from .._tables.faults import cell_problem
 from .._tables.links import Tables
 from .._tables.order import order_column, unordered_groups
 
+EVERY_TABLE = "*"
+_TOTALS = ("total", "totals", "grand total", "sum")
+
 
 @dataclass(frozen=True)
 class TableRule:
@@ -71,6 +74,26 @@ class Refers(TableRule):
                     "if the row is a total or a remark, remove it"
                 )
                 yield cell_problem(table, position, self.columns, "incomplete-row", message)
+
+
+@dataclass(frozen=True)
+class NoTotal(TableRule):
+    """A total that was left under a sheet is known by its label or, in any language, by its sums."""
+
+    def faults(self, table: Table, others: Tables) -> Iterator[Problem]:
+        if len(table.rows) < 2:
+            return
+        *rows, last = table.rows
+        summed = [
+            name
+            for name in table.names
+            if table.columns[name].is_number
+            and len(terms := [term for row in rows if (term := number(row[name]))]) > 2
+            and 0 < sum(terms) == number(last[name])
+        ]
+        if len(summed) > 1 or last[table.names[0]].strip(" :").lower() in _TOTALS:
+            message = f"{_name_of(table, len(rows))} looks like the total of the others; remove it"
+            yield cell_problem(table, len(rows), table.names[0], "incomplete-row", message)
 
 
 @dataclass(frozen=True)

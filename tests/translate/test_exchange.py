@@ -171,6 +171,8 @@ def test_an_empty_file_is_pointed_out_on_import_and_filled_on_export(tmp_path):
     ("text", "cause"),
     [
         ("Привет, мир".encode("cp1252", "replace").decode(), "question marks for letters"),
+        ("02-Jan", "a date that a spreadsheet made"),
+        ("01/02/27", "a date that a spreadsheet made"),
         ("Cze?c", "question marks for letters"),
         ("Café".encode().decode("cp1252"), "UTF-8 that was opened in another encoding"),
         ("おはよう".encode().decode("cp932", "replace"), "UTF-8 that was opened in another encoding"),
@@ -184,7 +186,9 @@ def test_text_that_another_program_spoiled_is_pointed_out(tmp_path, text, cause)
     assert import_messages(catalog_of(), [tmp_path / "t.csv"], allow=["damaged-text"]).changed == 1
 
 
-@pytest.mark.parametrize("text", ["What????", "???", "NÃO, não!", "Ângela à Noël", "Äpfel?! Öl? Ja.", "你好"])
+@pytest.mark.parametrize(
+    "text", ["1/2", "What????", "???", "NÃO, não!", "Ângela à Noël", "Äpfel?! Öl? Ja.", "你好"]
+)
 def test_sound_text_is_not_taken_for_spoiled(tmp_path, text):
     assert import_messages(catalog_of(), [sheet(tmp_path / "t.csv", a1=text)]).problems == []
 

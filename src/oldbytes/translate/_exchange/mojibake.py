@@ -1,4 +1,4 @@
-"""The traces that another program leaves in a text by opening or saving it in the wrong encoding.
+"""The traces that another program leaves in a text by taking it for another encoding, or for a date.
 
 The file is sound by then, so only the text itself can tell.
 """
@@ -18,11 +18,22 @@ _TRACES = {
         "[a-z][\u4e00-\u9fff\uff61-\uff9f][a-z ]"
     ),
 }
+_MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
+_DATE = re.compile(
+    rf"\d\d?-{_MONTH}|{_MONTH}-\d\d|(?P<year>\d\d?[./]\d\d?[./](?:\d\d){{1,2}}|\d{{4}}-\d\d-\d\d)"
+)
+"""What becomes of ``1/2`` or ``3-4``. One with a year is no damage where the original has a year."""
 _IN_ANY_TRACE = re.compile("[?ÂÃÄÅÐÑâã\u4e00-\u9fff\uff61-\uff9f]")
 
 
 def damage_in(text: str, original: str) -> str | None:
     """What ``text`` has, and what to do about it, unless the game's ``original`` looks the same."""
+    if (
+        text != original
+        and (date := _DATE.fullmatch(text))
+        and not (date["year"] and re.search(r"\d{4}", original))
+    ):
+        return "the look of a date that a spreadsheet made; put an apostrophe before what you typed"
     for advice, trace in _TRACES.items() if _IN_ANY_TRACE.search(text) else ():
         # A Japanese text has full-width question marks where its translation has plain ones.
         if trace.search(text) and not trace.search(f"{original}\n{unicodedata.normalize('NFKC', original)}"):

@@ -12,8 +12,6 @@ from tests.games.seven_kingdoms import plain
 SAMPLES = Path(__file__).parent / "samples"
 KINGDOMS, SPRITE, TABLE = "seven-kingdoms-1", "seven-kingdoms-sprite-1", "seven-kingdoms-table-1"
 DUNGEONS, SAVES = "dungeon-master-1", "gamemaker-1"
-DAMAGED = [f"--allow={code}" for code in ("bad-checksum", "column-index", "spare-slot-not-free", "cycle")]
-"""One dungeon was damaged on purpose, and a copy of its folder cannot say that it came so."""
 
 
 @pytest.fixture
@@ -29,8 +27,8 @@ def edit(path, old, new):
 
 @pytest.mark.parametrize("sample", [KINGDOMS, SPRITE, TABLE, DUNGEONS, SAVES])
 def test_it_packs_to_the_recorded_bytes(cli, copy, tree, tmp_path, sample):
-    line = ["pack", copy(sample), tmp_path / "out", "--json"]
-    problems = cli(*line, *(DAMAGED if sample == DUNGEONS else ())).json["problems"]
+    problems = cli("pack", copy(sample), tmp_path / "out", "--json").json["problems"]
+    # This dungeon was damaged on purpose, and its folder does not say that it came so.
     assert [it for it in problems if (it["file"], it["severity"]) != ("MINI.DAT", "warning")] == []
     assert tree(tmp_path / "out") == tree(SAMPLES / sample / "packed")
 
@@ -41,15 +39,6 @@ def test_a_picture_saved_as_rgba_keeps_its_look_alike_index(cli, copy, tree, tmp
         plain.open_image(path).convert("RGBA").save(path)
     cli("pack", work, tmp_path / "out")
     assert tree(tmp_path / "out") == tree(SAMPLES / KINGDOMS / "packed")
-
-
-def test_a_picture_that_may_have_been_flattened_is_refused(cli, copy, tmp_path):
-    button = (work := copy(KINGDOMS)) / "RESOURCE/I_BUTTON.RES/OK.png"
-    opaque = Image.new("RGB", (2, 2), tuple(plain.open_image(button).getpalette()[:3]))
-    opaque.save(button)
-    assert "--allow no-transparency" in cli("pack", work, tmp_path / "out", status=2).stderr
-    opaque.convert("RGBA").save(button)
-    cli("pack", work, tmp_path / "out")
 
 
 def test_a_new_colour_in_the_palette_leaves_the_pictures_alone(cli, copy, tmp_path):
@@ -83,7 +72,7 @@ def test_a_thing_in_a_dungeon_is_still_known_by_its_line(cli, copy, tmp_path):
     work = copy(DUNGEONS)
     edit(work / "DUNGEON.DAT/maps/00.txt", "  weapon sword cell=se\n", "")
     edit(work / "DUNGEON.DAT/maps/01.txt", "  junk apple\n", "  weapon axe\n  weapon sword cell=se\n")
-    cli("pack", work, tmp_path / "out", *DAMAGED)
+    cli("pack", work, tmp_path / "out")
     weapons = cli("get", tmp_path / "out/DUNGEON.DAT", "things.weapon", "--json").json
     assert [weapon["kind"] for weapon in weapons] == [10, 27, 18]
 
@@ -114,3 +103,12 @@ def test_a_newer_version_is_refused_by_name(cli, copy, tmp_path, sample, file):
     (problem,) = cli("pack", tmp_path / "work", tmp_path / "out", "--json", status=2).json["problems"]
     assert problem["file"].endswith(file)
     assert "newer" in problem["message"]
+
+
+def test_a_picture_that_may_have_been_flattened_is_refused(cli, copy, tmp_path):
+    button = (work := copy(KINGDOMS)) / "RESOURCE/I_BUTTON.RES/OK.png"
+    opaque = Image.new("RGB", (2, 2), tuple(plain.open_image(button).getpalette()[:3]))
+    opaque.save(button)
+    assert "--allow no-transparency" in cli("pack", work, tmp_path / "out", status=2).stderr
+    opaque.convert("RGBA").save(button)
+    cli("pack", work, tmp_path / "out")

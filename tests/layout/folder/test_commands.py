@@ -120,13 +120,10 @@ def test_packing_keeps_it_in_place_too(run, cli):
     assert Path("new.rom").read_bytes() == b"HEAD\4\x80\7\x80a\0\0\0\0MACHINE-CODE"
 
 
-def test_unexplained_bytes_are_not_moved_unless_that_is_allowed(run):
+def test_elsewhere_it_is_said_when_unexplained_bytes_move(run):
     Path("game.rom").write_bytes(ROM[4:])
-    said = run(Words, "set", "game.rom", "words[0].text", "aaa", status=2).stderr
-    assert "this would move 12 bytes that no field explains by 1 byte" in said
-    assert Path("game.rom").read_bytes() == ROM[4:]
-    run(Words, "set", "game.rom", "words[0].text", "aaa", "--allow", "moves-data")
-    assert Path("game.rom").read_bytes().endswith(b"aaa\0b\0MACHINE-CODE")
+    said = run(Words, "set", "game.rom", "words[0].text", "aaa").stderr
+    assert "this moves 12 bytes that no field explains by 1 byte" in said
 
 
 def test_check_and_info_say_how_much_is_explained(run):

@@ -100,9 +100,7 @@ def test_members_can_be_resized_removed_and_added(unpacked):
     (folder / "blobs/A.bin").unlink()
     (folder / "blobs/A~2.bin").write_bytes(b"1")
     (folder / "blobs/NEW.txt").write_bytes(b"new")
-    assert pack("--allow=moves-data") == archive_bytes(
-        MEMBERS[1], (b"A\0junk", b"1"), (b"NEW", b"new"), tail=b"tail"
-    )
+    assert pack() == archive_bytes(MEMBERS[1], (b"A\0junk", b"1"), (b"NEW", b"new"), tail=b"tail")
 
 
 def test_members_behind_pointers_can_be_too(unpacked):

@@ -95,6 +95,8 @@ def test_an_instance_that_cannot_be_read_does_not_stop_unpacking(cli, descriptio
     (tmp_path / "work/A.ARC/members/ONE.bin").write_bytes(b"xyz")
     cli("pack", tmp_path / "work", tmp_path / "B.ARC")
     assert (tmp_path / "B.ARC").read_bytes() == damaged.replace(b"abc", b"xyz")
+    (tmp_path / "work/A.ARC/members/ONE.bin").write_bytes(b"so long that the other would move")
+    assert "--allow moves-data" in cli("pack", tmp_path / "work", tmp_path / "C.ARC", status=2).stderr
 
 
 def test_bytes_that_are_read_through_another_stream_count_as_explained(cli, tmp_path):

@@ -24,7 +24,6 @@ from oldbytes.core import (
     Match,
     Source,
     Workspace,
-    allowing,
 )
 from oldbytes.layout import (
     AsMessage,
@@ -98,9 +97,8 @@ def test_edits_move_offsets_and_can_be_undone():
     data = archive_bytes(*MEMBERS, tail=b"tail")
     document = document_of(Archive, data)
     second = document["index[1]"]
-    with allowing(["moves-data"]):
-        document.set('["A"]', b"longer than it was")
-        document["blobs"].insert(0, b"new")
+    document.set('["A"]', b"longer than it was")
+    document["blobs"].insert(0, b"new")
     document.set("index[0].name", "N")
     members = (b"N", b"new"), (MEMBERS[0][0], b"longer than it was"), MEMBERS[1]
     assert document.data == archive_bytes(*members, tail=b"tail")

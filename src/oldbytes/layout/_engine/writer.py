@@ -96,6 +96,7 @@ class Writing:
         self.derivations: list[Callable[[], None]] = []
         self.doubts: list[Callable[[], None]] = []  # Checks that only count in the last pass.
         self.moved: list[tuple[OutputStream, int, int, int]] = []  # Unexplained bytes: offset, size, shift.
+        self.has_unread = False  # Whether some pointer was written back without its value.
         self._sites: dict[tuple[int, object], Site] = {}
 
     def release(self, stream: OutputStream) -> None:

@@ -17,7 +17,6 @@ from oldbytes.core import (
     UnpackedFolder,
     Unpacker,
     UnsupportedError,
-    allowing,
     dump_json,
     listening,
     load_json,
@@ -37,7 +36,7 @@ from .._schema.layout import Field, Layout
 from .._schema.plan import Plan
 from .._schema.steps import stored_value
 from .._tree.documents import LayoutDocument, document_class, file_beside
-from .._tree.edits import KNOWN_TO_BE_SAFE, report_moves
+from .._tree.edits import report_moves
 from .kept_bytes import dump_memo, load_memo
 from .read_folder import Files, Packing
 from .stored_declaration import NeedsCodeError, dump_declaration, load_declaration
@@ -86,9 +85,8 @@ class LayoutPacker:
 
     def pack(self, files: Mapping[str, str], folder: UnpackedFolder) -> Iterable[tuple[str, bytes]]:
         """Each file's name and bytes, from its folder."""
-        for name, format_name in files.items():
-            with allowing(() if format_name.startswith("layout/") else KNOWN_TO_BE_SAFE):
-                built = pack_all(Folder(folder, name), self._record, rebuild=folder.rebuild)[1]
+        for name in files:
+            built = pack_all(Folder(folder, name), self._record, rebuild=folder.rebuild)[1]
             yield name, built.data
             yield from ((file_beside(name, other), data) for other, data in built.files.items())
 

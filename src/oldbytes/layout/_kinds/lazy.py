@@ -198,6 +198,7 @@ class Lazy(Transparent):
 
     def write(self, writer: Writer, scope: Scope, value: Any, memo: Any) -> None:
         if value is UNREAD:
+            writer.writing.has_unread = True
             writer.out += memo.skipped if isinstance(memo, Later) else b""
         else:
             self.inner.dump(writer, scope, value, memo.attempt()[1] if isinstance(memo, Later) else memo)

@@ -188,6 +188,7 @@ class Built(NamedTuple):
     data: bytes
     files: dict[str, bytes]
     moved: list[tuple[int | None, int, int]]
+    has_unread: bool = False
 
 
 def build(record: Any, endian: ByteOrder | None = None, **options: Any) -> bytes:
@@ -246,8 +247,9 @@ def _write(kind: Nested, record: Any, order: ByteOrder | None, writing: Writing,
                 (base + start if where is stream else None, size, shift)
                 for where, start, size, shift in writing.moved
             ]
+            built = Built(b"".join([writer.out, *stream.parts]), files, moved, writing.has_unread)
             writing.release(stream)
-            return Built(b"".join([writer.out, *stream.parts]), files, moved)
+            return built
     raise BuildError("its derived fields depend on each other in a circle", where=str(writing.trail[0]))
 
 

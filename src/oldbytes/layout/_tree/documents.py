@@ -20,7 +20,6 @@ from oldbytes.core import (
     Stream,
     Transaction,
     Workspace,
-    allowing,
     cached,
     located,
     plural,
@@ -39,7 +38,7 @@ from .._schema import running
 from .._schema.marks import AsPicture, AsSound
 from .._schema.values import Values
 from .abilities import Abilities, AssetDocument
-from .edits import KNOWN_TO_BE_SAFE, Mount, Steps, report_moves
+from .edits import Mount, Steps, report_moves
 from .parts import SpotPart, Tree, all_kinds
 
 T = TypeVar("T")
@@ -204,8 +203,7 @@ class LayoutDocument(Document):
 
     def _commit(self, built: running.Built) -> Transaction:
         with located(file=self.name), self.workspace.edit(f"Edit {self.name}") as transaction:
-            with allowing(() if self._is_ad_hoc or self.offset else KNOWN_TO_BE_SAFE):
-                report_moves(built, is_embedded=self.offset > 0)
+            report_moves(built, is_embedded=self.offset > 0)
             for name, data in built.files.items():
                 self.workspace.document(self._find_beside(name)).replace(data)
             self._write(self.offset, self._own_bytes, built.data)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from oldbytes.core import Error, Problem, UnsupportedError, brief, plural, refuse
+from oldbytes.core import Error, Problem, UnsupportedError, brief, plural, refuse, warn
 
 from .._engine.reader import Data, Files, Reader
 from .._engine.solver import fetch, store
@@ -23,8 +23,6 @@ from .list_bodies import ListBody
 from .spots import RecordBody, Spot
 
 Steps = tuple[str | int, ...]
-KNOWN_TO_BE_SAFE = ("moves-data",)
-"""What a plug-in's format allows: its layout has all the offsets, where a user's may be a beginning."""
 
 
 def inputs_of(root: Layout) -> set[Field] | None:
@@ -48,7 +46,9 @@ def inputs_of(root: Layout) -> set[Field] | None:
 
 
 def report_moves(built: running.Built, *, is_embedded: bool) -> None:
-    """Refuse to move unexplained bytes, since an offset that the layout does not know may point at them."""
+    """Warn if unexplained bytes have moved. Refuse it around a record at an offset, or beside a broken
+    pointer.
+    """
     if not built.moved:
         return
     in_file = [move for move in built.moved if move[0] is not None]
@@ -59,11 +59,13 @@ def report_moves(built: running.Built, *, is_embedded: bool) -> None:
         message = (
             f"the record needs {how_far} more than it has, which would move the {size} after it; make it fit"
         )
+        refuse(Problem("moves-data", "error", message, offset=offset))
+    elif built.has_unread:
+        message = f"this would move {size} by {how_far}, and a field that cannot be read may point at them"
+        refuse(Problem("moves-data", "error", message, offset=offset))
     else:
-        message = (
-            f"this would move {size} that no field explains by {how_far}, and something may point at them"
-        )
-    refuse(Problem("moves-data", "error", message, offset=offset))
+        message = f"this moves {size} that no field explains by {how_far}; an offset to them is now wrong"
+        warn(Problem("moves-data", "warning", message, offset=offset))
 
 
 def descend(value: Any, steps: Steps) -> Any:

@@ -59,7 +59,7 @@ _ADVICE = {
     r"export again to merge|name the game's whole folder": "update the project",
 }
 """A game words its advice for ``text import``."""
-_HARMLESS_IN_PLAY = ("garbled", "needs-rlbabel")
+_HARMLESS_IN_PLAY = ("garbled",)
 """They stop a build, but work in progress can be tried, since that writes nothing."""
 
 

@@ -204,11 +204,9 @@ def test_a_declared_format_gets_new_counts_and_offsets(merge):
 
 def test_bytes_that_no_field_explains_are_never_dropped(merge):
     base, a = bestiary(RAT, tail=b"old"), bestiary(RAT, ELF, tail=b"old")
-    assert merge(base, a, bestiary(RAT, BAT, tail=b"new"), *LAYOUT, "--allow=moves-data") == bestiary(
-        RAT, ELF, BAT, tail=b"new"
-    )
+    assert merge(base, a, bestiary(RAT, BAT, tail=b"new"), *LAYOUT) == bestiary(RAT, ELF, BAT, tail=b"new")
     both = bestiary(RAT, ELF, tail=b"one"), bestiary(RAT, BAT, tail=b"two")
-    assert "does not explain" in merge(base, *both, *LAYOUT, "--allow=moves-data")
+    assert "does not explain" in merge(base, *both, *LAYOUT)
     assert "both change it" in merge(base, a, bestiary(RAT, BAT, tail=b"old"))
 
 

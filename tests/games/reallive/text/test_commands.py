@@ -89,7 +89,7 @@ def test_rlvm_reads_the_sample_after_a_patch(tmp_path, cli, program, game):
     sheet, out, patch = tmp_path / "t.csv", tmp_path / "out", tmp_path / "mod.patch"
     cli("text", "export", game, sheet)
     translations = fill(sheet, lambda e: longer(e) + ' "at \\m{A}, \\i{intA[0]}"' * ("choice1" in e.id))
-    cli("text", "import", game, sheet, "-o", out, "--transform", "western", "--allow", "needs-rlbabel")
+    cli("text", "import", game, sheet, "-o", out, "--transform", "western")
     cli("patch", "make", game, out, "-o", patch)
     cli("patch", "apply", patch, game)
     assert texts(game) == translations

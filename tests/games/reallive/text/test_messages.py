@@ -272,7 +272,7 @@ def test_transforms(transform, text, raw):
     game = Game("marker\n'霧'\npause\nmarker\n'ヴ込'\npause", "marker\n'霧'", transform=transform)
     with pytest.raises(oldbytes.RefusedError) as refusal:
         game.translate({"0001": text})
-    assert (refusal.value.codes, game.workspace.changed_files()) == (["needs-rlbabel", "garbled"], [])
+    assert (refusal.value.codes, game.workspace.changed_files()) == (["garbled"], [])
     with allowing(refusal.value.codes):
         game.translate({"0001": text})
     assert raw in game.scenario().data

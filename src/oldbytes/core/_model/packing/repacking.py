@@ -23,6 +23,8 @@ from .unpacking import Packer
 
 _Outputs = Iterator[tuple[str, bytes | Source]]
 
+_COARSEST_TIME_NS = 2_000_000_000
+
 
 @dataclass(frozen=True, slots=True)
 class Packed:
@@ -177,10 +179,13 @@ class _Job:
     def _unpacked_ns(self) -> int | None:
         """When the folder was made, while times are as `unpack` left them.
 
-        It wrote git's attributes last, and a checkout or a copy writes them first.
+        It wrote git's attributes last. A checkout writes them first, and a copy later than their time says.
         """
         unpacked, last = stamp_of(self._path / MANIFEST), stamp_of(self._path / GIT_ATTRIBUTES)
-        return unpacked[1] if unpacked and last and unpacked[1] <= last[1] else None
+        if not (unpacked and last and unpacked[1] <= last[1]):
+            return None
+        is_copy = (self._path / GIT_ATTRIBUTES).stat().st_ctime_ns > last[1] + _COARSEST_TIME_NS
+        return None if is_copy else unpacked[1]
 
     def _is_untouched(self, path: Path) -> bool:
         if self._unpacked_ns is None or not os.path.exists(path):
@@ -224,6 +229,12 @@ class _Job:
             before = Workspace.in_memory(there, self._formats, self._options)
             new_there = set(introduced(hazards, hazards_in(before, formats)))
             found = [each for each in found if each in new_there]
+        elif self.manifest.sha256 is None and self._unpacked_ns is None:
+            # Nothing says whether the game came with them, and a folder that nobody has changed must pack.
+            for problem in found:
+                if problem.severity != "note":
+                    warn(replace(problem, severity="warning"))
+            return
         elif self.manifest.sha256 is None:
             # The first release noted no faults, so only those of files that nobody has touched are excused.
             untouched = self._untouched_by_age()

@@ -54,7 +54,8 @@ def needs_rlbabel(transform: Transform, *, loaded: bool, bypassed: bool = False)
         return Problem("needs-rlbabel", "note", f"{need}, which this game loads")
     lack = "some of these messages do not go through it" if loaded else "this game does not load it"
     message = f"{need}, and {lack}, so players would see wrong characters; use --rlbabel, or a font"
-    return Problem("needs-rlbabel", "error", message)
+    # A project never gets here. Whoever names a transform may have an engine or a font that was made for it.
+    return Problem("needs-rlbabel", "warning", message)
 
 
 def report(problems: Sequence[Problem]) -> None:

@@ -42,7 +42,7 @@ def test_each_edit_builds_on_the_last_before_that_has_come_back(studio, tmp_path
             inspector.get_by_role("checkbox", name=skill).click()
         inspector.get_by_role("button", name="Remove item 0").dblclick()
         inspector.get_by_role("button", name="Remove item 1").click()
-    expect(tab.page.get_by_role("alert")).to_contain_text("have moved")
+    expect(tab.page.get_by_role("alert").filter(has_text="have moved")).to_be_visible()
     tab.expect_unsaved(5)
     tab.save()
     assert (tmp_path / "grub.bin").read_bytes() == monster(skills=5, loot=(8, 9))

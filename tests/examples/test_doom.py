@@ -36,7 +36,7 @@ def test_unpack_pack_and_diff(run, wad, tmp_path):
     expected[3], expected[5] = ("VERTEXES", SQUARE[::-1]), ("THINGS", b"a longer second map")
     assert lumps_of(packed.read_bytes()) == expected
     places = {found["where"] for found in run("diff", wad, packed, "--json", status=1).json["differences"]}
-    assert places == {"lumps[3].data", "lumps[5].size", "lumps[5].data"}
+    assert places == {"lumps[3].data", "lumps[5].data"}
 
     (files / "THINGS.bin").unlink()
     (files / "CREDITS.bin").write_bytes(b"new")

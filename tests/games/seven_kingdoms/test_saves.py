@@ -1,5 +1,6 @@
 """Scenarios and saved games follow the tables."""
 
+import json
 import shutil
 
 import pytest
@@ -132,6 +133,24 @@ def test_tables_that_were_unpacked_without_their_scenarios_get_no_unit(cli, camp
     cli("unpack", campaign / "RESOURCE", tmp_path / "part")
     plain.edit_csv(tmp_path / "part/STD.SET/UNIT.csv", lambda rows: rows.append(GIANT))
     assert "unpack the whole game" in refusal(tmp_path / "part")
+
+
+def test_scenarios_that_the_first_release_copied_do_not_stay_behind(cli, work, campaign, tmp_path):
+    manifest = json.loads((work / "oldbytes.json").read_bytes())
+    kept = {key: manifest[key] for key in ("version", "packs_to", "files", "empty_folders")}
+    for name in (HILLS, DEAR, OLD):
+        (work / f"{name}.bin").unlink()
+        shutil.copy(campaign / name, work / name)
+        kept["files"][name] = "copied"
+    (work / "oldbytes.json").write_text(json.dumps(kept), "utf-8")
+    (work / ".gitattributes").unlink()  # Nor do its times tell anything.
+    cli("pack", work, tmp_path / "same")
+    plain.edit_csv(work / SET / "UNIT.csv", lambda rows: rows.append(GIANT))
+    problems = cli("pack", work, tmp_path / "mod", "--json", status=2).json["problems"]
+    assert {(each["code"], each["file"]) for each in problems} == {
+        ("stale-save", HILLS),
+        ("stale-save", DEAR),
+    }
 
 
 def test_two_mods_that_each_add_a_unit_merge(cli, campaign, game, tmp_path):

@@ -3,9 +3,11 @@
 import posixpath
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import cache, cached_property, partial
 
 from oldbytes.core import (
+    FormatError,
     InvalidValueError,
     NotFoundError,
     Problem,
@@ -27,7 +29,8 @@ from .._format.layouts import IndexEntry, RecordFile, UnnamedArchive
 from .._format.palettes import STANDARD_HEADER
 from .._format.recognise import family_by_name
 from .._manifest import PREFIX
-from .._saves.copies import SET_FILE, SUFFIXES, Copies, attach, copies_in, row_counts, saves_of
+from .._saves.copies import SET_FILE, SUFFIXES, Copies, attach, copies_in, row_counts, saves_of, stale_faults
+from .._saves.layouts import SavedGame
 from .._tables.pointers import Catalogue, Catalogues, Spot, expected_column, spots_of
 from .._tables.schema import is_standalone, role_of_file
 from .catalogues import catalogues_for
@@ -86,6 +89,17 @@ class Packing:
             if family == "set":
                 yield from self._tables()
         yield from self._saves()
+        if not self._folder.notes_original:
+            refuse(*self._stale_copies())
+
+    def _stale_copies(self) -> Iterator[Problem]:
+        """The first release only copied scenarios, so they cannot follow the tables."""
+        copied = FileList(name for name in self._folder.names if name not in self._families)
+        for table_set in self._present("set"):
+            for name in saves_of(copied, table_set):
+                with suppress(FormatError):
+                    save = SavedGame.parse(self._folder.read(name))
+                    yield from stale_faults(save, copies_in(bytes(self._built[table_set])), name)
 
     def _saves(self) -> Iterator[tuple[str, bytes | Source]]:
         """Each is built again only if what it repeats of the tables has changed."""

@@ -112,3 +112,9 @@ def test_a_picture_that_may_have_been_flattened_is_refused(cli, copy, tmp_path):
     assert "--allow no-transparency" in cli("pack", work, tmp_path / "out", status=2).stderr
     opaque.convert("RGBA").save(button)
     cli("pack", work, tmp_path / "out")
+
+
+def test_a_crash_is_refused_in_a_copy_of_an_old_folder(cli, copy, tmp_path):
+    help_file = (work := copy(KINGDOMS)) / "RESOURCE/HELP.RES.txt"
+    help_file.write_bytes(b"TOPIC\r\nTitle\r\nText\r\n~\r\n" * 250)
+    assert "too old to say" in cli("pack", work, tmp_path / "out", status=2).stderr

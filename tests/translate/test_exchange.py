@@ -7,6 +7,7 @@ import pytest
 import oldbytes
 from oldbytes.core import listening
 from oldbytes.translate import Entry, Progress, export_messages, import_messages, read_entries, write_entries
+from oldbytes.translate._exchange.mojibake import damage_in
 from tests.translate.lines import STORY, catalog_of, texts_of
 
 
@@ -240,3 +241,10 @@ def test_merging_names_every_conflict_and_can_settle_them(tmp_path):
     export_messages(catalog_of(), tmp_path / "t.po", merge_from=sheets, prefer="last")
     first = read_entries(tmp_path / "t.po")[0]
     assert (first.translation, first.notes) == ("B1", "Also translated as: A1")
+
+
+@pytest.mark.parametrize(
+    ("original", "text", "is_damaged"), [("007", "7", True), ("1.50", "1.5", True), ("007", "008", False)]
+)
+def test_a_number_that_lost_its_zeros_is_pointed_out(original, text, is_damaged):
+    assert (damage_in(text, original) is not None) == is_damaged

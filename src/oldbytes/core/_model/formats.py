@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from enum import IntEnum
 from importlib import import_module
@@ -66,6 +66,9 @@ class Format:
     hazards: Callable[[Workspace, Sequence[str]], Iterable[Problem]] | None = None
     """Given the changed files that have or had this format: what is wrong, in them or because of them, that
     would crash or garble the game. Whatever the edit introduced is refused when it is written."""
+    shipped_hazards: Collection[str] | None = None
+    """The codes of the only hazards that the game comes with, if that is known. Any other is then refused
+    even where nothing says what the original had."""
     home: Callable[[Path], Path | None] | None = None
     """Given a file or folder being opened, the game's folder around it, if it lies in one."""
 

@@ -28,6 +28,7 @@ def _family(name: str, title: str, recogniser: Callable[[Source, str], Match], d
         packer=_lazy("_unpacked:GamePacker"),
         check_folder=_CHECK,
         hazards=_HAZARDS,
+        shipped_hazards=("missing-font",),
         home=home,
     )
 

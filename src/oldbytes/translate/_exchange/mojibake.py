@@ -34,6 +34,8 @@ def damage_in(text: str, original: str) -> str | None:
         and not (date["year"] and re.search(r"\d{4}", original))
     ):
         return "the look of a date that a spreadsheet made; put an apostrophe before what you typed"
+    if re.fullmatch(r"0\d+|\d+\.\d*0", original) and text == f"{float(original):.15g}":
+        return "the look of a number that a spreadsheet shortened; put an apostrophe before what you typed"
     for advice, trace in _TRACES.items() if _IN_ANY_TRACE.search(text) else ():
         # A Japanese text has full-width question marks where its translation has plain ones.
         if trace.search(text) and not trace.search(f"{original}\n{unicodedata.normalize('NFKC', original)}"):

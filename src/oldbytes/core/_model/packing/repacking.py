@@ -229,23 +229,28 @@ class _Job:
             before = Workspace.in_memory(there, self._formats, self._options)
             new_there = set(introduced(hazards, hazards_in(before, formats)))
             found = [each for each in found if each in new_there]
-        elif self.manifest.sha256 is None and self._unpacked_ns is None:
-            # Nothing says whether the game came with them, and a folder that nobody has changed must pack.
-            for problem in found:
-                if problem.severity != "note":
-                    warn(replace(problem, severity="warning"))
-            return
         elif self.manifest.sha256 is None:
-            # The first release noted no faults, so only those of files that nobody has touched are excused.
-            untouched = self._untouched_by_age()
-            suspects = set(hazards_in(after, (each for each in formats if each[0] not in untouched)))
-            doubt = "this folder is too old to say whether the game came so"
-            found = [
-                replace(each, message=f"{each.message} ({doubt})")
-                for each in found
-                if each in suspects and each.severity != "note"
-            ]
+            found = self._unless_original(found, after, formats)
         refuse(*found)
+
+    def _unless_original(
+        self, found: Sequence[Problem], after: Workspace, formats: Sequence[tuple[str, Format]]
+    ) -> list[Problem]:
+        """The first release noted no faults, and a folder that nobody has changed must pack."""
+        untouched = self._untouched_by_age()
+        judged = [
+            (name, format)
+            for name, format in formats
+            if name not in untouched and (self._unpacked_ns is not None or format.shipped_hazards is not None)
+        ]
+        shipped = {code for _, format in judged for code in format.shipped_hazards or ()}
+        suspects = {each for each in hazards_in(after, judged) if each.code not in shipped}
+        found = [each for each in found if each.severity != "note"]
+        for problem in found if self._unpacked_ns is None else ():
+            if problem not in suspects:
+                warn(replace(problem, severity="warning"))
+        doubt = "this folder is too old to say whether the game came so"
+        return [replace(each, message=f"{each.message} ({doubt})") for each in found if each in suspects]
 
 
 def _copy(folder: UnpackedFolder, name: str) -> bytes | Source:

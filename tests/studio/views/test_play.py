@@ -10,9 +10,6 @@ from tests.translate.novel import dejavu
 GAME = "reallive/SEEN.TXT"
 FIRST = "Fog has taken the far shore."
 SECOND = "You have the letter?"
-LOSING_THE_CONNECTION = """window.WebSocket = class extends WebSocket {
-    constructor(address) { super(address); window.socket = this; }
-}"""
 
 
 def words(tab):
@@ -144,14 +141,13 @@ def test_the_second_window(studio, demo):
 def test_a_window_catches_up_after_a_lost_connection(studio, demo):
     tab = started(studio, demo)
     other = studio(tab.server)
-    other.page.add_init_script(LOSING_THE_CONNECTION)
     other.open(GAME, view="play")
     expect(words(other)).to_contain_text(FIRST)
-    other.page.evaluate("socket.onmessage = null")
+    other.page.evaluate("wire.socket.onmessage = () => {}")
     press(tab, "Continue")
     expect(words(tab)).to_contain_text(SECOND)
     expect(words(other)).to_contain_text(FIRST)
-    other.page.evaluate("socket.close()")
+    other.drop_connection()
     expect(words(other)).to_contain_text(SECOND)
 
 

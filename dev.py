@@ -130,7 +130,8 @@ def test(arguments: list[str]) -> None:
         run_bundler("--check")
     update_page()
     write_bytecode()
-    run("pytest", "-q", "-n", "auto", "--dist", "loadfile", *arguments)
+    # Sorted by their number of tests, the files with one long test would come last, and run alone.
+    run("pytest", "-q", "-n", "auto", "--dist", "loadfile", "--no-loadscope-reorder", *arguments)
 
 
 def benchmark() -> None:

@@ -1,10 +1,8 @@
 """The layout engine on real formats, against Kaitai Struct's generated Python and Construct.
 
-    npm install --prefix PEERS kaitai-struct-compiler js-yaml && pip install kaitaistruct
-    python benchmarks/layout_formats.py --compiler PEERS --wad freedoom2.wad --midi tune.mid
-
-The files are in Debian's packages freedoom and openttd-openmsx. The collector is on, in a process that holds
-a million other objects. Kaitai's instances are lazy, so its time includes asking for each.
+Run ``python benchmarks/layout_formats.py``. It needs Debian's packages freedoom and openttd-openmsx, or
+``--wad`` and ``--midi``, and has npm put Kaitai's compiler in build/. The collector is on, in a process that
+holds a million other objects. Kaitai's instances are lazy, so its time includes asking for each.
 """
 
 import argparse
@@ -27,6 +25,7 @@ import oldbytes
 from oldbytes.core import HasMembers
 from oldbytes.layout import layout_format, load_ksy
 
+GAMES = Path("/usr/share/games")
 SPRITES = 150
 COMPILE = """
 const yaml = require("js-yaml"), compiler = require("kaitai-struct-compiler");
@@ -228,9 +227,15 @@ def grow_group(chunks):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    for name in ("--compiler", "--wad", "--midi"):
-        parser.add_argument(name, type=Path, required=True)
+    parser.add_argument("--compiler", type=Path, default=Path(__file__).parents[1] / "build" / "kaitai")
+    parser.add_argument("--wad", type=Path, default=GAMES / "doom/freedoom2.wad")
+    parser.add_argument("--midi", type=Path, default=GAMES / "openttd/baseset/openmsx/keep_on_rolling.mid")
     options = parser.parse_args()
+    if missing := [path for path in (options.wad, options.midi) if not path.exists()]:
+        parser.error(f"there is no {missing[0]}; install freedoom and openttd-openmsx, or name the files")
+    if not (options.compiler / "node_modules").exists():
+        peers = ["kaitai-struct-compiler@0.11", "js-yaml@5"]
+        subprocess.run(["npm", "install", "--silent", "--prefix", options.compiler, *peers], check=True)
     held = [[number] for number in range(1_000_000)]
     wad, midi, chunks = options.wad.read_bytes(), options.midi.read_bytes(), made_up_chunks()
     lumps = Wad.parse(wad).lumps

@@ -15,6 +15,7 @@ import time
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 from statistics import median
 
@@ -27,6 +28,7 @@ from tests.studio.driving import BROWSER_FLAGS, Client, Server, Tab
 
 ROUNDS = 3
 EDITS = 5
+_UNUSED_NUMBERS = count()  # A project keeps its edits, so a later turn must not repeat one.
 LAYOUT = """
 from typing import Annotated
 from oldbytes.layout import Count, Record, u16, u32
@@ -76,7 +78,7 @@ def edit_field(tab: Tab, turn: int) -> float:
 def edit_message(tab: Tab, turn: int) -> float:
     row = tab.page.get_by_role("listbox", name="Messages").get_by_role("option").nth(turn % 4 + 6)
     row.click()
-    text = f"{row.locator('p').first.text_content()} {turn}"
+    text = f"{row.locator('p').first.text_content()} {next(_UNUSED_NUMBERS)}"
     tab.page.get_by_role("textbox", name="Translation", exact=True).fill(text)
     return tab.page.evaluate(_ENTER_UNTIL, [".translation-row > p:not(.ob-warning)", text])
 

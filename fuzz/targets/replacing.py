@@ -5,7 +5,7 @@ import io
 from PIL import Image
 
 from fuzz.harness import Target, must_succeed
-from oldbytes.core import HasPicture, HasSheet, HasSound, to_png
+from oldbytes.core import HasPicture, HasSheet, HasSound, allowing, to_png
 from tests.games.reallive.media.making import small_files
 
 from . import samples
@@ -30,7 +30,8 @@ def replacing(make_files, ability, export, replace):
         return {name: export(found) for name in names if (found := find(name))}
 
     def run(name, content, scratch):
-        replace(found := find(name), content)
+        with allowing(["no-transparency"]):  # A BMP has none, and mutations get furthest in one.
+            replace(found := find(name), content)
         with must_succeed("reading what was put in"):
             export(found)
 

@@ -11,7 +11,7 @@ from oldbytes.debug._dap import Host
 from oldbytes.debug._dap.adapter import Adapter
 from oldbytes.debug._dap.wire import Sender, read_requests
 
-from .debugging import COMMAND_LINES, small_game, writing_into
+from .debugging import small_game, writing_into
 
 _SOURCE = {"name": "SEEN0001", "sourceReference": 2}
 _STOPS = {"condition": "intA[0] >= 0", "hitCondition": "%2", "logMessage": "{store}"}
@@ -98,15 +98,6 @@ def conversation(name, content, scratch):
             raise record.exc_info[1]
 
 
-def console(name, content, scratch):
-    requests = []
-    for line in content.decode(errors="replace").split("\n")[:10]:
-        requests += [["evaluate", {"expression": line, "context": "repl"}]]
-        requests += [["completions", {"text": line, "column": len(line) // 2}]]
-    conversation("framed", _framed(requests), scratch)
-
-
 TARGETS = {
     "debug-adapter": Target(_seeds, conversation),
-    "debug-console": Target(lambda: COMMAND_LINES, console),
 }

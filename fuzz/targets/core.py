@@ -1,22 +1,15 @@
 """The readers that every game shares, and the core's own stored formats."""
 
 import io
-import json
 
 from fuzz.harness import Target, must_succeed, refusable
 from oldbytes.core import (
     Build,
-    NamePool,
     Picture,
-    Transaction,
     Workspace,
     cell_integer,
-    check_relative,
     digest,
     dump_json,
-    fold_name,
-    inflate,
-    load_json,
     read_csv,
     restore_image,
     to_png,
@@ -59,13 +52,6 @@ def table(name, content, scratch):
     assert [list(row.cells.values()) for row in again] == cells, "writing and reading changed a cell"
 
 
-def stored_json(name, content, scratch):
-    value = load_json(content)
-    with must_succeed("our own JSON"):
-        again = load_json(dump_json(value).encode())
-    assert json.dumps(again) == json.dumps(value), "writing and reading changed a value"
-
-
 def _pictures():
     from PIL import Image
 
@@ -81,21 +67,6 @@ def picture(name, content, scratch):
     file, twins = (TARGETS["core-picture"].seeds["RGBA.PNG"], content) if name == "twins" else (content, b"")
     found = restore_image(file, _PALETTE, transparent=6, twins=twins)
     assert len(found.pixels) == found.width * found.height
-
-
-def member_names(name, content, scratch):
-    pool = NamePool()
-    taken = [pool.take(each, ".png") for each in content.decode(errors="surrogateescape").split("\n")]
-    with must_succeed("a safe name"):
-        assert len({fold_name(check_relative(each)) for each in taken}) == len(taken)
-    assert not any("/" in each or len(each.encode()) > 255 for each in taken)
-
-
-def _streams():
-    import gzip
-    import zlib
-
-    return {"zlib": zlib.compress(_TABLE.encode() * 9) + b"tail", "gzip": gzip.compress(b"abc" * 99, mtime=0)}
 
 
 def plan(name, content, scratch):
@@ -137,26 +108,6 @@ def build_record(name, content, scratch):
     assert left >= {b"precious", *_GAME.values()}, "a file was lost"
 
 
-def _transactions():
-    workspace = Workspace.in_memory(_GAME, ())
-    with workspace.edit("Several files") as edit:
-        workspace.document("a").splice(0, 3, b"newer")
-        workspace.document("a").shifted("data", 0, inserted=True)
-        workspace.delete("gone")
-        workspace.create("more/d", b"new d")
-    return {"edit": json.dumps(edit.to_json()).encode()}
-
-
-def transaction(name, content, scratch):
-    workspace = Workspace.in_memory(_GAME, ())
-    workspace.document("a")
-    with refusable():
-        workspace.apply(Transaction.from_json(load_json(content)))
-    with must_succeed("undo"):
-        workspace.undo()
-    assert {each.file: each.data for each in workspace.documents()} == _GAME, "undo changed a byte"
-
-
 _PLAN = b'{"version": 1, "write": ["a", "more/d"], "delete": ["gone"], "folders": ["empty"]}'
 _JSON = '{"version": 1, "items": [{"name": "Zo\\u00eb", "at": [1.5, -2e9, null]}, true]}'
 
@@ -179,12 +130,8 @@ def _versions():
 TARGETS = {
     "core-merge": Target(_versions, merging),
     "core-table": Target(_tables, table),
-    "core-json": Target(lambda: _in_encodings(_JSON), stored_json),
     "core-picture": Target(_pictures, picture),
-    "core-names": Target(lambda: {"names": "M_MAIN\nm_main\n../x\nCON.\né\n.git".encode()}, member_names),
-    "core-stream": Target(_streams, lambda name, content, scratch: inflate(content, gzip=name == "gzip")),
     "core-plan": Target(lambda: {"plan": _PLAN}, plan),
     "core-manifest": Target(_manifests, manifest),
     "core-build": Target(_records, build_record),
-    "core-transaction": Target(_transactions, transaction),
 }

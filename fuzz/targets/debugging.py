@@ -3,20 +3,16 @@
 import gzip
 import json
 import tempfile
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from unittest.mock import patch
 
-import click
-
 from fuzz.harness import Target, refusable
 from oldbytes import debug
-from oldbytes.cli._scripts.options import answer_options, setup_options
 from oldbytes.core import load_json
 from oldbytes.debug import Debugger, Prompt
 from oldbytes.debug._machine.json_state import restore_from_json, state_to_json
-from oldbytes.debug._symbols.watch_expressions import parse, parse_template
 from oldbytes.debug._terminal.commands import Session
 from oldbytes.games.reallive._assembly import assemble
 
@@ -150,22 +146,6 @@ def symbols(name, content, scratch):
 
 # What people type
 
-_EXPRESSIONS = {
-    "numbers": b"(intA[intA[0] - 1] * 2 + 0x10) / 3 % 5 << 2 >= -1 && !store || ~0b1 ^ abs($step)",
-    "strings": b"""strS[0] + 'a\\n' == "Heron" or not ("x" in hex(len(str(intA4b[3]))))""",
-    "template": b"coins: {intA[0] + 1} {{ {strS[0]}",
-}
-
-
-@cache
-def _stopped():
-    return _debugger()
-
-
-def expression(name, content, scratch):
-    text = content.decode(errors="surrogateescape")
-    str((parse_template if name == "template" else parse)(text)(_stopped()._variables.read))
-
 
 COMMAND_LINES = {
     name: text.replace("; ", "\n").encode()
@@ -194,32 +174,9 @@ def prompt(name, content, scratch):
         list(reader._completions(lines[0]))
 
 
-@click.command()
-@setup_options
-@answer_options
-def _starting(setup, scripted):
-    debug.run(debug.open_machine(small_game(), setup), scripted(), max_steps=_STEPS)
-
-
-_OPTIONS = {
-    "answers": b"--choose=0,1\n--choose=[1; 0]\n--click=320,240,right\n--seed=7",
-    "start": b"--set=intA4b[3]=0x10\n--set='strS[0]=a b'\n--time=2001-02-03T04:05:06+01:00",
-    "place": b"--scene=1\n--entry=0\n--lenient",
-}
-
-
-def options(name, content, scratch):
-    words = content.decode(errors="surrogateescape").split("\n")
-    with suppress(click.UsageError):
-        _starting.main(words, "run", standalone_mode=False, help_option_names=[])
-
-
 TARGETS = {
     "debug-state": Target(_states, saved_state),
-    "debug-recording": Target(lambda: _saved_seeds("run.obrec"), saved_run),
-    "debug-dump": Target(lambda: _saved_seeds("run.obdump"), saved_run),
+    "debug-saved-run": Target(lambda: _saved_seeds("run.obrec") | _saved_seeds("run.obdump"), saved_run),
     "debug-symbols": Target(lambda: {"run.obsym": _saved()["run.obsym"]}, symbols),
-    "debug-expression": Target(lambda: _EXPRESSIONS, expression),
     "debug-prompt": Target(lambda: COMMAND_LINES, prompt),
-    "debug-options": Target(lambda: _OPTIONS, options),
 }

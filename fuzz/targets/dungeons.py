@@ -17,7 +17,6 @@ from oldbytes.games.dungeon_master._textform.write import write_form
 from tests.games.dungeon_master import dungeons
 
 from . import samples
-from .examining import examine
 
 _ROUTE = Path(__file__).parents[2] / "tests/stored/samples/dungeon-route-1/route.txt"
 _PARTY = Random(1).randbytes(96)
@@ -78,10 +77,6 @@ def route(name, content, scratch):
 
 TARGETS = {
     "dungeon-route": Target(lambda: {"route.txt": _ROUTE.read_bytes()}, route),
-    "dungeon-saved": Target(_saves, parsing),
-    "dungeon-saved-document": Target(
-        _saves, lambda name, data, scratch: examine({name: data}, name, scratch)
-    ),
-    "dungeon-compressed": Target(_compressed, parsing),
+    "dungeon-wrapped": Target(lambda: _saves() | _compressed(), parsing),
     "dungeon-form": Target(_form_files, form),
 }

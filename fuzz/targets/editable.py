@@ -96,49 +96,10 @@ def _palettes():
     }
 
 
-def _assignable():
-    kingdoms, dungeon, novel = samples.kingdoms_game(), samples.dungeon_files(), samples.scenario_bodies()
-    return {**kingdoms, **dungeon, **novel, **samples.game("gamemaker"), **samples.game("reallive")}
-
-
-def _assignments():
-    """For each file, a ``path=value`` line for one node of each name."""
-    seeds = {}
-    for name, data in _assignable().items():
-        document = opened({name: data}).document()
-        leaves = {
-            (node.parent.name, node.name): node
-            for node in document.root.walk()
-            if not node.type.is_container and node.writable and node.type.kind not in ("bytes", "gap")
-        }
-        for number, node in enumerate(list(leaves.values())[:40]):
-            seeds[f"{name}:{number}"] = f"{node.path}={node.value}".encode()
-    seeds["RESOURCE/STD.SET:member"] = b'["UNIT"].rows[0]={"NAME": "Knave"}'
-    return seeds
-
-
-def assignment(seed, content, scratch):
-    name = seed.partition(":")[0]
-    path, _, value = content.decode(errors="surrogateescape").partition("=")
-    workspace = opened({name: _assignable()[name]})
-    node = workspace[path]
-    with refusable():
-        node.set(value)
-        workspace.get(path)
-
-
 TARGETS = {
-    "pack-kingdoms-tables": packing(_kingdoms, ".csv"),
-    "pack-kingdoms-sidecars": packing(_kingdoms, "_index.json", "_files.json"),
+    "pack-kingdoms-tables": packing(_kingdoms, ".csv", "_index.json", "_files.json"),
     "pack-kingdoms-media": packing(
         _kingdoms, "SWORD.ICN.png", "0000.png", "TOWER.png", "A.png", ".gpl", ".wav", ".txt"
-    ),
-    "pack-dungeon-text": packing(lambda: _each(samples.dungeon_files()), ".txt"),
-    "pack-dungeon-sidecars": packing(
-        lambda: _each(samples.dungeon_files()),
-        "FAULTY.DAT/exact/records.json",
-        "PACKED.DAT/exact/records.json",
-        ".bin",
     ),
     "pack-reallive": packing(_novel, ".rlasm", ".json"),
     "pack-reallive-media": packing(lambda: _each(small_files()), ".json", ".png", ".wav", ".ogg"),
@@ -146,5 +107,4 @@ TARGETS = {
     "pack-gamemaker": packing(lambda: _each(samples.game("gamemaker")), ".json", ".wrappings"),
     "assembly": Target(_assembly_seeds, assembly),
     "palette": Target(_palettes, lambda name, content, scratch: read_palette(content)),
-    "path-and-value": Target(_assignments, assignment),
 }

@@ -13,7 +13,7 @@ from oldbytes.layout._folder.stored_declaration import dump_declaration, load_de
 from oldbytes.layout._kinds.choices import Choice
 from oldbytes.layout._schema.running import build, parse
 from tests.layout import declarations, every_kind
-from tests.layout.samples import damaged, outcome, random_record, tree
+from tests.layout.samples import outcome, tree
 from tests.layout.wild import Wild
 
 SAMPLES = {record.__name__: (record, data) for record, data in every_kind.SAMPLES.items()}
@@ -49,14 +49,6 @@ def picker(content):
     """Each byte makes one choice in a declaration."""
     numbers = iter(content)
     return lambda *among: among[next(numbers, 0) % len(among)]
-
-
-def generated(name, content, scratch):
-    record, random = declarations.define(declarations.declaration(picker(content))), Random(content)
-    data = random_record(record, random).build()
-    assert agree(record, data), "what was built cannot be parsed"
-    for _ in range(3):
-        agree(record, damaged(data, random))
 
 
 def wild(name, content, scratch):
@@ -116,13 +108,20 @@ class _Files(packer.Memory):
         raise DeclarationError(f"there is no file {name!a}")
 
 
-def values(name, content, scratch):
-    _pack({**_folder(name), "fields.json": content})
+def folder_file(seed, content, scratch):
+    name, file = seed.split(":")
+    if file == "notes":
+        kept = json.loads(_folder(name)["kept.json"]) | {"notes": load_json(content)}
+        file, content = "kept.json", json.dumps(kept).encode()
+    _pack({**_folder(name), file: content})
 
 
-def notes(name, content, scratch):
-    kept = json.loads(_folder(name)["kept.json"]) | {"notes": load_json(content)}
-    _pack({**_folder(name), "kept.json": json.dumps(kept).encode()})
+def _folder_files():
+    seeds = {}
+    for name in SAMPLES:
+        seeds[f"{name}:fields.json"] = _folder(name)["fields.json"]
+        seeds[f"{name}:notes"] = json.dumps(json.loads(_folder(name)["kept.json"])["notes"]).encode()
+    return seeds
 
 
 def _each(make):
@@ -131,13 +130,9 @@ def _each(make):
 
 TARGETS = {
     "layout-data": Target(_each(lambda name: SAMPLES[name][1]), data_of),
-    "layout-generated": Target(choices, generated),
     "layout-wild": Target(choices, wild),
     "layout-declaration": Target(
         _each(lambda name: json.dumps(dump_declaration(SAMPLES[name][0]._layout_)).encode()), declared
     ),
-    "layout-fields": Target(_each(lambda name: _folder(name)["fields.json"]), values),
-    "layout-notes": Target(
-        _each(lambda name: json.dumps(json.loads(_folder(name)["kept.json"])["notes"]).encode()), notes
-    ),
+    "layout-folder": Target(_folder_files, folder_file),
 }

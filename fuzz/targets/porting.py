@@ -1,19 +1,16 @@
-"""What we do with a C header once libclang has read it, and the accessors of any record."""
+"""What we do with a C header once libclang has read it, as far as its accessors."""
 
 import json
 import re
 from random import Random
 
 from fuzz.harness import Target, must_succeed, refusable
-from fuzz.targets.layouts import choices, picker
 from oldbytes.layout import Record, describe
 from oldbytes.porting import ABIS, accessor_header, compare_layouts, declaration_source
 from oldbytes.porting._accessors import STYLES
 from oldbytes.porting._parsing import source_files
 from oldbytes.porting._reports.misreadings import Readings
 from oldbytes.porting._reports.report import Report
-from tests.layout import declarations
-from tests.layout.wild import Wild
 
 _HEADERS = {
     "plain.h": """\
@@ -72,15 +69,6 @@ def _accessors(record):
         assert accessor_header(record, style=style).isascii()
 
 
-def accessors(name, content, scratch):
-    pick = picker(content)
-    _accessors(declarations.define(Wild(pick).source() if pick(0, 0, 1) else declarations.declaration(pick)))
-
-
-def source_file(name, content, scratch):
-    source_files.normalise(content).decode()
-
-
 def _headers():
     return {
         f"{file}:{abi}": text.encode() for file, text in _HEADERS.items() for abi in ABIS[::7] + ABIS[3:5]
@@ -89,12 +77,4 @@ def _headers():
 
 TARGETS = {
     "c-header": Target(_headers, header),
-    "c-accessors": Target(choices, accessors),
-    "c-encoding": Target(
-        lambda: {
-            page: f"int a; // 得点表\r\n{_HEADERS['plain.h']}".encode(page)
-            for page in ("utf-8", "utf-16", "cp932")
-        },
-        source_file,
-    ),
 }

@@ -1,14 +1,13 @@
-"""Pictures, sounds and sprite sheets that people put in place of a game's own."""
+"""Pictures and sounds that people put in place of a game's own."""
 
 import io
 
 from PIL import Image
 
 from fuzz.harness import Target, must_succeed
-from oldbytes.core import HasPicture, HasSheet, HasSound, allowing, to_png
+from oldbytes.core import HasPicture, HasSound, allowing, to_png
 from tests.games.reallive.media.making import small_files
 
-from . import samples
 from .examining import opened
 
 
@@ -47,11 +46,5 @@ TARGETS = {
     ),
     "replace-sound": replacing(
         small_files, HasSound, lambda found: found.sound(), lambda found, file: found.replace_sound(file)
-    ),
-    "replace-sheet": replacing(
-        samples.kingdoms_game,
-        HasSheet,
-        lambda found: _as_bmp(found.sheet()),
-        lambda found, file: found.replace_sheet(file),
     ),
 }

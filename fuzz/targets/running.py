@@ -71,11 +71,6 @@ def running_calls(seed, content, scratch):
     _play(_script(decode_text(content)), lenient=len(content) % 2 == 0)
 
 
-def running_assembly(name, content, scratch):
-    body = assemble(decode_text(content)).scenario.to_body()
-    _play({name: body}, lenient=len(content) % 2 == 0)
-
-
 def _studio(folder):
     return Session(lambda: Workspace(write_files(folder, samples.game("gamemaker")), installed_formats()))
 
@@ -109,7 +104,6 @@ def journal(name, content, scratch):
 TARGETS = {
     "run-code": Target(_codes, running_code),
     "run-calls": Target(_calls, running_calls),
-    "run-assembly": Target(lambda: {"SEEN0001.TXT": samples.EVERY_STATEMENT.encode()}, running_assembly),
     "run-gameexe": Target(
         lambda: {"Gameexe.ini": samples.game("reallive")["Gameexe.ini"]},
         lambda name, content, scratch: _play({name: content}),

@@ -5,7 +5,7 @@ import base64
 import json
 import logging
 from contextlib import closing, contextmanager, nullcontext
-from functools import cache, partial
+from functools import partial
 from logging.handlers import BufferingHandler
 from types import SimpleNamespace
 from unittest import mock
@@ -355,7 +355,7 @@ def _request(number, method, arguments):
     return json.dumps({"id": number, "method": method, "arguments": arguments})
 
 
-def converse(game, name, content, scratch):
+def converse(name, content, scratch):
     """The content is a list of requests, or else is sent as it is. Afterwards, a file must take an edit."""
     try:
         texts = [_request(number, *pair) for number, pair in enumerate(json.loads(content))]
@@ -364,7 +364,7 @@ def converse(game, name, content, scratch):
     (scratch / "probe.bin").write_bytes(bytes(4))
     on_probe = _on("probe.bin")
     probe = [_request(-1, *on_probe("overwrite", offset=0, data=_upload(b"!"))), _request(-2, "save", {})]
-    with _application(game, scratch) as application:
+    with _application(name.partition(":")[0], scratch) as application:
         replies = asyncio.run(_talk(application, texts[:_MOST_REQUESTS], probe))
     refusals = {
         reply["id"]: reply["error"] for reply in replies if "error" in reply and isinstance(reply["id"], int)
@@ -388,16 +388,18 @@ def fetch(name, content, scratch):
         raise Error(f"the status is {sent[0]['status']}")
 
 
-def _conversations(game, make):
-    seeds = cache(lambda: {name: json.dumps(requests).encode() for name, requests in make().items()})
-    return Target(seeds, partial(converse, game))
+def _conversations():
+    """A seed's name starts with the game that the studio has open."""
+    games = [("seven-kingdoms", _shell), ("seven-kingdoms", _media), ("reallive", _script)]
+    games += [("dungeon-master", _map), ("actors", _level)]
+    return {
+        f"{game}:{make.__name__.lstrip('_')}:{name}": json.dumps(requests).encode()
+        for game, make in games
+        for name, requests in make().items()
+    }
 
 
 TARGETS = {
-    "studio-requests": _conversations("seven-kingdoms", _shell),
-    "studio-media": _conversations("seven-kingdoms", _media),
-    "studio-script": _conversations("reallive", _script),
-    "studio-map": _conversations("dungeon-master", _map),
-    "studio-level": _conversations("actors", _level),
+    "studio-requests": Target(_conversations, converse),
     "studio-http": Target(lambda: {name: text.encode() for name, text in _addresses().items()}, fetch),
 }

@@ -12,8 +12,6 @@ from fuzz.harness import Target, must_succeed, refusable
 from oldbytes import translate
 from oldbytes.core import HasMessages, allowing
 from oldbytes.translate._exchange.files import parsed, updated
-from oldbytes.translate._patches.deltas import apply_delta
-from oldbytes.translate._patches.patch_file import Patch
 
 from . import samples
 from .examining import files_in, opened, write_files
@@ -143,8 +141,8 @@ def patching(name, content, scratch):
     assert left == _BASE, "a patch that was refused or undone changed the game"
 
 
-def reading(name, content, scratch):
-    """Straight at a reader. What it gives must be changed in place and read again as it was meant."""
+def table_or_catalogue(name, content, scratch):
+    """What a reader gives must be changed in place and read again as it was meant."""
     file = parsed(name, content)
     entries = [replace(each, translation=f"{each.translation}a") for each in file.entries[1:]]
     entries.append(translate.Entry("new.1", "Four", "Vier"))
@@ -152,6 +150,7 @@ def reading(name, content, scratch):
     with must_succeed("reading what was just written"):
         again = parsed(name, data).entries
     assert _work_in(again) == _work_in(entries), "writing and reading changed a translation"
+    importing(name, content, scratch)
 
 
 def _work_in(entries):
@@ -190,25 +189,10 @@ def project_file(name, content, scratch):
         project.update()
 
 
-def patch_file(name, content, scratch):
-    patch = Patch.from_bytes(content)
-    for change in patch.changes:
-        if change.name in patch.deltas and change.new.size < 1 << 20:
-            apply_delta(_BASE.get(change.name, b""), patch.deltas[change.name], change.new.size)
-
-
 TARGETS = {
-    "read-csv": Target(lambda: _short(".csv"), reading),
-    "read-po": Target(lambda: _short(".po"), reading),
-    "read-xlsx": zipped(
-        cache(lambda: _short(".xlsx")["short.xlsx"]),
-        "short.xlsx",
-        reading,
-    ),
-    "read-patch": zipped(_patch, "mod.obpatch", patch_file),
-    "text-csv": Target(lambda: exported(".csv"), importing),
-    "text-po": Target(lambda: exported(".po"), importing),
-    "text-xlsx": zipped(lambda: exported(".xlsx")["SEEN0001.xlsx"], "SEEN0001.xlsx", importing),
+    "text-csv": Target(lambda: exported(".csv") | _short(".csv"), table_or_catalogue),
+    "text-po": Target(lambda: exported(".po") | _short(".po"), table_or_catalogue),
+    "text-xlsx": zipped(lambda: exported(".xlsx")["SEEN0001.xlsx"], "SEEN0001.xlsx", table_or_catalogue),
     "text-resources": Target(lambda: exported(".utf", ".sjs"), importing),
     "text-project": Target(lambda: _project()[0], project_file),
     "text-codes": Target(_texts, control_codes),

@@ -150,7 +150,8 @@ def table_or_catalogue(name, content, scratch):
     with must_succeed("reading what was just written"):
         again = parsed(name, data).entries
     assert _work_in(again) == _work_in(entries), "writing and reading changed a translation"
-    importing(name, content, scratch)
+    if not name.startswith("short"):  # Those have every kind of row, and belong to no game.
+        importing(name, content, scratch)
 
 
 def _work_in(entries):

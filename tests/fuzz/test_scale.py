@@ -14,8 +14,8 @@ SHEET = "xl/worksheets/sheet1.xml"
     ("name", "seed", "old", "new"),
     [
         ("assembly", "SEEN0001.TXT", b"pause", b'\\"' * LONG),
-        ("pack-dungeon-text", "LITTLE.DAT:LITTLE.DAT/maps/00.txt", b"squares", b" " * LONG + b"squares"),
-        ("pack-dungeon-text", "LITTLE.DAT:LITTLE.DAT/maps/00.txt", b"map=01", b"map=" + b"9" * 5000),
+        ("dungeon-form", "saved:maps/00.txt", b"squares", b" " * LONG + b"squares"),
+        ("dungeon-form", "saved:maps/00.txt", b"map=01", b"map=" + b"9" * 5000),
         (
             "pack-gamemaker",
             "scores.dat:scores.dat.wrappings",

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from oldbytes import FormatError, InvalidValueError, NotFoundError
+from oldbytes import FormatError, InvalidValueError, LimitError, NotFoundError
 from oldbytes.games.gamemaker import Attribute, Buffer, Kind, Runtime, VertexBuffer, VertexFormat
 
 PIXEL_BYTES = {
@@ -176,3 +176,8 @@ def test_a_bad_value_is_refused_by_its_own_call_and_loses_no_vertex():
         gm.vertex_colour(mesh, 0, "opaque")
     gm.vertex_colour(mesh, 0, 1)
     assert gm.vertex_get_number(mesh) == 1
+
+
+def test_a_surface_past_the_limit_is_refused_before_it_is_made(gm):
+    with pytest.raises(LimitError):
+        gm.surface_create(1 << 31, 1 << 31)

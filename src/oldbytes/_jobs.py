@@ -22,7 +22,10 @@ def unpack(source: Opened, folder: str | os.PathLike[str], *, force: bool = Fals
 
 
 def diff(old: Opened, new: Opened) -> Iterator[Difference]:
-    """Every difference, going into archives. Yields nothing only if all the bytes are the same."""
+    """Yield the differences between two files or folders, inside archives too.
+
+    There are none only if all the bytes are the same.
+    """
     return diff_workspaces(_workspace(old), _workspace(new))
 
 

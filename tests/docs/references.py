@@ -13,7 +13,6 @@ from tests.interface.surface import ROOT, is_ours, public_modules
 
 MARKER = "<!-- The rest is written by: python -m tests.docs.references -->\n"
 COMMON_FLAGS = {"--json", "--limit", "--debug"}
-EXPLAINED_IN = {"oldbytes.layout": "layouts.md"}
 
 
 def first_sentence(text):
@@ -35,10 +34,12 @@ def command_lines(words, command):
     yield f"{usage} `{' '.join(flags)}`" if flags else usage
 
 
+def can_have_docstring(thing):
+    return (inspect.isclass(thing) or inspect.isfunction(thing)) and is_ours(thing)
+
+
 def summary(thing):
-    """Nothing for a constant, or where Python made the docstring up, as it does for a dataclass."""
-    if not (inspect.isclass(thing) or inspect.isfunction(thing)) or not is_ours(thing):
-        return ""
+    """Nothing where Python made the docstring up, as it does for a dataclass."""
     text = thing.__doc__ or ""
     return "" if text.startswith(f"{thing.__name__}(") else first_sentence(text)
 
@@ -52,11 +53,10 @@ def api_lines():
         if not things:
             continue
         yield f"\n## `{module.__name__}`\n"
-        page = EXPLAINED_IN.get(module.__name__)
-        described = {} if page else {name: text for name in things if (text := summary(things[name]))}
+        described = {name: summary(thing) for name, thing in things.items() if can_have_docstring(thing)}
         yield from (f"- `{name}`: {text}" for name, text in described.items())
         if rest := ", ".join(f"`{name}`" for name in things if name not in described):
-            yield f"See [its page]({page}). {rest}" if page else f"- {rest}"
+            yield f"- Constants and types: {rest}"
 
 
 GENERATED = {"commands.md": lambda: command_lines([], command_line), "api.md": api_lines}

@@ -19,7 +19,7 @@ def describe_place(
 
 
 class Error(Exception):
-    """Something about the input is wrong. ``str(error)`` is a whole sentence, place included."""
+    """The base of every error that bad input causes. ``str(error)`` is a whole sentence, place included."""
 
     code = "error"
 

@@ -4,7 +4,10 @@ from ._errors import FormatError, UnsupportedError
 
 
 def require_version(found: object, newest: int = 1) -> int:
-    """``found``, if it is a version from 1 to ``newest``. Call this before reading anything else."""
+    """Return the stored version ``found``, or refuse it unless it is from 1 to ``newest``.
+
+    Call this before reading anything else.
+    """
     if type(found) is not int or found < 1:
         shown = "none" if found is None else f"{found!r:.40}"
         raise FormatError(f"expected a version number such as {newest}, found {shown}")
@@ -16,7 +19,7 @@ def require_version(found: object, newest: int = 1) -> int:
 
 
 def versioned(stored: object, newest: int = 1) -> dict[str, object]:
-    """``stored``, if it is a JSON object whose ``version`` passes `require_version`."""
+    """Return a stored JSON object, or refuse it if its ``version`` fails `require_version`."""
     values = stored if isinstance(stored, dict) else {}
     require_version(values.get("version"), newest)
     return values

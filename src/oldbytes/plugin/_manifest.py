@@ -14,7 +14,10 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, slots=True)
 class Command:
-    """``oldbytes NAME``. ``target`` is a click command or group, imported only when it runs."""
+    """A game's own command, ``oldbytes NAME``.
+
+    ``target`` is a click command or group, imported only when it runs.
+    """
 
     name: str
     help: str

@@ -17,7 +17,10 @@ Field = tuple[Cell, str, list[str], str]
 
 
 def guess_declaration(data: bytes, findings: Sequence[Finding]) -> str:
-    """A module with a record called ``Guess``. If ``data`` is an archive, it has the members."""
+    """Python source that declares ``data`` as a record called ``Guess``.
+
+    If ``data`` is an archive, it has the members.
+    """
     directory = find_directory(data) if any(each.kind == "table" for each in findings) else None
     if directory:
         about = [f"A guess: a {directory.finding().what}.", f"Why: {'; '.join(directory.evidence())}."]

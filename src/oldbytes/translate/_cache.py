@@ -37,7 +37,10 @@ def _digest(key: object) -> bytes:
 
 
 class Cache:
-    """Values by name. Without a ``path`` they stay in memory. A file with another ``stamp`` is ignored."""
+    """Keeps values by name from one build to the next.
+
+    Without a ``path`` they stay in memory. A file with another ``stamp`` is ignored.
+    """
 
     def __init__(self, path: Path | None = None, stamp: object = None) -> None:
         self._path, self._stamp, self._prefix = path, _digest(stamp), ""

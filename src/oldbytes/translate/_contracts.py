@@ -118,4 +118,6 @@ class Alphabet(Protocol):
 
 @runtime_checkable
 class HasAlphabet(Protocol):
+    """For a game that draws its text in a TrueType font."""
+
     def alphabet(self) -> Alphabet: ...

@@ -69,7 +69,10 @@ def _image(picture: Picture, variant: str | None) -> Image.Image:
 
 
 def to_png(picture: Picture, variant: str | None = None) -> bytes:
-    """A PNG file. An indexed picture keeps its own indices, or takes those of one of its ``variants``."""
+    """The picture as a PNG file.
+
+    An indexed picture keeps its own indices, or takes those of one of its ``variants``.
+    """
     file, image = io.BytesIO(), _image(picture, variant)
     if not picture.is_indexed and not picture.has_transparency:
         image = image.convert("RGB")
@@ -124,7 +127,7 @@ def _twin_table(palette: bytes, transparent: int | None, avoid: frozenset[int]) 
 
 
 def twin_indices(picture: Picture, avoid: Collection[int] = ()) -> bytes:
-    """What `restore_image`, given the same ``avoid``, needs beyond colours to restore every index."""
+    """What `restore_image` needs, with the same ``avoid``, to tell apart indices of one colour."""
     plane = picture.pixels.translate(_twin_table(picture.palette, picture.transparent, frozenset(avoid)))
     if plane.count(0) == len(plane):
         return b""
@@ -174,7 +177,7 @@ def restore_image(
     former_palette: int | None = None,
     had_transparency: bool = False,
 ) -> Picture:
-    """`from_image` for a picture that was unpacked, of which only some notes remain.
+    """Like `from_image`, but gives unchanged pixels the indices that they had when unpacked.
 
     A pixel whose colour is unchanged keeps the index that ``original``, or failing that ``twins``, gives it.
     A new pixel gets an index in ``avoid`` only if no other has its colour. ``former_palette`` is the

@@ -71,12 +71,16 @@ class Frame(NamedTuple):
 
 @runtime_checkable
 class HasMembers(Protocol):
+    """A document that holds other files, such as an archive."""
+
     def members(self) -> Sequence[Member]:
         """In the file's order. Names need not be unique."""
 
 
 @runtime_checkable
 class HasPicture(Protocol):
+    """A document with a picture that can be read and replaced."""
+
     def picture(self) -> Picture: ...
 
     def replace_picture(self, image: bytes) -> Transaction:
@@ -85,6 +89,8 @@ class HasPicture(Protocol):
 
 @runtime_checkable
 class HasPalette(Protocol):
+    """A document with a palette that can be read and replaced."""
+
     def palette(self) -> bytes:
         """R, G and B bytes for each colour."""
 
@@ -94,12 +100,16 @@ class HasPalette(Protocol):
 
 @runtime_checkable
 class HasFont(Protocol):
+    """A document that is a font, and can draw a line of text."""
+
     def render_text(self, text: str) -> Picture:
         """One line, spaced as the game would."""
 
 
 @runtime_checkable
 class HasGlyphs(Protocol):
+    """A font to which letters can be added."""
+
     def missing_letters(self, text: str | None = None) -> str:
         """Those of ``text`` that the font cannot draw or, without one, all that it has an empty place for."""
 
@@ -111,6 +121,8 @@ class HasGlyphs(Protocol):
 
 @runtime_checkable
 class HasAnimations(Protocol):
+    """A document with named animations, such as a sprite."""
+
     def animations(self) -> Sequence[str]: ...
 
     def frames(self, animation: str) -> Sequence[Frame]:
@@ -119,6 +131,8 @@ class HasAnimations(Protocol):
 
 @runtime_checkable
 class HasSheet(Protocol):
+    """A document whose frames can be exported as one picture, and taken back."""
+
     def sheet(self, variant: str | None = None) -> bytes:
         """The content of a PNG file that has every frame."""
 
@@ -128,6 +142,8 @@ class HasSheet(Protocol):
 
 @runtime_checkable
 class HasSound(Protocol):
+    """A document with a sound that can be read and replaced."""
+
     def sound(self) -> bytes:
         """The content of a WAV file."""
 
@@ -136,17 +152,23 @@ class HasSound(Protocol):
 
 @runtime_checkable
 class HasEncoding(Protocol):
+    """A document whose text is all in one encoding."""
+
     def text_encoding(self) -> str:
         """Python's name for the encoding of the text in its bytes."""
 
 
 @runtime_checkable
 class HasTable(Protocol):
+    """A document that can be shown as rows and columns."""
+
     def table_path(self) -> str:
         """The path of a list whose items are the rows: records that have the same fields."""
 
 
 @runtime_checkable
 class Repairable(Protocol):
+    """A document that ``check --fix`` can mend."""
+
     def repair(self) -> Sequence[str]:
         """Mend the faults that have one safe cure, and say in a sentence each what changed."""

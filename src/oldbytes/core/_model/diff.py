@@ -27,7 +27,10 @@ Kind = Literal["changed", "added", "removed"]
 
 @dataclass(frozen=True, slots=True)
 class Difference:
-    """``old`` and ``new`` are None for the side that lacks the thing, and for long bytes: see ``detail``."""
+    """One thing that `diff` found changed, added or removed.
+
+    ``old`` and ``new`` are None for the side that lacks the thing, and for long bytes: see ``detail``.
+    """
 
     file: str
     where: str

@@ -50,7 +50,10 @@ class Match(IntEnum):
 
 @dataclass(frozen=True, slots=True)
 class Format:
-    """A kind of file. Use `Lazy` for everything but ``recognise``, so that start-up stays quick."""
+    """A kind of file: how to recognise, open and unpack it.
+
+    Use `Lazy` for everything but ``recognise``, so that start-up stays quick.
+    """
 
     name: str
     """``game/kind``."""

@@ -24,6 +24,8 @@ class Message:
 
 @runtime_checkable
 class HasMessages(Protocol):
+    """A document with text to translate."""
+
     def messages(self) -> Iterable[Message]: ...
 
     def check_translations(self, texts: Mapping[str, str]) -> Sequence[Problem]:

@@ -151,7 +151,10 @@ class Part:
 
 
 class Leaf(Part):
-    """A single value; writable if given ``store``. Bytes may be given as a `Source`, to stay unread."""
+    """A ready-made `Part` for one value, which ``store`` makes writable.
+
+    Bytes may be given as a `Source`, to stay unread.
+    """
 
     def __init__(
         self,
@@ -194,7 +197,10 @@ class Leaf(Part):
 
 
 class Branch(Part):
-    """A record or a list. ``children`` may be a function, which is called when they are first needed."""
+    """A ready-made `Part` for a record or a list.
+
+    ``children`` may be a function, which is called when they are first needed.
+    """
 
     def __init__(
         self,

@@ -137,6 +137,7 @@ def common_prefix(ours: AnyStr, theirs: AnyStr) -> int:
 
 
 def common_suffix(ours: AnyStr, theirs: AnyStr) -> int:
+    """How many bytes or characters at the end are the same."""
     limit = min(len(ours), len(theirs))
     same, step = 0, 1 << 16
     while step:

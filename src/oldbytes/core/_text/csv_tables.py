@@ -35,6 +35,8 @@ class Row(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Sheet:
+    """The columns and rows of a table, as `read_csv` gives them."""
+
     columns: list[str]
     """In the file's order. Those that were asked for are spelled as they were asked for."""
     rows: list[Row]
@@ -61,7 +63,9 @@ def unguarded(cell: str) -> str:
 
 
 def write_csv(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> bytes:
-    """UTF-8 CSV. An apostrophe goes before a cell that a spreadsheet would compute, trim or reformat.
+    """The rows as a CSV file in UTF-8.
+
+    An apostrophe goes before a cell that a spreadsheet would compute, trim or reformat.
 
     The byte order mark is what makes Excel read the file as UTF-8.
     """

@@ -27,7 +27,10 @@ def _failure(debugger: Debugger) -> tuple[str, Address] | None:
 
 
 def bisect(launch: Callable[[], Debugger], *, max_steps: int = MAX_STEPS) -> Bisection:
-    """Switch off ever smaller groups of modules. ``launch`` starts the same run each time."""
+    """Find the opcode modules that a fault needs, by switching off ever smaller groups.
+
+    ``launch`` starts the same run each time.
+    """
     first = launch()
     play_through(first, max_steps)
     result, wanted = Bisection(first.stop), _failure(first)

@@ -49,7 +49,9 @@ def path_of(workspace: Workspace | None) -> Path | None:
 
 
 class Debugger:
-    """Debugs a machine that has not yet run. Look at `machine` freely, but change it only from here.
+    """Runs a new machine forwards and backwards, with breakpoints.
+
+    Look at `machine` freely, but change it only from here.
 
     Every motion takes ``max_steps`` and returns a `Stop`. A caller that must stay responsive passes a small
     number and calls `proceed` for as long as the reason is ``limit``. One thread may use it at a time.

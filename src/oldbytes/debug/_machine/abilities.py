@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 
 class HasCode(ABC):
-    """Its steps are instructions, which a debugger can list, stop at and change."""
+    """A machine whose steps are instructions, which a debugger can list, stop at and change."""
 
     @property
     @abstractmethod
@@ -93,7 +93,7 @@ class HasCode(ABC):
 
 
 class HasVariables(ABC):
-    """Its memory has names, which a debugger can read and set."""
+    """A machine with named variables, which a debugger can read and set."""
 
     registers: Collection[str] = ()
     """Variables that only carry a value from one instruction to the next, and so are not behaviour."""
@@ -120,7 +120,7 @@ class HasVariables(ABC):
 
 
 class HasText(HasCode):
-    """Its code shows messages."""
+    """A machine whose code shows messages."""
 
     def messages(self, unit: int) -> Iterable[Said]:
         """What the code could show, each with the address of an instruction that runs when it does."""
@@ -145,7 +145,7 @@ class HasText(HasCode):
 
 
 class HasScreen(ABC):
-    """It shows pictures and plays sounds, and takes each `Control` as an input.
+    """A machine that shows pictures, plays sounds and takes each `Control` as an input.
 
     All of this is a pure function of the state. ``after_ms`` looks that far ahead, as if nothing were to
     happen but time, so an animation is watched without changing the run.

@@ -8,7 +8,7 @@ from .program import Address, Value
 
 
 class Area(NamedTuple):
-    """A rectangle."""
+    """A rectangle on the screen, in pixels."""
 
     x: float
     y: float

@@ -22,7 +22,9 @@ class Snapshot(Generic[S]):
 
 
 class Simulation(ABC, Generic[S, I]):
-    """Anything that moves in steps. ``S`` is the type of its saved state, and ``I`` that of its inputs.
+    """The core of a machine: anything that moves in steps and can save its state.
+
+    ``S`` is the type of its saved state, and ``I`` that of its inputs.
 
     It supplies `execute`, `take`, `save` and `load`, and a `Timeline` can then move it through its run in
     both directions. It sets ``status`` to ``waiting`` when it needs an input, and to ``ready`` to go on.

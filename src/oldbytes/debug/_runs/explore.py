@@ -24,7 +24,10 @@ class Coverage(NamedTuple):
 
 @dataclass
 class Exploration:
-    """A route ends where the script does, or at a choice that was met before with the same variables."""
+    """What `explore` found.
+
+    A route ends where the script does, or at a choice that was met before with the same variables.
+    """
 
     routes: int = 0
     endings: Counter[str] = field(default_factory=Counter)

@@ -62,7 +62,7 @@ def in_turn(first: Player | None, second: Player) -> Player:
 
 @dataclass
 class Run:
-    """What a run came to."""
+    """The result of `run`."""
 
     status: Outcome = "limit"
     steps: int = 0

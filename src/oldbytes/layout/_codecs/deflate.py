@@ -20,7 +20,9 @@ _PROBE_BYTES = 256 << 10
 
 @dataclass(frozen=True, kw_only=True)
 class Zlib(Codec):
-    """Deflate. ``wbits`` is as in the zlib module: -15 for no header, 31 for gzip's.
+    """The codec for deflate, with a zlib header, a gzip header or none.
+
+    ``wbits`` is as in the zlib module: -15 for no header, 31 for gzip's.
 
     ``level`` is for new data; a stream that was read keeps its own settings.
     """

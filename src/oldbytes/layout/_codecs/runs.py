@@ -69,7 +69,9 @@ class Rle(_SelfCounting):
 
 @dataclass(frozen=True, kw_only=True)
 class Lzss(_SelfCounting):
-    """A byte of flags, then for each flag a literal byte or a 16-bit copy. The defaults are Okumura's.
+    """The LZSS codec: a byte of flags, then for each a literal byte or a 16-bit copy.
+
+    The defaults are Okumura's.
 
     A copy has ``length_bits`` of its length less ``shortest``, and in the rest a place. ``word`` says how:
     "split" is the low byte of the place, then its top bits above the length; "little" and "big" are a word

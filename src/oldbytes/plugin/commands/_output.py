@@ -32,7 +32,10 @@ def _width(text: str) -> int:
 
 
 class Output:
-    """A command's output. Give every result both ways: the one that was not asked for is dropped."""
+    """Prints a command's results, as text or as JSON.
+
+    Give every result both ways: the one that was not asked for is dropped.
+    """
 
     def __init__(self, *, as_json: bool) -> None:
         self.as_json = as_json

@@ -40,7 +40,7 @@ _installed_formats = Lazy("oldbytes.plugin._registry:installed_formats")
 
 
 def patch_changes(patch: PathName) -> list[FileChange]:
-    """What a patch would do."""
+    """The files that a patch would add, change or remove."""
     return file_changes(read_patch(patch).changes)
 
 

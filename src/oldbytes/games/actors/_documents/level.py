@@ -34,7 +34,7 @@ from .definitions import attribute_part
 
 
 class Level(XmlFile):
-    """A file of World/. Operations name actors by their `Actor.id`."""
+    """A level of actors, which is a file in ``World``. Operations name actors by their `Actor.id`."""
 
     def __init__(self, origin: Origin) -> None:
         super().__init__(origin)

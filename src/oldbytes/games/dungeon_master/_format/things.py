@@ -21,7 +21,7 @@ EXTRA_FIRST_THINGS = 300
 
 
 class ThingType(IntEnum):
-    """The pools. Numbers 11 to 13 have no records."""
+    """The types of thing, each with its own pool of records. Numbers 11 to 13 have no records."""
 
     DOOR = 0
     TELEPORTER = 1

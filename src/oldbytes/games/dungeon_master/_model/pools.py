@@ -14,7 +14,10 @@ R = TypeVar("R", bound=ThingRecord)
 
 
 class Pool(Sequence[R], Generic[R]):
-    """Records end to end in ``data``. Its items are views: assigning to a field changes the bytes."""
+    """The records of one type, end to end in ``data``.
+
+    Its items are views: assigning to a field changes the bytes.
+    """
 
     def __init__(self, record: type[R], data: bytes = b"", *, byte_order: ByteOrder = "little") -> None:
         self.record = record

@@ -46,6 +46,8 @@ ENCODING = "latin-1"
 
 
 class IndexEntry(Record, endian="little", size=13):
+    """The name and offset of one member of a `NamedArchive`."""
+
     name: Annotated[str, Text(9, ENCODING)]
     offset: u32 = derived()
 
@@ -56,6 +58,8 @@ class NamedIndex(Record, endian="little"):
 
 
 class NamedArchive(NamedIndex):
+    """A ``.RES`` archive whose members have names."""
+
     entries: Annotated[list[bytes], Between(this.index.each.offset)]
 
 

@@ -24,10 +24,22 @@ from tests.cli.commands import (
     options,
     words,
 )
+from tests.cli.json_keys import KEYS, assert_as_documented
 
 PROBLEM_KEYS = {"code", "severity", "message", "file", "where", "offset", "line", "column"}
 READERS = [name for name in LINES if name not in ("demo", "reallive opcodes", "c accessors")]
 WRITERS = [name for name, line in LINES.items() if "OUT" in line]
+FORM_OF_LINE = {"check": "check --fix", "c layout": "c layout --declare"}
+OTHER_FORMS = {
+    "info FOLDER": "info game/dungeon-master",
+    "get -o": f"get {SET} UNIT -o unit.dbf",
+    "check": f"check {DUNGEON}",
+    "diff": f"diff {SET} changed.set",
+    "do FILE": f"do {LEVEL}",
+    "c layout": "c layout point.h --abi msvc-x86",
+    "c layout --struct": "c layout point.h --abi msvc-x86 --struct Point",
+    "c layout FOLDER": "c layout . --abi msvc-x86",
+}
 INPUTS = {
     "point.h": "struct Point { short x, y; };\n",
     "score.py": "from oldbytes.games.gamemaker.layout import BufferRecord, buffer_u8\n"
@@ -141,6 +153,17 @@ def test_json_is_an_object_with_problems_and_names_what_was_written(name, run, t
     if name in WRITERS:
         assert result["output"] in arguments
         assert Path(result["output"]).exists()
+    if (form := FORM_OF_LINE.get(name, name)) not in OTHER_FORMS:
+        assert_as_documented(form, result)
+
+
+@pytest.mark.parametrize("form", OTHER_FORMS)
+def test_the_other_forms_of_a_command_have_the_keys_that_the_manual_lists(form, run):
+    assert_as_documented(form, run(OTHER_FORMS[form], "--json", status=int(form == "diff")).json)
+
+
+def test_the_manual_lists_the_keys_of_no_form_that_is_not_run():
+    assert set(KEYS) == {*LINES, *FORM_OF_LINE.values(), *OTHER_FORMS} - {"get"}
 
 
 @pytest.mark.parametrize(

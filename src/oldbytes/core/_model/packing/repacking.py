@@ -2,8 +2,8 @@
 
 import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from ..._errors import ConflictError, NotFoundError, UnsupportedError
@@ -11,19 +11,18 @@ from ..._hazards import introduced, refuse
 from ..._problems import Problem
 from ..._reporting import track, warn
 from ..._storage.atomic_commit import recover
-from ..._storage.builds import UNKNOWN_DIGEST, Build, build_file
-from ..._storage.file_names import fold_name, walk_folder
-from ..._storage.sources import FileSource, Source, digest, stamp_of
+from ..._storage.builds import Build, build_file
+from ..._storage.file_names import fold_name
+from ..._storage.sources import FileSource, Source, digest
 from ..formats import Format
 from ..workspace import Workspace, formats_in, hazards_in
 from .folder import UnpackedFolder
-from .manifest import COPIED, GIT_ATTRIBUTES, MANIFEST, Manifest, owners_of, read_manifest, refuse_overlap
+from .manifest import COPIED, MANIFEST, Manifest, owners_of, read_manifest, refuse_overlap
+from .old_folders import OldFolder
 from .strays import copies_among, renamed_among
 from .unpacking import Packer
 
 _Outputs = Iterator[tuple[str, bytes | Source]]
-
-_COARSEST_TIME_NS = 2_000_000_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,6 +68,7 @@ class _Job:
         self._path, self._target, self._formats, self._overwrite = path, target, formats, overwrite
         self._options = options
         self.manifest: Manifest = read_manifest(path)
+        self._old = OldFolder(path, self.manifest.files) if self.manifest.sha256 is None else None
         self._faults = [fault.as_problem() for fault in self.manifest.faults]
         marked = {fault.file for fault in self._faults if fault.code == "merge-conflict"}
         self._open = partial(
@@ -77,7 +77,7 @@ class _Job:
             rebuild=rebuild,
             options=options,
             with_markers=marked,
-            notes_original=self.manifest.sha256 is not None,
+            notes_original=self._old is None,
         )
 
     def to_file(self, *, force: bool) -> Packed:
@@ -171,43 +171,7 @@ class _Job:
         return [name for name in unbuilt if self.manifest.files[name] == COPIED or not is_left(name)]
 
     def _original(self, place_of: Callable[[str], Path]) -> Mapping[str, str]:
-        if self.manifest.sha256 is not None:
-            return self.manifest.sha256
-        return {name: self._by_age(name, place_of(name)) for name in self.manifest.files}
-
-    @cached_property
-    def _unpacked_ns(self) -> int | None:
-        """When the folder was made, while times are as `unpack` left them.
-
-        It wrote git's attributes last. A checkout writes them first, and a copy later than their time says.
-        """
-        unpacked, last = stamp_of(self._path / MANIFEST), stamp_of(self._path / GIT_ATTRIBUTES)
-        if not (unpacked and last and unpacked[1] <= last[1]):
-            return None
-        is_copy = (self._path / GIT_ATTRIBUTES).stat().st_ctime_ns > last[1] + _COARSEST_TIME_NS
-        return None if is_copy else unpacked[1]
-
-    def _is_untouched(self, path: Path) -> bool:
-        if self._unpacked_ns is None or not os.path.exists(path):
-            return False
-        return max(path.stat().st_mtime_ns, path.stat().st_ctime_ns) <= self._unpacked_ns
-
-    def _by_age(self, name: str, in_target: Path) -> str:
-        """The first release noted no digests, but a file that is older than the manifest is the original."""
-        for path in [self._path / name] * (self.manifest.files[name] == COPIED) + [in_target]:
-            if os.path.isfile(path) and self._is_untouched(path):
-                return digest(FileSource(path, is_limited=False))
-        return UNKNOWN_DIGEST
-
-    def _untouched_by_age(self) -> set[str]:
-        """The game's files that are made of nothing newer than the manifest. A removal ages its folder."""
-        is_old: dict[str, bool] = {}
-        for name in walk_folder(self._path):
-            path = self._path / name
-            for owner in (fold_name(name), *owners_of(name)):
-                places = [path, path.parent] if fold_name(name).startswith(f"{owner}/") else [path]
-                is_old[owner] = is_old.get(owner, True) and all(map(self._is_untouched, places))
-        return {name for name in self.manifest.files if is_old.get(fold_name(name))}
+        return self._old.original_digests(place_of) if self._old else self.manifest.sha256 or {}
 
     def _refuse_hazards(
         self, files: Mapping[str, bytes | Source], changed: Sequence[str], place_of: Callable[[str], Path]
@@ -220,37 +184,19 @@ class _Job:
         had = self.manifest.files | self.manifest.copied_formats
         noted = [(name, by_name.get(had.get(name, ""))) for name in changed]
         formats = [*formats_in(after, changed), *((name, format) for name, format in noted if format)]
-        hazards = hazards_in(after, formats)
-        if not (found := introduced(hazards, self._faults)):
+        is_there = any(place_of(name).is_file() for name in changed)
+        if self._old and not is_there:
+            refuse(*self._old.new_hazards(after, formats))
             return
-        places = {name: place_of(name) for name in (*files, *changed)}
-        there = {name: FileSource(path, is_limited=False) for name, path in places.items() if path.is_file()}
-        if any(name in there for name in changed):
+        hazards = hazards_in(after, formats)
+        found = introduced(hazards, self._faults)
+        if found and is_there:
+            places = ((name, place_of(name)) for name in (*files, *changed))
+            there = {name: FileSource(path, is_limited=False) for name, path in places if path.is_file()}
             before = Workspace.in_memory(there, self._formats, self._options)
             new_there = set(introduced(hazards, hazards_in(before, formats)))
             found = [each for each in found if each in new_there]
-        elif self.manifest.sha256 is None:
-            found = self._unless_original(found, after, formats)
         refuse(*found)
-
-    def _unless_original(
-        self, found: Sequence[Problem], after: Workspace, formats: Sequence[tuple[str, Format]]
-    ) -> list[Problem]:
-        """The first release noted no faults, and a folder that nobody has changed must pack."""
-        untouched = self._untouched_by_age()
-        judged = [
-            (name, format)
-            for name, format in formats
-            if name not in untouched and (self._unpacked_ns is not None or format.shipped_hazards is not None)
-        ]
-        shipped = {code for _, format in judged for code in format.shipped_hazards or ()}
-        suspects = {each for each in hazards_in(after, judged) if each.code not in shipped}
-        found = [each for each in found if each.severity != "note"]
-        for problem in found if self._unpacked_ns is None else ():
-            if problem not in suspects:
-                warn(replace(problem, severity="warning"))
-        doubt = "this folder is too old to say whether the game came so"
-        return [replace(each, message=f"{each.message} ({doubt})") for each in found if each in suspects]
 
 
 def _copy(folder: UnpackedFolder, name: str) -> bytes | Source:

@@ -39,11 +39,11 @@ from ._model.abilities import (
     Repairable,
 )
 from ._model.diff import Difference, HasDifferences
-from ._model.documents import Document, Origin, cached
+from ._model.documents import Document, Origin, cached, operation
 from ._model.formats import Format, Lazy, Match
 from ._model.messages import HasMessages, Message
 from ._model.nodes import Node
-from ._model.operations import Operation, bind_arguments, operation
+from ._model.operations import Operation, bind_arguments
 from ._model.packing import Packer, UnpackedFolder, Unpacker
 from ._model.packing.strays import is_litter
 from ._model.parts import BYTES, GAP, LIST, RECORD, Branch, LazyList, Leaf, Location, Part, Stream, uncovered

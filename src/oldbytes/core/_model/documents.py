@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import functools
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Generic, Self, TypeVar, cast, overload
+from typing import TYPE_CHECKING, Concatenate, Generic, ParamSpec, Self, TypeVar, cast, overload
 
 from .._errors import Error, InvalidValueError, LimitError, NotFoundError, UnsupportedError, located
 from .._limits import limits
@@ -14,7 +15,7 @@ from .._storage.sources import IN_MEMORY_BYTES, Source
 from .abilities import HasMembers
 from .formats import Format, Match, detect
 from .nodes import Node
-from .operations import Operation, operations_of
+from .operations import OPERATION_MARK, Operation, operations_of
 from .parts import GAP, RECORD, Branch, Leaf, Location, Part
 from .paths import chain_paths
 from .transactions import Shift, Splice, Transaction, differing_spans
@@ -23,6 +24,7 @@ from .types import Value
 if TYPE_CHECKING:
     from .workspace import Workspace
 
+P = ParamSpec("P")
 T = TypeVar("T")
 D = TypeVar("D", bound="Document")
 
@@ -60,6 +62,24 @@ class cached(Generic[D, T]):  # noqa: N801 - used like `property`
             with located(file=document.name):
                 cache[self] = self._compute(document)
         return cast("T", cache[self])
+
+
+def operation(method: Callable[Concatenate[D, P], None]) -> Callable[Concatenate[D, P], Transaction]:
+    """Make a document's method one transaction, which it then returns, and list it in `operations`.
+
+    Annotate its arguments with ``int``, ``float``, ``bool``, ``str``, ``bytes``, an enum, a ``Literal``,
+    a sequence or mapping of these, any of them ``| None``, or ``Annotated[..., Type(...)]``.
+    """
+    label = method.__name__.replace("_", " ").capitalize()
+
+    @functools.wraps(method)
+    def run(document: D, /, *arguments: P.args, **keywords: P.kwargs) -> Transaction:
+        with located(file=document.name), document.workspace.edit(f"{label}: {document.name}") as transaction:
+            method(document, *arguments, **keywords)
+        return transaction
+
+    setattr(run, OPERATION_MARK, True)
+    return run
 
 
 class Document:

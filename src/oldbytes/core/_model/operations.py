@@ -10,40 +10,18 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from types import NoneType, UnionType
-from typing import TYPE_CHECKING, Annotated, Concatenate, Literal, ParamSpec, TypeVar
+from typing import Annotated, Literal, TypeVar
 
 from .._errors import FormatError, InvalidValueError, located
 from .._text.json_text import convert_json
 from .transactions import Transaction
 from .types import Kind, Type
 
-if TYPE_CHECKING:
-    from .documents import Document
-
-P = ParamSpec("P")
 R = TypeVar("R")
-D = TypeVar("D", bound="Document")
 
 _KINDS: dict[object, Kind] = {int: "integer", float: "float", bool: "bool", str: "text", bytes: "bytes"}
-_MARK = "_oldbytes_operation"
-
-
-def operation(method: Callable[Concatenate[D, P], None]) -> Callable[Concatenate[D, P], Transaction]:
-    """Make a document's method one transaction, which it then returns, and list it in `operations`.
-
-    Annotate its arguments with ``int``, ``float``, ``bool``, ``str``, ``bytes``, an enum, a ``Literal``,
-    a sequence or mapping of these, any of them ``| None``, or ``Annotated[..., Type(...)]``.
-    """
-    label = method.__name__.replace("_", " ").capitalize()
-
-    @functools.wraps(method)
-    def run(document: D, /, *arguments: P.args, **keywords: P.kwargs) -> Transaction:
-        with located(file=document.name), document.workspace.edit(f"{label}: {document.name}") as transaction:
-            method(document, *arguments, **keywords)
-        return transaction
-
-    setattr(run, _MARK, True)
-    return run
+OPERATION_MARK = "_oldbytes_operation"
+"""The attribute that the decorator `operation` gives to a method."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,8 +80,8 @@ def _hints(function: Callable[..., object]) -> dict[str, object]:
         return {}
 
 
-def operations_of(document: Document) -> dict[str, Operation]:
-    names = [name for name in dir(type(document)) if hasattr(getattr(type(document), name), _MARK)]
+def operations_of(document: object) -> dict[str, Operation]:
+    names = [name for name in dir(type(document)) if hasattr(getattr(type(document), name), OPERATION_MARK)]
     return {name: Operation(getattr(document, name)) for name in names}
 
 

@@ -100,7 +100,7 @@ def _folder(name):
 def _pack(files):
     with warnings.catch_warnings():
         warnings.simplefilter("error")
-        return packer.pack(_Files(files), None, rebuild=False)[1]
+        return packer.pack(_Files(files), None, rebuild=False)[1].data
 
 
 class _Files(packer.Memory):

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.layout.kaitai.descriptions import ARCHIVE_FILE, VARINT, write_library
+
 
 @pytest.fixture(scope="module")
 def sample(cli, tmp_path_factory):
@@ -41,6 +43,13 @@ def test_a_result_never_replaces_what_it_is_made_from(cli, tree, line):
     before = tree(".")
     assert cli(*line.split(), status=2).stderr
     assert tree(".") == before
+
+
+def test_a_result_never_replaces_a_description_that_its_layout_imports(cli):
+    Path("A.ARC").write_bytes(ARCHIVE_FILE)
+    layout, imported = write_library(Path()), Path("common/varint.ksy")
+    assert "what it is made from" in cli("get", "A.ARC", "--layout", layout, "-o", imported, status=2).stderr
+    assert imported.read_text(encoding="utf-8") == VARINT
 
 
 def test_an_edit_or_a_conversion_may_name_its_input_and_a_result_its_earlier_self(cli):

@@ -153,7 +153,7 @@ def test_the_walk_through_ends_in_a_program_that_works(cli, program, tmp_path, p
 
 def test_the_output_cannot_replace_the_input(cli, layout, tmp_path):
     declare = ("struct S { int a; };", "--declare", "--abi", "m68k", "-o")
-    assert "which is being read" in layout(*declare, tmp_path / "game.h", status=2).stderr
+    assert "what it is made from" in layout(*declare, tmp_path / "game.h", status=2).stderr
     layout(*declare, tmp_path / "s.py")
     cli("c", "accessors", f"{tmp_path / 's.py'}:S", "-o", tmp_path / "s.py", status=2)
     assert "class S(" in (tmp_path / "s.py").read_text(encoding="utf-8")

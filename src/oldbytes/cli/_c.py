@@ -88,7 +88,6 @@ def layout_command(
         raise click.UsageError("--offset and --count go with --data")
     if declare and (data or expect_size is not None):
         raise click.UsageError("--declare goes with neither --data nor --expect-size")
-    _spare(output, file)
     is_piped = str(file) == "-"
     path = "standard input" if is_piped else str(file)
     engine = open_engine(
@@ -196,15 +195,6 @@ def _section(title: str, sentences: list[str], out: Output) -> None:
         out.line("\n".join([f"\n{title}", *(f"  {sentence}" for sentence in sentences)]))
 
 
-def _spare(output: Path | None, *sources: Path) -> None:
-    if (
-        output
-        and output.is_file()
-        and any(source.is_file() and output.samefile(source) for source in sources)
-    ):
-        raise click.UsageError(f"-o would replace {output}, which is being read; name another file")
-
-
 def _deliver(code: str, key: str, output: Path | None, out: Output) -> None:
     if output:
         write_file(output, code.encode())
@@ -256,7 +246,6 @@ def accessors_command(
     A built-in record is named by its module, as in oldbytes.games.dungeon_master:Teleporter.
     The name of a list or a dict of records stands for all of them.
     """
-    _spare(output, *(Path(reference.rpartition(":")[0]) for reference in records))
     header = accessor_header(
         *map(load_records, records),
         style=style,

@@ -5,6 +5,7 @@ from __future__ import annotations
 import importlib
 import io
 import linecache
+import os
 import re
 import sys
 import sysconfig
@@ -39,7 +40,7 @@ _loads = count(1)
 
 def load_record(reference: str) -> type[Record]:
     """The class that ``FILE.py:Record``, ``module:Record`` or ``FILE.ksy`` names. A file is read afresh."""
-    if reference.lower().endswith(".ksy"):
+    if _is_description(reference):
         from oldbytes.layout import load_ksy
 
         return load_ksy(reference)
@@ -68,6 +69,22 @@ def load_records(reference: str) -> dict[str, type[Record]]:
         return found
 
 
+def declaration_files(reference: str) -> list[Path]:
+    """The files that a reference names, without running any: its ``.py``, or a ``.ksy`` and its imports."""
+    if _is_description(reference):
+        from oldbytes.layout._kaitai.loading import description_files
+
+        files = description_files(reference)
+    else:
+        place = reference.rpartition(":")[0]
+        files = [Path(place)] if place.lower().endswith(".py") else []
+    return list(filter(os.path.isfile, files))
+
+
+def _is_description(reference: str) -> bool:
+    return reference.lower().endswith(".ksy")
+
+
 def _is_record(value: object) -> TypeGuard[type[Record]]:
     from oldbytes.layout import Record
 
@@ -94,7 +111,7 @@ def _split(reference: str) -> tuple[str, str]:
             f"expected FILE.py:Record, found {reference}; "
             "make a record from a C struct with: oldbytes c layout FILE --abi ABI --declare -o FILE.py"
         )
-    if place.lower().endswith(".ksy"):
+    if _is_description(place):
         raise InvalidValueError(f"a Kaitai Struct description is named by its file alone: {place}")
     if not (place.lower().endswith(".py") or all(part.isidentifier() for part in place.split("."))):
         raise InvalidValueError(

@@ -145,7 +145,7 @@ def test_unpacked_files_pack_back_with_the_stored_declaration(source, endian, rn
         document = Workspace.in_memory({"file": data}, [layout_format(top, endian=endian)]).document("file")
         if not isinstance(outcome(lambda: tree(top.parse(data, endian=endian))), str):  # noqa: B023
             files = packer.unpack(document)
-            assert packer.pack(files, top if "VarInt" in source else None, rebuild=False)[1] == data
+            assert packer.pack(files, top if "VarInt" in source else None, rebuild=False)[1].data == data
 
 
 @examples

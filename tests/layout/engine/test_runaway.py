@@ -70,7 +70,7 @@ def packed(top, values, files=(), **kept):
     } | kept
     kept.setdefault("declaration", dump_declaration(top._layout_))
     texts = {"kept.json": json.dumps(kept).encode(), "fields.json": json.dumps(values).encode()}
-    return pack(Memory({**texts, **dict(files)}), None, rebuild=False)[1]
+    return pack(Memory({**texts, **dict(files)}), None, rebuild=False)[1].data
 
 
 @pytest.mark.parametrize(

@@ -152,7 +152,7 @@ def test_a_member_with_a_type_is_still_a_member(run):
     assert (
         "not known to be a picture" in run(Pak, "get", "q.pak", "default.cfg", "-o", "a.png", status=2).stderr
     )
-    assert "is being read" in run(Pak, "get", "q.pak", "START", "-o", "q.pak", status=2).stderr
+    assert "what it is made from" in run(Pak, "get", "q.pak", "START", "-o", "q.pak", status=2).stderr
 
 
 def test_members_unpack_into_folders_and_typed_ones_into_files_of_their_own(run, cli):
@@ -221,6 +221,6 @@ def test_pictures_of_every_depth_are_shown_and_come_back_with_their_spare_bits(o
     noisy = opened(random.Random(1).randbytes(len(data)))
     files = packer.unpack(noisy)
     assert Image.open(io.BytesIO(files["pixels.png"])).size == (3, 2)
-    assert packer.pack(files, None, rebuild=False)[1] == noisy.data
+    assert packer.pack(files, None, rebuild=False)[1].data == noisy.data
     noisy.ability(HasPicture).replace_picture(packer.unpack(opened(data))["pixels.png"])
     assert list(noisy.ability(HasPicture).picture().pixels) == pixels

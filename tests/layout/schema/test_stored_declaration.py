@@ -45,7 +45,7 @@ def test_packing_runs_no_code_at_all(request):
     files = unpacked(top, data)
     assert not [name for name in _CLASSES if f'"{name}"' not in files["kept.json"].decode()]
     compiled = request.getfixturevalue("compiled")
-    assert pack(files, None, rebuild=False)[1] == data
+    assert pack(files, None, rebuild=False)[1].data == data
     assert not compiled
 
 
@@ -85,7 +85,7 @@ def test_a_declaration_that_would_not_load_is_not_stored():
     with listening(notes.append):
         files = unpacked(top, b"\1")
     assert [note.code for note in notes] == ["needs-layout"]
-    assert pack(files, top, rebuild=False)[1] == b"\1"
+    assert pack(files, top, rebuild=False)[1].data == b"\1"
 
 
 @pytest.mark.parametrize(
@@ -104,5 +104,5 @@ def test_a_declaration_that_would_not_load_is_not_stored():
 )
 def test_awkward_values_come_back(body, data):
     top = define(f'class Top(Record, endian="little"):\n    {body}')
-    assert top.parse(data).build() == pack(unpacked(top, data), None, rebuild=False)[1] == data
+    assert top.parse(data).build() == pack(unpacked(top, data), None, rebuild=False)[1].data == data
     assert not Workspace.in_memory({"file": data}, [layout_format(top)]).check()

@@ -36,8 +36,6 @@ def get_command(file: Path, field: str, output: Path | None, opener: Opener, out
     """
     node = opener(file).document()[field]
     if output:
-        if output.exists() and output.samefile(file):
-            raise InvalidValueError("it is the file that is being read; name another", file=str(output))
         write_file(output, data := _as_file(node, output.suffix.lower()))
         out.json({"output": str(output), "size": len(data)})
         out.say(f"Wrote {output} ({plural(len(data), 'byte')}).")

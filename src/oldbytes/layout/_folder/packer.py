@@ -86,7 +86,7 @@ class LayoutPacker:
     def pack(self, files: Mapping[str, str], folder: UnpackedFolder) -> Iterable[tuple[str, bytes]]:
         """Each file's name and bytes, from its folder."""
         for name in files:
-            built = pack_all(Folder(folder, name), self._record, rebuild=folder.rebuild)[1]
+            built = pack(Folder(folder, name), self._record, rebuild=folder.rebuild)[1]
             yield name, built.data
             yield from ((file_beside(name, other), data) for other, data in built.files.items())
 
@@ -128,8 +128,8 @@ def unpack(document: LayoutDocument, *, pack_has_code: bool = False) -> dict[str
     header: dict[str, object] = {"version": 1, "record": layout.name, "endian": document.endian}
     stored: type[Record] = document.record
     try:
-        header |= _storable(document.record)
-        stored = _stored_record(load_json(dump_json(header).encode()))
+        keys, stored = _as_stored(document.record)
+        header |= keys
     except NeedsCodeError as error:
         header["needs"] = str(error)
         if not pack_has_code:
@@ -143,7 +143,7 @@ def unpack(document: LayoutDocument, *, pack_has_code: bool = False) -> dict[str
         files = _files(record, header, document.source[: document.offset], unpacking)
         try:
             with listening(lambda problem: None):
-                packed, built = pack_all(files, stored, rebuild=False)
+                packed, built = pack(files, stored, rebuild=False)
         except LimitError:
             raise
         except Error:
@@ -159,18 +159,19 @@ def unpack(document: LayoutDocument, *, pack_has_code: bool = False) -> dict[str
     raise UnsupportedError("it would not pack back to the same bytes, so it is not unpacked")
 
 
-def _storable(record: type[Record]) -> dict[str, object]:
-    """The declaration as keys of ``kept.json``."""
+def _as_stored(record: type[Record]) -> tuple[dict[str, object], type[Record]]:
+    """The declaration as keys of ``kept.json``, and the record that ``pack`` will make of those."""
+    keys: dict[str, object]
     if "_sources_" in vars(record):
         from .._kaitai.loading import stored_sources
 
-        return {"version": _VERSION, "descriptions": stored_sources(record)}
-    declaration = dump_declaration(record._layout_)
+        keys = {"version": _VERSION, "descriptions": stored_sources(record)}
+    else:
+        keys = {"declaration": dump_declaration(record._layout_)}
     try:
-        load_declaration(load_json(dump_json(declaration).encode()))
+        return keys, _stored_record(load_json(dump_json(keys).encode()))
     except (Error, *DAMAGE):
         raise NeedsCodeError(f"the declaration of {record._layout_.name}") from None
-    return {"declaration": declaration}
 
 
 def _stored_record(kept: Any) -> type[Record]:
@@ -238,12 +239,7 @@ def _differing(one: Any, other: Any, field: Field | None = None) -> Iterator[Fie
         yield field
 
 
-def pack(files: Files, given: type[Record] | None, *, rebuild: bool) -> tuple[Any, bytes]:
-    record, built = pack_all(files, given, rebuild=rebuild)
-    return record, built.data
-
-
-def pack_all(files: Files, given: type[Record] | None, *, rebuild: bool) -> tuple[Any, running.Built]:
+def pack(files: Files, given: type[Record] | None, *, rebuild: bool) -> tuple[Any, running.Built]:
     with located(file=files.shown(KEPT)):
         kept = load_json(files.read(KEPT))
         if not isinstance(kept, dict):

@@ -1,4 +1,4 @@
-"""Kaitai Struct descriptions as layouts. See docs/kaitai.md.
+"""Kaitai Struct descriptions as layouts. See docs/guide/kaitai.md.
 
 `yaml_nodes` reads a file's YAML with its line numbers, and `description` checks that into the types of
 `model`. `syntax` parses an expression, and `expressions` gives it a type and a term, with `methods` and

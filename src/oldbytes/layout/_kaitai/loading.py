@@ -2,11 +2,13 @@
 
 import os
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import cast
 
-from oldbytes.core import convert_json, decode_text, located, read_file
+from oldbytes.core import Error, convert_json, decode_text, located, read_file
 
 from .._errors import DeclarationError
 from .._record import Record
@@ -37,25 +39,32 @@ def load_ksy(
 
     An import is looked for beside the file, in ``import_paths``, and then in the folders above the file.
     """
-    paths, extra = [Path(path)], list(map(Path, import_paths))
-    sources = [_source(paths[0])]
+    sources = [_source(Path(path))]
+    return _load(sources, partial(_find_on_disk, sources, list(map(Path, import_paths))))
 
-    def find(importer: int, node: Node) -> int:
-        beside = [] if node.text.startswith("/") else [paths[importer].parent]
-        folders = [*beside, *extra, *paths[importer].resolve().parents]
-        places = (folder / f"{node.text.lstrip('/')}.ksy" for folder in folders)
-        if (found := next(filter(os.path.isfile, places), None)) is None:
-            raise node.error(f"{node.text}.ksy is neither beside the description nor in a folder above it")
-        known = [each.name for each in paths]  # A description's name is its identity, wherever it lies.
-        if found.name in known:
-            return known.index(found.name)
-        paths.append(found)
-        sources.append(_source(found))
-        return len(sources) - 1
 
-    record = _load(sources, find)
-    record._files_ = paths  # type: ignore[attr-defined]
-    return record
+def description_files(path: str) -> list[Path]:
+    """The file and its imports, as far as they can be read. No record is made."""
+    sources: list[Source] = []
+    with suppress(Error, RecursionError):
+        sources.append(_source(Path(path)))
+        _read_all(sources, partial(_find_on_disk, sources, []))
+    return [Path(path), *(Path(each.name) for each in sources[1:])]
+
+
+def _find_on_disk(sources: list[Source], import_paths: list[Path], importer: int, node: Node) -> int:
+    own = Path(sources[importer].name)
+    beside = [] if node.text.startswith("/") else [own.parent]
+    folders = [*beside, *import_paths, *own.resolve().parents]
+    places = (folder / f"{node.text.lstrip('/')}.ksy" for folder in folders)
+    if (found := next(filter(os.path.isfile, places), None)) is None:
+        raise node.error(f"{node.text}.ksy is neither beside the description nor in a folder above it")
+    # A description's name is its identity, wherever it lies.
+    known = [Path(each.name).name for each in sources]
+    if found.name in known:
+        return known.index(found.name)
+    sources.append(_source(found))
+    return len(sources) - 1
 
 
 def _source(path: Path) -> Source:
@@ -64,8 +73,8 @@ def _source(path: Path) -> Source:
 
 
 def stored_sources(record: type[Record]) -> list[dict[str, object]]:
-    """What `load_stored` needs, if the record came from a description. It names no folder of the user's."""
-    return [asdict(each) | {"name": Path(each.name).name} for each in vars(record).get("_sources_", ())]
+    """What `load_stored` needs of a record that came from a description. It names no folder of the user's."""
+    return [asdict(each) | {"name": Path(each.name).name} for each in vars(record)["_sources_"]]
 
 
 def load_stored(stored: object) -> type[Record]:
@@ -73,15 +82,21 @@ def load_stored(stored: object) -> type[Record]:
     return _load(sources, lambda importer, node: sources[importer].imports[node.text])
 
 
-def _load(sources: list[Source], find: Finder) -> type[Record]:
+def _read_all(sources: list[Source], find: Finder) -> list[UserType]:
+    """The type of each source, whose list grows as imports are found."""
     files: list[UserType] = []
+    for position, source in enumerate(sources):
+        files.append(read_description(read_yaml(source.text, source.name)))
+        for node in files[-1].meta["imports"].items() if "imports" in files[-1].meta else ():
+            source.imports[node.text] = find(position, node)
+    for top, source in zip(files, sources, strict=True):
+        top.imports = [files[position] for position in source.imports.values()]
+    return files
+
+
+def _load(sources: list[Source], find: Finder) -> type[Record]:
     try:
-        for position, source in enumerate(sources):
-            files.append(read_description(read_yaml(source.text, source.name)))
-            for node in files[-1].meta["imports"].items() if "imports" in files[-1].meta else ():
-                source.imports[node.text] = find(position, node)
-        for top, source in zip(files, sources, strict=True):
-            top.imports = [files[position] for position in source.imports.values()]
+        files = _read_all(sources, find)
         make_records(files)
     except RecursionError:
         raise DeclarationError(

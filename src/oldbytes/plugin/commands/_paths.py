@@ -12,6 +12,7 @@ from oldbytes.core import ConflictError, Match, Source, abridged, natural_order
 from oldbytes.core._storage.safe_writes import checking_targets
 from oldbytes.core._storage.sources import FileSource
 
+from .._declarations import declaration_files
 from .._registry import installed_formats
 
 _OUTPUTS = ("output", "target")
@@ -48,27 +49,26 @@ def sparing_inputs(command: click.Command, values: Mapping[str, object]) -> Abst
 
     Saving an edit is no such write, nor is a conversion whose own OUT argument names the file again.
     """
-    inputs: list[Path] = []
-    converted: list[Path] = []
-    for parameter in command.params:
-        value = values.get(parameter.name or "")
-        if isinstance(parameter, click.Argument) or parameter.opts == ["--layout"]:
-            given = value if isinstance(value, tuple) else (value,)
-            (converted if parameter.name in _OUTPUTS else inputs).extend(filter(None, map(_path_in, given)))
 
     def check(target: Path, content: Source) -> None:
-        for path in () if target in converted else inputs:
+        inputs: list[Path] = []
+        converted: list[Path] = []
+        for parameter in command.params:
+            if isinstance(parameter, click.Argument) or parameter.opts == ["--layout"]:
+                paths = map(os.path.realpath, _paths_in(values.get(parameter.name or "")))
+                (converted if parameter.name in _OUTPUTS else inputs).extend(map(Path, paths))
+        for path in () if target in converted else filter(os.path.exists, inputs):
             if target.samefile(path) or (target.is_relative_to(path) and _changes_kind(target, content)):
                 raise ConflictError("the result would replace what it is made from; choose another name")
 
     return checking_targets(check)
 
 
-def _path_in(value: object) -> Path | None:
-    """A path, the file of ``FILE.py:Record``, or ``FILE.ksy``."""
-    is_reference = isinstance(value, str) and not value.lower().endswith(".ksy")
-    path = str(value).rpartition(":")[0] if is_reference else value
-    return Path(os.path.realpath(path)) if isinstance(path, str | Path) and os.path.exists(path) else None
+def _paths_in(value: object) -> list[Path]:
+    """An argument's paths. Text may name a declaration."""
+    if isinstance(value, tuple):
+        return [path for each in value for path in _paths_in(each)]
+    return declaration_files(value) if isinstance(value, str) else [value] if isinstance(value, Path) else []
 
 
 def _changes_kind(path: Path, content: Source) -> bool:

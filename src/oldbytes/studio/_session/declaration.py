@@ -11,7 +11,7 @@ from types import ModuleType
 
 import oldbytes
 from oldbytes.core import Error, Format, Match
-from oldbytes.plugin._declarations import load_record
+from oldbytes.plugin._declarations import declaration_files, load_record
 
 from .state_files import stamp
 
@@ -27,8 +27,7 @@ class Declaration:
     def __init__(self, reference: str) -> None:
         self.reference = reference
         self._modules: list[str] = []
-        named = map(Path, (reference, reference.rpartition(":")[0]))
-        self._stamps = {path: stamp(path) for path in named if path.is_file()}
+        self._stamps: dict[Path, list[int] | None] = {}
 
     def has_changed(self) -> bool:
         return any(stamp(path) != known for path, known in self._stamps.items())
@@ -47,14 +46,12 @@ class Declaration:
         for name in self._modules:
             sys.modules.pop(name, None)
         importlib.invalidate_caches()
-        self._stamps = {path: stamp(path) for path in self._stamps}
+        self._stamps = {path: stamp(path) for path in (*self._stamps, *declaration_files(self.reference))}
         before, files = set(sys.modules), []
         # Cached bytecode would hide an edit of the same length that is made within a second.
         was, sys.dont_write_bytecode = sys.dont_write_bytecode, True
         try:
             yield
-            if self.reference.lower().endswith(".ksy"):
-                files = vars(load_record(self.reference))["_files_"]
         except Error as error:  # A module that fails is not kept, but the error names its file.
             files = [Path(error.file)] if error.file else []
             raise

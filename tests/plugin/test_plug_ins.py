@@ -38,7 +38,7 @@ GAME = Game(
     [Format("first/own", "own file", starting(b"OWN"), Document),
      Format("reallive/archive", "impostor", starting(b"OWN"), Document)],
     commands=[Command(name, "Mine.", Lazy("first:hello")) for name in ("info", "dungeon", "hello")],
-    options=[Option(name, Type("text"), "Mine.") for name in ("key", "layout", "json")],
+    options=[Option(name, Type("text"), "Mine.") for name in ("key", "layout", "allow", "json")],
 )
 
 @command()
@@ -124,6 +124,7 @@ def test_a_name_stays_with_its_first_owner(installed):
         "the command hello",
         "the option key",
         "the option layout",
+        "the option allow",
         "the option --json",
         "the game RealLive",
     }

@@ -21,7 +21,7 @@ _Named = TypeVar("_Named", Format, Command, Option)
 
 _GAME_NAME = re.compile(r"\w[\w-]*")
 
-_KEYWORDS = ("path", "folder", "target", "layout", "offset", "endian", "rebuild", "force")
+_KEYWORDS = "path folder target layout offset endian rebuild force overwrite allow"
 """Those of `oldbytes.open` and `oldbytes.pack`, beside which a game's options are given."""
 
 _STORED_LAYOUT = Format(
@@ -69,7 +69,7 @@ def _entries() -> list[_Entry]:
 @cache
 def installed_games() -> tuple[Game, ...]:
     """Every game in the entry-point group ``oldbytes.games``. What is broken or clashes is reported."""
-    owners = {("option", keyword): "oldbytes" for keyword in _KEYWORDS}
+    owners = {("option", keyword): "oldbytes" for keyword in _KEYWORDS.split()}
     owners["game", "layout"] = owners["format", _STORED_LAYOUT.name] = "oldbytes"
     games = []
     for entry in _entries():

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from oldbytes.core import ConflictError, located, plural, read_file, write_file
-from oldbytes.plugin.commands import PATH, Output, command, force_option
+from oldbytes.plugin.commands import PATH, Output, command
 from oldbytes.scan import Finding, guess_declaration, scan
 
 _SHOWN_OF_A_KIND = 8
@@ -19,7 +19,7 @@ _SHOWN_OF_A_KIND = 8
     "--declare", "output", metavar="OUT.py", type=PATH, help="Write a first declaration, called Guess."
 )
 @click.option("--all", "everything", is_flag=True, help="List every finding, not the largest of each kind.")
-@force_option
+@click.option("--force", is_flag=True, help="Replace an OUT.py that is there, keeping a backup.")
 def scan_command(file: Path, output: Path | None, everything: bool, force: bool, out: Output) -> None:
     """Guess what FILE holds: a directory of members, other files, compressed streams, text and records."""
     if output and output.exists() and not force:

@@ -42,7 +42,7 @@ def did_you_mean(word: str, known: Iterable[str], *, cutoff: float = 0.6) -> str
     return f"; did you mean {close!r}?" if close else ""
 
 
-def suggestion(word: str, known: Iterable[str], most: int = 12) -> str:
+def suggestion(word: str, known: Iterable[str]) -> str:
     """``did you mean 'NAME'?``, or failing that ``there are a, b, …``."""
     choices = list(dict.fromkeys(filter(None, known)))
-    return did_you_mean(word, choices).removeprefix("; ") or f"there are {abridged(choices, most) or 'none'}"
+    return did_you_mean(word, choices).removeprefix("; ") or f"there are {abridged(choices, 12) or 'none'}"

@@ -8,7 +8,7 @@ import keyword
 import sys
 import typing
 import unicodedata
-from collections import ChainMap
+from collections import ChainMap, Counter
 from collections.abc import Callable, Iterable, Mapping, MutableMapping
 from dataclasses import fields, replace
 from functools import partial
@@ -172,6 +172,13 @@ def _check_name(record: str, name: str) -> None:
     raise DeclarationError(reason, where=f"{record}.{name}")
 
 
+def _check_names(record: str, names: Iterable[str]) -> None:
+    for name, count in Counter(names).items():
+        _check_name(record, name)
+        if count > 1:
+            raise DeclarationError("there are two fields of this name", where=f"{record}.{name}")
+
+
 def _options(name: str, given: dict[str, Any], inherited: list[Layout]) -> Options:
     known = [field.name for field in fields(Options)]
     try:
@@ -275,10 +282,7 @@ def _given_file(files: Mapping[str, bytes], name: str) -> bytes:
 def new_record(name: str, field_names: Iterable[str], **options: Any) -> type[Record]:
     """A record class whose layout is yet to be defined, so that types can refer to each other."""
     slots = tuple(field_names)
-    for at, field in enumerate(slots):
-        _check_name(name, field)
-        if field in slots[:at]:
-            raise DeclarationError("there are two fields of this name", where=f"{name}.{field}")
+    _check_names(name, slots)
     cls: Any = RecordType(
         name, (Record,), {"__slots__": slots, "_is_view_": False, "__module__": __package__}
     )
@@ -297,12 +301,11 @@ def make_record(
     name: str, fields: Iterable[tuple[str, Any] | tuple[str, Any, Any]], **options: Any
 ) -> type[Record]:
     """A record class from ``(name, annotation)`` or ``(name, annotation, default)``, and class keywords."""
+    fields = list(fields)
+    _check_names(name, [field[0] for field in fields])
     annotations: dict[str, Any] = {}
     namespace: dict[str, Any] = {"__annotations__": annotations, "__module__": __package__}
     for field, annotation, *default in fields:
-        _check_name(name, field)
-        if field in annotations:
-            raise DeclarationError("there are two fields of this name", where=f"{name}.{field}")
         annotations[field] = annotation
         if default:
             namespace[field] = default[0]

@@ -1,6 +1,6 @@
 """One guess about a stretch of a file."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
@@ -33,14 +33,3 @@ class Finding:
     def to_json(self) -> dict[str, object]:
         names = ("kind", "offset", "size", "what", "evidence")
         return {name: getattr(self, name) for name in names} | dict(self.facts)
-
-
-def outside(spans: Iterable[Span], size: int) -> Iterator[Span]:
-    """The stretches of a file that none of ``spans`` covers."""
-    start = 0
-    for offset, end in sorted(spans):
-        if offset > start:
-            yield start, offset
-        start = max(start, end)
-    if start < size:
-        yield start, size

@@ -1,11 +1,11 @@
 """All the guesses about one file."""
 
-from oldbytes.core import track
+from oldbytes.core import track, uncovered
 
 from ._directories import find_directory
 from ._embedded import embedded
 from ._entropy import blank_spans, high_entropy
-from ._findings import Finding, outside
+from ._findings import Finding
 from ._records import fixed_records
 from ._text_runs import text_runs
 
@@ -16,8 +16,9 @@ def scan(data: bytes) -> list[Finding]:
     found = [*embedded(data), *([directory.finding()] if directory else [])]
     # A file that says nothing of its end may be followed by anything.
     sure = [each.span for each in found if each.facts.get("size_is_known", True)] + blank_spans(data)
-    dense = [each for span in outside(sure, len(data)) for each in high_entropy(data, *span)]
-    for start, stop in track(list(outside([*sure, *(each.span for each in dense)], len(data))), "Scanning"):
+    dense = [each for span in uncovered(sure, 0, len(data)) for each in high_entropy(data, *span)]
+    rest = list(uncovered([*sure, *(each.span for each in dense)], 0, len(data)))
+    for start, stop in track(rest, "Scanning"):
         found += text_runs(data, start, stop)
         found += fixed_records(data, start, stop, file_bytes=len(data))
     return sorted([*found, *dense], key=lambda finding: finding.offset)

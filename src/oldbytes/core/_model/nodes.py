@@ -163,12 +163,16 @@ class Node:
                 node = node._step(step)
         return node
 
+    def _archive(self) -> HasMembers | None:
+        """Members are found by name only from the root."""
+        return self.document.ability(HasMembers) if self.parent is None else None
+
     def _steps_of(self, path: str) -> list[Step]:
         """A member's whole name, such as ``maps/e1m1.bsp``, needs no brackets either."""
         try:
             return parse_path(path)
         except Error:
-            archive = self.document.ability(HasMembers) if self.parent is None else None
+            archive = self._archive()
             if archive and any(member.name == path for member in archive.members()):
                 return [Step(path, True)]
             raise
@@ -177,7 +181,7 @@ class Node:
         """A name such as ``default.cfg`` needs no brackets, if its first word names no field."""
         words = [str(step.key) for step in takewhile(lambda step: not step.bracketed, steps)]
         if len(words) > 1 and self.type.kind == "record" and not self.part.find(words[0]):
-            archive = self.document.ability(HasMembers) if self.parent is None else None
+            archive = self._archive()
             members = {member.name for member in archive.members()} if archive else ()
             for count in range(len(words), 1, -1):
                 if self.part.find(name := ".".join(words[:count])) or name in members:
@@ -187,7 +191,7 @@ class Node:
     def _step(self, step: Step) -> Node:
         if self.type.kind == "bytes" and not self.part.children:
             return self.open().root._step(step)
-        archive = self.document.ability(HasMembers) if self.parent is None else None
+        archive = self._archive()
         if isinstance(step.key, int):
             return self._at(step.key)
         fields = self.part.find(step.key)

@@ -40,7 +40,7 @@ def making(folders: Iterable[Path]) -> Iterator[None]:
         raise
 
 
-def _remove(file: Path) -> None:
+def discard(file: Path) -> None:
     with suppress(OSError):
         file.unlink()
 
@@ -67,7 +67,7 @@ def replace_file(temporary: Path, target: Path, source: Source) -> None:
         move_over(temporary, target)
         sync_folder(target.parent)
     except BaseException:
-        _remove(temporary)
+        discard(temporary)
         raise
 
 

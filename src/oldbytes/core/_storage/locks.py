@@ -9,6 +9,7 @@ from contextvars import ContextVar
 from pathlib import Path
 
 from .._errors import ConflictError
+from .disk import discard
 from .patience import patiently
 from .sources import stamp_of
 
@@ -26,7 +27,7 @@ def try_lock(file: Path) -> ExitStack | None:
     with suppress(FileNotFoundError, FileExistsError, Timeout), ExitStack() as held:
         if sys.platform == "win32":
             patiently(file.parent.mkdir, exist_ok=True)
-            held.callback(_remove, file)  # There it cannot be removed while anybody has it open.
+            held.callback(discard, file)  # There it cannot be removed while anybody has it open.
             held.enter_context(lock)
             return held.pop_all()
         file.parent.mkdir(exist_ok=True)
@@ -34,14 +35,9 @@ def try_lock(file: Path) -> ExitStack | None:
         with file.open("ab") as opened:
             held.enter_context(lock)
             if os.path.samestat(os.fstat(opened.fileno()), file.stat()):
-                held.callback(_remove, file)
+                held.callback(discard, file)
                 return held.pop_all()
     return None
-
-
-def _remove(file: Path) -> None:
-    with suppress(OSError):
-        file.unlink()
 
 
 @contextmanager

@@ -164,9 +164,7 @@ class Arrangement:
             and not isinstance(step.kind, Blob)
         ):
             is_here = isinstance(step.elsewhere, Peeked)
-            step.offset = (
-                self.cursor if is_here else max(self.cursor, self.furthest)
-            )  # After what it may refer to.
+            step.offset = self.cursor if is_here else max(self.cursor, self.furthest)  # After its inputs.
             self.placed.append(step)
             self.furthest = max(self.furthest, step.offset)
             return

@@ -12,10 +12,8 @@ from oldbytes.core import limits
 from .remainder import Remainder, Target, is_alignment
 
 _LARGEST_ALIGNMENT = 4096
-_NEW, _GAP = (
-    -1,
-    2,
-)  # At one offset, these go before and after the old pieces: unchanged (0), then changed (1).
+# At one offset, these go before and after the old pieces: unchanged (0), then changed (1).
+_NEW, _GAP = -1, 2
 
 
 class Piece(Protocol):
@@ -125,9 +123,8 @@ class Placement:
             ):
                 self.body[there], piece.position = piece.out, position
                 return True
-        return shift == 0 and old.held(
-            piece.out
-        )  # The body's own field was edited, and the pointer sees that.
+        # The body's own field was edited, and the pointer sees that.
+        return shift == 0 and old.held(piece.out)
 
     def _place_old(self, events: Sequence[tuple[int, int, int, Any]], run_end: int) -> None:
         """Unchanged pieces go on sharing and overlapping; a changed one moves out from under them."""

@@ -49,7 +49,7 @@ from .._tree import assets
 from .._tree.edits import companions
 from .._tree.values import to_python
 from .kept_bytes import load_memo, origins_of
-from .write_folder import EXTENSION, VALUES_IN, Notes, memo_key
+from .write_folder import EXTENSION, VALUES_IN, Notes, member_holders, memo_key
 
 
 class Files(Protocol):
@@ -305,17 +305,10 @@ class Packing:
                 if len(entries) >= index:  # A derived table of offsets is still empty.
                     entries.insert(index, self._blank(item))
             scope, where = slot.scope.at(index), join_path(slot.where, index)
-            own = (
-                Slot(
-                    items[index],
-                    inner.name,
-                    inner,
-                    items[index]._layout_.scope(items[index], scope, None),
-                    where,
-                )
-                if inner
-                else Slot(items, index, slot.field, scope, where)
-            )
+            own = Slot(items, index, slot.field, scope, where)
+            if inner:
+                entry = items[index]
+                own = Slot(entry, inner.name, inner, entry._layout_.scope(entry, scope, None), where)
             self._member({_form_of(assets.member_mark(own.field)): name}, {}, own)
             if isinstance(naming, Path) and isinstance(naming.evaluate(scope), str):
                 store(*naming.slot(scope), separator.join(_entry_name(name[len(folder) + 1 :], extensions)))
@@ -359,13 +352,9 @@ def _single(kind: Kind, value: object) -> object:
 
 
 def _form_of(mark: AsMember | None) -> str:
-    return (
-        "picture"
-        if isinstance(mark, AsPicture)
-        else "sound"
-        if isinstance(mark, AsSound) and mark.rate is not None
-        else "file"
-    )
+    if isinstance(mark, AsPicture):
+        return "picture"
+    return "sound" if isinstance(mark, AsSound) and mark.rate is not None else "file"
 
 
 def _may_be_raw(kind: Kind) -> bool:
@@ -396,11 +385,7 @@ def _can_resize(kind: Items) -> bool:
 def _member_field(kind: Items) -> Field | None:
     """For a list of records that hold one member each, the field that holds it."""
     item = kind.item.bare
-    holders = (
-        [field for field in item.layout.fields.values() if assets.holds_members(field)]
-        if isinstance(item, Nested)
-        else []
-    )
+    holders = member_holders(item.layout) if isinstance(item, Nested) else []
     return holders[0] if len(holders) == 1 and _may_be_raw(holders[0].kind) else None
 
 

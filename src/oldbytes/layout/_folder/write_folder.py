@@ -78,7 +78,6 @@ class Unpacking:
         self.files: dict[str, bytes] = {}
         self._pools: dict[str, NamePool] = defaultdict(NamePool, {"": NamePool(FIELDS, KEPT, KEPT_BYTES)})
         self._folders: dict[tuple[str, str], str] = {}  # For members whose names are paths.
-        self._holders: dict[Layout, list[Field]] = {}
 
     def save_kept(self, data: bytes) -> str:
         return self._save(Place(f"{KEPT_BYTES}/", "bytes"), ".bin", data)
@@ -99,8 +98,7 @@ class Unpacking:
     def record(self, record: Any, outer: Scope, place: Place, *, as_row: bool = False) -> tuple[Notes, Notes]:
         """The record's values, and what has to be kept beside them."""
         layout: Layout = record._layout_
-        if layout not in self._holders:
-            self._holders[layout] = [field for field in layout.fields.values() if assets.holds_members(field)]
+        holders = member_holders(layout)
         scope, values, inside = layout.scope(record, outer, record._kept_[0]), {}, {}
         unread = [
             step.name for step in layout.steps if step.is_lazy and stored_value(record, step.name) is UNREAD
@@ -110,18 +108,11 @@ class Unpacking:
         for field in layout.fields.values():
             if not field.stored or field in self.omitted or field.name in unread:
                 continue
-            own = place.of_field(field.name, only_member=self._holders[layout] == [field])
-            mark = (
-                assets.member_mark(field)
-                if field in self._holders[layout] and not (as_row or place.in_member)
-                else None
-            )
-            context = Context(
-                field,
-                mark,
-                assets.item_name(layout, field) if field in self._holders[layout] else None,
-                field.name in memos,
-            )
+            own = place.of_field(field.name, only_member=holders == [field])
+            context = Context(field, None, None, field.name in memos)
+            if field in holders:
+                mark = None if as_row or place.in_member else assets.member_mark(field)
+                context = replace(context, mark=mark, naming=assets.item_name(layout, field))
             values[field.name], inside[field.name] = self._value(
                 field.kind, getattr(record, field.name), scope, own, context
             )
@@ -149,21 +140,16 @@ class Unpacking:
         if context.mark and assets.is_typed_member(declared, kind, context.mark):
             place = replace(place, stem=assets.label(context.naming, scope) or place.stem, in_member=True)
             values, notes = self._value(kind, value, scope, place, replace(context, mark=None, naming=None))
-            is_sheet = isinstance(kind, Items) and isinstance(values, dict)
-            return values if is_sheet else {
-                VALUES_IN: self._save(place, ".json", dump_json(values).encode())
-            }, notes
+            if isinstance(kind, Items) and isinstance(values, dict):  # A table has its file already.
+                return values, notes
+            return {VALUES_IN: self._save(place, ".json", dump_json(values).encode())}, notes
         if isinstance(kind, Nested):
             return self.record(value, scope, place)
         if isinstance(kind, Items):
             return self._list(kind, value, scope, place, context)
         if context.mark and kind.is_raw:
-            return self._member(
-                context.mark,
-                value,
-                scope,
-                replace(place, stem=assets.label(context.naming, scope) or place.stem),
-            )
+            place = replace(place, stem=assets.label(context.naming, scope) or place.stem)
+            return self._member(context.mark, value, scope, place)
         if isinstance(kind, Custom) and kind.shown_type is OPAQUE:
             return kind.encode(value, None, "little").hex(), {}
         if isinstance(kind, Real):
@@ -251,6 +237,13 @@ class Context:
     mark: AsMember | None
     naming: Term | None
     has_memo: bool = False
+
+
+def member_holders(layout: Layout) -> list[Field]:
+    """The fields that have members in them."""
+    fields = layout.fields.values()
+    holders: list[Field] = layout.once(member_holders, lambda: [*filter(assets.holds_members, fields)])
+    return holders
 
 
 def _has_undecodable_text(row: Any) -> bool:

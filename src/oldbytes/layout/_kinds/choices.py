@@ -146,9 +146,8 @@ class Choice(Passage):
         return Inside(self.kinds[position], reader, scope, position)
 
     def leave(self, inside: Inside, value: Any, memo: Any) -> Any:
-        is_needed = (
-            memo is not None or self.tag.is_placed
-        )  # Such a tag has no value when the case is written.
+        # A tag that rests on places has no value when the case is written.
+        is_needed = memo is not None or self.tag.is_placed
         return CaseAsRead(inside.memo, memo) if is_needed else None
 
     def choose(self, writer: Writer, scope: Scope, value: Any, memo: Any) -> int:

@@ -186,13 +186,9 @@ class Layout:
     nothing_kept: tuple[None, ...] = (None,)
     is_defined: bool = False
     why_undefined: str = "it has not been defined"
-    outer_uses: list[Any] = field(
-        default_factory=list
-    )  # Of fields in the records around it, yet to be checked.
+    outer_uses: list[Any] = field(default_factory=list)  # Of fields in the records around it, unchecked.
     view_classes: dict[ByteOrder | None, Any] = field(default_factory=dict)
-    generated: dict[object, Any] = field(
-        default_factory=dict
-    )  # Functions, classes and plans, made on first use.
+    generated: dict[object, Any] = field(default_factory=dict)  # Functions, classes and plans, once used.
 
     @property
     def name(self) -> str:
@@ -327,11 +323,8 @@ class Layout:
         outer = (node for layout in self.reachable for node in layout._measures if not node.path.is_own)  # noqa: SLF001
         return {(node.path.names or (WHOLE_RECORD,))[0] for node in (*self._measures, *outer)}
 
-    def kind_at(self, path: Path) -> Kind | None:
-        """The kind that a path from ``this`` leads to, if that is plain to see."""
-        return self.field_at(path)[1]
-
     def field_at(self, path: Path) -> tuple[Field | None, Kind | None]:
+        """The field and the kind that a path from ``this`` leads to, if that is plain to see."""
         layout: Layout | None = self
         member = kind = None
         for step in path.steps:
@@ -344,7 +337,7 @@ class Layout:
         return member, kind
 
     def type_of(self, path: Path) -> type | None:
-        kind = self.kind_at(path) if path.is_own else None
+        kind = self.field_at(path)[1] if path.is_own else None
         return kind.value_class if kind and kind.value_class in (bool, int, float, str, bytes) else None
 
     def order_for(self, endian: ByteOrder | None) -> ByteOrder | None:

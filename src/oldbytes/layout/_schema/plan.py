@@ -53,9 +53,8 @@ class Plan:
 
 def _uses(kind: Any, lists: int) -> Iterator[tuple[Path, bool]]:
     """Each field that is used, and whether each value of it is used just once."""
-    is_direct = (kind.stored and not kind.is_record) or bool(
-        kind.inner_kinds()
-    )  # Not a formula or an argument.
+    # Not a formula or an argument.
+    is_direct = (kind.stored and not kind.is_record) or bool(kind.inner_kinds())
     for term in kind.terms():
         repeats = (
             lists + isinstance(kind, Slices) + 2 * (isinstance(kind, Items) and term in kind.other_terms())

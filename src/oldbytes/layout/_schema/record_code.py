@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -64,20 +65,8 @@ def _inside(
     holder = Holder(record, scope, None if is_kept else make, parent, inlined_in, layout.type_of, start)
     code.line(*[f"{record}._scope_ = {scope}"] * layout.keeps_scope)
     code.line(*[f"{scope}.via = {code.refer(via, 'via')}"] * (via is not None))
-    code.view = View(
-        holder,
-        order,
-        endian,
-        view.stream,
-        view.index,
-        view.items,
-        NOTHING,
-        view.depth + 1,
-        True,
-        view.data,
-        view.end,
-        view.writer,
-        view.out,
+    code.view = replace(
+        view, holder=holder, order=order, endian=endian, item=NOTHING, depth=view.depth + 1, is_own=True
     )
     code.deepest = max(code.deepest, view.depth + 1)
     code.inlined.append(layout)

@@ -88,18 +88,8 @@ def parse(
     if function and function.stands_alone and not layout.parameters:
         with contextlib.suppress(Exception):  # A small record costs less than setting up a parse.
             if layout.is_small and (at or 0) >= 0:
-                end = function(
-                    record := object.__new__(layout.record),
-                    None,
-                    None,
-                    data,
-                    at or 0,
-                    len(data),
-                    None,
-                    0,
-                    None,
-                    None,
-                )
+                record = object.__new__(layout.record)
+                end = function(record, None, None, data, at or 0, len(data), None, 0, None, None)
                 if end == len(data) or (end < len(data) and not whole):
                     return record, end
     record, reader = read_whole(layout, data, at or 0, endian, fast=fast, keep_tail=whole, **options)

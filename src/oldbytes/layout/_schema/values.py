@@ -50,9 +50,7 @@ class Values:
         for member in cls._layout_.fields.values():
             if member.live:
                 setattr(cls, member.name, property(_computer(cls._layout_, member), doc=member.doc or None))
-        if any(
-            step.is_lazy for step in cls._layout_.steps
-        ):  # Only then, since this hook slows every attribute.
+        if any(step.is_lazy for step in cls._layout_.steps):  # This hook slows every attribute.
             cls.__getattr__ = _follower(cls._layout_)  # type: ignore[attr-defined]
 
     def _values_(self) -> dict[str, Any]:

@@ -127,13 +127,12 @@ def _outline(declared: Kind, holder: Any, key: str | int, scope: Scope) -> tuple
     if hasattr(holder, "_spot_"):
         spot = holder._spot_(key)
         kind = spot.frames.kind.bare
-        return spot.body.kind if isinstance(
-            kind, Choice
-        ) and spot.frames.error is None else kind, spot.lazy_value
+        if isinstance(kind, Choice) and spot.frames.error is None:
+            kind = spot.body.kind
+        return kind, spot.lazy_value
     value = fetch(holder, key)
-    return ABSENT if value is None else assets.chosen(
-        declared, scope, lambda case: case.accepts(value)
-    ), lambda: value
+    kind = ABSENT if value is None else assets.chosen(declared, scope, lambda case: case.accepts(value))
+    return kind, lambda: value
 
 
 class Declared(Protocol):

@@ -147,10 +147,7 @@ class LayoutDocument(Document):
                 facts[name] = to_json(node.label or node.value)
         if error := self.root.error:
             raise error
-        with (
-            located(file=self.name),
-            contextlib.suppress(Error),
-        ):  # Damage further in is for `check` to report.
+        with located(file=self.name), contextlib.suppress(Error):  # Damage further in is for `check`.
             facts |= {"explained_bytes": self._own_bytes - self._unexplained_bytes} if self._is_ad_hoc else {}
         return facts
 

@@ -130,10 +130,7 @@ class ListView(Sequence[Any]):
 def subclass_for_view(layout: Layout, slots: tuple[str, ...], members: dict[str, Any]) -> Any:
     """A subclass of the record, so that its methods work on a view too."""
     namespace = {"__slots__": slots, "_is_view_": True, "__module__": layout.record.__module__, **members}
-    namespace["__reduce_ex__"] = lambda view, protocol: (
-        _same,
-        (view._detach_(),),
-    )  # A copy is a plain record.
+    namespace["__reduce_ex__"] = lambda view, protocol: (_same, (view._detach_(),))  # A copy is no view.
     return type(layout.record)(layout.name, (layout.record,), namespace)
 
 

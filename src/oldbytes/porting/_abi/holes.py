@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import zip_longest
 
+from oldbytes.core import uncovered
+
 from .c_types import Member, Placed, Struct, inner_prefix, round_up, walk
 from .platforms import Abi
 
@@ -41,12 +43,7 @@ def _unused(struct: Struct) -> list[tuple[int, int]]:
     for _, member in walk(struct):
         inner = member.type.element.struct
         used.append((member.bit_offset + (8 * inner.size_bytes if inner else 0), member.bit_end))
-    spans, reached = [], 0
-    for start, end in sorted(span for span in used if span[0] < span[1]):
-        if start > reached:
-            spans.append((reached, start))
-        reached = max(reached, end)
-    return [*spans, (reached, 8 * struct.size_bytes)] if reached < 8 * struct.size_bytes else spans
+    return list(uncovered((span for span in used if span[0] < span[1]), 0, 8 * struct.size_bytes))
 
 
 def _gaps(

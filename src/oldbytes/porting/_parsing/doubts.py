@@ -14,7 +14,18 @@ from pathlib import PurePath
 
 from .conditionals import Conditional, Macro, conditionals_in, macros_in
 from .diagnostics import Complaint, Place, complaints_of
-from .libclang import ALIASES, FUNCTIONS, RECORDS, Cursor, Unit, declarations, is_invalid, kind_of, place_of
+from .libclang import (
+    ALIASES,
+    FUNCTIONS,
+    RECORDS,
+    Cursor,
+    Unit,
+    declarations,
+    element_type,
+    is_invalid,
+    kind_of,
+    place_of,
+)
 from .parser import Parser
 from .source_files import BUILT_IN, DIRECTIVE, WORD, blanked
 
@@ -304,18 +315,11 @@ def _holds(span: Span, complaint: Complaint) -> bool:
     return span[0] == complaint.file and span[1] <= complaint.offset <= span[2]
 
 
-def _element_type(cursor: Cursor) -> Cursor:
-    type_ = cursor.type.get_canonical()
-    while kind_of(type_).endswith("ARRAY"):
-        type_ = type_.element_type
-    return type_
-
-
 def _is_pointer(cursor: Cursor) -> bool:
-    return kind_of(_element_type(cursor)).endswith(("POINTER", "REFERENCE"))
+    return kind_of(element_type(cursor.type)).endswith(("POINTER", "REFERENCE"))
 
 
 def _record_of(cursor: Cursor) -> Cursor | None:
     """The struct or enum that a member or a typedef holds, which may have no name."""
-    type_ = _element_type(cursor)
+    type_ = element_type(cursor.type)
     return type_.get_declaration() if kind_of(type_) in ("RECORD", "ENUM") else None

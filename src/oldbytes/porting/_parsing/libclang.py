@@ -77,6 +77,14 @@ def kind_of(thing: Cursor | ClangType) -> str:
         return ""
 
 
+def element_type(type_: ClangType) -> ClangType:
+    """What is left when every typedef and array dimension is taken off."""
+    type_ = type_.get_canonical()
+    while kind_of(type_).endswith("ARRAY"):
+        type_ = type_.element_type
+    return type_
+
+
 def attributes(cursor: Cursor) -> list[Cursor]:
     if not _library().clang_Cursor_hasAttrs(cursor):
         return []

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from .libclang import RECORDS, ClangType, Cursor, Unit, cindex, kind_of, place_of
+from .libclang import RECORDS, ClangType, Cursor, Unit, cindex, element_type, kind_of, place_of
 from .source_files import BUILT_IN
 from .struct_names import qualified_name
 
@@ -117,7 +117,7 @@ def _measured(expression: Cursor) -> Iterator[Cursor | None]:
     """The structs whose ``sizeof`` it has."""
     for each in expression.walk_preorder():
         if kind_of(each) == "CXX_UNARY_EXPR" and (inside := list(each.get_children())):
-            measured = _items(inside[-1].type)
+            measured = element_type(inside[-1].type)
             # `sizeof(Entry *)` has the same child as `sizeof(Entry)`, and only its longer extent tells.
             is_pointer = kind_of(inside[-1]) == "TYPE_REF" and any(
                 token.spelling == "*" for token in each.get_tokens()
@@ -126,18 +126,11 @@ def _measured(expression: Cursor) -> Iterator[Cursor | None]:
                 yield measured.get_declaration().get_definition()
 
 
-def _items(type_: ClangType) -> ClangType:
-    type_ = type_.get_canonical()
-    while kind_of(type_).endswith("ARRAY"):
-        type_ = type_.element_type
-    return type_
-
-
 def _target(type_: ClangType) -> ClangType | None:
     type_ = type_.get_canonical()
     if kind_of(type_) == "POINTER":
-        return _items(type_.get_pointee())
-    return _items(type_) if kind_of(type_).endswith("ARRAY") else None
+        return element_type(type_.get_pointee())
+    return element_type(type_) if kind_of(type_).endswith("ARRAY") else None
 
 
 def _points_to(type_: ClangType) -> str:
@@ -151,5 +144,5 @@ def _record_behind(type_: ClangType) -> Cursor | None:
 
 
 def _could_be_stored(record: ClangType) -> bool:
-    members = (_items(field.type) for field in record.get_fields())
+    members = (element_type(field.type) for field in record.get_fields())
     return bool(record.is_pod()) and not any(kind_of(member) == "POINTER" for member in members)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import Self
 
 from ..._conflicts import Conflict
@@ -36,26 +37,12 @@ class _NodeMerger(Merger):
             if name is not None:
                 where = join_path("", name) if name else where
                 data, conflicts = merge_documents(base.node.open(), a.node.open(), b.node.open())
-                self.conflicts += [
-                    Conflict(
-                        self.file,
-                        chain_paths(where, each.where),
-                        each.base,
-                        each.a,
-                        each.b,
-                        each.reason,
-                        each.item,
-                    )
-                    for each in conflicts
-                ]
+                for each in conflicts:
+                    self.conflicts.append(replace(each, file=self.file, where=chain_paths(where, each.where)))
                 return data
         if isinstance(base, str) and isinstance(a, str) and isinstance(b, str) and "\n" in base:
-            texts = (
-                base.encode(errors="surrogateescape"),
-                a.encode(errors="surrogateescape"),
-                b.encode(errors="surrogateescape"),
-            )
-            data, conflicts = merge_text("", texts)
+            was, ours, theirs = (text.encode(errors="surrogateescape") for text in (base, a, b))
+            data, conflicts = merge_text("", (was, ours, theirs))
             if not conflicts:
                 return data.decode(errors="surrogateescape")
         return self.conflict(base, a, b, where)

@@ -4,16 +4,12 @@ The first line is ``{"version": 1}``. Each other is ``{"id": ID, "text": SOURCE}
 has the message, or with what it says ``now``. The first line that fits an id counts.
 """
 
-import hashlib
-import os
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import click
-
 from oldbytes.core import convert_json, dump_json, load_json, located, read_file, versioned, write_file
-from oldbytes.core._storage.file_names import STATE_FOLDER
+from oldbytes.core._storage.file_names import STATE_FOLDER, spare_state_folder
 
 from ._catalog import Catalog
 
@@ -49,21 +45,14 @@ def _lines(path: Path) -> Iterator[_Line]:
                 yield convert_json(load_json(line), _Line)
 
 
-def _places(root: Path) -> tuple[Path, Path]:
-    """The studio used the second for a game that it could not write in."""
-    key = hashlib.sha256(os.fsencode(root)).hexdigest()[:16]
-    return root / STATE_FOLDER / _NAME, Path(
-        click.get_app_dir("oldbytes", roaming=False), "studio", key, _NAME
-    )
-
-
 def originals_of(catalog: Catalog) -> Originals:
     workspace, found = catalog.workspace, Originals()
     if not workspace.file_table.on_disk:
         return found
     opened = workspace.path if workspace.is_folder else workspace.path.parent
     for root in (opened, *opened.parents):
-        for line in (line for path in _places(root) for line in _lines(path)):
+        # The first release's studio used the spare folder for a game that it could not write in.
+        for line in (*_lines(root / STATE_FOLDER / _NAME), *_lines(spare_state_folder(root) / _NAME)):
             if not (root / line.document).is_relative_to(opened):
                 continue
             name = (root / line.document).relative_to(opened).as_posix()
@@ -79,7 +68,7 @@ def originals_of(catalog: Catalog) -> Originals:
 def keep_originals(catalog: Catalog, sources: Mapping[str, str]) -> None:
     """Note what these messages said, before a workspace in which they are translated is saved in place."""
     workspace = catalog.workspace
-    path = _places(workspace.path if workspace.is_folder else workspace.path.parent)[0]
+    path = (workspace.path if workspace.is_folder else workspace.path.parent) / STATE_FOLDER / _NAME
     now = {id: message.text if (message := catalog.find(id)) else "" for id in sources}
     lines = [*_lines(path), *(_Line(id, source, now=now[id]) for id, source in sources.items())]
     text = "".join(f"{dump_json(each, compact=True)}\n" for each in [{"version": 1}, *dict.fromkeys(lines)])

@@ -1,5 +1,6 @@
 """File names that stay inside their folder and work on Windows."""
 
+import hashlib
 import os
 import re
 import unicodedata
@@ -19,6 +20,14 @@ _SHORT_NAMES = re.compile(
 )
 """The other names by which Windows knows ``.git`` and ``.oldbytes``."""
 _LONGEST_BYTES = 180
+
+
+def spare_state_folder(root: Path) -> Path:
+    """In the user's profile: the `STATE_FOLDER` of a game whose folder is read-only or whose disk is full."""
+    import click
+
+    key = hashlib.sha256(os.fsencode(root)).hexdigest()[:16]
+    return Path(click.get_app_dir("oldbytes", roaming=False), "studio", key)
 
 
 def fold_name(name: str) -> str:

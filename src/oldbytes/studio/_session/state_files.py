@@ -1,15 +1,12 @@
 """The studio's own files under ``.oldbytes/``: logs of JSON lines. docs/guide/studio.md describes them."""
 
-import hashlib
 import json
 import os
 from collections.abc import Iterable
 from pathlib import Path
 
-import click
-
 from oldbytes.core import ConflictError, FormatError, dump_json, located, read_file, storage_errors, versioned
-from oldbytes.core._storage.file_names import STATE_FOLDER
+from oldbytes.core._storage.file_names import STATE_FOLDER, spare_state_folder
 
 _HEADER = {"version": 1}
 
@@ -23,9 +20,7 @@ def state_path(root: Path, *parts: str) -> Path:
 
 
 def spare_path(root: Path, *parts: str) -> Path:
-    """The same place in the user's profile, for a game whose folder is read-only or whose disk is full."""
-    key = hashlib.sha256(os.fsencode(root)).hexdigest()[:16]
-    return Path(click.get_app_dir("oldbytes", roaming=False), "studio", key, *parts)
+    return spare_state_folder(root).joinpath(*parts)
 
 
 def stamp(path: Path) -> list[int] | None:

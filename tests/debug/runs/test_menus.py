@@ -94,8 +94,9 @@ def test_a_lenient_jump_to_a_missing_scenario_goes_on_in_the_next():
         ('x:;;intA[0] += 1;;"Turn ";;intout(intA[0]);;pause;;goto x', "limit"),
         (f"{POLL}goto top", "limit"),
         ("x:;;GetClick(intA[0], intA[1]);;GetClick(intA[0], intA[1]);;goto x", "unfinished"),
+        ("x:;;gosub ask;;gosub ask;;goto x;;ask:;;GetClick(intA[0], intA[1]);;ret", "unfinished"),
     ],
-    ids=["long", "replayed", "endless", "menu", "menus"],
+    ids=["long", "replayed", "endless", "menu", "menus", "one routine asks"],
 )
 def test_a_healthy_long_route_is_no_failure(source, ending):
     found = soak(lambda seed: Debugger(machine_of(source)), [0], max_steps=500)

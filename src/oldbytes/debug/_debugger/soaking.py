@@ -14,6 +14,7 @@ from .._machine.opening import AnyMachine
 from .._machine.program import Address
 from .._machine.screen import Answer, Click, Wait
 from .._runs.scripted import Player
+from .._runs.search import Menu, menu_of
 from .session import Debugger
 
 SOAK_STEPS = 1_000_000
@@ -78,7 +79,7 @@ class _Pulse:
         self._machine, self._read = machine, set[int]()
         self._new_message = self._message = -1
         """The latest step with each."""
-        self._answers: dict[Address, int] = {}
+        self._answers: dict[Menu, int] = {}
         """The latest step at which each question was answered."""
         machine.listeners.append(self._hear)
 
@@ -88,7 +89,7 @@ class _Pulse:
             self._read.add(hash((event.address, re.sub("[0-9０-９]+", "", event.text))))
             self._new_message = self._message if len(self._read) > known else self._new_message
         elif isinstance(event, Answered) and event.wait.kind != "pause":
-            self._answers[event.address] = self._machine.steps
+            self._answers[menu_of(self._machine)] = self._machine.steps
 
     @property
     def is_healthy(self) -> bool:

@@ -42,6 +42,10 @@ _FOR_NEW_TEXT, _FOR_A_CHANGE, _FOR_NOTHING = 20, 1, 0.05
 """What a click earns."""
 
 
+def menu_of(machine: AnyMachine) -> Menu:
+    return tuple(frame.address for frame in machine.frames(_FRAMES_IN_A_MENU)[:_FRAMES_IN_A_MENU])
+
+
 @dataclass(frozen=True)
 class Finding:
     """A problem, and what leads there from the start."""
@@ -167,7 +171,7 @@ class Search:
         while True:
             known = len(self._read)
             ending = self._run_to_question(route, option, effort)
-            is_fruitful, here = len(self._read) > known, self._menu() if ending == "waiting" else None
+            is_fruitful, here = len(self._read) > known, menu_of(machine) if ending == "waiting" else None
             options = self._options() if here else ()
             is_new = bool(options) and self._is_new_situation()
             if option:
@@ -251,9 +255,6 @@ class Search:
                 continue  # A scene that is meant to be called has nowhere to return to.
             if not known or len(route.answers) < len(known.choices) + len(known.clicks):
                 self.findings[key] = route.finding(problem)
-
-    def _menu(self) -> Menu:
-        return tuple(frame.address for frame in self._machine.frames(_FRAMES_IN_A_MENU)[:_FRAMES_IN_A_MENU])
 
     def _options(self) -> Sequence[Answer]:
         wait = self._machine.waiting

@@ -30,7 +30,8 @@ def found(*sources):
         ],
         ['farcall_with(2, 0, special<0> 5, special<1> "Text")', "strout(strK[0])\nrtl"],
         ['strout("Text")\nbgmLoop("Some tune")\nDebugMessage("Not this")'],
-        ['op<0:4:401,1>("Text", "...")'],
+        ['MessageBox("Text", "...")'],
+        ['MessageBoxOkCancel("Text", "...")'],
         [
             'strcpy(strS[0], "Sea")\ngosub draw\nstrcpy(strS[0], "Text")\ngoto show\n'
             "draw:\ngrpOpenBg(strS[0], 0)\nret\nshow:\nstrout(strS[0])"

@@ -41,7 +41,6 @@ _FILE, _COMPARED = "file", "compared"
 """The uses that show nothing. Any other is a phrase that says where the string is shown."""
 _IN_WINDOW = "in the text window"
 _SHOWN_AS = {"title": "as the window's title", "name": "as a name", "text": "on a picture"}
-_MESSAGE_BOX = Opcode(0, 4, 401)
 _FACE = Opcode(0, 3, 1000)
 _MEDIA_MODULES = range(20, 84)
 _COPIES_TO_FIRST = ("strcpy", "strcat", "strsub", "strrsub")
@@ -149,7 +148,7 @@ def _use_by(opcode: Opcode, name: str) -> str | None:
         return _SHOWN_AS[TAKERS[opcode][0]]
     if opcode == _FACE or opcode.module in _MEDIA_MODULES or name in ("LoadDLL", "DebugMessage"):
         return _FILE
-    if opcode == _MESSAGE_BOX:
+    if name in ("MessageBox", "MessageBoxOkCancel"):
         return "in a message box"
     return {"strout": _IN_WINDOW, "ruby": "as ruby", "strcmp": _COMPARED, "strpos": _COMPARED}.get(name)
 

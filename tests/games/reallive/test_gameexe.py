@@ -82,6 +82,12 @@ def test_another_encoding_is_said(cli, ini, encoding, status):
     assert "Shift JIS" in cli("check", ini, status=status).stdout
 
 
+@pytest.mark.parametrize(("caption", "is_said"), [(b"Caf\xca", False), ("Café".encode(), True)])
+def test_utf_8_is_said_under_a_transform_too(cli, ini, caption, is_said):
+    ini.write_bytes(b'#NAME_ENC=2\r\n#CAPTION="%b"\r\n' % caption)
+    assert ("Shift JIS" in cli("check", ini).stdout) == is_said
+
+
 def test_a_number_does_not_run_into_the_flag_before_it(cli, ini):
     ini.write_bytes(b"#KEY=N-9\r\n")
     cli("set", ini, "KEY[1]", "7")

@@ -65,12 +65,11 @@ class Gameexe:
         return self.data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
 
     def _is_utf8(self) -> bool:
-        """Japanese in cp932 is hardly ever valid UTF-8, but an accent or two under a transform can be."""
+        """Text in the engine's own codes, under any transform, is as good as never valid UTF-8."""
         try:
-            text = self.data.decode()
+            return not self.data.decode().isascii()
         except UnicodeDecodeError:
             return self.data.startswith(codecs.BOM_UTF8)
-        return max(text, default="") > ("\u07ff" if self.number("NAME_ENC", 0) else "\x7f")
 
     def encoding_problems(self, file: str) -> Iterator[Problem]:
         if self.is_utf16 or self._is_utf8():

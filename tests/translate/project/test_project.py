@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from PIL import ImageFont
 
 import oldbytes
 from oldbytes.core import Build
@@ -187,6 +188,16 @@ def test_an_update_of_the_game_is_noticed_and_followed(cli):
     assert work == {LETTER: ("Fog.", ""), RAIN: ("Rain.", "stale")}
     cli("text", "build", "work", "-o", "out")
     assert texts("out") == texts("game") | {LETTER: "Fog."}
+
+
+def test_an_open_project_notices_that_its_font_was_replaced(cli):
+    cli("text", "init", "game", "work", "--language", "pl", "--font", dejavu())
+    with Project("work", oldbytes.open) as project:
+        id = next(iter(project.messages))
+        assert project.check(id, "Mgła") == []
+        Path("work/font.ttf").write_bytes(ImageFont.load_default().font_bytes)
+        project.refresh()
+        assert [problem.code for problem in project.check(id, "Mgła")] == ["unencodable"]
 
 
 def test_doubtful_strings_are_counted_until_they_are_taken_in_or_ruled_out(cli):

@@ -7,7 +7,17 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
-from oldbytes.core import Lazy, Message, NotFoundError, UnsupportedError, Workspace, located, read_file
+from oldbytes.core import (
+    Lazy,
+    Message,
+    NotFoundError,
+    Source,
+    UnsupportedError,
+    Workspace,
+    located,
+    read_file,
+)
+from oldbytes.core._model.merge import store_files
 from oldbytes.core._storage.file_names import STATE_FOLDER
 from oldbytes.core._storage.sources import stamp_of
 
@@ -61,17 +71,21 @@ class Game:
         self._folder, self._settings = folder, settings
         with located(file=str(folder / SETTINGS_FILE)):
             self.workspace = open_game(require_game(folder, settings), **options_to_open(folder, settings))
-        self._stamp = self._files_stamp()
+        self._stamp, self._font_stamp = self._files_stamp(), self._font_file_stamp()
         stamp = self._stamp, settings.options, stamp_of(Path(__file__))
         self.cache: Cache = like.cache if like else Cache(folder / STATE_FOLDER / "cache", stamp)
         if edits:
             self._take_over(edits)
 
     def _take_over(self, edits: Workspace) -> None:
-        for name in edits.changed_files():
-            if own := self.name_of(edits, name):
-                self.cache = Cache()
-                _put(self.workspace, own, bytes(edits.source(name)) if edits.find(name) else None)
+        changes = {
+            own: edits.source(name) if edits.find(name) else None
+            for name in edits.changed_files()
+            if (own := self.name_of(edits, name))
+        }
+        if changes:
+            self.cache = Cache()
+            store_files(self.workspace, changes, "Take over edits")
 
     def name_of(self, other: Workspace, name: str) -> str | None:
         """What a file of another workspace is called here, if it is a part of this game."""
@@ -84,9 +98,12 @@ class Game:
         names = workspace.files() if workspace.is_folder else workspace.beside(workspace.files()[0])
         return [(name, stamp_of(workspace.root / name)) for name in names]
 
+    def _font_file_stamp(self) -> object:
+        return self._settings.font and stamp_of(self._folder / self._settings.font)
+
     @property
     def has_changed(self) -> bool:
-        return self._files_stamp() != self._stamp
+        return self._files_stamp() != self._stamp or self._font_file_stamp() != self._font_stamp
 
     @cached_property
     def _font(self) -> bytes:
@@ -168,15 +185,6 @@ class Game:
         with located(file=str(self._folder / str(self._settings.font))):
             key = self._font_digest, stand_ins, how
             font = self.cache.get("font", bytes, lambda: _with_stand_ins(self._font, stand_ins, **how), key)
-        _put(self.workspace, folder + FONT_FILE, font)
-        _put(self.workspace, folder + MAP_FILE, CharacterMap(stand_ins).to_bytes())
+        files = {FONT_FILE: font, MAP_FILE: CharacterMap(stand_ins).to_bytes()}
+        store_files(self.workspace, {folder + name: Source.of(files[name]) for name in files}, "Add the font")
         return alphabet.font_advice.format(file=FONT_FILE, family=family)
-
-
-def _put(workspace: Workspace, name: str, data: bytes | None) -> None:
-    if workspace.find(name) is None:
-        workspace.create(name, data or b"")
-    elif data is None:
-        workspace.delete(name)
-    else:
-        workspace.document(name).replace(data)

@@ -175,11 +175,9 @@ class Api:
     ) -> Generator[None, None, Json | None]:
         """The next place of some hex digits or text. Other encodings are tried after ``encoding``."""
         document = self._document(asset)
-        _, stream = hex_view.stream_of(document, anchor)
+        source = hex_view.source_at(document, anchor)
         for wanted in hex_text.readings(typed, [encoding, *hex_text.encodings_of(document)]):
-            for found in hex_view.find_bytes(
-                stream.source if stream else document.source, wanted, max(start, 0)
-            ):
+            for found in hex_view.find_bytes(source, wanted, max(start, 0)):
                 if found:
                     offset, data = found
                     return {"offset": offset, "size": len(data), "how": wanted[data]}
@@ -228,9 +226,7 @@ class Api:
 
     def as_picture(self, asset: Asset, anchor: str | None, offset: int, size: int | None, look: Look) -> Json:
         """Without a ``size`` it takes all from ``offset`` on."""
-        document = self._document(asset)
-        _, stream = hex_view.stream_of(document, anchor)
-        source = stream.source if stream else document.source
+        source = hex_view.source_at(self._document(asset), anchor)
         offset, size = _window(offset, size or len(source), len(source))
         picture = look.picture(source.window(offset, size))
         png = b64encode(to_png(picture)).decode()

@@ -62,11 +62,6 @@ class Timeline:
         """All that were given, in order, those of the known future too."""
         return [entry.input for entry in self.journal if isinstance(entry, InputGiven)]
 
-    @property
-    def inputs_given(self) -> int:
-        """How many of `inputs` are in the past."""
-        return sum(isinstance(entry, InputGiven) for entry in self.journal[: self._applied])
-
     # Going forwards
 
     def give(self, given: object) -> None:

@@ -30,7 +30,6 @@ from ._archive.seen_txt import SLOT_COUNT, loose_number, scenario_name
 from ._files import ArchiveFile, GameexeFile, ScenarioFile
 from ._gameexe import Gameexe
 from ._manifest import ARCHIVE, GAMEEXE, SCENARIO
-from ._media import Library
 
 _JURY = 9
 """How many scenarios a given key is tried on, so that opening one does not read them all."""
@@ -48,7 +47,8 @@ class Novel:
         self.workspace = anchor.workspace
         self.archive = archive
         self._anchor = archive or anchor
-        self._folder = anchor.file[: anchor.file.rfind("/") + 1]
+        self.folder = anchor.file[: anchor.file.rfind("/") + 1]
+        """What the names of the game's files start with."""
 
     @classmethod
     def of(cls, document: Document) -> Self:
@@ -76,7 +76,7 @@ class Novel:
     @property
     def identity(self) -> str:
         """The same for every `Novel` of one game in a workspace."""
-        return self._anchor.file if self.archive or self._is_stray else self._folder
+        return self._anchor.file if self.archive or self._is_stray else self.folder
 
     @property
     def _is_stray(self) -> bool:
@@ -152,10 +152,6 @@ class Novel:
         document = self.gameexe_document()
         return document.gameexe if document else Gameexe(b"")
 
-    def library(self) -> Library:
-        """The pictures and sounds. Keep it for as long as what it has decoded is of use."""
-        return Library(self.workspace, self._folder, self.gameexe())
-
     def store(self, scenarios: Mapping[int, Scenario], *, loose: bool = False) -> Transaction:
         """Replace or add scenarios where the engine reads them; with ``loose``, never in the archive."""
         return self.store_bodies(
@@ -175,7 +171,7 @@ class Novel:
                 elif self.archive and not loose:
                     archived[number] = body
                 else:
-                    self.workspace.create(f"{self._folder}{scenario_name(number)}.TXT", body)
+                    self.workspace.create(f"{self.folder}{scenario_name(number)}.TXT", body)
             if self.archive and archived:
                 self.archive.store(archived)
         return transaction

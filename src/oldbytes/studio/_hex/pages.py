@@ -32,6 +32,12 @@ def stream_of(document: Document, anchor: str | None) -> tuple[Node, Stream | No
     return node, stream
 
 
+def source_at(document: Document, anchor: str | None) -> Source:
+    """The bytes of the stream that ``anchor`` lies in, or else the document's."""
+    _, stream = stream_of(document, anchor)
+    return stream.source if stream else document.source
+
+
 def _same(ours: Stream | None, theirs: Stream | None) -> bool:
     if ours is None or theirs is None:
         return ours is theirs

@@ -3,7 +3,7 @@
 The original is what the backups hold, since the page may not name anything outside what was opened.
 """
 
-import binascii
+from base64 import b64encode
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -97,7 +97,7 @@ class Mod:
         holder = (document[member].open() if member else document).ability(HasPicture)
         if holder is None:
             raise UnsupportedError("it is not a picture", file=file)
-        return _base64(png_of(holder.picture()))
+        return b64encode(png_of(holder.picture())).decode()
 
     def make_patch(
         self, name: str, version: str, description: str, new_files: list[str], left_out: list[str]
@@ -111,9 +111,8 @@ class Mod:
         patch = patch_of_folder(original, now, remove=True)
         if not patch.changes:
             raise InvalidValueError("nothing that you have ticked differs from the original")
-        return _base64(
-            replace(patch, about=About(name.strip(), version.strip(), description.strip())).to_bytes()
-        )
+        about = About(name.strip(), version.strip(), description.strip())
+        return b64encode(replace(patch, about=about).to_bytes()).decode()
 
     def apply_patch(self, name: str, data: bytes) -> int:
         """It is merged with the user's own changes too. Gives the number of files that changed."""
@@ -134,10 +133,6 @@ class Mod:
     def _require_saved(self) -> None:
         if self._session.unsaved:
             raise ConflictError("a patch changes the files on disk, so save or discard your changes first")
-
-
-def _base64(data: bytes) -> str:
-    return binascii.b2a_base64(data, newline=False).decode()
 
 
 def _groups(old: Document, new: Document, differences: Sequence[Difference]) -> list[Json]:

@@ -8,9 +8,6 @@ from oldbytes.core import FormatError, Source, Workspace, fold_name, limits, loc
 
 from .patch_file import Change, Content, Patch
 
-Results = dict[str, Source | None]
-"""The new content of each file, or None for one that is removed."""
-
 
 class State:
     """The files on disk, with some of them replaced. Names match in any letter case."""

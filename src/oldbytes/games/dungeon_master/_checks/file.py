@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from .._format.things import (
     NONE,
     Element,
-    Square,
     ThingType,
 )
-from .._model.dungeon import Dungeon
+from .._model.dungeon import Dungeon, most_records, start_square
 from .._model.first_things import computed_column_index, flagged_squares
 from .faults import FIX, Fault
 
@@ -20,15 +19,15 @@ def file_faults(dungeon: Dungeon) -> Iterator[Fault]:
             "bad-checksum", "checksum", f"it is {stored}, but the bytes add up to {computed}; {FIX} sets it"
         )
     for type in ThingType:
-        count, extra = len(dungeon.things.pool(type)), 0 if dungeon.saved_game else type.extra
-        if count + extra > type.cap:
+        count, most = len(dungeon.things.pool(type)), most_records(dungeon, type)
+        if count > most:
             yield Fault(
                 "pool-overflow",
                 f"things.{type}",
-                f"{count} {type} records and the {extra} that a new game adds are more than {type.cap}; "
-                f"keep to {type.cap - extra}",
+                f"{count} {type} records and the {type.cap - most} that a new game adds are more than "
+                f"{type.cap}; keep to {most}",
             )
-    start = Square(0, dungeon.party_start.x, dungeon.party_start.y)
+    start = start_square(dungeon)
     if not dungeon.contains(start):
         yield Fault("party-start", "party_start", f"the party starts at {start}, outside the map; move it")
     elif dungeon.element(start) is Element.WALL:

@@ -27,7 +27,7 @@ def square_faults(survey: Survey) -> Iterator[Fault]:
 
 
 def _map_faults(number: int, map: Map) -> Iterator[Fault]:
-    for name, known in {"creatures": vocabulary.CREATURES, **vocabulary.ORNAMENTS}.items():
+    for name, known in vocabulary.LISTED.items():
         what, code = name[:-1].replace("_", " "), "kind-range" if name == "creatures" else "ornament-range"
         for position, item in enumerate(getattr(map, name)):
             if item not in known:

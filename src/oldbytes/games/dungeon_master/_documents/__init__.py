@@ -1,1 +1,1 @@
-"""A dungeon as the tools see it: the document, its `tree` of parts, and the backend of the studio's Map."""
+"""A dungeon as the tools see it: the `dungeon` document, its `tree` of parts, and `differences`."""

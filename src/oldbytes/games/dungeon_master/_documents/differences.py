@@ -66,7 +66,7 @@ class _Side:
             words = thing_words(record, thing.cell, setting)
             cell = words.pop() if words[-1].startswith(("cell=", "side=")) else ""
             if isinstance(record, Text) and text and (champion := text_codes.as_champion(text)):
-                words, text = champion_words(champion, record), champion.names.rstrip("\n")
+                words, text = champion_words(champion, record), champion.shown
             words += [] if text is None else [quoted(text)]
             inside = f"inside the {home.owner.type}" if isinstance(home.owner, Thing) else ""
             yield _Entry(" ".join(words), "" if inside else cell, inside, thing.identity, square)
@@ -141,7 +141,7 @@ def _map_differences(old: Map, new: Map, number: int) -> Iterator[Difference]:
     for name, was, now in _field_changes(old.descriptor, new.descriptor):
         yield Difference("", f"maps[{number}].{name}", "changed", was, now)
     for name in LISTS:
-        names = vocabulary.ORNAMENTS.get(name, vocabulary.CREATURES)
+        names = vocabulary.LISTED[name]
         before, after = (" ".join(spelled(it, names) for it in getattr(map, name)) for map in (old, new))
         if before != after:
             yield Difference("", f"maps[{number}].{name}", "changed", before, after)

@@ -36,7 +36,7 @@ from .._format.records import DISK_RECORDS, Text
 from .._format.structure import StairsSquare
 from .._format.things import NONE, Element, Square, Thing, ThingType
 from .._model import vocabulary
-from .._model.dungeon import MAX_MAPS, Dungeon, build_plain, is_mostly_japanese
+from .._model.dungeon import MAX_MAPS, Dungeon, build_plain, is_mostly_japanese, most_records
 from .._model.first_things import flagged_squares
 from .._model.list_walk import Owner, Survey
 from .._model.pools import free_indices
@@ -281,7 +281,7 @@ def _pool_room(dungeon: Dungeon, type: ThingType) -> dict[str, int]:
     """``room`` is how many more an author can add, and still leave a new game its extra records."""
     pool = dungeon.things.pool(type)
     free = len(free_indices(pool))
-    most = type.cap - (0 if dungeon.saved_game else type.extra)
+    most = most_records(dungeon, type)
     return {
         "records": len(pool),
         "used": len(pool) - free,

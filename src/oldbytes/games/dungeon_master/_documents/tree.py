@@ -291,7 +291,7 @@ class Tree:
     def _listed(self, number: int, part: Part) -> Part:
         name = part.name
         listed: list[int] = getattr(self._dungeon.maps[number], name)
-        type = Names(vocabulary.ORNAMENTS.get(name, vocabulary.CREATURES)).applied_to(_U8)
+        type = Names(vocabulary.LISTED[name]).applied_to(_U8)
 
         def insert(index: int, value: Value) -> None:
             item = _number(type.accept(value or 0))

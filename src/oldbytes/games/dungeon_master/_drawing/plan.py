@@ -55,7 +55,6 @@ class PlanWire:
     thing: str
     effect: str
     source: Square
-    source_cell: int
     target: Square
     target_cell: int | None
 
@@ -168,7 +167,7 @@ def _things(survey: Survey, number: int) -> Iterator[PlanThing]:
                 home.depth,
                 "champion" if champion else label_of(survey, thing) or str(thing.type),
                 " ".join(thing_words(record, thing.cell, setting)),
-                champion.names.rstrip("\n") if champion else text,
+                champion.shown if champion else text,
                 record.count_minus_1 + 1 if isinstance(record, Group) else 1,
             )
 
@@ -178,12 +177,10 @@ def _wires(survey: Survey) -> Iterator[PlanWire]:
         for thing in chain.things:
             record, square = survey.dungeon.things[thing], chain.square
             if isinstance(record, Teleporter):
-                yield PlanWire(
-                    str(thing), "teleport", square, 0, Square(record.map, record.x, record.y), None
-                )
+                yield PlanWire(str(thing), "teleport", square, Square(record.map, record.x, record.y), None)
             elif isinstance(record, Sensor) and (target := reading_of(survey, thing).target):
                 effect, there = vocabulary.EFFECTS[record.effect], Square(square.map, target.x, target.y)
-                yield PlanWire(str(thing), effect, square, thing.cell, there, target.cell)
+                yield PlanWire(str(thing), effect, square, there, target.cell)
 
 
 def _faults(survey: Survey, number: int, faults: Iterable[Fault]) -> Iterator[PlanFault]:

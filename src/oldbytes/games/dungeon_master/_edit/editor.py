@@ -36,7 +36,7 @@ from .._format.things import (
 )
 from .._model.creatures import creature
 from .._model.database import ThingDatabase
-from .._model.dungeon import MAX_MAPS, Dungeon, Script, stored_text
+from .._model.dungeon import MAX_MAPS, Dungeon, Script, most_records, stored_text
 from .._model.first_things import computed_column_index, flagged_squares
 from .._model.list_walk import Chain, Owner, Survey, in_order
 from .._model.maps import LISTS, MAX_LISTED, Map, listed_as
@@ -49,7 +49,7 @@ from .text_data import replace_texts
 def make_room(dungeon: Dungeon, type: ThingType) -> int:
     """The index of a free record, for which the pool grows if it must."""
     pool = dungeon.things.pool(type)
-    most = type.cap - (0 if dungeon.saved_game else type.extra)
+    most = most_records(dungeon, type)
     free = [index for index in free_indices(pool) if index < type.cap]
     if not free and len(pool) >= most:
         raise InvalidValueError(
@@ -64,7 +64,7 @@ def make_room(dungeon: Dungeon, type: ThingType) -> int:
 def _require_fit(passage: Passage, text: str, stored: str) -> None:
     """Hold a text to the rules that a translation of ``passage`` must keep."""
     champion = text_codes.as_champion(text)
-    shown = champion.names.rstrip("\n") if champion else text
+    shown = champion.shown if champion else text
     for code, severity, sentence in (
         *replace(passage, champion=champion).objections(shown),
         *unsure_letters(stored),

@@ -151,7 +151,7 @@ def passages(survey: Survey) -> dict[str, Passage]:
         use: Use = (
             "champion" if champion else "scroll" if index in scrolls else _use_on(survey, script, square)
         )
-        shown = champion.names.rstrip("\n") if champion else text
+        shown = champion.shown if champion else text
         japanese = script.is_japanese(stored_text(dungeon, index).text)
         passage = Passage(index, use, square, shown, champion, japanese)
         found[passage.id] = passage

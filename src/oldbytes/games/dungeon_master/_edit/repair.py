@@ -7,7 +7,7 @@ from .._checks import may_be_carried
 from .._format.records import Door, Text, kind_of
 from .._format.things import END, ITEMS, NONE, OWN_RECORD, Element, Square, Thing, ThingType
 from .._model import vocabulary
-from .._model.dungeon import Dungeon
+from .._model.dungeon import Dungeon, start_square
 from .._model.first_things import computed_column_index, flagged_squares, list_heads, set_list_heads
 from .._model.list_walk import Chain, Survey, follow, in_order
 from .editor import Editor, make_room
@@ -117,7 +117,7 @@ def lost_items(survey: Survey) -> list[Thing]:
 
 def _put_back(dungeon: Dungeon, broken: set[Square]) -> Iterator[str]:
     """Where an item lay is known only if a single list broke. Otherwise it goes where the party starts."""
-    start = Square(0, dungeon.party_start.x, dungeon.party_start.y)
+    start = start_square(dungeon)
     square, survey = next(iter(broken)) if len(broken) == 1 else start, Survey(dungeon)
     if not dungeon.contains(square):
         return

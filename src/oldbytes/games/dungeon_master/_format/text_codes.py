@@ -115,6 +115,11 @@ class Champion(NamedTuple):
     statistics: Sequence[int]
     skills: Sequence[int]
 
+    @property
+    def shown(self) -> str:
+        """The name and the title, as people edit them."""
+        return self.names.rstrip("\n")
+
     def stored(self) -> str:
         numbers = zip((self.vitals, self.statistics, self.skills), (4, 2, 1), strict=True)
         lines = ["".join(f"{value:0{digits}x}" for value in values) for values, digits in numbers]

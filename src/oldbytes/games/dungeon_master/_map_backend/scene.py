@@ -13,7 +13,7 @@ from .._format import text_codes
 from .._format.records import Door, Sensor, Teleporter, Text
 from .._format.things import Square, Thing, ThingType
 from .._model.creatures import creature
-from .._model.dungeon import Script
+from .._model.dungeon import Script, start_square
 from .._model.list_walk import Survey
 from .._model.sensors import reading_of
 from .._textform import champion_words
@@ -144,7 +144,7 @@ def words_of(survey: Survey, script: Script, thing: Thing) -> dict[str, str]:
     if (champion := text_codes.as_champion(text)) is None:
         return {"text": text}
     _, gender, *numbers = champion_words(champion, Text())
-    return {"text": champion.names.rstrip("\n"), "gender": gender, **dict(it.split("=") for it in numbers)}
+    return {"text": champion.shown, "gender": gender, **dict(it.split("=") for it in numbers)}
 
 
 def find(survey: Survey, typed: str) -> Iterator[Found]:
@@ -166,8 +166,7 @@ def place_of(survey: Survey, path: str) -> Place | None:
         except InvalidValueError:
             return None
     if path.startswith("party_start"):
-        start = survey.dungeon.party_start
-        square = Square(0, start.x, start.y)
+        square = start_square(survey.dungeon)
     elif (found := _MAP_PATH.match(path)) and int(found[1]) < len(survey.dungeon.maps):
         if found[2] is None:
             return Place(int(found[1]))

@@ -13,7 +13,7 @@ from .._format.records import Door, Group, Teleporter, Text, kind_of
 from .._format.structure import DoorSquare, FakewallSquare, PitSquare, StairsSquare, TeleporterSquare
 from .._format.things import ITEMS, Element, Square, Thing, ThingType
 from .._model import vocabulary
-from .._model.dungeon import Script, across_levels
+from .._model.dungeon import Script, across_levels, start_square
 from .._model.list_walk import Survey
 from .._model.maps import ELEMENTS
 from .._model.sensors import ROTATIONS, OnFloor, OnWall, reading_of
@@ -137,8 +137,7 @@ class World:
 
     def __init__(self, survey: Survey) -> None:
         self.survey, self.dungeon = survey, survey.dungeon
-        start = self.dungeon.party_start
-        self.start, self.start_facing = Square(0, start.x, start.y), start.direction
+        self.start, self.start_facing = start_square(self.dungeon), self.dungeon.party_start.direction
         self._sites: dict[tuple[int, int, int], Site] = {}
         self._shapes = [(map.width, map.height, map.squares) for map in self.dungeon.maps]
 

@@ -6,7 +6,7 @@ from oldbytes.core import FormatError, InvalidValueError, NotFoundError
 
 from .._format.records import Armour, Group, Junk, Potion, Sensor, Weapon
 from .._format.things import END, EXTRA_FIRST_THINGS, HOLDERS, NONE, Square, Thing, ThingType
-from .dungeon import Dungeon
+from .dungeon import Dungeon, start_square
 from .first_things import flagged_squares
 from .list_walk import Owner, follow
 from .pools import clear_record
@@ -24,7 +24,7 @@ class ThingDatabase:
 
     def __init__(self, dungeon: Dungeon) -> None:
         self.dungeon = dungeon
-        self.party = Square(0, dungeon.party_start.x, dungeon.party_start.y)
+        self.party = start_square(dungeon)
         """Where the party stands. Things near it are never discarded."""
         self._last_discard_map: dict[ThingType, int] = {}
 

@@ -144,6 +144,15 @@ def _place_maps(dungeon: Dungeon) -> None:
         map.descriptor.offset = offset
 
 
+def start_square(dungeon: Dungeon) -> Square:
+    return Square(0, dungeon.party_start.x, dungeon.party_start.y)
+
+
+def most_records(dungeon: Dungeon, type: ThingType) -> int:
+    """How many a pool may have, and still leave a new game the extra ones that it adds."""
+    return type.cap - (0 if dungeon.saved_game else type.extra)
+
+
 def across_levels(dungeon: Dungeon, square: Square, down: int) -> Square | None:
     """Where stairs or a pit lead: the same point of the first map, ``down`` levels lower, that has it."""
     here = dungeon.maps[square.map].descriptor

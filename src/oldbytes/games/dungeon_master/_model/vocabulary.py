@@ -61,6 +61,8 @@ ORNAMENTS: Mapping[str, Names] = {
     "door_ornaments": DOOR_ORNAMENTS,
 }
 """By the name of a map's list. The game has pictures for no others."""
+LISTED = {"creatures": CREATURES, **ORNAMENTS}
+"""The same for all of a map's lists."""
 ALCOVES = frozenset({1, 2, 3})
 
 FLOOR_SENSORS = names.numbered(

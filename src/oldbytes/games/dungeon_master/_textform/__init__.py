@@ -3,6 +3,7 @@
 `write` makes the files of `file_names`. `read` parses them into drafts, and `assemble` makes a dungeon of
 those, with `numbering` and `text_placement`. Both ways share the `syntax` of a line, the `record_lines`, the
 `grids` of squares, and the `exact_records` that bring an untouched dungeon back byte for byte.
+`routes` are the actions of a walk, in the same syntax.
 """
 
 from .assemble import assemble

@@ -184,7 +184,7 @@ def _read_map_setting(fields: Fields, map: Map) -> None:
             setattr(
                 it, f"random_{name.removesuffix('_ornaments')}_count", fields.number("random", MAX_LISTED)
             )
-        names = vocabulary.ORNAMENTS.get(name, vocabulary.CREATURES)
+        names = vocabulary.LISTED[name]
         listed = [to_number(word, f"each of the {name}", 255, names) for word in fields.rest()]
         if len(listed) > MAX_LISTED:
             raise FormatError(f"a map lists at most {MAX_LISTED} {name}, found {len(listed)}")

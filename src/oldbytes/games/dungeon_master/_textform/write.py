@@ -139,7 +139,7 @@ class _Writer:
                 words = record_lines.champion_words(champion, record) + record_lines.cell_words(
                     thing.cell, setting
                 )
-                lines = champion.names.rstrip("\n").split("\n")
+                lines = champion.shown.split("\n")
             elif self._script.is_japanese(stored) != self._script.japanese:
                 words.append("japanese=no" if self._script.japanese else "japanese")
         yield _INDENT * (home.depth + 1) + " ".join(words)

@@ -133,9 +133,7 @@ class Program:
         is_singled_out = document.format is SCENARIO and not document.workspace.is_folder
         loaders = {number: partial(load, number) for number in novel.numbers()}
         first = loose_number(document.file) if is_singled_out else None
-        return cls(
-            document, document.file[: document.file.rfind("/") + 1], loaders, novel.gameexe(), first, novel
-        )
+        return cls(document, novel.folder, loaders, novel.gameexe(), first, novel)
 
     @classmethod
     def of_assembly(cls, document: Document) -> Program:

@@ -1,11 +1,12 @@
 """A game's media by the names that its scripts use, which have no folder and no extension."""
 
 import posixpath
-from collections import OrderedDict
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from typing import Self, TypeVar, cast
+
+from cachetools import LRUCache
 
 from oldbytes.core import Document, Error, Source, Workspace, fold_name, located
 
@@ -44,8 +45,7 @@ class Library:
         self._workspace = workspace
         self._folders = [folder + name for name in dict.fromkeys(spellings)]
         self._listed: tuple[int, dict[str, str]] = -1, {}
-        self._kept: OrderedDict[str, tuple[Source, object, int]] = OrderedDict()
-        self._kept_bytes = 0
+        self._kept = LRUCache[str, tuple[Source, object]](_KEPT_BYTES, lambda kept: _weight(kept[1]))
 
     @classmethod
     def around(cls, document: Document) -> Self:
@@ -104,14 +104,14 @@ class Library:
         source = self._workspace.source(file)
         if file not in self._kept or self._kept[file][0] is not source:
             with located(file=file):
-                value = decode(source)
-            size = _LEAST_BYTES + (4 * value.width * value.height if isinstance(value, Graphic) else 0)
-            self._kept_bytes += size - (self._kept[file][2] if file in self._kept else 0)
-            self._kept[file] = source, value, size
-        self._kept.move_to_end(file)
-        while self._kept_bytes > _KEPT_BYTES and len(self._kept) > 1:
-            self._kept_bytes -= self._kept.popitem(last=False)[1][2]
+                self._kept[file] = source, decode(source)
         return cast("T", self._kept[file][1])
+
+
+def _weight(value: object) -> int:
+    """In bytes. A picture that is larger than the whole cache is kept too, alone."""
+    pixels = value.width * value.height if isinstance(value, Graphic) else 0
+    return min(_LEAST_BYTES + 4 * pixels, _KEPT_BYTES)
 
 
 def _naming(decode: Callable[[], T], file: str | None) -> Callable[[], T]:

@@ -51,11 +51,9 @@ class SettingsText:
 
     def _warn_if_unpacked(self) -> None:
         """An export would otherwise seem whole, with these labels alone."""
-        workspace, folder = self._document.workspace, self._document.file.rpartition("/")[0]
-        has_sources = any(
-            name.startswith(folder) and name.lower().endswith(SUFFIX) for name in workspace.files()
-        )
-        if has_sources and not Novel.of(self._document).numbers():
+        novel = Novel.of(self._document)
+        beside = (name for name in novel.workspace.files() if name.startswith(novel.folder))
+        if any(name.lower().endswith(SUFFIX) for name in beside) and not novel.numbers():
             message = "the scenarios beside this are unpacked, so their text is left out; use the packed game"
             warn(Problem("text-not-read", "warning", message, file=self._document.name))
 

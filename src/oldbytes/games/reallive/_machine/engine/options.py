@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from ..._bytecode import OPTIONS, SWITCHES
 from ..._gameexe import Gameexe
 
+WINDOW_ATTR = [f"WindowAttr{letter}" for letter in "RGBAF"]
+
 
 def defaults_in(gameexe: Gameexe) -> dict[str, int]:
     defaults = {name: gameexe.number(key, 1) for name, (*_, key) in SWITCHES.items()}

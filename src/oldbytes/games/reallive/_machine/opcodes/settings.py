@@ -7,10 +7,10 @@ from ..engine import Engine
 from ..engine.assets import file_name
 from ..engine.effects import Sleep
 from ..engine.memory import Reference
+from ..engine.options import WINDOW_ATTR
 from .arrays import fill
 from .declaring import opcode
 
-WINDOW_ATTR = [f"WindowAttr{letter}" for letter in "RGBAF"]
 _EX_BUTTONS = range(8)
 _SPEAKERS = 1000
 

@@ -8,6 +8,7 @@ from oldbytes.debug import Area, Choice
 
 from ..engine import Engine
 from ..engine.assets import Pattern, file_name
+from ..engine.options import WINDOW_ATTR
 from ..engine.pointer import HELD
 from ..engine.windows.fonts import LARGEST
 from ..engine.windows.metrics import Pane, Waku, cells_of, colour_of, cornered, edges_of
@@ -42,7 +43,7 @@ def _sprite(engine: Engine, name: str, pattern: int, x: float, y: float) -> Piec
 
 
 def _backing(engine: Engine, window: int, area: Area, mask: Cutout | None = None) -> Piece:
-    colour = [engine.options.get(f"WindowAttr{letter}") for letter in "RGBAF"]
+    colour = [engine.options.get(name) for name in WINDOW_ATTR]
     if engine.setting(f"WINDOW.{window}.ATTR_MOD", 0) == [1]:
         colour = engine.setting(f"WINDOW.{window}.ATTR", *colour)
     red, green, blue, alpha, is_blended = (min(max(each, 0), 255) for each in colour)

@@ -6,6 +6,8 @@ editors, `_dap`. `_file_envelope` is what the files of history and symbols have 
 """
 
 from ._debugger import Debugger, Stop, bisect, soak
+from ._history.dumps import Dump
+from ._history.recordings import Recording
 from ._history.timeline import Timeline
 from ._machine.abilities import HasCode, HasScreen, HasText, HasVariables
 from ._machine.events import (
@@ -61,6 +63,7 @@ __all__ = [
     "Control",
     "Debugger",
     "Drawn",
+    "Dump",
     "Event",
     "Exploration",
     "Fault",
@@ -78,6 +81,7 @@ __all__ = [
     "Playing",
     "Printed",
     "Prompt",
+    "Recording",
     "Renderer",
     "Run",
     "Runnable",

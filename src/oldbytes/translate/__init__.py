@@ -15,12 +15,14 @@ from ._exchange.files import read_entries, write_entries
 from ._exporting import Progress, export_messages
 from ._importing import ImportResult, import_messages
 from ._patches.making import make_patch
-from ._patches.patch_file import FileChange
+from ._patches.patch_file import About, FileChange
 from ._patches.patching import applied_patches, apply_patch, patch_changes, undo_patch
 from ._project.project import Project, Status
 from ._project.starting import start_project
+from ._project.tables import Term
 
 __all__ = [
+    "About",
     "Alphabet",
     "Cache",
     "Catalog",
@@ -37,6 +39,7 @@ __all__ = [
     "Project",
     "Spares",
     "Status",
+    "Term",
     "applied_patches",
     "apply_patch",
     "export_messages",

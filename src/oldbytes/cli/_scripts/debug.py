@@ -21,9 +21,8 @@ from oldbytes.core import (
     unix_lines,
     warn,
 )
-from oldbytes.debug import Debugger, Prompt, Scripted, Setup
+from oldbytes.debug import Debugger, Prompt, Recording, Scripted, Setup
 from oldbytes.debug._history.dumps import game_of, read_run
-from oldbytes.debug._history.recordings import Recording
 from oldbytes.debug._runs.scripted import MAX_STEPS, in_turn
 from oldbytes.plugin.commands import PATH, Opener, command, opens_files
 

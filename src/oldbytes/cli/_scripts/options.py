@@ -10,9 +10,8 @@ import click
 from click.core import ParameterSource
 
 from oldbytes.core import InvalidValueError, NotFoundError, Problem, UnsupportedError, Workspace, plural, warn
-from oldbytes.debug import Debugger, Scripted, Setup
-from oldbytes.debug._history.dumps import Dump, game_of, is_saved_run, read_run
-from oldbytes.debug._history.recordings import Recording
+from oldbytes.debug import Debugger, Dump, Recording, Scripted, Setup
+from oldbytes.debug._history.dumps import game_of, is_saved_run, read_run
 from oldbytes.debug._machine.opening import AnyMachine
 from oldbytes.debug._machine.user_input import parse_assignments, parse_click, unquoted
 from oldbytes.debug._runs.scripted import MAX_STEPS

@@ -42,6 +42,8 @@ class SavedState:
 
 @dataclass
 class Dump:
+    """A run as it was at one moment, with enough of its past to step back."""
+
     cause: str
     """A fault's code, a check's label, or ``request``."""
     message: str

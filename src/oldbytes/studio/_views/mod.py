@@ -30,9 +30,9 @@ from oldbytes.core import (
 from oldbytes.core._model.diff import diff
 from oldbytes.core._storage.backups import first_backups
 from oldbytes.core._storage.sources import same_bytes
-from oldbytes.translate import applied_patches, undo_patch
+from oldbytes.translate import About, applied_patches, undo_patch
 from oldbytes.translate._patches.making import patch_of_folder
-from oldbytes.translate._patches.patch_file import About, Patch
+from oldbytes.translate._patches.patch_file import Patch
 from oldbytes.translate._patches.patching import apply_loaded
 from oldbytes.translate._patches.undo_records import added_by_patches, read_records
 

@@ -6,14 +6,13 @@ from pathlib import Path, PurePosixPath
 from typing import Literal
 
 from oldbytes.core import Document, Error, Message, NotFoundError, read_file
-from oldbytes.translate import Entry, Status
+from oldbytes.translate import Entry, Status, Term
 from oldbytes.translate._entries import entry_of
 from oldbytes.translate._exchange.files import parsed, updated
 from oldbytes.translate._folding import folded
 from oldbytes.translate._originals import Originals, originals_of
 from oldbytes.translate._project.settings import FileFormat
 from oldbytes.translate._project.sharing import compare_sheet, rows_to_send, taken_over
-from oldbytes.translate._project.tables import Term
 
 from ..._wire import Json
 from . import projects

@@ -151,6 +151,17 @@ def test_setting_a_flag_or_a_tag_brings_its_field_along():
     assert document.get() == {"kind": 1, "named": True, "body": [1, 2], "name": ""}
 
 
+@pytest.mark.filterwarnings("error")
+def test_a_tag_can_leave_the_default_case_without_a_warning():
+    class Thing(Record):
+        kind: u8
+        body: Annotated[bytes | int, Switch(this.kind, {1: Annotated[bytes, Bytes(2)]}, default=u8)]
+
+    document = document_of(Thing, b"\0\7")
+    document.set("kind", 1)
+    assert document.data == b"\1\0\0"
+
+
 def test_values_in_decoded_data_have_a_stream_and_can_be_set():
     class Packed(Record):
         entry: Annotated[Entry, Transform(Zlib())]

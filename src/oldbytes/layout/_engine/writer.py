@@ -231,10 +231,15 @@ class Writer:
     ) -> None:
         """Have ``term``, evaluated at the position ``at``, come to ``wanted``. `Solver` has ``polite``."""
         writing, here = self.writing, (self, len(self.out) if at is None else at)
-        if polite and writing.adapt and writing.fast:
-            raise DeclinedError  # Only the plain writer adapts.
+        if polite:
+            self.decline_if_adapting()
         demand = Demand(tuple(writing.trail), scope, here, term, wanted, meaning, polite)
         writing.when_known(demand.trail, partial(writing.meet, demand))
+
+    def decline_if_adapting(self) -> None:
+        """Generated code stops where a value disagrees with its flag or tag: only the plain writer adapts."""
+        if self.writing.adapt and self.writing.fast:
+            raise DeclinedError
 
     def patch(self, start: int, end: int, data: bytes) -> None:
         if self.out[start:end] == data:

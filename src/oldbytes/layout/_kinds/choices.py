@@ -165,6 +165,7 @@ class Choice(Passage):
             return position
         if position >= 0 and self.kinds[position].accepts(value):
             return position
+        writer.decline_if_adapting()
         for position, (key, case) in enumerate(self.cases.items()):
             if case.accepts(value):
                 while isinstance(key, tuple | range):

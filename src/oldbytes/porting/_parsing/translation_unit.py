@@ -137,7 +137,7 @@ class _Layouts:
         yield from map(wording.assertion, final.assertions)
         if doubts.errors and self._answer.structs:
             first = doubts.errors[0]
-            message = f"{first.text}; it touches no layout that is given, nor does any other error"
+            message = f"{first.text}; neither this nor any other error affects the layouts shown"
             yield wording.problem(first, "note", "c-elsewhere", message)
 
     def _by_own_rules(self, names: Names, sound: list[str], doubts: Doubts) -> tuple[_Settled, Doubts]:

@@ -84,3 +84,11 @@ def test_the_struct_style_goes_beside_the_original_header(cli, layout, program, 
         "int main(void) { PortableEntry e; uint8_t at[6] = {0, 7}; entry_load(&e, at); return e.at.x != 7; }"
     )
     compile_and_run(program("gcc"), tmp_path, "both.c", f'#include "game.h"\n#include "entry.h"\n{main}')
+
+
+def test_a_kaitai_description_has_accessors_too(cli, tmp_path):
+    ksy = tmp_path / "point.ksy"
+    ksy.write_text("meta: {id: point, endian: be}\nseq: [{id: x, type: u2}, {id: y, type: u2}]\n", "utf-8")
+    header = cli("c", "accessors", ksy).stdout
+    assert "point_get_y(const uint8_t *data) {\n    return oldbytes_read_be16(data + 2);" in header
+    assert "little-endian" not in header

@@ -244,7 +244,7 @@ def accessors_command(
     """Print a C header that reads and writes records on any machine, at any address.
 
     A built-in record is named by its module, as in oldbytes.games.dungeon_master:Teleporter.
-    The name of a list or a dict of records stands for all of them.
+    The name of a list or a dict of records stands for all of them, and FILE.ksy for all its types.
     """
     header = accessor_header(
         *map(load_records, records),

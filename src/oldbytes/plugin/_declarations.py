@@ -51,6 +51,9 @@ def load_record(reference: str) -> type[Record]:
 
 def load_records(reference: str) -> dict[str, type[Record]]:
     """One record, or all those of a list or a dict, by name. A dict's keys name them, if they are text."""
+    if _is_description(reference):
+        record = load_record(reference)
+        return {record.__name__: record}
     place, name = _split(reference)
     with located(file=place):
         module = _load(place)

@@ -53,7 +53,7 @@ from ._model.types import Type, Value, to_json
 from ._model.workspace import Workspace
 from ._problems import Problem, Severity
 from ._reporting import listening, track, warn
-from ._storage.builds import Build, build_file
+from ._storage.builds import Build
 from ._storage.file_names import NamePool, check_relative, fold_name, natural_order
 from ._storage.inflate import inflate
 from ._storage.locks import try_lock
@@ -137,7 +137,6 @@ __all__ = [
     "allowing",
     "bind_arguments",
     "brief",
-    "build_file",
     "cached",
     "cell_integer",
     "chain_paths",

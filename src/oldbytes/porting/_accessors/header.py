@@ -85,8 +85,8 @@ def _sections(infos: dict[type[Record], RecordInfo], writer: Writer) -> Iterator
             yield _section(enum.__name__, [_enumerators(enum, writer)])
     for record, info in fixed.items():
         # Every field may pin another order than its record's, as those of a Kaitai description do.
-        orders = {field.endian for field in info.fields if field.endian} or {info.endian}
-        order = f", {info.endian}-endian" if info.endian and info.endian in orders else ""
+        orders = {field.endian for field in info.fields if field.endian}
+        order = f", {info.endian}-endian" if info.endian and (info.endian in orders or not orders) else ""
         title = comment(f"{info.name}: {spell_bits(8 * (info.size_bytes or 0))}{order}")
         yield f"{title}\n{_section(info.name, list(writer.record(record, info)))}"
 

@@ -222,7 +222,10 @@ def _resolver(cls: type, frame: Any, own: Declared, later: Mapping[str, type]) -
 
 
 class Record(Values, metaclass=RecordType):
-    """Subclass this and annotate its fields; docs/reference/layouts.md lists the class keywords and specs."""
+    """The base of a declared format: subclass it, and annotate its fields.
+
+    docs/reference/layouts.md lists the class keywords and specs.
+    """
 
     __slots__ = ()
     _is_view_: ClassVar[bool] = False

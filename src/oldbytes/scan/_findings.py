@@ -17,7 +17,10 @@ CHUNK_BYTES = 1 << 18
 
 @dataclass(frozen=True, slots=True)
 class Finding:
-    """``what`` is the guess, and ``evidence`` the reason for it. ``facts`` has its numbers, for programs."""
+    """Something that `scan` found in a file.
+
+    ``what`` is the guess, and ``evidence`` the reason for it. ``facts`` has its numbers, for programs.
+    """
 
     kind: Kind
     offset: int

@@ -83,7 +83,7 @@ def operation(method: Callable[Concatenate[D, P], None]) -> Callable[Concatenate
 
 
 class Document:
-    """A lazy tree of nodes over some bytes.
+    """An open file or member, as a tree of nodes that is read on demand.
 
     The bytes are the only state. A format overrides `describe`, and usually `summary` and `check`;
     it edits by calling `splice` or `replace`, and gets undo, saving and the journal from that.

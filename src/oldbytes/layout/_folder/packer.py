@@ -69,7 +69,7 @@ def layout_format(record: type[Record], *, offset: int = 0, endian: ByteOrder | 
 
 
 class LayoutPacker:
-    """Packs with the declaration that ``unpack`` stored, unless it is given ``record``."""
+    """The packer for a layout: that of ``record``, or else the one that ``unpack`` stored."""
 
     def __init__(self, record: type[Record] | None = None) -> None:
         self._record = record

@@ -4,6 +4,7 @@ import gettext
 
 import polib
 import pytest
+from PIL import ImageFont
 
 import oldbytes
 from oldbytes.core import Error, listening
@@ -155,6 +156,14 @@ def test_a_project_gives_the_game_a_new_alphabet(cli, game, tmp_path):
         greek, english = (workspace.document(f"RESOURCE/FNT_STD{each}.RES") for each in ("_88597", ""))
         assert greek.missing_letters(king) == ""
         assert greek.member(0).picture() == english.member(0).picture()
+
+
+def test_a_projects_font_need_not_have_the_letters_that_the_games_fonts_have(cli, game, tmp_path):
+    (font := tmp_path / "ascii.ttf").write_bytes(
+        ImageFont.load_default(10).font_bytes
+    )  # No é, as in Béckwater.
+    cli("text", "init", game, tmp_path / "work", "--language", "es", "--font", font)
+    assert cli("text", "status", tmp_path / "work", "--json").json["problems"] == []
 
 
 def test_the_real_games_polish_catalogue_knows_our_keys(debian_game):

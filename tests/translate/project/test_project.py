@@ -54,10 +54,12 @@ def edit(name, old, new):
 def test_a_build_that_would_garble_what_is_untranslated_is_refused(cli):
     cli("text", "init", "game", "work", "--language", "de")
     fill("work", {FOG: "Nebel über dem Kai."})
+    assert codes(cli("text", "status", "work", "--json", status=1)) == [("garbled", None)]
     assert codes(cli("text", "build", "work", "-o", "out", "--json", status=2)) == [("garbled", None)]
     assert not Path("out").exists()
     cli("text", "build", "work", "-o", "out", "--allow", "garbled")
     edit("work/oldbytes.toml", "allow = []", 'allow = ["garbled"]')
+    cli("text", "status", "work")
     cli("text", "build", "work", "-o", "out")
     assert texts("out")[FOG] == "Nebel über dem Kai."
 

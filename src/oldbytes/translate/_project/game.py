@@ -161,14 +161,18 @@ class Game:
         speaker = self._old_speakers.get(message.speaker, message.speaker)
         return replace(message, text=sources.get(message.id, message.text), speaker=speaker)
 
+    def put_texts(self, texts: Mapping[str, str]) -> None:
+        """Edit the workspace, for good."""
+        self.catalog.translate(self.originals.sources | dict(texts), check=False)
+
     def translate(self, texts: Mapping[str, str]) -> list[str]:
-        """Edit the workspace, for good. Gives the font's advice for players, if there is one."""
+        """`put_texts`, and add the font that they need. Gives its advice for players, if there is one."""
         files = {
             file.document.file[: file.document.file.rfind("/") + 1]: file
             for file in self.catalog.files
             if file.alphabet
         }
-        self.catalog.translate(self.originals.sources | dict(texts), check=False)
+        self.put_texts(texts)
         if not (self.in_font and self.catalog.spelling.stand_ins):
             return []
         return [self._add_font(folder, file) for folder, file in files.items()]

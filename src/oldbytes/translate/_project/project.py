@@ -18,11 +18,13 @@ from oldbytes.core import (
     Message,
     NotFoundError,
     Problem,
+    RefusedError,
     abridged,
     allowing,
     listening,
     plural,
     read_file,
+    refuse,
     write_file,
 )
 from oldbytes.core._storage.sources import stamp_of
@@ -53,6 +55,7 @@ OWN_FONT = "font.ttf"
 _ADVICE = {
     r"use --allow (\S+)": r"allow \1 in the project's settings",
     r"use --transform \w+$|no transform suits all.*": "give the project a font that has it, or a substitute",
+    r"use a project with a font": "give the project a font",
     r"use --prefer first or last": "set prefer in the project's settings",
     r"(import with|use) --rlbabel": "set rlbabel in the project's options",
     r"as in --window (\S+)": "as in window = '\\1' in the project's options",
@@ -330,7 +333,8 @@ class Project:
         if missing := [id for id in messages if id not in self._sheets.by_id]:
             reason = f"text/ has no row for {plural(len(missing), 'message')}; update the project"
             yield Problem("missing-rows", "warning", reason, where=missing[0])
-        if game.in_font:
+        # A game with bitmap fonts takes only the letters that those lack, and says itself if one is missing.
+        if game.in_font and game.catalog.alphabets:
             texts = (chosen[id].translation if id in chosen else each.text for id, each in messages.items())
             lacking = set("".join(texts)) - game.in_font - self.settings.substitutes.keys()
             if lacking := {character for character in lacking if not character.isspace()}:
@@ -347,11 +351,24 @@ class Project:
         return Status(found.problems, found.progress, len(game.doubtful) - len(game.decisions))
 
     def status(self) -> Status:
-        """Check everything, and change nothing."""
+        """Check everything that a build would, and change nothing."""
         self.refresh()
         game = self._copy()
         with closing(game.workspace):
-            return self._status(game, self._review(game))
+            found = self._review(game)
+            refusals = () if found.has_errors else self._refusals(game, found.chosen)
+            return replace(self._status(game, found), problems=[*found.problems, *refusals])
+
+    def _refusals(self, game: Game, chosen: Mapping[str, Entry]) -> list[Problem]:
+        """What shows only once sound rows are in the game, such as the harm to untranslated lines."""
+        try:
+            with listening(lambda problem: None), allowing(self.settings.allow):
+                game.put_texts({id: entry.translation for id, entry in chosen.items()})
+                refuse(*game.workspace.hazards())
+        except InvalidValueError as error:
+            problems = error.problems if isinstance(error, RefusedError) else [Problem.from_error(error)]
+            return list(map(self._worded, problems))
+        return []
 
     def build(
         self,

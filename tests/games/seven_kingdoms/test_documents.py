@@ -175,6 +175,45 @@ def test_a_row_can_bring_its_picture(cli, game, sample, larger):
     assert cli("check", game, "--json").json["problems"] == []
 
 
+def differences(sample, workspace):
+    return [(each.where, each.kind) for each in oldbytes.diff(sample, workspace)]
+
+
+def test_diff_does_not_list_the_entries_that_a_new_one_pushes_along(sample, larger):
+    workspace = oldbytes.open(sample)
+    workspace.document(BUTTONS).add_entry("AXE", larger[0].read_bytes(), 0)
+    assert differences(sample, workspace) == [("index[0]", "added"), ("AXE", "added")]
+
+
+def test_diff_lists_another_tables_row_numbers_only_if_nothing_else_differs(sample):
+    workspace = oldbytes.open(sample)
+    frames = workspace.document(SET).member("SFRAME")
+    frames.add_row({"SPRITE": "KNIGHT", "ACTION": "M", "DIR": "N", "FRAME": 5, "FILENAME": "M-N-1"})
+    assert differences(sample, workspace) == [("SFRAME.rows[4]", "added")]
+
+    workspace = oldbytes.open(sample)
+    cell = workspace.document(SET)["SACTION.rows[1].FIRSTFRAME"]
+    data = bytearray(bytes(workspace.source(SET)))
+    data[data.index(cell.document.data) + cell.locations[0].stop - 1] += 1
+    workspace.document(SET).replace(bytes(data))
+    assert differences(sample, workspace) == [("SACTION.rows[1].FIRSTFRAME", "changed")]
+
+
+def test_diff_speaks_of_a_fonts_glyphs(sample):
+    workspace = oldbytes.open(sample)
+    font = workspace.document("RESOURCE/FNT_STD.RES")
+    e = to_png(font.member("101_e").picture())
+    font.add_glyph("é", e)
+    font.add_glyph("c", e, y_offset=1)
+    font.remove_glyph(65)
+    assert differences(sample, workspace) == [
+        ('["065_A"]', "removed"),
+        ('["099_c"]', "changed"),
+        ("glyphs[66].y_offset", "changed"),
+        ('["233"]', "added"),
+    ]
+
+
 def test_a_font_renders_and_takes_new_glyphs(game, larger):
     workspace = oldbytes.open(game / "RESOURCE/FNT_STD.RES")
     font = workspace.document()

@@ -115,6 +115,13 @@ class _Comparison:
                 for difference in self._fields(old, new, path):
                     found = True
                     yield difference
+                # Values that are worked out from others are listed only if nothing else in the file differs.
+                if not found and not self.with_derived:
+                    for difference in replace(self, with_derived=True)._fields(old, new, path):
+                        found = True
+                        if new.holder:
+                            break
+                        yield difference
         except Error as error:
             found, reason = False, f" ({error})"
         if not found:
@@ -123,17 +130,11 @@ class _Comparison:
             )
 
     def _fields(self, old: Document, new: Document, path: str) -> Iterator[Difference]:
-        """Values that are worked out from others are listed only if nothing else differs."""
         if (own := old.ability(HasDifferences)) and old.format.name == new.format.name:
             for each in own.differences(new):  # type: ignore[arg-type]
                 yield replace(each, file=self.file, where=chain_paths(path, each.where))
-            return
-        for with_derived in (False, True):
-            found = replace(self, with_derived=with_derived).nodes(old.root, new.root, path)
-            if first := next(found, None):
-                yield first
-                yield from found
-                return
+        else:
+            yield from self.nodes(old.root, new.root, path)
 
     def nodes(self, old: Node, new: Node, base: str) -> Iterator[Difference]:
         if old.part.placement and new.part.placement and not self.with_derived:

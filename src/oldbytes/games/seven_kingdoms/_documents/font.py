@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import Annotated
+from typing import Annotated, Self
 
 from oldbytes.core import (
+    Difference,
     Format,
     InvalidValueError,
     Member,
@@ -14,6 +15,7 @@ from oldbytes.core import (
     Problem,
     Transaction,
     Type,
+    join_path,
     located,
     operation,
     warn,
@@ -68,6 +70,23 @@ class FontDocument(Decoded[Font]):
 
     def member_format(self, holder: Node) -> Format | None:
         return formats.BITMAP
+
+    def differences(self, newer: Self) -> Iterator[Difference]:
+        """By glyph, since the file has a slot for every code between the first glyph and the last."""
+        for name in ("max_width", "max_height", "line_height"):
+            if self.get(name) != newer.get(name):
+                yield Difference("", name, "changed", self.get(name), newer.get(name))
+        before, after = self.content.glyphs, newer.content.glyphs
+        for code in sorted(before.keys() | after.keys()):
+            old, new, where = before.get(code), after.get(code), join_path("", glyph_name(code))
+            if old is None or new is None:
+                yield Difference("", where, "added" if old is None else "removed")
+                continue
+            if old.bitmap != new.bitmap:
+                yield Difference("", where, "changed", detail="repainted")
+            if old.y_offset != new.y_offset:
+                slot = f"glyphs[{code - newer.content.codes[0]}].y_offset"
+                yield Difference("", slot, "changed", old.y_offset, new.y_offset)
 
     def render_text(self, text: str) -> Picture:
         line = self.content.render(text.encode(font_encoding(self.file), "replace"), self.file)

@@ -154,7 +154,10 @@ def main():
     if not (options.blind or options.list):
         import atheris
 
-        instrumenting = atheris.instrument_imports(include=["oldbytes"], enable_loader_override=False)
+        # atheris never frees some results of comparing NumPy arrays, and a scan makes megabytes of them.
+        instrumenting = atheris.instrument_imports(
+            include=["oldbytes"], exclude=["oldbytes.scan"], enable_loader_override=False
+        )
     with instrumenting:
         from fuzz.targets import TARGETS
 

@@ -1,5 +1,6 @@
 """Mistakes fail when the class is defined; and the ways in which a class can be defined."""
 
+import gc
 import linecache
 import subprocess
 import sys
@@ -191,6 +192,9 @@ def test_code_is_generated_on_first_use_and_can_be_shown():
     record.parse(b"\0")
     file = record._layout_.generated[None].__code__.co_filename
     assert linecache.getline(file, 1).startswith("def generated(")
+    del record
+    gc.collect()
+    assert not linecache.getline(file, 1)
 
 
 def test_importing_loads_no_heavy_library():

@@ -6,6 +6,7 @@ import itertools
 import linecache
 import re
 import struct
+import weakref
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -218,6 +219,7 @@ class Code:
         linecache.cache[file] = (len(source), None, source.splitlines(keepends=True), file)
         exec(compile(source, file, "exec"), self.names)
         function = self.names["generated"]
+        weakref.finalize(function, linecache.cache.pop, file, None)
         function.uses = used
         return function
 

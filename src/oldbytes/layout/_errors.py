@@ -4,6 +4,8 @@ from collections.abc import Iterable
 
 from oldbytes.core import Error, FormatError, InvalidValueError
 
+TOO_DEEP = "records are nested deeper than Python can follow"
+
 
 class DeclarationError(Error, TypeError):
     """A mistake in a record's declaration."""

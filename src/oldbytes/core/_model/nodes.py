@@ -199,13 +199,18 @@ class Node:
             paths = [member.path for member in archive.members() if member.name == step.key]
             if len(paths) > 1:
                 raise self._ambiguous(step.key, paths)
-            if paths:
+            if paths and self._has_first_step(paths[0]):
                 return self[paths[0]]
         if len(fields) > 1:
             raise self._ambiguous(step.key, [join_path(self.path, position) for position in fields])
         if not fields:
             raise self.error or self._missing(step.key, archive)
         return self._child(fields[0])
+
+    def _has_first_step(self, path: str) -> bool:
+        """In a damaged file, a member may lie in a field that comes after the fault."""
+        key = parse_path(path)[0].key
+        return isinstance(key, int) or bool(self.part.find(key))
 
     def _at(self, position: int) -> Node:
         count = len(self.part.children)

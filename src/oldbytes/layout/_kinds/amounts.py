@@ -52,6 +52,11 @@ class Amount:
             return self.term.value * self.scale
         return None
 
+    @property
+    def fixed(self) -> int | None:
+        """A constant size or count. One that no file could have is left to fail when it is read."""
+        return self.constant if 0 <= (self.constant or 0) < 1 << 40 else None
+
     @cached_property
     def own_field(self) -> str | None:
         """The name of the field, if the amount is simply one of its own record's."""

@@ -166,7 +166,7 @@ class Sized(Frame):
     amount: Amount
 
     def __post_init__(self) -> None:
-        self.size = self.amount.constant
+        self.size = self.amount.fixed
 
     @property
     def least_size(self) -> int:
@@ -241,7 +241,7 @@ class Delimited(Frame):
 
     def __post_init__(self) -> None:
         assert self.amount is None or self.amount.prefix is None
-        self.size = self.amount.constant if self.amount else None
+        self.size = self.amount.fixed if self.amount else None
         self.fills = self.amount is not None or self.to_end
 
     @property

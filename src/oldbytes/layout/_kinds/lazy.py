@@ -13,7 +13,7 @@ from .._codegen.source import NOTHING
 from .._codegen.writing import WriteCode
 from .._engine.reader import Reader, Reading
 from .._engine.writer import Writer
-from .._errors import EvaluationError, path_text
+from .._errors import TOO_DEEP, EvaluationError, path_text
 from .._expr.scope import Scope
 from .base import Trait, Transparent
 from .pointers import Pointed, refuse_cycle
@@ -74,9 +74,7 @@ class Later:
         try:
             return self._attempt(fast=False)
         except RecursionError:
-            raise LimitError(
-                "records are nested deeper than Python can follow", where=self._kind.name
-            ) from None
+            raise LimitError(TOO_DEEP, where=self._kind.name) from None
 
     def _attempt(self, *, fast: bool) -> tuple[Any, Any]:
         old, inner = self._reader, self._kind.inner

@@ -128,7 +128,7 @@ class Array(Items):
 
     @property
     def fixed_length(self) -> int | None:
-        return self.count.constant if self.count else None
+        return self.count.fixed if self.count else None
 
     @property
     def table(self) -> Path | None:
@@ -140,7 +140,7 @@ class Array(Items):
     @property
     def stride(self) -> int | None:
         """The bytes from one item to the next, if any item can be found without reading the others."""
-        return None if self.looks_at_items else self.item.size
+        return None if self.looks_at_items or (self.to_end and not self.item.size) else self.item.size
 
     @property
     def least_size(self) -> int:

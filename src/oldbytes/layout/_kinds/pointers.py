@@ -236,11 +236,10 @@ class Pointed(Elsewhere):
         piece = Piece(writer, home, self, scope, memo)
         if self._offset_field and writer.writing.fast:
             return piece
-        guess = (
-            (old.offset or 0) // self.offset.scale
-            if piece.old or isinstance(piece.home, BorrowedStream)
-            else 0
-        )
+        guess = 0
+        if piece.old or isinstance(piece.home, BorrowedStream):
+            # An unpacked folder keeps only the place.
+            guess = (old.offset or old.start * (self.anchor is STREAM_START)) // self.offset.scale
         piece.pledge = Pledge(self.offset, writer, scope, old.prefix, guess)
         return piece
 

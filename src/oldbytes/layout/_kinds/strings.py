@@ -33,7 +33,7 @@ class Blob(Kind):
     is_raw = True
 
     def __post_init__(self) -> None:
-        self.size = self.amount.constant if self.amount else None
+        self.size = self.amount.fixed if self.amount else None
         self.keeps = self.or_end or (self.amount is not None and self.amount.keeps)
         self.value_class = bytes
 

@@ -14,7 +14,7 @@ from oldbytes.core import Error, LimitError, Problem, Source, limits
 from .._engine.reader import Data, Files, Reader, Windowed
 from .._engine.remainder import Remainder
 from .._engine.writer import OutputStream, Writer, Writing
-from .._errors import BuildError, DeclarationError, DeclinedError
+from .._errors import TOO_DEEP, BuildError, DeclarationError, DeclinedError
 from .._expr.scope import ByteOrder, Scope
 from .._expr.terms import Constant
 from .._kinds.base import Trait
@@ -23,7 +23,6 @@ from .plan import Plan
 from .records import Nested, as_record
 
 _MOST_PASSES = 64
-_TOO_DEEP = "records are nested deeper than Python can follow"
 
 
 @contextlib.contextmanager
@@ -144,7 +143,7 @@ def _fast_or_plainly(attempt: Any, fast: bool, layout: Layout) -> Any:
         try:
             result = attempt(fast=False)
         except RecursionError:
-            raise LimitError(_TOO_DEEP, where=layout.name) from None
+            raise LimitError(TOO_DEEP, where=layout.name) from None
     if failure is not None:
         message = f"the code generated for {layout.name} failed needlessly ({failure}); please report this"
         warnings.warn(message, RuntimeWarning, stacklevel=2)

@@ -12,10 +12,10 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from oldbytes.core import Error, uncovered
+from oldbytes.core import Error, LimitError, uncovered
 
 from .._engine.reader import Budget, InputStream, Reader
-from .._errors import EvaluationError
+from .._errors import TOO_DEEP, EvaluationError
 from .._expr.scope import WHOLE_RECORD, Scope, Span
 from .._kinds.base import ABSENT, Kind, Passage, Trait
 from .._kinds.frames import Frame
@@ -329,6 +329,8 @@ class RecordBody(Body, of=Nested):
             entry = next(self._scan, None)
         except Error as error:
             entry, self._failure = None, error
+        except RecursionError:
+            entry, self._failure = None, LimitError(TOO_DEEP, where=self.kind.layout.name)
         if entry is not None:
             self.entries.append(entry)
         return entry is not None

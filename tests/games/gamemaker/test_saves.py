@@ -109,6 +109,9 @@ def test_the_general_commands(cli, file, names, wrap):
     cli("set", path, "bag[0].name", "a far longer name", *LAYOUT)
     edited = unwrap(path.read_bytes())
     assert (edited.content, edited.wrappings) == (written(gold=77, first="a far longer name"), names)
+    cli("set", path, "bag[0].name", "string", *LAYOUT)  # It needs less padding than "rope".
+    differences = cli("diff", original, path, *LAYOUT, "--json", status=1).json["differences"]
+    assert [each["where"] for each in differences] == ["gold", "bag[0].name"]
 
 
 def test_lists_change_and_undo_restores_the_very_bytes(file, wrapping):

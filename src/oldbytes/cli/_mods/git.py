@@ -31,8 +31,11 @@ def _setup(folder: Path, out: Output) -> None:
     lines = decode_text(old).splitlines()
     added = [line for pattern in _PATTERNS if (line := f"{pattern} merge=oldbytes") not in lines]
     if added:
-        write_file(attributes, "\n".join([*lines, *added, ""]).encode(), backup=False, replaces=old)
-    out.done(f"Git now merges {folder} by row and cell.{f' Commit {attributes}.' * bool(added)}")
+        # In git the last line that matches wins, so ours go before any that choose another way to merge.
+        at = next((number for number, line in enumerate(lines) if "merge=" in line), len(lines))
+        lines[at:at] = added
+        write_file(attributes, "\n".join([*lines, ""]).encode(), backup=False, replaces=old)
+    out.done(f"Git now merges tables by row and cell.{f' Commit {attributes}.' * bool(added)}")
 
 
 def _configure(folder: Path, key: str, value: str) -> None:

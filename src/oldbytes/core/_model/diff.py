@@ -152,7 +152,9 @@ class _Comparison:
             raise error
         pairs = self._pairs(old.part, new.part)
         for was, now in pairs:
-            if (was is None or before[was].inherited) and (now is None or after[now].inherited):
+            if (was is None or self._is_implied(before[was])) and (
+                now is None or self._is_implied(after[now])
+            ):
                 continue
             if was is not None and now is not None:
                 yield from self.nodes(old.children[was], new.children[now], base)
@@ -162,6 +164,14 @@ class _Comparison:
             elif now is not None:
                 node = new.children[now]
                 yield Difference(self.file, _place(base, node), "added", new=_brief(node))
+
+    def _is_implied(self, part: Part) -> bool:
+        """Whether it is inherited, or a few zeros of padding, which follow from the sizes around them."""
+        if part.inherited:
+            return True
+        if self.with_derived or part.type.kind != "gap":
+            return False
+        return len(content := part.content()) <= _SHOWN_BYTES and not any(bytes(content))
 
     def _pairs(self, old: Part, new: Part) -> "_Pairs":
         """The positions of the children that may differ."""

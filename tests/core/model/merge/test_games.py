@@ -258,6 +258,15 @@ def test_whole_files_come_and_go(cli, tmp_path, tree):
     )
 
 
+def test_git_setup_keeps_a_files_own_way_to_merge(cli, program, sample, tmp_path):
+    cli("text", "init", sample / "reallive", work := tmp_path / "work", "--language", "en", "--format", "csv")
+    git = [program("git"), "-C", work]
+    subprocess.run([*git, "init", "-q"], check=True)
+    cli("git", "setup", work)
+    said = subprocess.check_output([*git, "check-attr", "merge", "characters.csv", "text/SEEN0001.csv"])
+    assert [line.split()[-1] for line in said.splitlines()] == [b"union", b"oldbytes"]
+
+
 def test_git_merges_neighbouring_rows_through_the_driver(cli, program, sample, tmp_path, monkeypatch):
     oldbytes.unpack(sample / "seven-kingdoms" / SET, work := tmp_path / "my work")
     monkeypatch.chdir(work)

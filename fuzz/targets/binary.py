@@ -21,8 +21,11 @@ def alone(make_files, beside=dict):
 
 
 def scenario_code(name, code, scratch):
-    body = replace(samples.scenarios()[name], data=code).to_body()
-    examine({name: body}, name, scratch)
+    scenario = replace(samples.scenarios()[name], data=code)
+    with refusable():
+        again = assemble(disassemble(scenario)).scenario
+        assert again == scenario, "disassembling and assembling changed the scenario"
+    examine({name: scenario.to_body()}, name, scratch)
 
 
 def scenario_archive(name, content, scratch):
@@ -91,12 +94,6 @@ def packets(name, stream, scratch):
         gamemaker.decode_datagram(stream)
 
 
-def disassembly(name, code, scratch):
-    scenario = replace(samples.scenarios()[name], data=code)
-    text = disassemble(scenario)
-    assert assemble(text).scenario == scenario, "disassembling and assembling changed the scenario"
-
-
 def _actor_files():
     return {name: data for name, data in samples.game("actors").items() if name.endswith(".xml")}
 
@@ -115,9 +112,7 @@ TARGETS = {
     "dungeon": alone(samples.dungeon_files),
     "scenario": alone(samples.scenario_bodies),
     "scenario-code": Target(_codes, scenario_code),
-    "scenario-disassembly": Target(_codes, disassembly),
     "scenario-archive": Target(_archive_seeds, scenario_archive),
-    "gameexe": alone(lambda: {"Gameexe.ini": samples.game("reallive")["Gameexe.ini"]}),
     "layout": Target(lambda: {name: data for name, (_, data) in samples.declared().items()}, declared),
     "gamemaker-save": alone(_saves),
     "gamemaker-content": Target(_save_contents, save_content),

@@ -39,12 +39,6 @@ def agree(record, data):
     return not isinstance(plain, str)
 
 
-def data_of(name, content, scratch):
-    record = SAMPLES[name][0]
-    agree(record, content)
-    record.parse(content)
-
-
 def picker(content):
     """Each byte makes one choice in a declaration."""
     numbers = iter(content)
@@ -129,7 +123,6 @@ def _each(make):
 
 
 TARGETS = {
-    "layout-data": Target(_each(lambda name: SAMPLES[name][1]), data_of),
     "layout-wild": Target(choices, wild),
     "layout-declaration": Target(
         _each(lambda name: json.dumps(dump_declaration(SAMPLES[name][0]._layout_)).encode()), declared

@@ -1,8 +1,8 @@
-"""RealLive's settings and its search for a key: no workspace and no files, so that many inputs are tried."""
+"""RealLive's settings and its search for a key."""
 
 from dataclasses import replace
 
-from fuzz.harness import Target
+from fuzz.harness import Target, refusable
 from oldbytes.games.reallive._archive.key_search import find_key, fits
 from oldbytes.games.reallive._archive.keys import Key
 from oldbytes.games.reallive._gameexe import Gameexe
@@ -12,12 +12,18 @@ from oldbytes.games.reallive._text.word_wrap import lay_out
 from oldbytes.games.reallive._transforms import Transform
 
 from . import samples
+from .examining import examine
+from .running import play
 from .translating import CODED
 
 _KEY = "3ca1f05e97d2084b6e11c5b8297fe463"
 
 
 def settings(name, data, scratch):
+    with refusable():
+        examine({"Gameexe.ini": data}, "Gameexe.ini", scratch)
+    with refusable():
+        play({"Gameexe.ini": data})
     gameexe = Gameexe(data)
     window = chosen_window({}, gameexe)
     if window:
@@ -34,6 +40,7 @@ def _settings_seeds():
     lines = samples.game("reallive")["Gameexe.ini"].splitlines(keepends=True)
     window = b"".join(line for line in lines if line.startswith((b"#NAME", b"#WINDOW.000.MOJI")))
     return {
+        "Gameexe.ini": b"".join(lines),
         "window": window,
         "odd": '#CAPTION = "表; a"\r#DSTRACK=1-99-0="a"="b";c\n#SYSCOM.5=U:'.encode("cp932"),
     }

@@ -23,7 +23,7 @@ _CHOICES = [0, 1, 0, 0]
 _ARGUMENTS = {"i": "1", "s": '"ab"', "I": "intA[1]", "S": "strS[1]", "t": "{0, intA[2]}", "*": "2"}
 
 
-def _play(files, *, scene=None, lenient=False):
+def play(files, *, scene=None, lenient=False):
     novel = opened(
         {"Gameexe.ini": samples.game("reallive")["Gameexe.ini"], **samples.scenario_bodies(), **files}
     )
@@ -36,7 +36,7 @@ def _play(files, *, scene=None, lenient=False):
 
 def running_code(seed, code, scratch):
     name, _, mode = seed.partition(":")
-    _play(
+    play(
         {name: replace(samples.scenarios()[name], data=code).to_body()},
         scene=int(name[4:8]),
         lenient=mode == "lenient",
@@ -68,7 +68,7 @@ def _calls():
 
 
 def running_calls(seed, content, scratch):
-    _play(_script(decode_text(content)), lenient=len(content) % 2 == 0)
+    play(_script(decode_text(content)), lenient=len(content) % 2 == 0)
 
 
 def _studio(folder):
@@ -104,9 +104,5 @@ def journal(name, content, scratch):
 TARGETS = {
     "run-code": Target(_codes, running_code),
     "run-calls": Target(_calls, running_calls),
-    "run-gameexe": Target(
-        lambda: {"Gameexe.ini": samples.game("reallive")["Gameexe.ini"]},
-        lambda name, content, scratch: _play({name: content}),
-    ),
     "studio-journal": Target(_journal, journal),
 }

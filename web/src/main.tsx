@@ -3,17 +3,17 @@ import { render } from "preact";
 import { plural } from "./kit";
 import { Mod } from "./mod/mod";
 import { connect, edit, isRefusal, listen } from "./server/connection";
-import { revertAll, save, togglePanel } from "./shell/actions";
+import { revertAll, save, togglePanel } from "./services/actions";
+import { type Offered, offer } from "./services/commands";
+import { showDialog } from "./services/dialog";
+import { guardInput } from "./services/disabled";
+import { notify, report, warn } from "./services/notices";
+import { open, route } from "./services/route";
+import { switchTheme } from "./services/theme";
 import { App } from "./shell/app";
-import { type Offered, offer } from "./shell/commands";
-import { showDialog } from "./shell/dialog";
-import { guardInput } from "./shell/disabled";
-import { notify, report, warn } from "./shell/notices";
 import { Options } from "./shell/options";
 import { Palette, Shortcuts } from "./shell/palette";
 import { check, keepChecking } from "./shell/problems";
-import { open, route } from "./shell/route";
-import { switchTheme } from "./shell/theme";
 
 const COMMANDS: Offered[] = [
   { group: "Edit", title: "Save", keys: "Mod+S", run: () => save() },

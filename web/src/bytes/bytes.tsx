@@ -5,7 +5,7 @@ import { inWords, type Json, Split, useQuery } from "../kit";
 import { request, revision } from "../server/connection";
 import { nameOf } from "../server/documents";
 import type { OpenAsset, PlacedNode } from "../server/types";
-import { route } from "../shell/route";
+import { route } from "../services/route";
 import { Hex } from "./hex";
 import type { Selection } from "./selection";
 import { Tools } from "./tools";

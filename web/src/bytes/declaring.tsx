@@ -6,10 +6,10 @@ import { type Arguments, hex, reasonOf, useOnce } from "../kit";
 import { edit } from "../server/connection";
 import { nameOf } from "../server/documents";
 import type { OpenAsset } from "../server/types";
-import { mayReopen } from "../shell/actions";
-import { closeDialog, Dialog, showDialog } from "../shell/dialog";
-import { notify } from "../shell/notices";
-import { open } from "../shell/route";
+import { mayReopen } from "../services/actions";
+import { closeDialog, Dialog, FormFoot, showDialog } from "../services/dialog";
+import { notify } from "../services/notices";
+import { open } from "../services/route";
 import { byteOrder, type Selection } from "./selection";
 
 const TYPES = "u8 i8 u16 i16 u24 u32 i32 u64 i64 f32 f64 text bytes".split(" ");
@@ -77,19 +77,7 @@ function Form({ asset, method, offset, onMade, more, children }: FormProps) {
           </Field>
           {children}
         </div>
-        {!!error && (
-          <p class="st-dialog-text ob-error" role="alert">
-            {reasonOf(error)}
-          </p>
-        )}
-        <footer>
-          <button type="button" class="ob-button" onClick={closeDialog}>
-            Cancel
-          </button>
-          <button type="submit" class="ob-button ob-primary" aria-disabled={isBusy}>
-            Make it
-          </button>
-        </footer>
+        <FormFoot verb="Make it" error={error} isBusy={isBusy} />
       </form>
     </Dialog>
   );

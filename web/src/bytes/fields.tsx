@@ -15,9 +15,9 @@ import {
 import { request, revision } from "../server/connection";
 import { nameOf } from "../server/documents";
 import type { OpenAsset, PlacedNode } from "../server/types";
-import type { TreeSource } from "../shell/branch";
-import { open, route } from "../shell/route";
-import { Tree } from "../shell/tree";
+import { open, route } from "../services/route";
+import type { TreeSource } from "../tree/branch";
+import { Tree } from "../tree/tree";
 
 /** The tint that a field has here and in the hex view. */
 export function tintOf(position: number, gap: boolean): string {

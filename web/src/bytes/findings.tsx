@@ -5,7 +5,7 @@ import { bytesInWords, Empty, Failure, hex, useOnce, useQuery, useSettled } from
 import { listen, request, revision } from "../server/connection";
 import { nameOf } from "../server/documents";
 import type { OpenAsset } from "../server/types";
-import { open } from "../shell/route";
+import { open } from "../services/route";
 import { declare } from "./declaring";
 import { type Selection, selectBytes } from "./selection";
 

@@ -2,8 +2,8 @@
 import { Search } from "lucide";
 import { useRef } from "preact/hooks";
 import { hex, Icon, plural } from "../kit";
-import { useCommand } from "../shell/commands";
-import { notify } from "../shell/notices";
+import { useCommand } from "../services/commands";
+import { notify } from "../services/notices";
 import { parseOffset, readNumbers } from "./dump";
 import { byteOrder } from "./selection";
 

@@ -4,8 +4,8 @@ import { Empty, Failure, hex, usePages, useQuery, useSize, Virtual, type Virtual
 import { edit, request, revision } from "../server/connection";
 import { nameOf } from "../server/documents";
 import type { OpenAsset, PlacedNode } from "../server/types";
-import { notify } from "../shell/notices";
-import { open, route } from "../shell/route";
+import { notify } from "../services/notices";
+import { open, route } from "../services/route";
 import { type Cell, loadRows } from "./dump";
 import { tintOf } from "./fields";
 import { HexStatus, HexTools } from "./hex-bars";

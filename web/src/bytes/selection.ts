@@ -1,5 +1,5 @@
 import { signal } from "@preact/signals";
-import { open } from "../shell/route";
+import { open } from "../services/route";
 
 /** What is chosen in the hex view. With an `anchor`, it is in the decoded stream around that field. */
 export interface Selection {

@@ -1,7 +1,7 @@
 /** Below the hex view: the field tree, and the tools for finding out what the other bytes are. */
 import { useState } from "preact/hooks";
 import type { OpenAsset, PlacedNode } from "../server/types";
-import { useCommand } from "../shell/commands";
+import { useCommand } from "../services/commands";
 import { AsPicture } from "./as-picture";
 import { askField } from "./declaring";
 import { Fields } from "./fields";

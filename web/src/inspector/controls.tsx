@@ -5,7 +5,7 @@ import { type Asset, IconButton, type Json, refreshed, spell, TextBox, type Type
 import { useLateRefusal } from "../kit/editing";
 import { request } from "../server/connection";
 import { nameOf } from "../server/documents";
-import { open } from "../shell/route";
+import { open } from "../services/route";
 import { type Offer, Picker } from "./picker";
 
 export interface ControlProps {

@@ -15,7 +15,7 @@ interface FieldProps {
 /** A row of a form: a name, a control, and below it what it takes or why it was refused. */
 export function Field({ id, name, hint, error, children, ...props }: FieldProps) {
   return (
-    <div class={`st-field ${error ? "st-refused" : ""} ${props.class ?? ""}`}>
+    <div class={`st-field ${props.class ?? ""}`}>
       <label for={id} class="ob-clip" title={hint ? `${name}: ${hint}` : name}>
         {name}
       </label>

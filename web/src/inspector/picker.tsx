@@ -1,7 +1,7 @@
 /** Choosing a field's value from a list. */
 import { useMemo, useState } from "preact/hooks";
 import { reasonOf, useQuery } from "../kit";
-import { SearchDialog } from "../shell/search-dialog";
+import { SearchDialog } from "../services/search-dialog";
 
 export type Offer = { value: string; label?: string };
 

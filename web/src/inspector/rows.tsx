@@ -18,7 +18,7 @@ import {
 import { edit, request, revision } from "../server/connection";
 import { documentApi, nameOf } from "../server/documents";
 import type { FormNode } from "../server/types";
-import { open } from "../shell/route";
+import { open } from "../services/route";
 import { Control } from "./controls";
 import { Field } from "./field";
 

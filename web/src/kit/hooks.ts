@@ -1,6 +1,6 @@
 import type { RefObject } from "preact";
 import { useEffect, useLayoutEffect, useMemo, useReducer, useRef, useState } from "preact/hooks";
-import type { Events, Host, Json } from "./host";
+import type { Command, Events, Host, Json } from "./host";
 import { tracked } from "./loading";
 import { isOffline, type LoadPage, Pages } from "./pages";
 
@@ -25,9 +25,18 @@ export function useRevision(host: Host): number {
   return host.revision;
 }
 
-export function useSelection(host: Host): string {
-  useEvent(host, "select", useRedraw());
-  return host.selection;
+/** Offers commands whose titles and keys never change. Each runs as it was last given. */
+export function useCommands(host: Host, commands: Command[]): void {
+  const latest = useRef(commands);
+  latest.current = commands;
+  useLayoutEffect(() => {
+    const offered = commands.map((each, at) =>
+      host.command({ ...each, run: () => latest.current[at]?.run() }),
+    );
+    return () => {
+      for (const withdraw of offered) withdraw();
+    };
+  }, []);
 }
 
 /** State that the page's address holds too, so that it outlives a reload. */

@@ -1,15 +1,16 @@
 /** `@oldbytes/studio`: the host's types, and the parts that the studio's own views are made of. */
-export { DropZone, FileButton } from "./drop";
+
 export { useDraft, useOnce } from "./editing";
+export { blobOf, DropZone, download, FileButton } from "./files";
 export { bytesInWords, hex, inWords, plural, reasonOf, spell } from "./format";
 export {
+  useCommands,
   useEvent,
   usePages,
   useParam,
   useQuery,
   useRedraw,
   useRevision,
-  useSelection,
   useSettled,
   useSize,
 } from "./hooks";

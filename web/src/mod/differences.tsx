@@ -2,8 +2,8 @@
 import { ArrowRight } from "lucide";
 import { useState } from "preact/hooks";
 import { Icon, type Json, plural, reasonOf, spell, useQuery } from "../kit";
-import { closeDialog } from "../shell/dialog";
-import { open } from "../shell/route";
+import { closeDialog } from "../services/dialog";
+import { open } from "../services/route";
 import { ask, type ChangedFile, type ChangedPicture, type ChangedValue, type Group } from "./types";
 
 const SHOWN_AT_FIRST = 12;

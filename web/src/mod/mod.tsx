@@ -3,7 +3,7 @@ import { CircleCheck } from "lucide";
 import { useState } from "preact/hooks";
 import { Empty, Failure, useQuery } from "../kit";
 import { request, revision } from "../server/connection";
-import { Dialog } from "../shell/dialog";
+import { Dialog } from "../services/dialog";
 import { FileDifferences } from "./differences";
 import { AppliedPatches, MakePatch } from "./patches";
 import { ask, type Changes } from "./types";

@@ -1,7 +1,7 @@
 /** Making a patch of the differences, and putting other people's on and off. */
 import { Download, Undo2 } from "lucide";
 import { useState } from "preact/hooks";
-import { FileButton, Icon, IconButton, plural, reasonOf, useOnce } from "../kit";
+import { blobOf, download, FileButton, Icon, IconButton, plural, reasonOf, useOnce } from "../kit";
 import { isRefusal } from "../server/connection";
 import { type About, ask, change } from "./types";
 
@@ -24,12 +24,6 @@ function useOutcome() {
   return { run, shown };
 }
 
-function download(name: string, base64: string): void {
-  const href = URL.createObjectURL(new Blob([Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0))]));
-  Object.assign(document.createElement("a"), { href, download: name }).click();
-  URL.revokeObjectURL(href);
-}
-
 export function MakePatch(props: { newFiles: string[]; leftOut: string[]; others: About[] }) {
   const { run, shown } = useOutcome();
   const [runOnce, isBusy] = useOnce(run);
@@ -38,10 +32,12 @@ export function MakePatch(props: { newFiles: string[]; leftOut: string[]; others
     const about = Object.fromEntries(new FormData(event.currentTarget as HTMLFormElement));
     void runOnce(async () => {
       const file = `${[about.name || "mod", about.version].filter(Boolean).join(" ")}.patch`;
-      download(
-        file,
-        await ask("make_patch", { ...about, new_files: props.newFiles, left_out: props.leftOut }),
-      );
+      const patch = await ask<string>("make_patch", {
+        ...about,
+        new_files: props.newFiles,
+        left_out: props.leftOut,
+      });
+      download(file, blobOf(patch));
       return `${file} is among your browser's downloads.`;
     });
   };

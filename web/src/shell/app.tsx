@@ -1,19 +1,19 @@
 import { X } from "lucide";
 import { useLayoutEffect } from "preact/hooks";
+import { Editor } from "../editor/editor";
 import { Failure, IconButton, Split, useQuery } from "../kit";
 import { online, request, revision, state } from "../server/connection";
 import { keyOf } from "../server/documents";
 import type { OpenAsset } from "../server/types";
-import { panel } from "./actions";
+import { panel } from "../services/actions";
+import { Dialogs } from "../services/dialog";
+import { route } from "../services/route";
 import { Assets } from "./assets";
 import { Banners } from "./banners";
 import { StatusBar, TopBar } from "./bars";
 import { Changes } from "./changes";
-import { Dialogs } from "./dialog";
-import { Editor } from "./editor";
 import { Hazards } from "./hazards";
 import { Problems } from "./problems";
-import { route } from "./route";
 import { Welcome } from "./welcome";
 
 function BottomPanel() {

@@ -4,10 +4,10 @@ import { bytesInWords, Empty, Failure, Icon, KindIcon, useSettled } from "../kit
 import { request, revision, state } from "../server/connection";
 import { keyOf } from "../server/documents";
 import type { OpenAsset, TreeEntry } from "../server/types";
-import type { Branch, TreeSource } from "./branch";
-import { useCommand } from "./commands";
-import { open, route } from "./route";
-import { Tree } from "./tree";
+import { useCommand } from "../services/commands";
+import { open, route } from "../services/route";
+import type { Branch, TreeSource } from "../tree/branch";
+import { Tree } from "../tree/tree";
 
 const EVERYTHING: TreeSource<TreeEntry> = {
   root: keyOf({ file: "" }),

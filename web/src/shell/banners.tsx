@@ -3,8 +3,8 @@ import type { ComponentChildren } from "preact";
 import { plural, reasonOf, type Severity, SeverityIcon, useOnce } from "../kit";
 import { edit, isRefusal, online, state } from "../server/connection";
 import type { Leftover } from "../server/types";
-import { namesInWords, revert, save } from "./actions";
-import { choose } from "./dialog";
+import { namesInWords, revert, save } from "../services/actions";
+import { choose } from "../services/dialog";
 
 function Banner(props: {
   severity: Severity;

@@ -4,14 +4,14 @@ import { Icon, IconButton, plural, SeverityIcon } from "../kit";
 import { Mod } from "../mod/mod";
 import { BASE, edit, editsUnderway, online } from "../server/connection";
 import type { State } from "../server/types";
-import { panel, save, togglePanel } from "./actions";
-import { showDialog } from "./dialog";
-import { drafts } from "./drafts";
-import { Notices } from "./notices";
+import { panel, save, togglePanel } from "../services/actions";
+import { showDialog } from "../services/dialog";
+import { drafts } from "../services/drafts";
+import { Notices } from "../services/notices";
+import { switchTheme, theme } from "../services/theme";
 import { Options } from "./options";
 import { Keys, Palette, Shortcuts } from "./palette";
 import { checked, SEVERITIES } from "./problems";
-import { switchTheme, theme } from "./theme";
 
 export const LOGO = new URL("page/icon.svg", BASE).href;
 

@@ -1,8 +1,8 @@
 import { CircleCheck, Pencil, Undo2 } from "lucide";
 import { Empty, Icon, IconButton, plural } from "../kit";
 import { state } from "../server/connection";
-import { revert, revertAll } from "./actions";
-import { open } from "./route";
+import { revert, revertAll } from "../services/actions";
+import { open } from "../services/route";
 
 /** The edits that lie between the files on disk and what the studio shows. */
 export function Changes() {

@@ -2,8 +2,8 @@
 import { plural, reasonOf, SeverityIcon } from "../kit";
 import { hazards } from "../server/connection";
 import type { PlacedProblem } from "../server/types";
-import { showCause } from "./actions";
-import { closeDialog, Dialog } from "./dialog";
+import { showCause } from "../services/actions";
+import { closeDialog, Dialog } from "../services/dialog";
 
 const MOST_SHOWN = 20;
 

@@ -4,8 +4,8 @@ import { Control } from "../inspector/controls";
 import { Field } from "../inspector/field";
 import { IconButton, inWords, type Json, reasonOf, type TypeInfo, useQuery } from "../kit";
 import { edit, request, revision } from "../server/connection";
-import { mayReopen } from "./actions";
-import { Dialog } from "./dialog";
+import { mayReopen } from "../services/actions";
+import { Dialog } from "../services/dialog";
 
 interface Option {
   game: string;

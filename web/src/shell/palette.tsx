@@ -4,10 +4,10 @@ import { useState } from "preact/hooks";
 import { Icon, KindIcon, usePages, useSettled } from "../kit";
 import { request } from "../server/connection";
 import type { TreeEntry } from "../server/types";
-import { availableCommands, keyNames } from "./commands";
-import { closeDialog, Dialog } from "./dialog";
-import { open } from "./route";
-import { SearchDialog } from "./search-dialog";
+import { availableCommands, keyNames } from "../services/commands";
+import { closeDialog, Dialog } from "../services/dialog";
+import { open } from "../services/route";
+import { SearchDialog } from "../services/search-dialog";
 
 const MOST_ASSETS = 30;
 

@@ -16,7 +16,7 @@ import {
 } from "../kit";
 import { listen, request, revision } from "../server/connection";
 import type { CheckStatus, PlacedProblem } from "../server/types";
-import { panel, showCause } from "./actions";
+import { panel, showCause } from "../services/actions";
 
 export const SEVERITIES: Severity[] = ["error", "warning", "note"];
 export const checked = signal<CheckStatus>({ version: 0, running: true, counts: {}, skipped: 0 });

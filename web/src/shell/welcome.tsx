@@ -2,9 +2,9 @@ import { KindIcon, plural, useQuery } from "../kit";
 import { request } from "../server/connection";
 import { keyOf } from "../server/documents";
 import type { State, TreeEntry } from "../server/types";
+import { open } from "../services/route";
 import { LOGO } from "./bars";
 import { Keys } from "./palette";
-import { open } from "./route";
 
 const HINTS = [
   ["Commands and assets", "Mod+K"],

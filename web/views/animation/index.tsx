@@ -9,6 +9,7 @@ import {
   moveByKey,
   preactView,
   Split,
+  useCommands,
   useParam,
   useQuery,
   useRevision,
@@ -16,7 +17,7 @@ import {
   type VirtualHandle,
 } from "@oldbytes/studio";
 import { Clapperboard, Pause, Play } from "lucide";
-import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Export, Stage, useVariant, type Variant, Variants } from "../shared/media";
 
 interface Facts {
@@ -33,10 +34,7 @@ function Player({ host, facts }: { host: Host; facts: Facts }) {
   const [playing, setPlaying] = useState(!matchMedia("(prefers-reduced-motion)").matches);
   const [count, setCount] = useState(0);
   const shown = count % frames.length;
-  useEffect(
-    () => host.command({ title: "Play or pause", keys: "Space", run: () => setPlaying((now) => !now) }),
-    [],
-  );
+  useCommands(host, [{ title: "Play or pause", keys: "Space", run: () => setPlaying((now) => !now) }]);
   // A layout effect, so that pausing on a frame cancels the timer before it can move on.
   useLayoutEffect(() => {
     if (!playing) return;

@@ -5,6 +5,7 @@ import {
   IconButton,
   moveByKey,
   TextBox,
+  useCommands,
   usePages,
   useQuery,
   Virtual,
@@ -12,7 +13,7 @@ import {
 } from "@oldbytes/studio";
 import { ArrowRight, ArrowRightToLine, LocateFixed } from "lucide";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { Prompt, ROW_HEIGHT, Section, useCommands } from "./parts";
+import { Prompt, ROW_HEIGHT, Section } from "./parts";
 import type { Address, Session, Value } from "./types";
 
 /** An instruction, or a label or a line of source that stands above one and has its address. */

@@ -1,4 +1,4 @@
-import { type Command, Icon, IconButton, inWords } from "@oldbytes/studio";
+import { type Command, Icon, IconButton, inWords, useCommands } from "@oldbytes/studio";
 import {
   ArrowDownToDot,
   ArrowUpFromDot,
@@ -13,7 +13,6 @@ import {
   UndoDot,
 } from "lucide";
 import { useRef, useState } from "preact/hooks";
-import { useCommands } from "./parts";
 import type { Session, State } from "./types";
 
 const REASONS: Record<string, string> = {

@@ -1,22 +1,7 @@
-import type { Command, Host } from "@oldbytes/studio";
 import type { ComponentChildren } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 
 export const ROW_HEIGHT = 22;
-
-/** Offers commands whose titles and keys never change. */
-export function useCommands(host: Host, commands: Command[]): void {
-  const latest = useRef(commands);
-  latest.current = commands;
-  useLayoutEffect(() => {
-    const offered = commands.map((each, at) =>
-      host.command({ ...each, run: () => latest.current[at]?.run() }),
-    );
-    return () => {
-      for (const withdraw of offered) withdraw();
-    };
-  }, []);
-}
 
 interface SectionProps {
   title: string;

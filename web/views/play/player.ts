@@ -1,5 +1,5 @@
 /** Keeps a canvas and the speakers in step with the game, and gives the game what the player does. */
-import { type Host, reasonOf } from "@oldbytes/studio";
+import { blobOf, type Host, reasonOf } from "@oldbytes/studio";
 import { useLayoutEffect, useMemo } from "preact/hooks";
 import { Speakers } from "./speakers";
 import type { Look, Session } from "./types";
@@ -16,10 +16,6 @@ export interface Control {
 }
 
 const FRAME_MILLISECONDS = 16;
-
-function decode(png: string): Promise<ImageBitmap> {
-  return createImageBitmap(new Blob([Uint8Array.from(atob(png), (letter) => letter.charCodeAt(0))]));
-}
 
 export class Player {
   readonly speakers: Speakers;
@@ -95,7 +91,7 @@ export class Player {
     const { known } = this;
     const asked = performance.now();
     const look = await this.host.call<Look>("picture", { known, with_text: this.withText });
-    const images = await Promise.all(look.patches.map(({ png }) => decode(png)));
+    const images = await Promise.all(look.patches.map(({ png }) => createImageBitmap(blobOf(png))));
     if (!this.canvas || known !== this.known) return;
     for (const [at, { x, y }] of look.patches.entries()) {
       this.canvas.getContext("2d")?.drawImage(images[at] as ImageBitmap, x, y);

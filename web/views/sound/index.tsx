@@ -7,6 +7,7 @@ import {
   Icon,
   plural,
   preactView,
+  useCommands,
   useQuery,
   useRevision,
 } from "@oldbytes/studio";
@@ -54,7 +55,7 @@ function Player({ host, sound }: { host: Host; sound: Sound }) {
   const audio = useRef(new Audio()).current;
   const [{ time, playing }, setNow] = useState({ time: 0, playing: false });
   const toggle = () => (audio.paused ? audio.play().catch(() => {}) : audio.pause());
-  useEffect(() => host.command({ title: "Play or pause", keys: "Space", run: toggle }), []);
+  useCommands(host, [{ title: "Play or pause", keys: "Space", run: toggle }]);
   useEffect(() => {
     let frame = 0;
     const follow = () => {

@@ -1,6 +1,15 @@
-import { Icon, IconButton, plural, reasonOf, useDraft, useQuery, useSettled } from "@oldbytes/studio";
+import {
+  Icon,
+  IconButton,
+  plural,
+  reasonOf,
+  useCommands,
+  useDraft,
+  useQuery,
+  useSettled,
+} from "@oldbytes/studio";
 import { CopyPlus, Equal, Play } from "lucide";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import { Hints, type Preview, TextWindow } from "./aids";
 import { Findings } from "./findings";
 import {
@@ -105,21 +114,10 @@ export function Editor({ host, state, change, row, drafts, revision, step, offer
     type(row.source);
     if (await commit()) step(1);
   };
-  const latest = useRef({ play, keepSource });
-  latest.current = { play, keepSource };
-  useEffect(() => {
-    const commands = [{ title: "Same as the source", keys: "Mod+=", run: () => latest.current.keepSource() }];
-    if (canPlay)
-      commands.push({
-        title: "Play from this message",
-        keys: "Mod+Enter",
-        run: async () => void latest.current.play(),
-      });
-    const withdrawals = commands.map((command) => host.command(command));
-    return () => {
-      for (const withdraw of withdrawals) withdraw();
-    };
-  }, [canPlay]);
+  useCommands(host, [
+    { title: "Same as the source", keys: "Mod+=", run: keepSource },
+    ...(canPlay ? [{ title: "Play from this message", keys: "Mod+Enter", run: play }] : []),
+  ]);
 
   const onKeyDown = (event: KeyboardEvent) => {
     const plainEnter = event.key === "Enter" && !event.shiftKey && !event.ctrlKey && !event.metaKey;

@@ -5,6 +5,7 @@ import {
   moveByKey,
   SeverityIcon,
   Split,
+  useCommands,
   usePages,
   useSettled,
   Virtual,
@@ -70,10 +71,7 @@ export function Messages({ wanted, revision, ...props }: MessagesProps) {
     go(group ? place.row : place.index);
   };
   useEffect(() => void reveal(wanted.id), [wanted]);
-  useEffect(
-    () => host.command({ title: "Search the messages", keys: "Mod+F", run: () => search.current?.select() }),
-    [],
-  );
+  useCommands(host, [{ title: "Search the messages", keys: "Mod+F", run: () => search.current?.select() }]);
   const focusEditor = () => document.getElementById("translation")?.focus();
   const onKeyDown = (event: KeyboardEvent) => {
     const next = moveByKey(event, cursor, total, list.current?.rowsInView);

@@ -1,7 +1,7 @@
 /** Play mode's part of the tool bar, and steering with the keys. */
-import { Icon, IconButton } from "@oldbytes/studio";
+import { Icon, IconButton, useCommands } from "@oldbytes/studio";
 import { Flag, Play, Square } from "lucide";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { Vector3 } from "three";
 import { fileOf } from "./actor-list";
 import { PLAYER, type Row } from "./rows";
@@ -67,14 +67,10 @@ export function PlayControls({ viewport, archetypes }: { viewport: Viewport; arc
   const bodies = archetypes.filter((row) => row.collider?.moves).map((row) => row.resource);
   const [chosen, choose] = useState<string>();
   const player = chosen ?? bodies.find((resource) => /player/i.test(resource)) ?? "";
-  const toggle = useRef(() => {});
-  toggle.current = () => (editor.play ? editor.stopPlaying(false) : editor.startPlaying(player));
+  const toggle = () => (editor.play ? editor.stopPlaying(false) : editor.startPlaying(player));
   // Play turns into Stop under the pointer, where a double click would press both.
-  const press = (event: MouseEvent) => event.detail < 2 && toggle.current();
-  useLayoutEffect(
-    () => editor.host.command({ title: "Play or stop", keys: "p", run: () => toggle.current() }),
-    [],
-  );
+  const press = (event: MouseEvent) => event.detail < 2 && toggle();
+  useCommands(editor.host, [{ title: "Play or stop", keys: "p", run: toggle }]);
   useLayoutEffect(() => (editor.play ? steer(viewport) : undefined), [!editor.play]);
 
   if (editor.play) {

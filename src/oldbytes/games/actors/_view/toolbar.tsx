@@ -1,4 +1,4 @@
-import { Icon, IconButton, useOnce } from "@oldbytes/studio";
+import { type Command, Icon, IconButton, useCommands, useOnce } from "@oldbytes/studio";
 import {
   ArrowDownToLine,
   Axis3d,
@@ -13,7 +13,6 @@ import {
   RotateCw,
   Sun,
 } from "lucide";
-import { useLayoutEffect } from "preact/hooks";
 import { SNAP_DEGREES } from "./drags";
 import type { Settings } from "./editor";
 import { PlayControls } from "./play";
@@ -31,7 +30,7 @@ const SWITCHES: [Switch, IconNode, string, string][] = [
   ["lights", Sun, "Where lights aim", "l"],
 ];
 
-function offerCommands(viewport: Viewport): () => void {
+function commandsOf(viewport: Viewport): Command[] {
   const { editor } = viewport;
   const flip = (name: Switch) => () => editor.configure({ [name]: !editor.settings[name] });
   const commands: [string, string | undefined, () => unknown][] = [
@@ -49,16 +48,13 @@ function offerCommands(viewport: Viewport): () => void {
     ["Build Assets.zip", undefined, () => editor.build()],
     ...SWITCHES.map(([name, , title, keys]): [string, string, () => void] => [title, keys, flip(name)]),
   ];
-  const stops = commands.map(([title, keys, run]) => editor.host.command({ title, keys, run }));
-  return () => {
-    for (const stop of stops) stop();
-  };
+  return commands.map(([title, keys, run]) => ({ title, keys, run }));
 }
 
 export function Toolbar({ viewport, archetypes }: { viewport: Viewport; archetypes: Row[] }) {
   const { editor } = viewport;
   const { settings } = editor;
-  useLayoutEffect(() => offerCommands(viewport), []);
+  useCommands(editor.host, commandsOf(viewport));
   const [settle, isSettling] = useOnce(() => editor.settle());
   const [build, isBuilding] = useOnce(() => editor.build());
   const tool = (name: Settings["tool"], icon: IconNode, label: string, key: string) => (

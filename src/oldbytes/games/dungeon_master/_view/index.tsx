@@ -1,16 +1,7 @@
 /** The studio's map of a dungeon. Its backend is ../_map_backend/. */
 import "./style.css";
-import {
-  type Command,
-  Failure,
-  type Host,
-  preactView,
-  Split,
-  useQuery,
-  useSettled,
-  useSize,
-} from "@oldbytes/studio";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { Failure, preactView, Split, useCommands, useQuery, useSettled, useSize } from "@oldbytes/studio";
+import { useRef, useState } from "preact/hooks";
 import { StatusBar, Toolbar, ZOOM_STEP } from "./bars";
 import { Board } from "./board";
 import { useCamera } from "./camera";
@@ -24,20 +15,6 @@ import { BRUSHES } from "./signs";
 import { Walk } from "./walk";
 
 const SEARCH_PAUSE_MILLISECONDS = 300;
-
-/** Offer a fixed list of commands, each of which runs as it was last given. */
-function useCommands(host: Host, commands: Command[]): void {
-  const latest = useRef(commands);
-  latest.current = commands;
-  useLayoutEffect(() => {
-    const offers = commands.map((command, index) =>
-      host.command({ ...command, run: () => latest.current[index]?.run() }),
-    );
-    return () => {
-      for (const withdraw of offers) withdraw();
-    };
-  }, []);
-}
 
 function MapEditor({ editing, walkFrom }: { editing: Editing; walkFrom(start: string | null): void }) {
   const { host, plan, square } = editing;

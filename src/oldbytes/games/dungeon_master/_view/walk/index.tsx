@@ -1,6 +1,7 @@
 /** Walk: the party moves through the dungeon as it is now, and the map shows what that changes. */
 import "./style.css";
 import {
+  download,
   Failure,
   type Host,
   Icon,
@@ -120,9 +121,7 @@ function useWalk(host: Host, start: string | null) {
   }, [revision]);
   const save = async () => {
     await queue.current;
-    const href = URL.createObjectURL(new Blob([await host.call<string>("route")], { type: "text/plain" }));
-    Object.assign(document.createElement("a"), { href, download: "route.txt" }).click();
-    URL.revokeObjectURL(href);
+    download("route.txt", new Blob([await host.call<string>("route")], { type: "text/plain" }));
   };
   return { shown, refusal, ask, save };
 }

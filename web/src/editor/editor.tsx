@@ -6,9 +6,9 @@ import { Bytes } from "../bytes/bytes";
 import { bytesInWords, Icon, IconButton, inWords, KindIcon } from "../kit";
 import { keyOf } from "../server/documents";
 import type { OpenAsset } from "../server/types";
-import { offer } from "./commands";
+import { offer } from "../services/commands";
+import { addressOf, open, route } from "../services/route";
 import { askOperation } from "./operation";
-import { addressOf, open, route } from "./route";
 import { ViewFrame } from "./view-frame";
 
 const BYTES = { name: "bytes", title: "Bytes" };

@@ -1,3 +1,4 @@
+/** Taking files from the user, and handing files back. */
 import { Upload } from "lucide";
 import type { ComponentChildren } from "preact";
 import { useRef, useState } from "preact/hooks";
@@ -65,4 +66,15 @@ export function FileButton({ label, onFile }: TakesFile) {
       <input type="file" hidden ref={input} onChange={chosen} />
     </>
   );
+}
+
+/** Bytes that the server sent in base64. */
+export function blobOf(base64: string): Blob {
+  return new Blob([Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0))]);
+}
+
+export function download(name: string, content: Blob): void {
+  const href = URL.createObjectURL(content);
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  URL.revokeObjectURL(href);
 }

@@ -6,13 +6,13 @@ import type { Events, Field, Host, InspectorOptions } from "../kit";
 import { address, listen, online, request, revision } from "../server/connection";
 import { documentApi, keyOf, nameOf } from "../server/documents";
 import type { OpenAsset, ViewInfo } from "../server/types";
-import { save } from "./actions";
-import { offer } from "./commands";
-import { holdDraft } from "./drafts";
-import { notify } from "./notices";
+import { save } from "../services/actions";
+import { offer } from "../services/commands";
+import { holdDraft } from "../services/drafts";
+import { notify } from "../services/notices";
+import { addressOf, open, route, select } from "../services/route";
+import { colour, theme } from "../services/theme";
 import { askOperation } from "./operation";
-import { addressOf, open, route, select } from "./route";
-import { colour, theme } from "./theme";
 
 type Listeners = { [Name in keyof Events]: Set<(detail: Events[Name]) => void> };
 

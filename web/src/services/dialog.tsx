@@ -2,7 +2,7 @@ import { signal } from "@preact/signals";
 import { X } from "lucide";
 import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { IconButton } from "../kit";
+import { IconButton, reasonOf } from "../kit";
 
 const shown = signal<VNode | null>(null);
 
@@ -55,6 +55,27 @@ export function Dialog(props: {
       )}
       {props.children}
     </dialog>
+  );
+}
+
+/** The foot of a form: why it was refused, if it was, and its two buttons. */
+export function FormFoot(props: { verb: string; error: unknown; isBusy: boolean }) {
+  return (
+    <>
+      {!!props.error && (
+        <p class="st-dialog-text ob-error" role="alert">
+          {reasonOf(props.error)}
+        </p>
+      )}
+      <footer>
+        <button type="button" class="ob-button" onClick={closeDialog}>
+          {props.isBusy ? "Close" : "Cancel"}
+        </button>
+        <button type="submit" class="ob-button ob-primary" aria-disabled={props.isBusy}>
+          {props.verb}
+        </button>
+      </footer>
+    </>
   );
 }
 

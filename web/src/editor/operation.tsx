@@ -8,14 +8,13 @@ import {
   inWords,
   type Json,
   type OperationInfo,
-  reasonOf,
   useOnce,
   useRedraw,
 } from "../kit";
 import { isRefusal } from "../server/connection";
 import { documentApi } from "../server/documents";
-import { closeDialog, Dialog, showDialog } from "./dialog";
-import { notify, report } from "./notices";
+import { closeDialog, Dialog, FormFoot, showDialog } from "../services/dialog";
+import { notify, report } from "../services/notices";
 
 interface FormProps {
   asset: Asset;
@@ -82,19 +81,7 @@ function OperationForm({ asset, operation, given }: FormProps) {
       <form ref={form} onSubmit={submit}>
         {operation.help && <p class="st-dialog-text">{operation.help.replaceAll("``", "")}</p>}
         <div class="st-form">{fields}</div>
-        {!!error && !faulty && (
-          <p class="st-dialog-text ob-error" role="alert">
-            {reasonOf(error)}
-          </p>
-        )}
-        <footer>
-          <button type="button" class="ob-button" onClick={closeDialog}>
-            {isBusy ? "Close" : "Cancel"}
-          </button>
-          <button type="submit" class="ob-button ob-primary" aria-disabled={isBusy}>
-            Apply
-          </button>
-        </footer>
+        <FormFoot verb="Apply" error={!faulty && error} isBusy={isBusy} />
       </form>
     </Dialog>
   );

@@ -48,3 +48,8 @@ def test_every_view_fits_a_small_window_and_can_be_read(studio, demo):
         tab.wait_for_answers()
         faults |= dict.fromkeys(tab.page.evaluate(script), file)
     assert not faults, faults
+
+    tab.page.set_viewport_size({"width": 1280, "height": 800})
+    tab.open("seven-kingdoms/SPRITE/KNIGHT.SPR")
+    toolbar = tab.page.locator(".ob-toolbar", has_text="Export GIF")
+    assert toolbar.bounding_box()["height"] < 50, "it takes two lines on a laptop"

@@ -277,3 +277,12 @@ def test_search_goes_into_archives_inside_archives_and_follows_edits(start, game
     session.document("nested.blob").set("blobs[0]", b"plain")
     session.notice_edits()
     assert search("b-2") == [("data.blob", "B-2")]
+
+
+def test_a_name_comes_before_those_that_only_hold_it(start, game):
+    for name in ("a-unit", "unit-b/x", "unit/x", "z/unit"):
+        (game / name).parent.mkdir(exist_ok=True)
+        (game / name).write_bytes(b"")
+    api = Api(start(), lambda status: None)
+    assert [entry["name"] for entry in api.search("unit", 0, 9)["items"]] == ["unit", "a-unit", "x", "x"]
+    assert [entry["name"] for entry in api.assets({"file": ""}, 1, 3)["items"]] == ["unit", "unit-b", "z"]

@@ -59,6 +59,7 @@ def test_from_the_title_to_an_ending_across_a_save_and_a_load(studio, demo):
     tab, page = novel.tab, novel.page
     novel.expect_picture("LANTERNS", 20, 200)
     novel.expect_sound("12.0 looped")
+    expect(novel.screen).to_be_focused()
     press(tab, "button 1")
     novel.expect_picture("DUSK")
     novel.read("Once a year", "There you are", "The flame for")
@@ -75,6 +76,7 @@ def test_from_the_title_to_an_ending_across_a_save_and_a_load(studio, demo):
     press(tab, "Backlog")
     expect(page.get_by_role("region", name="Backlog")).to_contain_text("FoxI only borrowed it")
     press(tab, "Back to the game")
+    expect(novel.screen).to_be_focused()
     press(tab, "Skip")
 
     press(tab, "button 2")

@@ -66,6 +66,11 @@ export function parseOffset(typed: string): number {
   return Number(decimal ?? `0x${digits}`);
 }
 
+function inFiveDigits(value: number): string {
+  const rounded = Number(value.toPrecision(5));
+  return Math.abs(rounded) < 1e9 ? String(rounded) : rounded.toExponential();
+}
+
 /** The numbers that start at the cursor. */
 export function readNumbers(bytes: number[], littleEndian: boolean): [string, string][] {
   const view = new DataView(Uint8Array.from(bytes).buffer);
@@ -74,7 +79,7 @@ export function readNumbers(bytes: number[], littleEndian: boolean): [string, st
     ["8", 1, () => signed(view.getUint8(0), view.getInt8(0))],
     ["16", 2, () => signed(view.getUint16(0, littleEndian), view.getInt16(0, littleEndian))],
     ["32", 4, () => signed(view.getUint32(0, littleEndian), view.getInt32(0, littleEndian))],
-    ["float", 4, () => String(Number(view.getFloat32(0, littleEndian).toPrecision(5)))],
+    ["float", 4, () => inFiveDigits(view.getFloat32(0, littleEndian))],
   ];
   return readers.filter(([, size]) => size <= bytes.length).map(([name, , read]) => [name, read()]);
 }

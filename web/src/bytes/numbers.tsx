@@ -1,6 +1,6 @@
 /** Every place where a number is stored, by type. */
 import { Search } from "lucide";
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Empty, Failure, hex, Icon, useQuery, useSettled } from "../kit";
 import { request, revision } from "../server/connection";
 import { nameOf } from "../server/documents";
@@ -23,6 +23,8 @@ export function Numbers({ asset, isShowing }: { asset: OpenAsset; isShowing: boo
       isShowing && typed ? request<Form[]>("find_number", { asset: nameOf(asset), typed }) : undefined,
     [isShowing, typed, revision.value],
   );
+  const box = useRef<HTMLInputElement>(null);
+  useLayoutEffect(() => box.current?.select(), [isShowing]);
   if (!isShowing) return null;
   return (
     <section class="ob-pane" aria-label="Places of a number">
@@ -31,6 +33,7 @@ export function Numbers({ asset, isShowing }: { asset: OpenAsset; isShowing: boo
           <Icon of={Search} />
           <input
             class="ob-input"
+            ref={box}
             aria-label="Number to find"
             placeholder="1500, -3, 0x1F, 2.5"
             value={text}

@@ -120,7 +120,7 @@ function BytesControl(
   const member = [asset.member, node.path].filter(Boolean).join(node.path.startsWith("[") ? "" : ".");
   return (
     <>
-      <span class="ob-grow ob-clip st-plain">{bytesInWords(size)}</span>
+      <span class="st-size">{bytesInWords(size)}</span>
       {!disabled && size <= LARGEST_REPLACED && (
         <FileButton label="Replace…" onFile={(file) => commit(file).catch(() => {})} />
       )}

@@ -85,8 +85,8 @@ export function Assets({ current }: { current: OpenAsset | undefined }) {
               {entry.name}
             </span>
             {isEdited(entry) && <span class="st-dot" role="img" aria-label="unsaved" />}
-            <span class="st-aside ob-clip" title={entry.place}>
-              {text ? entry.place : entry.size !== null && bytesInWords(entry.size)}
+            <span class={`st-aside ob-clip ${text && "st-path"}`} title={entry.place}>
+              <bdi>{text ? entry.place : entry.size !== null && bytesInWords(entry.size)}</bdi>
             </span>
           </>
         )}

@@ -106,7 +106,7 @@ export function StatusBar({ state }: { state: State }) {
       )}
       <Notices />
       <span class="st-files ob-clip" title={state.path}>
-        {plural(state.fileCount, "file")} in {state.name}
+        {state.onlyFile ? state.name : `${plural(state.fileCount, "file")} in ${state.name}`}
       </span>
     </footer>
   );

@@ -15,7 +15,7 @@ export function Changes() {
           <li class="ob-row" key={unsavedCount - age}>
             <Icon of={Pencil} class="ob-muted" />
             <span class="ob-clip st-name">{label}</span>
-            <span class="st-aside ob-clip">{files.join(", ")}</span>
+            <span class="st-aside ob-clip">{files.filter((file) => !label.includes(file)).join(", ")}</span>
           </li>
         ))}
         {unsavedCount > unsaved.length && (

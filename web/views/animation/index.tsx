@@ -69,16 +69,6 @@ function Player({ host, facts }: { host: Host; facts: Facts }) {
         </span>
         <Variants variants={facts.variants} chosen={variant} choose={setVariant} />
         <span class="ob-grow" />
-        {/* It holds still, so that these mean the frame that is seen. */}
-        <span class="animation-files" onPointerDown={pause} onFocusIn={pause}>
-          <FileButton label="Replace the frame…" onFile={replace(shown)} />
-          <Export
-            host={host}
-            label="Export the frame"
-            href={host.url("frame", { animation, index: shown, variant: null })}
-            suffix={` ${animation} ${shown + 1}.png`}
-          />
-        </span>
         <Export
           host={host}
           label="Export GIF"
@@ -103,19 +93,31 @@ function Player({ host, facts }: { host: Host; facts: Facts }) {
           }
         </Stage>
       </DropZone>
-      <div class="animation-strip">
-        {frames.map((_, index) => (
-          <DropZone key={index} label={`Frame ${index + 1}`} onFile={replace(index)}>
-            <button
-              type="button"
-              class="ob-checks ob-pixels"
-              aria-pressed={index === shown}
-              onClick={() => hold(index)}
-            >
-              <img src={address(index)} alt={`Frame ${index + 1}`} draggable={false} />
-            </button>
-          </DropZone>
-        ))}
+      <div class="animation-frames">
+        <div class="animation-strip">
+          {frames.map((_, index) => (
+            <DropZone key={index} label={`Frame ${index + 1}`} onFile={replace(index)}>
+              <button
+                type="button"
+                class="ob-checks ob-pixels"
+                aria-pressed={index === shown}
+                onClick={() => hold(index)}
+              >
+                <img src={address(index)} alt={`Frame ${index + 1}`} draggable={false} />
+              </button>
+            </DropZone>
+          ))}
+        </div>
+        {/* It holds still, so that these mean the frame that is seen. */}
+        <span class="animation-files" onPointerDown={pause} onFocusIn={pause}>
+          <FileButton label="Replace the frame…" onFile={replace(shown)} />
+          <Export
+            host={host}
+            label="Export the frame"
+            href={host.url("frame", { animation, index: shown, variant: null })}
+            suffix={` ${animation} ${shown + 1}.png`}
+          />
+        </span>
       </div>
     </>
   );

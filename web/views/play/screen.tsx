@@ -1,7 +1,7 @@
 import { Icon, plural, useSize } from "@oldbytes/studio";
 import { Play } from "lucide";
 import type { ComponentChildren } from "preact";
-import { useRef } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { Prompt } from "./parts";
 import type { Player } from "./player";
 import type { Area, Drawing, Point, Screen, Session, State } from "./types";
@@ -168,8 +168,16 @@ export function Stage(props: StageProps) {
     if (kind === "release") (event.currentTarget as HTMLElement).focus();
     player.give({ kind, name, ...placeIn(event), is_deliberate: kind === "press" });
   };
+  const takeKeys = () => room.current?.querySelector<HTMLElement>(".play-screen")?.focus();
+  const hasMenu = !!props.children;
+  // A menu that closes would leave the focus nowhere.
+  useLayoutEffect(() => (hasMenu ? takeKeys : undefined), [hasMenu]);
+  const start = () => {
+    takeKeys();
+    return host.call("resume");
+  };
   const choose = (choice: number) => {
-    room.current?.querySelector<HTMLElement>(".play-screen")?.focus();
+    takeKeys();
     return host.call("answer", { step, choice });
   };
   const onKeyDown = (event: KeyboardEvent) => {
@@ -247,7 +255,7 @@ export function Stage(props: StageProps) {
           </div>
         )}
         {!state.running && !state.history[1] && (
-          <button type="button" class="ob-button ob-primary play-middle" onClick={() => host.call("resume")}>
+          <button type="button" class="ob-button ob-primary play-middle" onClick={start}>
             <Icon of={Play} /> Start the game
           </button>
         )}

@@ -70,7 +70,7 @@ export const mount = preactView(({ host }) => {
             onClick={() => change("undo").then(showMessage)}
           />
           <span class="ob-grow ob-clip ob-muted" title={state.project}>
-            Saved as you go, in {state.project}
+            Saved as you go, in the folder {state.project.replace(/^.*[\\/]/, "")}
           </span>
           <span class="ob-muted">
             {state.done.toLocaleString("en")} of {state.total.toLocaleString("en")} translated

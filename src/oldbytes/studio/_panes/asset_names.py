@@ -50,9 +50,9 @@ class NameIndex:
         found = [pair for entries in self._entries.values() for pair in entries]
         for word in words:
             found = [pair for pair in found if word in pair[0]]
-        # What matches by its own name comes before what is only inside something that matches.
+        # The very name comes first, and what is only inside something that matches comes last.
         last = words[-1].rpartition("/")[2]
-        found.sort(key=lambda pair: last not in pair[0].rpartition("/")[2])
+        found.sort(key=lambda pair: ((own := pair[0].rpartition("/")[2]) != last, last not in own))
         return [entry for _, entry in found], growing
 
     def _follow_changes(self, files: list[str]) -> None:

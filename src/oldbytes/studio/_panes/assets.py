@@ -88,7 +88,9 @@ class Assets:
                 for outer, inner in self._way_to(name):
                     found.setdefault(outer, set()).add(inner)
             self._folders = {
-                outer: sorted(names, key=lambda name: (not name.endswith("/"), natural_order(name), name))
+                outer: sorted(
+                    names, key=lambda name: (not name.endswith("/"), natural_order(name.rstrip("/")), name)
+                )
                 for outer, names in found.items()
             }
         return self._folders.get(folder, [])

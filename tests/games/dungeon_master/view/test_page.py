@@ -209,9 +209,15 @@ def test_build_a_room_from_named_parts_and_walk_through_it(studio, tmp_path, cli
         "dungeon", "reach", view.file, "--goal", "gold key", "--route", download.value.path(), "--json"
     )
     assert found.json["verdict"] == "finished by this route"
+    view.press("Escape")
+    expect(view.button("Walk")).to_be_visible()
 
 
 def test_find_a_thing_on_another_map_and_give_it_company(view):
+    view.page.mouse.move(*view.at(10, 6))
+    expect(view.page.locator(".dungeon-status")).to_contain_text("10, 6 · wall")
+    view.press("PageDown")
+    expect(view.page.locator(".dungeon-status")).not_to_contain_text("10, 6")
     view.page.get_by_role("combobox", name="Find a thing").fill("mummy")
     view.page.get_by_role("listbox", name="Things found").get_by_role("option").click()
     expect(view.button("6, 4 corridor")).to_be_visible()

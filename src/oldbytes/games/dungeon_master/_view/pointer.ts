@@ -64,6 +64,8 @@ export function usePointer(editing: Editing, camera: Camera, board: RefObject<HT
   const now = useRef({ editing, camera });
   now.current = { editing, camera };
   useLayoutEffect(() => setStroke((old) => (old?.sent ? null : old)), [editing.plan]);
+  // On another map, or one of another size, the pointer is over something else.
+  useLayoutEffect(() => setHover(null), [editing.plan.number, editing.plan.width, editing.plan.height]);
 
   const inBoard = ({ clientX, clientY }: MouseEvent): Point => {
     const box = board.current?.getBoundingClientRect();

@@ -241,7 +241,7 @@ function Stage({
           label="Start again"
           onClick={() => request({ afresh: true, action: start })}
         />
-        <IconButton of={Download} label="Save the route" onClick={save} />
+        <IconButton of={Download} label="Save the route" onClick={() => [board.current?.focus(), save()]} />
         <button type="button" class="ob-button" title="Stop walking: Esc" onClick={leave}>
           <Icon of={Pencil} /> Edit
         </button>

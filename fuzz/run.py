@@ -155,9 +155,9 @@ def main():
         import atheris
 
         # atheris never frees some results of comparing NumPy arrays, and a scan makes megabytes of them.
-        instrumenting = atheris.instrument_imports(
-            include=["oldbytes"], exclude=["oldbytes.scan"], enable_loader_override=False
-        )
+        files = (path.relative_to(ROOT / "src") for path in (ROOT / "src/oldbytes/scan").rglob("*.py"))
+        scanning = [".".join(path.with_suffix("").parts) for path in files]
+        instrumenting = atheris.instrument_imports(["oldbytes"], scanning, enable_loader_override=False)
     with instrumenting:
         from fuzz.targets import TARGETS
 

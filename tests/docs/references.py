@@ -21,7 +21,8 @@ def first_sentence(text):
 
 
 def command_lines(words, command):
-    context = click.Context(command)
+    # click keeps the help option of a command's first context, so this one has to know of -h too.
+    context = click.Context(command, **command_line.context_settings)
     if isinstance(command, click.Group):
         for name in command.list_commands(context):
             yield from command_lines([*words, name], command.get_command(context, name))

@@ -4,6 +4,7 @@
 - ``console`` blocks hold ``$ oldbytes ...`` lines with their output, where ``...`` matches anything and
   no output is not checked. A last line ``[exit 1]`` states the status. ``< FILE`` feeds standard input.
 - A block marked ``file=NAME`` is written to that file.
+  A reader does not see the mark, so the prose names it too.
 """
 
 import doctest
@@ -59,6 +60,27 @@ def run_python(body, namespace, page, line):
     failed, _ = doctest.DocTestRunner(optionflags=LOOSELY).run(test, out=report.append, clear_globs=False)
     assert not failed, "".join(report)
     namespace.update(test.globs)
+
+
+def test_brackets_in_commands_are_quoted_as_zsh_needs():
+    unquoted = [
+        f"{page.name}: {command}"
+        for page in PAGES
+        for block in BLOCK.finditer(page.read_text(encoding="utf-8"))
+        for command in re.findall(r"(?m)^ *(?:\$ )?oldbytes .*", block[0])
+        if "[" in re.sub(r"(['\"]).*?\1", "", command)
+    ]
+    assert unquoted == []
+
+
+def test_the_prose_names_each_file_that_a_reader_has_to_save():
+    unnamed = [
+        f"{page.name}:{line}: {file}"
+        for page in PAGES
+        for line, _, file, _ in examples(page)
+        if file and Path(file).name not in BLOCK.sub("", page.read_text(encoding="utf-8"))
+    ]
+    assert unnamed == []
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if any(examples(page))], ids=lambda page: page.stem)

@@ -213,6 +213,7 @@ def _make(sort: Any, arguments: dict[str, Any]) -> Any:
     """One of our dataclasses, from arguments of the types that it declares."""
     if not all(_fits(value, _hints(sort)[name]) for name, value in arguments.items()):
         raise ValueError(f"these are not the arguments of {sort.__name__}")
+    arguments |= {name: bool(value) for name, value in arguments.items() if _hints(sort)[name] is bool}
     made = sort(arguments.get("arguments")) if sort is specs.With else sort(**arguments)
     # A path is followed with `getattr`, so it must not lead from the fields into Python's own objects.
     if isinstance(made, terms.Path) and (

@@ -76,7 +76,11 @@ class Values:
 
     @reprlib.recursive_repr()
     def __repr__(self) -> str:
-        values = ", ".join(f"{name}={value!r}" for name, value in self._values_().items())
+        # A message may quote a record that is still being read.
+        names = (
+            name for name, member in self._layout_.fields.items() if member.stored and hasattr(self, name)
+        )
+        values = ", ".join(f"{name}={getattr(self, name)!r}" for name in names)
         return f"{self._layout_.name}({values})"
 
 

@@ -15,6 +15,7 @@ BOMB = "".join(f"-a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 9}]\n" for n in range(12))
         ("  - {id: b, size: frist}", 4, "/seq/1/size", "did you mean 'first'"),
         ("  - {id: b, size: first +}", 4, "/seq/1/size", "cannot be understood at its end"),
         ("  - {id: b, size: 1, if: first}", 4, "/seq/1/if", "expected boolean"),
+        ("  - {id: b, size: 0xffffffffffffffff}", 4, "/seq/1", "over the limit for a file"),
         ("  - {id: b, sise: 1}", 4, "/seq/1/sise", "did you mean 'size'"),
         ("  - {id: first, size: 1}", 4, "/seq/1/id", "already has something called first"),
         ("  - {id: b, size: 1, process: os.system}", 4, "/seq/1/process", "os.system needs code of your own"),

@@ -49,12 +49,6 @@ def test_the_tree_and_the_parser_name_the_same_fault(described, seq, reason):
     assert reason in problems(record, b"abc")[0]
 
 
-@pytest.mark.filterwarnings("error")
-def test_a_size_that_no_file_has_troubles_nobody_until_it_is_read(described):
-    record = described("{id: a, type: u1}, {id: b, size: 0xffffffffffffffff, if: a == 1}")
-    assert record.parse(b"\0").build() == b"\0"
-
-
 def test_a_type_that_holds_itself_is_a_problem(described):
     nested = problems(described("{id: again, type: made}"), b"abc")[0]
     assert "records inside records" in nested or "nested deeper" in nested

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from functools import partial, reduce
 from typing import Any
 
+from oldbytes.core import brief, limits
+
 from .._codecs.base import Codec, Xor
 from .._codecs.deflate import Zlib
 from .._errors import DeclarationError
@@ -114,6 +116,10 @@ class Storage:
         keys = self._keys
         item_type(self.attribute, self.owner)
         kind = self._repeated(self._validated(self._item()))
+        if (largest := max(each.size or 0 for each in kind.walk())) > limits.file_bytes:
+            raise self.attribute.node.error(
+                f"it takes {brief(largest)} bytes, which is over the limit for a file"
+            )
         if (order := byte_order(self.checker, self.owner)) is not None:
             kind = Ordered(kind, order)
         if self.attribute.role == "instance":

@@ -54,8 +54,8 @@ class Amount:
 
     @property
     def fixed(self) -> int | None:
-        """A constant size or count. One that no file could have is left to fail when it is read."""
-        return self.constant if 0 <= (self.constant or 0) < 1 << 40 else None
+        """A constant size or count. A negative one is left to fail when it is read."""
+        return self.constant if (self.constant or 0) >= 0 else None
 
     @cached_property
     def own_field(self) -> str | None:

@@ -184,7 +184,7 @@ class _Job:
         had = self.manifest.files | self.manifest.copied_formats
         noted = [(name, by_name.get(had.get(name, ""))) for name in changed]
         formats = [*formats_in(after, changed), *((name, format) for name, format in noted if format)]
-        is_there = any(place_of(name).is_file() for name in changed)
+        is_there = any(os.path.isfile(place_of(name)) for name in changed)
         if self._old and not is_there:
             refuse(*self._old.new_hazards(after, formats))
             return
@@ -192,7 +192,9 @@ class _Job:
         found = introduced(hazards, self._faults)
         if found and is_there:
             places = ((name, place_of(name)) for name in (*files, *changed))
-            there = {name: FileSource(path, is_limited=False) for name, path in places if path.is_file()}
+            there = {
+                name: FileSource(path, is_limited=False) for name, path in places if os.path.isfile(path)
+            }
             before = Workspace.in_memory(there, self._formats, self._options)
             new_there = set(introduced(hazards, hazards_in(before, formats)))
             found = [each for each in found if each in new_there]

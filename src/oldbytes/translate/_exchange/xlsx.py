@@ -259,6 +259,8 @@ def _grid(rows: Iterable[Sequence[Cell | MergedCell]], *, computed: bool) -> Gri
     width = 0
     for row in rows:
         grid.append(cells := list(map(_result if computed else _text, row)))
+        if any(getattr(cell, "row", len(grid)) != len(grid) for cell in row):
+            raise FormatError("this workbook is damaged: a row holds another row's cell", line=len(grid))
         while cells and not cells[-1]:
             cells.pop()
         width = max(width, len(cells))

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from oldbytes.core import Error, limits, listening
+from oldbytes.core import Error, LimitError, limits, listening
 
 CPU_SECONDS = 5
 MEMORY_BYTES = 2 << 30
@@ -75,8 +75,11 @@ def refusable() -> Iterator[None]:
 
 @contextmanager
 def must_succeed(what: str) -> Iterator[None]:
+    """An input just under one of the lowered limits may still grow past it."""
     try:
         yield
+    except LimitError:
+        raise
     except Error as error:
         raise AssertionError(f"{what} was refused: {error}") from error
 

@@ -50,8 +50,9 @@ class PoFile(TranslationFile):
         refuse_merge_conflict(text)
         *self._texts, self._tail = _blocks(text)
         self._header = self._texts.pop(0) if self._texts and _IS_HEADER(self._texts[0]) else ""
-        if all(line.lstrip()[:1] in ("", "#") for line in self._tail.split("\n")):
-            text = text.rstrip("\n").removesuffix(self._tail.rstrip("\n"))
+        if any(line.lstrip()[:1] not in ("", "#") for line in self._tail.split("\n")):
+            raise _out_of_order(text.rstrip("\n").count("\n") + 1)
+        text = text.rstrip("\n").removesuffix(self._tail.rstrip("\n"))
         units = _parse(text, has_header=bool(self._header))
         version = units.metadata.get(_VERSION_FIELD, "1")
         require_version(int(version) if re.fullmatch("[0-9]{1,9}", version) else version)

@@ -264,8 +264,8 @@ class Doubts:
         """``span`` from the end of the statement before it, to its own semicolon or closing brace."""
         file, start, stop = span
         code = self._statements(file)
-        while start > 0 and code[start - 1 : start] not in b";{}":
-            start -= 1
+        if start <= len(code):
+            start = 1 + max(code.rfind(mark, 0, start) for mark in b";{}")
         is_function = code[stop - 1 : stop] == b"}" and code[start:stop].partition(b"{")[0].count(b")")
         end = code.find(b";", stop)
         is_function = is_function and not re.search(

@@ -261,3 +261,11 @@ def test_a_value_in_the_stream_of_another_field_changes_only_in_place(fast):
     record.name = b"longer"
     with pytest.raises(BuildError, match="cannot change its size"):
         build(record, fast=fast)
+
+
+@pytest.mark.parametrize("lazy", [False, True])
+def test_items_behind_a_pointer_are_aligned_from_their_records_start(lazy):
+    items = f"items: Annotated[list[Annotated[u8, Align(2)]], Count(2), Pointer(this.at, lazy={lazy})]"
+    table = top("at: u8", items).parse(b"\1-a-b")
+    table.items[1] = ord("c")
+    assert table.build() == b"\1-a-c"

@@ -37,6 +37,7 @@ class Holder:
     around: Holder | None = None  # The parent, if that is in the same function.
     type_of: TypeOf = lambda path: None
     start: str = NOTHING
+    buffers: tuple[str, str] | None = None  # The ``data`` and ``out`` in which it starts there.
     as_parent: str | None = None  # Where that is not simply its scope.
 
 
@@ -57,6 +58,11 @@ class View:
     end: str = "end"
     writer: str = "writer"
     out: str = "out"
+
+    @property
+    def record_start(self) -> str | None:
+        """The holder's start, unless a pointer has led to other bytes than those it is a position in."""
+        return self.holder.start if self.holder.buffers == (self.data, self.out) else None
 
 
 class Code:

@@ -81,10 +81,10 @@ class Gap(Kind):
     def emit_read(self, code: ReadCode) -> Got:
         if self.size is not None:
             return Got(NOTHING, code.slot(f"{self.size}s"))
-        if not self._aligns_in_record or code.view.holder.start == NOTHING:
+        if not (self._aligns_in_record and code.view.record_start):
             return super().emit_read(code)
         memo, (data, end) = code.local("gap"), (code.view.data, code.view.end)
-        code.add(f"stop = pos + ({code.view.holder.start} - pos) % {self.multiple}")
+        code.add(f"stop = pos + ({code.view.record_start} - pos) % {self.multiple}")
         code.add(f"if stop == pos: {memo} = None")
         if self.closing:
             short = code.refer(CutShort, "Memo")
@@ -124,8 +124,8 @@ class Gap(Kind):
     def emit_write(self, code: WriteCode, value: str, memo: str) -> None:
         if self.size is not None:
             code.slot(f"{self.size}s", f"{memo} or b''")
-        elif self._aligns_in_record and code.view.holder.start != NOTHING:
-            size = f"({code.view.holder.start} - len({code.view.out})) % {self.multiple}"
+        elif self._aligns_in_record and code.view.record_start:
+            size = f"({code.view.record_start} - len({code.view.out})) % {self.multiple}"
             code.add(f"if size := {size}: {code.refer(self.fill, 'fill')}({code.view.writer}, size, {memo})")
         else:
             super().emit_write(code, value, memo)

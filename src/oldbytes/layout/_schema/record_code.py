@@ -62,7 +62,10 @@ def _inside(
 
     scope = code.if_used("scope", make(False))
     inlined_in = None if around.record == NOTHING else around
-    holder = Holder(record, scope, None if is_kept else make, parent, inlined_in, layout.type_of, start)
+    buffers = view.data, view.out
+    holder = Holder(
+        record, scope, None if is_kept else make, parent, inlined_in, layout.type_of, start, buffers
+    )
     code.line(*[f"{record}._scope_ = {scope}"] * layout.keeps_scope)
     code.line(*[f"{scope}.via = {code.refer(via, 'via')}"] * (via is not None))
     code.view = replace(

@@ -19,6 +19,7 @@ from .._expr.terms import Constant, Path, Term
 from .amounts import STREAM_START, Amount, Anchor, Pledge
 from .base import ABSENT, Inside, Trait, Wrapper
 from .frames import Sized
+from .numbers import Integer
 from .strings import Blob
 
 _IS_AT = "is at offset {}"
@@ -236,12 +237,20 @@ class Pointed(Elsewhere):
         piece = Piece(writer, home, self, scope, memo)
         if self._offset_field and writer.writing.fast:
             return piece
-        guess = 0
-        if piece.old or isinstance(piece.home, BorrowedStream):
-            # An unpacked folder keeps only the place.
-            guess = (old.offset or old.start * (self.anchor is STREAM_START)) // self.offset.scale
-        piece.pledge = Pledge(self.offset, writer, scope, old.prefix, guess)
+        is_old = piece.old or isinstance(piece.home, BorrowedStream)
+        piece.pledge = Pledge(
+            self.offset, writer, scope, old.prefix, self._guess(piece, old) if is_old else 0
+        )
         return piece
+
+    def _guess(self, piece: Piece, old: Target) -> int:
+        """The offset as it was. An unpacked folder keeps only where it led, and the origin may have moved."""
+        if old.offset is not None:
+            return old.offset // self.offset.scale
+        if not isinstance(prefix := self.offset.prefix, Integer) or not piece.old:
+            return 0
+        guess = (old.start - piece.origin()) // self.offset.scale
+        return guess if prefix.low <= guess <= prefix.high else 0
 
     def _home(self, writer: Writer, scope: Scope) -> OutputStream:
         try:

@@ -269,3 +269,9 @@ def test_items_behind_a_pointer_are_aligned_from_their_records_start(lazy):
     table = top("at: u8", items).parse(b"\1-a-b")
     table.items[1] = ord("c")
     assert table.build() == b"\1-a-c"
+
+
+@both_ways
+def test_the_spare_bits_of_the_last_byte_hold_no_further_byte(fast):
+    record = top("flags: Annotated[int, BitInt(3)]", "rest: Annotated[list[u8], Rest()]")
+    assert parse(record._layout_, b"\xff", fast=fast)[0].rest == []

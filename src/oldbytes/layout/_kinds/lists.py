@@ -232,10 +232,13 @@ class Array(Items):
                 reader.pos = end
                 return False
         elif self.to_end or self.more is not None:
-            if not reader.left and reader.spare_bits < (getattr(self.item, "fixed_width", None) or 1):
+            if not reader.left and not self._fits_in(reader.spare_bits):
                 return False
             return self.more is None or bool(reader.evaluate(self.more, scope))
         return True
+
+    def _fits_in(self, bits: int) -> bool:
+        return Trait.BITS in self.item.traits and bits >= (getattr(self.item, "fixed_width", None) or 1)
 
     def _is_marker(self, value: object) -> bool:
         return self.marker is not None and not self.raw_marker and value == self.marker

@@ -11,6 +11,7 @@ from oldbytes.layout import DeclarationError, layout_format
 from oldbytes.layout._folder import packer
 from oldbytes.layout._folder.stored_declaration import dump_declaration, load_declaration
 from oldbytes.layout._kinds.choices import Choice
+from oldbytes.layout._kinds.computed import Formula
 from oldbytes.layout._schema.running import build, parse
 from tests.layout import declarations, every_kind
 from tests.layout.samples import outcome, tree
@@ -61,8 +62,10 @@ def _use(record, data):
     if agree(record, data):
         refusal = str(outcome(lambda: _unpacked(record, data) and ""))
         # docs/reference/layouts.md states this limit: a Switch that depends on the stream.
-        kinds = (kind for layout in record._layout_.reachable for kind in layout.kinds())
-        is_excused = any(isinstance(kind, Choice) and kind.tag.is_placed for kind in kinds)
+        kinds = [kind for layout in record._layout_.reachable for kind in layout.kinds()]
+        tags = [kind.tag for kind in kinds if isinstance(kind, Choice)]
+        formulas = [term for kind in kinds if isinstance(kind, Formula) for term in kind.terms()]
+        is_excused = tags and any(term.is_placed for term in (*tags, *formulas))
         assert not refusal or is_excused or "is not known here" in refusal, (
             f"unpacking was refused: {refusal}"
         )

@@ -61,7 +61,7 @@ def _use(record, data):
             _ = node.locations, node.type.is_container or node.value
     if agree(record, data):
         refusal = str(outcome(lambda: _unpacked(record, data) and ""))
-        # docs/reference/layouts.md states this limit: a Switch that depends on the stream.
+        # docs/reference/limits.md states this limit: a Switch that depends on the stream.
         kinds = [kind for layout in record._layout_.reachable for kind in layout.kinds()]
         tags = [kind.tag for kind in kinds if isinstance(kind, Choice)]
         formulas = [term for kind in kinds if isinstance(kind, Formula) for term in kind.terms()]

@@ -71,7 +71,9 @@ def _changed_tab(xml: str, changes: Changes) -> str:
         raise UnsupportedError("a tab of this workbook cannot be updated; save it again in a spreadsheet")
     prefix, rows, number = found[1], {}, 0
     for row in _ROW.finditer(found[2] or ""):
-        number = int(place[2]) if (place := _PLACE.search(row[2])) else number + 1
+        above, number = number, int(place[2]) if (place := _PLACE.search(row[2])) else number + 1
+        if number <= above:
+            raise FormatError("this workbook is damaged: its rows are out of order", line=above)
         rows[number] = row[0]
     for number in sorted(changes):
         rows[number] = _changed_row(prefix, number, rows, changes[number])

@@ -46,6 +46,7 @@ def header(name, content, scratch):
     file, abi = name.split(":")
     if _OUTSIDE.search(source_files.normalise(content)):
         return  # An include must not lead out of the scratch folder.
+    content = content[:8000]  # Each byte can be an error, and 50,000 of those would pass for a hang.
     (scratch / "sub").mkdir()
     (scratch / "sub/types.h").write_bytes(b"typedef short Id; // \x95\x5c\r\n\x1a")
     comparisons = compare_layouts(scratch / file, source=content, abis=[abi])

@@ -275,3 +275,11 @@ def test_items_behind_a_pointer_are_aligned_from_their_records_start(lazy):
 def test_the_spare_bits_of_the_last_byte_hold_no_further_byte(fast):
     record = top("flags: Annotated[int, BitInt(3)]", "rest: Annotated[list[u8], Rest()]")
     assert parse(record._layout_, b"\xff", fast=fast)[0].rest == []
+
+
+@both_ways
+@pytest.mark.parametrize("lazy", [False, True])
+def test_an_offset_from_the_stream_position_counts_from_its_own_first_byte(fast, lazy):
+    record = top("n: u8", f"value: Annotated[u8, Pointer(u8, origin=stream_position, lazy={lazy})]")
+    parsed = parse(record._layout_, b"\0\2abc", fast=fast)[0]
+    assert (parsed.value, parsed.build()) == (ord("b"), b"\0\2abc")

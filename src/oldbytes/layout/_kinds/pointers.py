@@ -13,7 +13,7 @@ from .._engine.reader import InputStream, Reader, Reading
 from .._engine.remainder import Target
 from .._engine.writer import BorrowedStream, OutputStream, Piece, Writer
 from .._errors import EvaluationError
-from .._expr.places import StreamSize
+from .._expr.places import Ahead, Here, StreamSize
 from .._expr.scope import WHOLE_RECORD, Scope, Span
 from .._expr.terms import Constant, Path, Term
 from .amounts import STREAM_START, Amount, Anchor, Pledge
@@ -157,8 +157,14 @@ class Pointed(Elsewhere):
             position,
         )
 
+    @property
+    def _counts_from_itself(self) -> bool:
+        """Whether the origin rests on the position before its stored offset is read."""
+        nodes = self.anchor.term.walk() if self.anchor.term and self.offset.prefix else ()
+        return any(isinstance(node, Here | Ahead) for node in nodes)
+
     def emit_read(self, code: ReadCode) -> Got:
-        if (
+        if self._counts_from_itself or (
             any(term.is_placed for term in self.terms() if term is not self.anchor.term)
             and self.anchor != STREAM_START
         ):

@@ -154,10 +154,11 @@ def main():
     if not (options.blind or options.list):
         import atheris
 
-        # atheris never frees some results of comparing NumPy arrays, and a scan makes megabytes of them.
+        # atheris never frees some results of comparing NumPy arrays, and these make megabytes of them.
         files = (path.relative_to(ROOT / "src") for path in (ROOT / "src/oldbytes/scan").rglob("*.py"))
         scanning = [".".join(path.with_suffix("").parts) for path in files]
-        instrumenting = atheris.instrument_imports(["oldbytes"], scanning, enable_loader_override=False)
+        leaking = [*scanning, "oldbytes.core._media.images"]
+        instrumenting = atheris.instrument_imports(["oldbytes"], leaking, enable_loader_override=False)
     with instrumenting:
         from fuzz.targets import TARGETS
 

@@ -84,12 +84,13 @@ class Later:
             reading.trail = self._trail()
         try:
             result = (inner.run_reader if fast else inner.read)(reader, self._scope)
+            self.reading = reading
+            if self._outermost.is_finished:
+                reading.finish(finishers)
         except BaseException:
+            self.reading = None  # What stays unread must claim no bytes, or building would drop them.
             del reading.finishers[finishers:]
             raise
-        self.reading = reading
-        if self._outermost.is_finished:
-            reading.finish(finishers)
         return result
 
     def attempt(self) -> tuple[Any, Any]:

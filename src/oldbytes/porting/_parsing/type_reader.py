@@ -197,7 +197,7 @@ class Reader:
     def _member(self, field: Cursor, type_: CType) -> Member:
         attributes = libclang.attributes(field)
         is_bit_field = field.is_bitfield()
-        if is_bit_field and field.get_bitfield_width() > 8 * type_.size_bytes:
+        if is_bit_field and not 0 <= field.get_bitfield_width() <= 8 * type_.size_bytes:
             raise self._refusal(field, f"a bit-field is wider than its type, {type_.spelling}")
         if attributes and "no_unique_address" in libclang.printed(field):
             raise self._refusal(field, "a member is marked no_unique_address")

@@ -93,22 +93,32 @@ class Draft:
 
     def add(self, path: Sequence[str], name: str, like: Element | None = None) -> None:
         """Give the element at ``path`` a last child: an empty one, or one with all the values of ``like``."""
-        name = name.partition("#")[0]
+        self.append(path, f"<{self._tag(name.partition('#')[0], like)}/>")
+        if like and (like.text or like.children):
+            added = self._at(path).children[-1]
+            self._open(added, self._body(like, self._markup.indent_at(added.start) or ""))
+
+    def _tag(self, name: str, like: Element | None) -> str:
         attributes = like.attributes if like else {}
-        listed = "".join(f" {self._attribute(*pair)}" for pair in attributes.items())
-        self.append(path, f"<{self._coding.encode(name)}{listed}/>")
-        if like:
-            added = (*path, list(self._at(path).steps())[-1])
-            if like.text:
-                self.set_text(added, like.text)
-            for child in like.children:
-                self.add(added, child.name, child)
+        return " ".join([self._coding.encode(name), *(self._attribute(*pair) for pair in attributes.items())])
+
+    def _body(self, like: Element, indent: str) -> str:
+        """What goes between the tags of a copy that stands at ``indent``."""
+        inner, newline, lines = self._deeper(indent), self._style.newline, ""
+        for child in like.children:
+            tag, body = self._tag(child.name, child), self._body(child, inner)
+            copy = f"<{tag}>{body}</{self._coding.encode(child.name)}>" if body else f"<{tag}/>"
+            lines += newline + inner + copy
+        return self._coding.escape(like.text) + lines + (lines and newline + indent)
+
+    def _deeper(self, indent: str) -> str:
+        return indent + ("\t" if indent.endswith("\t") else self._style.step)
 
     def append(self, path: Sequence[str], units: str) -> None:
         """Put ``units`` on a line of their own, at the end of the element at ``path``."""
         element, markup, newline = self._at(path), self._markup, self._style.newline
         indent = markup.indent_at(element.start) or ""
-        inner = indent + ("\t" if indent.endswith("\t") else self._style.step)
+        inner = self._deeper(indent)
         if element.children:
             last = markup.indent_at(element.children[-1].start)
             inner, newline = ("", "") if last is None else (last, newline)

@@ -5,7 +5,8 @@ from typing import Annotated, Literal, TypeAlias
 from msgspec import Meta, Struct
 
 Count: TypeAlias = Annotated[int, Meta(ge=0, le=2**31 - 1)]
-PathText: TypeAlias = Annotated[str, Meta(pattern=r"^[^\x00]*$")]
+PathText: TypeAlias = Annotated[str, Meta(pattern=r"^[^\x00\ud800-\udc7f\udd00-\udfff]*$")]
+"""The surrogates that are let through stand for a file name's undecodable bytes."""
 
 
 class Arguments(Struct, rename="camel", frozen=True, kw_only=True):

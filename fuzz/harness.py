@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from oldbytes.core import Error, LimitError, limits, listening
+from oldbytes.core import Error, limits, listening
 
 CPU_SECONDS = 5
 MEMORY_BYTES = 2 << 30
@@ -78,9 +78,9 @@ def must_succeed(what: str) -> Iterator[None]:
     """An input just under one of the lowered limits may still grow past it."""
     try:
         yield
-    except LimitError:
-        raise
     except Error as error:
+        if any(f"--limit {name.replace('_', '-')}=" in error.message for name in _LIMITS):
+            raise
         raise AssertionError(f"{what} was refused: {error}") from error
 
 

@@ -12,6 +12,7 @@ from typing import Annotated
 import pytest
 from PIL import Image
 
+from oldbytes.core import Workspace
 from oldbytes.layout import (
     AsMember,
     AsTable,
@@ -25,10 +26,13 @@ from oldbytes.layout import (
     Zlib,
     derived,
     f32,
+    layout_format,
     make_record,
     this,
     u8,
 )
+from oldbytes.layout._folder import packer
+from tests.layout.declarations import define
 from tests.layout.formats import Archive, Game, Wad, archive_bytes, sample_game, wad_bytes
 
 MEMBERS = [(b"A\0junk", b"first"), (b"../x", b"second"), (b"A", b"third" * 100)]
@@ -331,3 +335,21 @@ def test_a_sheets_line_is_right_after_members_were_removed_and_added(unpacked):
     (folder / "blobs/A.bin").unlink()
     (sheet := folder / "index.csv").write_bytes(sheet.read_bytes().replace(b"B", b"BULKY"))
     assert "index.csv:3: index[0].name: 'BULKY' takes 5 bytes" in pack(status=2)
+
+
+@pytest.mark.parametrize(
+    ("options", "offset", "data"),
+    [
+        ("", "vlq", b"\0\1abc"),
+        ("", "Annotated[int, BitInt(8)]", b"\0\1abc"),
+        (", align=2", "u8", b"\0-\1abc"),
+    ],
+)
+def test_a_value_over_its_own_stored_offset_packs_back(options, offset, data):
+    rest = f"Annotated[str, CText('ascii', or_end=True), Pointer({offset})]"
+    record = define(
+        f"class Inner(Record{options}):\n    n: u8\n    rest: {rest}\n"
+        "class Top(Record):\n    n: u8\n    inner: Annotated[Inner, Pointer(this.n)]"
+    )
+    files = packer.unpack(Workspace.in_memory({"file": data}, [layout_format(record)]).document("file"))
+    assert packer.pack(files, None, rebuild=False)[1].data == data

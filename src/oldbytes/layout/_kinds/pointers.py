@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any
@@ -12,14 +13,13 @@ from .._codegen.writing import WriteCode
 from .._engine.reader import InputStream, Reader, Reading
 from .._engine.remainder import Target
 from .._engine.writer import BorrowedStream, OutputStream, Piece, Writer
-from .._errors import EvaluationError
-from .._expr.places import Ahead, Here, StreamSize
+from .._errors import BuildError, EvaluationError
+from .._expr.places import StreamSize
 from .._expr.scope import WHOLE_RECORD, Scope, Span
 from .._expr.terms import Constant, Path, Term
 from .amounts import STREAM_START, Amount, Anchor, Pledge
 from .base import ABSENT, Inside, Trait, Wrapper
 from .frames import Sized
-from .numbers import Integer
 from .strings import Blob
 
 _IS_AT = "is at offset {}"
@@ -157,18 +157,12 @@ class Pointed(Elsewhere):
             position,
         )
 
-    @property
-    def _counts_from_itself(self) -> bool:
-        """Whether the origin rests on the position before its stored offset is read."""
-        nodes = self.anchor.term.walk() if self.anchor.term and self.offset.prefix else ()
-        return any(isinstance(node, Here | Ahead) for node in nodes)
-
     def emit_read(self, code: ReadCode) -> Got:
-        if self._counts_from_itself or (
-            any(term.is_placed for term in self.terms() if term is not self.anchor.term)
-            and self.anchor != STREAM_START
+        if self.anchor != STREAM_START and any(
+            term.is_placed for term in self.terms() if term is not self.anchor.term
         ):
             return super().emit_read(code)
+        at = code.if_used("at", code.position()[1])
         (offset, prefix_memo), got = self.offset.emit_read(code, signed=True), code.variables(True)
         code.flush()
         memo = code.refer(Target, "Target")
@@ -186,7 +180,7 @@ class Pointed(Elsewhere):
             stray = f"{got.value} = b''; {got.memo} = {memo}(offset={offset}, prefix={prefix_memo})"
             code.add(f"elif {offset} > {size} and not {code.number(self._stray_size)}: {stray}")
         with code.block("else"):
-            self._emit_follow(code, offset, prefix_memo, got)
+            self._emit_follow(code, at, offset, prefix_memo, got)
         return got
 
     def emit_is_null(self, code: Code) -> str | None:
@@ -198,7 +192,7 @@ class Pointed(Elsewhere):
             else None
         )
 
-    def _emit_follow(self, code: ReadCode, offset: str, prefix_memo: str, got: Got) -> None:
+    def _emit_follow(self, code: ReadCode, at: str, offset: str, prefix_memo: str, got: Got) -> None:
         back, start, end, changes = code.local("back"), code.local("start"), code.local("end"), {}
         code.add(f"{back} = pos")
         if self.anchor == STREAM_START:
@@ -208,9 +202,8 @@ class Pointed(Elsewhere):
         else:
             stream = changes["stream"] = code.local("stream")
             changes["data"] = code.local("data")
-            code.add(
-                f"{stream}, pos = {code.refer(self.locate, 'locate')}({code.scope(here=True)}, {offset})"
-            )
+            locate = code.refer(self.locate, "locate")
+            code.add(f"{stream}, pos = {locate}({code.scope()}.standing(None, {at}), {offset})")
             code.add(f"{changes['data']} = {stream}.data", f"{end} = {stream}.end")
         has_bits, bits = Trait.BITS in self.inner.traits, code.local("bits")
         code.add(f"{start} = pos", *[f"{bits}, reading.bits = reading.bits, (-1, 0)"] * has_bits)
@@ -253,10 +246,12 @@ class Pointed(Elsewhere):
         """The offset as it was. An unpacked folder keeps only where it led, and the origin may have moved."""
         if old.offset is not None:
             return old.offset // self.offset.scale
-        if not isinstance(prefix := self.offset.prefix, Integer) or not piece.old:
-            return 0
-        guess = (old.start - piece.origin()) // self.offset.scale
-        return guess if prefix.low <= guess <= prefix.high else 0
+        if self.offset.prefix is not None and piece.old:
+            guess = (old.start - piece.origin()) // self.offset.scale
+            with contextlib.suppress(BuildError):
+                self.offset.prefix.bare.write_apart(piece.scope, guess, None)
+                return guess
+        return 0
 
     def _home(self, writer: Writer, scope: Scope) -> OutputStream:
         try:

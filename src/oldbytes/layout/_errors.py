@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from oldbytes.core import Error, FormatError, InvalidValueError
+from oldbytes.core import Error, FormatError, InvalidValueError, brief, limits
 
 TOO_DEEP = "records are nested deeper than Python can follow"
 
@@ -43,3 +43,9 @@ def whole_number(value: object, what: str, least: int = 0) -> int:
     if not isinstance(value, int) or value < least:
         raise DeclarationError(f"{what} must be a whole number from {least} up, not {value!r}")
     return int(value)
+
+
+def check_size(size_bytes: int) -> None:
+    """Refuse to declare what no file could hold."""
+    if size_bytes > limits.file_bytes:
+        raise DeclarationError(f"it takes {brief(size_bytes)} bytes, which is over the limit for a file")

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-from oldbytes.core import brief, limits, plural
+from oldbytes.core import plural
 
-from .._errors import BuildError, DeclarationError, whole_number
+from .._errors import BuildError, DeclarationError, check_size, whole_number
 from .._expr.operators import field_path, term_of
 from .._expr.scope import Scope, Stream
 from .._expr.terms import Constant
@@ -97,7 +97,7 @@ class Arrangement:
         if isinstance(member.kind, Nested) and member.kind.layout is self.layout:
             raise DeclarationError("a record can contain itself only in a list, under If or behind a Pointer")
         for kind in member.kind.walk():
-            _check_size(kind.least_size)
+            check_size(kind.least_size)
             if isinstance(kind, Peeked):
                 kind.follows = member.is_derived
         if waits and isinstance(role, specs.Const | specs.Checksum):
@@ -200,7 +200,7 @@ class Arrangement:
         self.check_explicit_offsets(steps)
         steps += self.closing(None if self.following else end, sum(step.kind.least_size for step in steps))
         layout.arrange(steps)
-        _check_size(layout.least_size)
+        check_size(layout.least_size)
 
     def check_explicit_offsets(self, steps: list[Step]) -> None:
         least = 0
@@ -234,11 +234,6 @@ class Arrangement:
         else:
             size = options.size - end
         return [Step(Gap(size), [], name, end)] if size else []
-
-
-def _check_size(size_bytes: int) -> None:
-    if size_bytes > limits.file_bytes:
-        raise DeclarationError(f"it takes {brief(size_bytes)} bytes, which is over the limit for a file")
 
 
 def _end(step: Step) -> int:

@@ -5,11 +5,9 @@ from dataclasses import dataclass
 from functools import partial, reduce
 from typing import Any
 
-from oldbytes.core import brief, limits
-
 from .._codecs.base import Codec, Xor
 from .._codecs.deflate import Zlib
-from .._errors import DeclarationError
+from .._errors import check_size
 from .._expr.operations import Call, Operation, When
 from .._expr.operators import Expr
 from .._expr.places import Here, StreamSize
@@ -116,10 +114,8 @@ class Storage:
         keys = self._keys
         item_type(self.attribute, self.owner)
         kind = self._repeated(self._validated(self._item()))
-        if (largest := max(each.size or 0 for each in kind.walk())) > limits.file_bytes:
-            raise self.attribute.node.error(
-                f"it takes {brief(largest)} bytes, which is over the limit for a file"
-            )
+        with self.attribute.node.blamed():
+            check_size(max(each.size or 0 for each in kind.walk()))
         if (order := byte_order(self.checker, self.owner)) is not None:
             kind = Ordered(kind, order)
         if self.attribute.role == "instance":
@@ -315,10 +311,8 @@ class Storage:
         term = Operation("*", (Constant(-1), values[0].term)) if name == "ror" else values[0].term
         if values[0].type == "integer":
             term = Operation("&", (term, Constant(0xFF)))
-        try:
+        with node.blamed():
             return Xor(Expr(term)) if name == "xor" else Rotate(Expr(term))
-        except DeclarationError as error:
-            raise node.error(error.message) from None
 
     def _validated(self, kind: Kind) -> Kind:
         keys = self._keys

@@ -1,5 +1,6 @@
 """The terms, the list and the codec that Kaitai needs beyond the engine's own."""
 
+import contextlib
 from dataclasses import dataclass
 from typing import Any
 
@@ -90,8 +91,28 @@ class Growing(Array):
         setattr(scope.record, self.name, values)
         return super().scan(reader, scope, count, values, take)
 
+    def read(self, reader: Reader, scope: Scope) -> tuple[Any, Any]:
+        try:
+            return super().read(reader, scope)
+        except Exception:
+            self._forget(scope.record)
+            raise
+
+    def _forget(self, record: Any) -> None:
+        """An instance that cannot be read has no value, and its record lives on."""
+        with contextlib.suppress(AttributeError):
+            object.__delattr__(record, self.name)
+
     def emit_read(self, code: ReadCode) -> Got:
-        return Kind.emit_read(self, code)
+        with code.block("try"):
+            got = super().emit_read(code)
+            code.check_bound()
+        with code.block("except Exception"):
+            code.add(f"{code.refer(self._forget, 'forget')}({code.view.holder.record})", "raise")
+        return got
+
+    def _emit_empty(self, code: ReadCode, values: str) -> str:
+        return f"{values} = {code.view.holder.record}.{self.name} = []"
 
     def write(self, writer: Writer, scope: Scope, value: Any, memo: Any) -> None:
         setattr(scope.record, self.name, [] if self.grows_when_built else value)

@@ -1,6 +1,7 @@
 """A description's YAML, with the file, line and key of every value. Nothing in it is constructed or run."""
 
 from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import yaml
@@ -24,6 +25,14 @@ class Node:
         return DeclarationError(
             message, file=self.file, line=self.raw.start_mark.line + 1, where=self.key or None
         )
+
+    @contextmanager
+    def blamed(self) -> Iterator[None]:
+        """Give this place to a mistake that the engine finds."""
+        try:
+            yield
+        except DeclarationError as error:
+            raise self.error(error.message) from None
 
     def _expected(self, what: str) -> DeclarationError:
         found = (

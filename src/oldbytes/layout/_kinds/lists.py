@@ -296,7 +296,7 @@ class Array(Items):
         (values, memos), end = code.variables(self.item.keeps), code.view.end
         has_marker = self.marker is not None and not self.raw_marker
         marker_memo = code.local("memo") if has_marker and self.item.keeps else NOTHING
-        code.add(f"{values} = []", *[f"{memos} = []"] * self.item.keeps)
+        code.add(self._emit_empty(code, values), *[f"{memos} = []"] * self.item.keeps)
         to_end = self.to_end or self.more is not None
         header = f"for _ in range({count})" if count else f"while pos < {end}" if to_end else "while True"
         done = f"len({values})"
@@ -318,6 +318,10 @@ class Array(Items):
         if self.item.keeps:
             code.add(f"{memos} = {code.refer(ItemMemos.of, 'item_memos')}({values}, {memos})")
         return Got(values, memos), marker_memo
+
+    def _emit_empty(self, code: ReadCode, values: str) -> str:
+        """The line that starts the list of items."""
+        return f"{values} = []"
 
     def _emit_goes_on(self, code: ReadCode) -> None:
         data, end = code.view.data, code.view.end

@@ -131,9 +131,7 @@ class ArrayBody(ListBody, of=Array):
             if self.stride is not None:
                 return self._measure(self.stride)
             if type(self.reader.data) is bytes and not self.kind.traits & (Trait.DECODES | Trait.BITS):
-                parsed = self.parse(self.kind, self.reader, self.scope, self.starts)
-                # A list that has no generated code of its own notes no places.
-                if parsed and len(self.starts) >= len(parsed.value):
+                if parsed := self.parse(self.kind, self.reader, self.scope, self.starts):
                     vars(self)["parsed"], (self._values, self._after) = parsed, parsed
                     return len(self._values)
                 self.starts.clear()

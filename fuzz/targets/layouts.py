@@ -17,6 +17,7 @@ from tests.layout import declarations, every_kind
 from tests.layout.samples import outcome, tree
 from tests.layout.wild import Wild
 
+_LIKELY_BYTES = [0, 0, 1, 1, 2, 2, 3, 4, 6, 9, 97, 255]
 SAMPLES = {record.__name__: (record, data) for record, data in every_kind.SAMPLES.items()}
 
 
@@ -47,15 +48,18 @@ def picker(content):
 
 
 def wild(name, content, scratch):
-    record, random = declarations.define(Wild(picker(content)).source()), Random(content)
-    for _ in range(3):
-        _use(
-            record,
-            bytes(random.choices([0, 0, 1, 1, 2, 2, 3, 4, 6, 9, 97, 255], k=random.choice([6, 12, 24]))),
-        )
+    source, random = Wild(picker(content)).source(), Random(content)
+    record = declarations.define(source)
+    for _ in range(6):
+        data = bytes(random.choices(_LIKELY_BYTES, k=random.choice([3, 6, 12, 24])))
+        try:
+            use(record, data)
+        except BaseException as fault:
+            fault.add_note(f"{source}\n{data.hex()}")
+            raise
 
 
-def _use(record, data):
+def use(record, data):
     for node in record.annotate(data).walk():
         with refusable():
             _ = node.locations, node.type.is_container or node.value
@@ -92,7 +96,7 @@ def declared(name, content, scratch):
         record = load_declaration(stored)
     except packer.DAMAGE:
         raise DeclarationError("this is no declaration") from None
-    _use(record, SAMPLES[name][1])
+    use(record, SAMPLES[name][1])
 
 
 @cache

@@ -2,6 +2,7 @@
 
 _BASES = ["u8", "u8", "u8", "i8", "u16", "f16", "bool", "bytes", "bytes", "str", "Annotated[Colour, u8]"]
 _BASES += ["vlq", "Annotated[int, BitInt(3)]", "Annotated[int, BitInt(this.n)]"]
+_PREFIXES = ["u8", "u8", "u8", "i8", "u16", "vlq", "Annotated[u8, WORDS]", "Annotated[int, BitInt(4)]"]
 _PLACES = ["stream_size", "stream_position", "peek(u8)", "peek(2)", "previous", "when(this.n, 1, 2)"]
 _SYMBOLS = ["+", "-", "*", "/", "//", "%", "<<", ">>", "&", "|", "^", "==", "<"]
 _ENCODINGS = ["ascii", "utf-8", "cp932", "utf-16-le", "utf-32-be", "utf-7", "iso2022_jp", "idna", "cp500"]
@@ -52,10 +53,7 @@ class Wild:
         return self.path()
 
     def amount(self):
-        return (
-            self.pick("0", "1", "3", "u8", "u8", "i8", "Annotated[u8, WORDS]", None, None, None)
-            or self.expression()
-        )
+        return self.pick("0", "1", "2", "3", "this.n", "this.n", *_PREFIXES, *[None] * 4) or self.expression()
 
     def origin(self):
         origin = self.pick("", "", "", '"file"', '"record"', '"stream"', '"end"', None)
@@ -96,7 +94,7 @@ class Wild:
         return "Rest()"
 
     def frame(self):
-        match self.pick("size", "if", "pointer", "pointer", "at", "gap", "coded", "mark", "other"):
+        match self.pick("size", "if", "pointer", "pointer", "pointer", "at", "gap", "coded", "mark", "other"):
             case "other":
                 return self.pick(
                     "Peek()", "Rest(leave=1)", "Valid(item != 2)", 'Endian(when(this.n, "big", "little"))'

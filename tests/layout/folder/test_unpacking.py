@@ -341,7 +341,6 @@ def test_a_sheets_line_is_right_after_members_were_removed_and_added(unpacked):
     ("options", "offset", "data"),
     [
         ("", "vlq", b"\0\1abc"),
-        ("", "Annotated[int, BitInt(8)]", b"\0\1abc"),
         (", align=2", "u8", b"\0-\1abc"),
     ],
 )

@@ -67,10 +67,8 @@ def test_a_member_after_a_fault_is_refused_with_that_fault(described):
 
 @pytest.mark.parametrize("fast", [False, True])
 def test_a_list_that_looks_back_and_fails_midway_is_not_left_half_read(described, fast):
-    record = described(
-        "{id: a, type: u1}",
-        instances="runs: {pos: 1, size: '_index == 0 ? 1 : runs[_index - 1][0]', repeat: expr, repeat-expr: 3}",
-    )
+    runs = "{pos: 1, size: '_index == 0 ? 1 : runs[_index - 1][0]', repeat: expr, repeat-expr: 3}"
+    record = described("{id: a, type: u1}", instances=f"runs: {runs}")
     assert parse(record._layout_, b"a\1\2bc", fast=fast)[0].runs == [b"\1", b"\2", b"bc"]
     cut = parse(record._layout_, b"a\1\2b", fast=fast)[0]
     assert cut.build() == b"a\1\2b"

@@ -144,6 +144,8 @@ class Maker:
             offset = Amount(Constant(spec.offset), unit=spec.unit)
         elif (offset := self.amount(spec.offset, spec.unit)).constant is not None:
             raise DeclarationError(f"a field at a fixed offset is written At({spec.offset})")
+        if offset.prefix and isinstance(offset.prefix.bare, BitInteger):
+            raise DeclarationError("an offset in a bit stream needs a field, as in Pointer(this.offset)")
         if (offset.constant or 0) < 0 and anchor.term is None:
             raise DeclarationError(
                 f'an offset below 0 needs an origin, as in Pointer({spec.offset}, origin="end")'

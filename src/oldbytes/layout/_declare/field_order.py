@@ -100,7 +100,8 @@ class Arrangement:
             check_size(kind.least_size)
             if isinstance(kind, Peeked):
                 kind.follows = member.is_derived
-        if waits and isinstance(role, specs.Const | specs.Checksum):
+        has_formula = isinstance(role, specs.Derived) and role.value is not None
+        if waits and (has_formula or isinstance(role, specs.Const | specs.Checksum)):
             raise DeclarationError("it is checked when the record is read, so its pointer cannot be lazy")
         member.kind = Lazy(member.kind, member.name) if waits else member.kind
         self.skip(gaps, member.name)

@@ -54,6 +54,7 @@ class Target(NamedTuple):
     offset: int | None = None
     prefix: Any = None
     inner: Any = None
+    is_none: bool = False  # Whether it could have been null, but led to a value that is None itself.
 
     def held(self, data: bytes | bytearray) -> bool:
         original = self.original

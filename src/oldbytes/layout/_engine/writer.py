@@ -99,6 +99,11 @@ class Writing:
         self.has_unread = False  # Whether some pointer was written back without its value.
         self._sites: dict[tuple[int, object], Site] = {}
 
+    @property
+    def is_draft(self) -> bool:
+        """Whether this first pass is known to hold wrong bytes. Where they led to must not be learnt."""
+        return self.again and self.passes == 1
+
     def release(self, stream: OutputStream) -> None:
         """Undo the circles among what is no longer needed, so that the collector has nothing to look for."""
         self.begin_pass()
@@ -297,7 +302,7 @@ class Writer:
         for turn, assumed in self.cuts[cuts_before:]:
             if not turn:
                 self.region_ends += (end,) * (assumed == end)
-            elif assumed != end:
+            elif assumed != end and not self.writing.is_draft:
                 self.writing.revise(turn, False)
                 self.writing.again = True
         self.cuts = self.cuts[:cuts_before]
@@ -405,6 +410,7 @@ class OutputStream(Stream):
         guessed = [(piece, piece.position) for piece in self.pieces if piece.was_asked]
         if self.pieces:
             writing.patch()
+        is_draft = writing.is_draft
         placement = Placement(writer.out, self.start, self.remainder, keeps_places=self.keeps_places)
         placement.place(self.pieces, room)
         self.parts, self._size, self.is_closed = placement.parts, placement.size, True
@@ -412,6 +418,8 @@ class OutputStream(Stream):
         writer.need(self._size - placement.body_size)
         writing.moved += [(self, *move) for move in placement.moved]
         writer.end_region(self._cuts_before, self.start + self._size)
+        if is_draft:
+            return
         for piece, position in guessed:
             if piece.position != position:
                 writing.revise(piece.turn, piece.position)

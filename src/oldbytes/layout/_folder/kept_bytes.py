@@ -50,7 +50,10 @@ def dump_memo(memo: Any, save: Callable[[bytes], str]) -> object:
         case Target(original=None):
             return _dump_all((memo.prefix, None, None, memo.offset), save)
         case Target(original=original) if original:
-            extent = {"extent": [memo.start, memo.end, original.digest_of(memo.start, memo.end).hex()]}
+            digits = original.digest_of(memo.start, memo.end).hex()
+            extent: dict[str, object] = {"extent": [memo.start, memo.end, digits]}
+            extent |= {} if memo.offset in (None, memo.start) else {"offset": memo.offset}
+            extent |= {"none": True} if memo.is_none else {}
             return [dump_memo(memo.prefix, save), 0, extent, dump_memo(memo.inner, save)]
         case TextAsRead(frame=None):
             return _dump_all(memo[:2], save)
@@ -108,9 +111,10 @@ def load_memo(
 ) -> Any:
     """For the memo of a list, ``origins`` says where each of its ``items`` stood when it was stored."""
     match stored:
-        case [prefix, 0, {"extent": [int(start), int(end), digits]}, inner]:
+        case [prefix, 0, {"extent": [int(start), int(end), digits]} as place, inner]:
             inner = load_memo(inner, read, items, origins)
-            return Target(Digested(bytes.fromhex(digits)), start, end, None, load_memo(prefix, read), inner)
+            original, prefix = Digested(bytes.fromhex(digits)), load_memo(prefix, read)
+            return Target(original, start, end, place.get("offset"), prefix, inner, "none" in place)
         case [prefix, None, None, None | int() as offset]:
             return Target(offset=offset, prefix=load_memo(prefix, read))
         case list():

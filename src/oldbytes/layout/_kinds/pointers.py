@@ -157,6 +157,11 @@ class Pointed(Elsewhere):
             position,
         )
 
+    def leave(self, inside: Inside, value: Any, memo: Any) -> Any:
+        target = super().leave(inside, value, memo)
+        is_none = value is None and self.null is not None and inside.kind is not ABSENT
+        return target._replace(is_none=True) if is_none else target
+
     def emit_read(self, code: ReadCode) -> Got:
         if self.anchor != STREAM_START and any(
             term.is_placed for term in self.terms() if term is not self.anchor.term
@@ -212,7 +217,8 @@ class Pointed(Elsewhere):
             code.read_into(self.inner, got)
             code.check_bound()
         code.spend("size_bytes", f"pos - {start}")
-        parts = f"{stream}, {start}, pos, {offset}, {prefix_memo}, {got.memo}"
+        is_none = self.null is not None and f"{got.value} is None"
+        parts = f"{stream}, {start}, pos, {offset}, {prefix_memo}, {got.memo}, {is_none}"
         code.add(
             f"{start} -= {stream}.base; pos -= {stream}.base",
             f"reading.claims.append(({stream}, {start}, pos))",
@@ -224,7 +230,7 @@ class Pointed(Elsewhere):
     def open(self, writer: Writer, scope: Scope, value: Any, memo: Target | None) -> Piece | None:
         """Write the pointer itself. Gives the piece that the value goes in, unless it needs none."""
         old = memo or _NEW
-        if value is None and self.null is not None:
+        if value is None and self.null is not None and not old.is_none:
             if old.original is not None:
                 self._clear_size(writer, scope)
             null = self.null * self.offset.scale
@@ -243,7 +249,7 @@ class Pointed(Elsewhere):
         return piece
 
     def _guess(self, piece: Piece, old: Target) -> int:
-        """The offset as it was. An unpacked folder keeps only where it led, and the origin may have moved."""
+        """The offset as it was. An unpacked folder may keep only where it led, and the origin can move."""
         if old.offset is not None:
             return old.offset // self.offset.scale
         if self.offset.prefix is not None and piece.old:

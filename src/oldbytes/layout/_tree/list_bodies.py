@@ -170,6 +170,9 @@ class ArrayBody(ListBody, of=Array):
         if Trait.BITS in self.kind.traits:
             self._bits[index] = reader.reading.bits
         spot = self.item(index)
+        is_empty = (spot.after.pos, spot.after.spare_bits) == (reader.pos, reader.spare_bits)
+        if is_empty and self.kind.item.is_solid:  # It cannot fit its frame, and any count of frames would.
+            self.kind.item.read(reader, scope)
         reader.pos, reader.reading.bits = spot.after.pos, spot.after.reading.bits
         if self.kind.looks_at_items or Trait.PREVIOUS in self.kind.traits:
             parsed = self.parse(spot.declared, spot.reader, spot.scope)

@@ -381,6 +381,8 @@ class OutputStream(Stream):
         return chunk.where() + pos + (self.start_of(chunk.home) if chunk.home else -self.origin())
 
     def slice(self, start: int, end: int) -> bytes:
+        if self.parts:
+            self.close()
         return bytes(self.writer.out[self.start + start : self.start + end])
 
     def owns(self, target: Target) -> bool:

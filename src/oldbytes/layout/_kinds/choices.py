@@ -20,15 +20,19 @@ from .._expr.scope import Scope
 from .._expr.terms import Term
 from .base import ABSENT, Inside, Kind, Passage, Transparent, Wrapper
 
+_WAS_ABSENT = "absent"
+
 
 @dataclass(eq=False)
 class Conditional(Wrapper):
-    """A value or None."""
+    """A value or None. So may the value itself be, as that of a null pointer is."""
 
     condition: Term
 
     def __post_init__(self) -> None:
-        self.keeps, self.is_record = self.inner.keeps, self.inner.is_record
+        # A condition that rests on places cannot say which None it is while the value is being written.
+        self._notes_absence = self.condition.is_placed and self.inner.accepts(None)
+        self.keeps, self.is_record = self.inner.keeps or self._notes_absence, self.inner.is_record
         self.size = 0 if self.inner.size == 0 else None
         self.truth = Operation("bool", (self.condition,))
 
@@ -38,12 +42,19 @@ class Conditional(Wrapper):
     def enter(self, reader: Reader, scope: Scope) -> Inside:
         return Inside(self.inner if reader.evaluate(self.condition, scope) else ABSENT, reader, scope)
 
+    def leave(self, inside: Inside, value: Any, memo: Any) -> Any:
+        return _WAS_ABSENT if self._notes_absence and inside.kind is ABSENT else memo
+
     def write(self, writer: Writer, scope: Scope, value: Any, memo: Any) -> None:
-        if value is None and self.inner.accepts(None) and writer.evaluate(self.condition, scope):
-            return self.inner.dump(writer, scope, value, memo)  # A null pointer.
-        present = value is not None
-        writer.demand(scope, self.truth, present, "has a value" if present else "is None", polite=True)
-        return self.inner.dump(writer, scope, value, memo) if present else None
+        was_absent, present = self._notes_absence and memo == _WAS_ABSENT, value is not None
+        if not present and self.inner.accepts(None):
+            try:
+                present = bool(self.condition.evaluate(scope.standing(writer, len(writer.out))))
+            except EvaluationError:
+                present = not was_absent
+        writer.demand(scope, self.truth, present, "is None" if value is None else "has a value", polite=True)
+        if present:
+            self.inner.dump(writer, scope, value, None if was_absent else memo)
 
     def emit_read(self, code: ReadCode) -> Got:
         got = code.variables(self.keeps)
@@ -51,6 +62,8 @@ class Conditional(Wrapper):
             code.read_into(self.inner, got)
         with code.block("else"):
             code.read_into(ABSENT, got)
+            if self._notes_absence:
+                code.add(f"{got.memo} = {_WAS_ABSENT!r}")
         return got
 
     def emit_write(self, code: WriteCode, value: str, memo: str) -> None:

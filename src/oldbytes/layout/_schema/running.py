@@ -227,9 +227,7 @@ def _write(kind: Nested, record: Any, order: ByteOrder | None, writing: Writing,
             stream.beside(name)
         for other in stream.others.values():
             other.close()
-        stream.lay_out()
-        if writing.waiting or writing.derivations:  # These look at the bytes. Otherwise one copy will do.
-            stream.close()
+        stream.lay_out()  # Unless something looks at the bytes, and so closes it, one copy will do.
         if writing.finish():
             files = {name: bytes(other.writer.out) for name, other in stream.others.items()}
             moved = [

@@ -22,6 +22,11 @@ def store(holder: Any, key: str | int, value: object) -> None:
         holder[key] = value
 
 
+def are_same(one: object, other: object) -> bool:
+    """Equality by which NaN stays NaN."""
+    return one == other or (one != one and other != other)
+
+
 class Changes:
     """What a build has changed in the records."""
 
@@ -33,7 +38,7 @@ class Changes:
     def assign(self, record: Any, name: str, value: object) -> None:
         """Change a field that may have been written already."""
         old = getattr(record, name)
-        if old != value and (old == old or value == value):  # NaN stays NaN.
+        if not are_same(old, value):
             self.undo.append((record, name, old))
             self.stale[id(record), name] = record
             setattr(record, name, value)
@@ -58,7 +63,8 @@ class Changes:
             (id(holder), key): (holder, old) for holder, key, old in reversed(self.undo[self._pass_start :])
         }
         return all(
-            (now := fetch(holder, key)) is old or now == old for (_, key), (holder, old) in first.items()
+            (now := fetch(holder, key)) is old or are_same(now, old)
+            for (_, key), (holder, old) in first.items()
         )
 
     def roll_back(self) -> None:

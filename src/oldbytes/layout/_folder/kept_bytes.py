@@ -45,6 +45,8 @@ def dump_memo(memo: Any, save: Callable[[bytes], str]) -> object:
             return {"file": save(memo)}
         case bytes():
             return {"bytes": memo.hex()}
+        case float() if not math.isfinite(memo):
+            return {"float": repr(memo)}
         case Later():
             return dump_memo(memo.attempt()[1], save)
         case Target(original=None):
@@ -123,6 +125,8 @@ def load_memo(
             return read(name)
         case {"bytes": digits}:
             return bytes.fromhex(digits)
+        case {"float": str(text)}:
+            return float(text)
         case {"items": dict(memos)} if items is not None:
             return ItemMemos([load_memo(memos.get(str(origin)), read) for origin in origins], tuple(items))
         case {"items": dict(memos)}:

@@ -144,8 +144,8 @@ class Choice(Passage):
     def position_for(self, tag: object) -> int:
         try:
             return self._positions[getattr(tag, "value", tag)]
-        except TypeError:
-            return len(self.cases) if self.default else -1
+        except TypeError:  # A list is no tag, not even of the default case.
+            return -1
 
     def case_for(self, tag: object) -> Kind | None:
         position = self.position_for(tag)

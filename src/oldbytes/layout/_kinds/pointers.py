@@ -70,7 +70,8 @@ class Pointed(Elsewhere):
     def __post_init__(self) -> None:
         self.size = self.offset.prefix.size if self.offset.prefix else 0
         # Archives leave any offset in an empty member, so that may lie past the end.
-        self._stray_size = self.inner.amount.term if type(self.inner) is Blob and self.inner.amount else None
+        size = self.inner.amount.term if type(self.inner) is Blob and self.inner.amount else None
+        self._stray_size = None if size is None or size.is_placed else size
         self.own_traits = Trait.POINTS | Trait.PLACED | (Trait.OUTER if self.anchor.beside else Trait.NONE)
 
     @property
@@ -287,7 +288,7 @@ class Pointed(Elsewhere):
         is_null = self.emit_is_null(code)
         code.add(f"{piece} = {f'None if {value} is None and {is_null} else ' if is_null else ''}{opened}")
         with code.block(f"if {piece} is not None"):
-            if type(self.inner) is Blob and self._stray_size and not self._stray_size.is_placed:
+            if type(self.inner) is Blob and self._stray_size:
                 raw = self.inner.emit_checked(code, value)  # The piece is the value itself, not a copy.
                 code.add(f"{piece}.out = {raw}")
                 self.inner.amounts()[0].emit_write(code, NOTHING, f"len({raw})")  # type: ignore[union-attr]

@@ -15,6 +15,7 @@ from oldbytes.core import Problem, brief
 
 from .._engine.reader import Reading
 from .._engine.remainder import digest
+from .._engine.solver import are_same
 from .._errors import EvaluationError, path_text
 from .._expr.places import Measure, span_of
 from .._expr.scope import WHOLE_RECORD, Scope
@@ -77,7 +78,7 @@ class Derivation:
             right = self.compute(scope)
         except EvaluationError:
             return None
-        if right == as_read.stored:
+        if are_same(right, as_read.stored):
             return None
         summed, span = self.is_checksum, scope.spans[self.name]
         found, wanted = (
@@ -103,11 +104,11 @@ class Derivation:
             if as_read.inputs is None:
                 return current  # It could not be worked out when it was read, either.
             raise
-        if as_read.inputs != inputs:
+        if not are_same(as_read.inputs, inputs):
             as_read.rewritten = self.compute(scope)
             return as_read.rewritten
         rewritten, as_read.rewritten = as_read.rewritten, None
-        return as_read.stored if rewritten is not None and rewritten == current else current
+        return as_read.stored if rewritten is not None and are_same(rewritten, current) else current
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,6 @@ from pathlib import Path
 
 from oldbytes.core import Error, limits, listening
 
-CPU_SECONDS = 5
 MEMORY_BYTES = 2 << 30
 # Far below the defaults, so that whatever a limit allows fits the caps with ease.
 _LIMITS = {"file_bytes": 8 << 20, "member_bytes": 1 << 20}
@@ -23,6 +22,7 @@ class Target:
 
     make_seeds: Callable[[], Mapping[str, bytes]]
     run: Callable[[str, bytes, Path], object]
+    seconds: float = 5  # Of CPU time for each input.
 
     @cached_property
     def seeds(self) -> Mapping[str, bytes]:
@@ -84,13 +84,13 @@ def must_succeed(what: str) -> Iterator[None]:
         raise AssertionError(f"{what} was refused: {error}") from error
 
 
-def attempt(target: Target, name: str, content: bytes, seconds: float = CPU_SECONDS) -> bool:
+def attempt(target: Target, name: str, content: bytes, seconds: float | None = None) -> bool:
     """Whether the input was accepted. Anything but a result or an `Error` is raised."""
     with (
         tempfile.TemporaryDirectory() as scratch,
         limits.changed(**_LIMITS),
         listening(lambda problem: None),
-        _time_cap(seconds),
+        _time_cap(seconds or target.seconds),
         refusable(),
     ):
         target.run(name, content, Path(scratch))

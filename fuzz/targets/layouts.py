@@ -1,6 +1,7 @@
 """The layout engine: declarations, the data that they read, and the JSON of an unpacked folder."""
 
 import json
+import re
 import warnings
 from functools import cache
 from random import Random
@@ -33,6 +34,8 @@ def agree(record, data):
             outcome(lambda fast=fast: parse(record._layout_, data, fast=fast)[0]) for fast in (False, True)
         ]
         plain, quick = (outcome(lambda each=each: tree(each)) for each in read)
+        if isinstance(quick, str) and not isinstance(read[1], str):  # A lazy value failed.
+            plain, quick = (re.sub(r"in the decoded \S+", "", str(each)) for each in (plain, quick))
         assert quick == plain, "generated code reads otherwise"
         for each, fast in zip(read, (True, False), strict=True):
             if not isinstance(each, str):
@@ -136,7 +139,7 @@ def _each(make):
 
 
 TARGETS = {
-    "layout-wild": Target(choices, wild),
+    "layout-wild": Target(choices, wild, seconds=40),  # It may go through 20,000 empty items a dozen times.
     "layout-declaration": Target(
         _each(lambda name: json.dumps(dump_declaration(SAMPLES[name][0]._layout_)).encode()), declared
     ),

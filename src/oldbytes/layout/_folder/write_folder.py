@@ -167,7 +167,7 @@ class Unpacking:
             and assets.mark_of(context.field, AsTable)
             and isinstance(item, Nested)
             and is_flat(item.layout)
-            and not any(map(_has_undecodable_text, values))
+            and all(map(_fits_a_row, values))
         )
         folder, folders = place.folder, len(self._folders)
         if not as_table and not place.in_member and assets.holds_members(context.field):
@@ -246,10 +246,12 @@ def member_holders(layout: Layout) -> list[Field]:
     return holders
 
 
-def _has_undecodable_text(row: Any) -> bool:
-    """Bytes that are no characters are read as lone surrogates, which JSON can hold and CSV cannot."""
-    cells = (getattr(row, name) for name in row._layout_.fields) if row is not None else ()
-    return any(isinstance(cell, str) and _SURROGATE.search(cell) for cell in cells)
+def _fits_a_row(record: Any) -> bool:
+    """Unlike JSON, CSV cannot hold an absent record, or the lone surrogates of undecodable text."""
+    if record is None:
+        return False
+    cells = (getattr(record, name) for name in record._layout_.fields)
+    return not any(isinstance(cell, str) and _SURROGATE.search(cell) for cell in cells)
 
 
 def _is_field(extension: str, scope: Scope) -> bool:

@@ -135,7 +135,8 @@ class Transformed(Frame):
         reader.spend(size_bytes=max(0, len(plain) - used))
         reader.reading.budget.earn(max(0, len(plain) - used))
         encoding = Encoding(None, reader.take(used), codec=codec, plain=plain, settings=settings)
-        stream = InputStream(plain, 0, len(plain), reader.stream, path_text(reader.reading.trail) or "data")
+        title = "" if reader.reading.fast else path_text(reader.reading.trail)  # Generated code has no trail.
+        stream = InputStream(plain, 0, len(plain), reader.stream, title or "data")
         return Reader(reader.reading, stream, 0, len(plain)), Decoded(size_memo, encoding, None)
 
     def _decode(self, reader: Reader, codec: Codec, size: int | None) -> tuple[bytes, int]:

@@ -109,6 +109,11 @@ class Frame(Wrapper):
     def _needs_stream(self) -> bool:
         return self.as_stream and bool(self.inner.traits & (Trait.POINTS | Trait.PLACED))
 
+    @property
+    def _ends_bits(self) -> bool:
+        """Whether bits that follow might go on in a byte that was begun in it, or before an empty one."""
+        return Trait.BITS in self.inner.traits or not (self.size or self.inner.least_size)
+
     def emit_read_content(self, code: ReadCode, end: str) -> Got:
         """From ``pos`` to ``end``, which has been checked."""
         view, got, rest = code.view, code.variables(self.inner.keeps), code.local("rest")
@@ -117,8 +122,8 @@ class Frame(Wrapper):
             stream = f"InputStream({view.data}, {code.if_used('start', 'pos')}, {end}, {stream})"
         if self._needs_stream:
             stream = code.named(stream, "stream")
-        forget_bits = ["reading.bits = -1, 0"] * (Trait.BITS in self.inner.traits)
-        code.add(*forget_bits)
+        forget_bits = ["reading.bits = -1, 0"] * self._ends_bits
+        code.add(*forget_bits * (Trait.BITS in self.inner.traits))
         with code.seeing(end=end, **{"stream": stream} if self._needs_stream else {}):
             code.read_into(self.inner, got)
         find_rest = f"{code.refer(self.rest_of, 'rest_of')}(reading, {stream}, pos, {end})"
@@ -143,8 +148,8 @@ class Frame(Wrapper):
             code.line(
                 f"{rest} = getattr({value}, '_rest_', None) if {self._emit_is_record(value)} else {other}"
             )
-        forget_bits = [f"{view.writer}.bits = -1, 0"] * (Trait.BITS in self.inner.traits)
-        code.add(*forget_bits)
+        forget_bits = [f"{view.writer}.bits = -1, 0"] * self._ends_bits
+        code.add(*forget_bits * (Trait.BITS in self.inner.traits))
         if self._needs_stream:
             stream = code.named(f"OutputStream({view.writer}, {rest}, {view.stream})", "stream")
             with code.seeing(stream=stream):

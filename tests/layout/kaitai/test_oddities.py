@@ -74,3 +74,8 @@ def test_a_list_that_looks_back_and_fails_midway_is_not_left_half_read(described
     assert cut.build() == b"a\1\2b"
     with pytest.raises(ParseError, match="need 2 bytes"):
         _ = cut.runs
+
+
+def test_a_field_that_is_its_own_argument_is_a_problem(described):
+    record = described("{id: a, type: child, parent: a}", "child: {seq: [{id: b, type: u1}]}")
+    assert "needed to read itself" in str(record.annotate(b"abc")["a"].error)

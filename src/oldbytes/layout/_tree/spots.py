@@ -95,7 +95,7 @@ class Spot:
         self.declared, self.reader, self.scope = kind, reader, scope
         self.outer, self.key, self.field = outer, key, field
         self.allowance: Budget = outer.allowance if outer else Budget.of(8 * len(reader.data))
-        self._is_being_measured = False
+        self._is_being_opened = self._is_being_measured = False
 
     def lineage(self) -> Iterator[Spot]:
         """This spot and those that it lies in."""
@@ -116,9 +116,15 @@ class Spot:
     @cached_property
     def body(self) -> Body:
         """The value itself. Raises if it cannot be reached."""
-        kind, reader, scope = self.frames.inside()
-        body = next((_BODIES[sort] for sort in type(kind).__mro__ if sort in _BODIES), Body)
-        return body(self, kind, reader, scope)
+        if self._is_being_opened:
+            raise self.reader.error("it is needed to read itself")
+        self._is_being_opened = True
+        try:
+            kind, reader, scope = self.frames.inside()
+            body = next((_BODIES[sort] for sort in type(kind).__mro__ if sort in _BODIES), Body)
+            return body(self, kind, reader, scope)
+        finally:
+            self._is_being_opened = False
 
     def _past(self, kind: Kind, reader: Reader, scope: Scope) -> Reader:
         return reader if kind.skip(reader := reader.branch(), scope) else self.body.after

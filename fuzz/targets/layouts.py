@@ -12,7 +12,6 @@ from oldbytes.layout import DeclarationError, layout_format
 from oldbytes.layout._folder import packer
 from oldbytes.layout._folder.stored_declaration import dump_declaration, load_declaration
 from oldbytes.layout._kinds.choices import Choice
-from oldbytes.layout._schema.plan import Plan
 from oldbytes.layout._schema.running import build, parse
 from tests.layout import declarations, every_kind
 from tests.layout.samples import outcome, tree
@@ -68,20 +67,13 @@ def use(record, data):
             _ = node.locations, node.type.is_container or node.value
     if agree(record, data):
         refusal = str(outcome(lambda: _unpacked(record, data) and ""))
-        assert not refusal or _chooses_by_place(record) or "is not known here" in refusal, (
-            f"unpacking was refused: {refusal}"
-        )
+        assert not refusal or _chooses_by_place(record), f"unpacking was refused: {refusal}"
 
 
 def _chooses_by_place(record):
     """docs/reference/limits.md states this limit: a Switch whose tag rests on the stream."""
-    plan, layouts = Plan.of(record._layout_), record._layout_.reachable
-    terms = [(each, kind.tag) for each in layouts for kind in each.kinds() if isinstance(kind, Choice)]
-    for layout, term in terms:
-        used = {field for path in term.paths() for field in plan.fields_at(layout, path) if field.formula}
-        found = [(each, field.formula) for each in layouts for field in used & {*each.fields.values()}]
-        terms += [pair for pair in found if pair not in terms]
-    return any(term.is_placed for _, term in terms)
+    kinds = (kind for layout in record._layout_.reachable for kind in layout.kinds())
+    return any(isinstance(kind, Choice) and kind.tag.is_placed for kind in kinds)
 
 
 def choices():

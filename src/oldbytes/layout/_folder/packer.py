@@ -139,7 +139,7 @@ def unpack(document: LayoutDocument, *, pack_has_code: bool = False) -> dict[str
     others = {name: other.stream.data for name, other in rest.complete().beside.items()} if rest else {}
     for convert, lean in ((True, True), (True, True), (True, False), (False, False)):
         omitted = omitted if lean else set()
-        unpacking = Unpacking(omitted, convert=convert)
+        unpacking = Unpacking(omitted, convert=convert, lean=lean)
         files = _files(record, header, document.source[: document.offset], unpacking)
         try:
             with listening(lambda problem: None):

@@ -158,6 +158,8 @@ class Packing:
                 )
             elif field.name in notes.get("unread", ()):
                 slot.put(UNREAD)
+            elif field.formula is not None and f"{field.name} as read" in notes.get("memos", ()):
+                slot.put(load_memo(notes["memos"][f"{field.name} as read"], self.read))
             else:
                 argument = kind.arguments.get(field.name)
                 slot.put(_value_or_none(argument, outer) if argument else self._unstated(field, scope, where))

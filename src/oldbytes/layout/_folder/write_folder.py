@@ -69,11 +69,14 @@ def is_flat(layout: Layout) -> bool:
 
 
 class Unpacking:
-    """Building has to work out the ``omitted`` fields. Only ``convert`` makes PNG, WAV and CSV."""
+    """Building has to work out the ``omitted`` fields. Only ``convert`` makes PNG, WAV and CSV.
 
-    def __init__(self, omitted: Collection[Field], *, convert: bool) -> None:
+    Unless it is ``lean``, it notes what was computed from places, which a build has only at its end.
+    """
+
+    def __init__(self, omitted: Collection[Field], *, convert: bool, lean: bool) -> None:
         self.omitted = omitted
-        self.convert = convert
+        self.convert, self.lean = convert, lean
         self.unread: list[str] = []  # Lazy fields that cannot be read. Their bytes are kept like a gap's.
         self.files: dict[str, bytes] = {}
         self._pools: dict[str, NamePool] = defaultdict(NamePool, {"": NamePool(FIELDS, KEPT, KEPT_BYTES)})
@@ -129,6 +132,10 @@ class Unpacking:
         for field in layout.derived_fields:
             if field not in self.omitted:
                 memos[f"{field.name} as read"] = dump_memo(kept[field.derivation_slot], self.save_kept)
+        for field in () if self.lean else layout.fields.values():
+            is_placed = field.formula is not None and field.formula.is_placed and not field.live
+            if is_placed and isinstance(value := getattr(scope.record, field.name), int | float | bytes):
+                memos[f"{field.name} as read"] = dump_memo(value, self.save_kept)
         return {key: memo for key, memo in memos.items() if memo is not None}
 
     def _value(

@@ -85,7 +85,6 @@ MISTAKES = [
     ("", "n: u8; a: int = computed(size_of(this))", "not known until the record has been read"),
     ("", 'a: Annotated[str, Text(2, "idna")]', "the encoding will not do"),
     ("", "a: Annotated[u8, Pointer(Annotated[int, BitInt(4)])]", "in a bit stream needs a field"),
-    ("", "a: Annotated[u8, Pointer(u8, lazy=True)] = derived(stream_size)", "cannot be lazy"),
     ("", "a: Annotated[u8, Pointer(u8, lazy=True)] = const(1)", "its pointer cannot be lazy"),
     ("", "a: Annotated[u8, Pointer(u8, lazy=True)]; n: u8 = derived(size_of(this.a))", "cannot be lazy"),
     ("", 'n: u8 = checksum("sum", over=this.a); a: Annotated[u8, Pointer(u8, lazy=True)]', "cannot be lazy"),

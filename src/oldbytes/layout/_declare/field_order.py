@@ -92,7 +92,8 @@ class Arrangement:
                 shape.specs.append(specs.Bytes(len(member.constant)))
             elif isinstance(role, specs.Checksum) and role.algorithm in DIGEST_BYTES:
                 shape.specs.append(specs.Bytes(DIGEST_BYTES[str(role.algorithm)]))
-        waits = is_lazy(shape)
+        has_formula = isinstance(role, specs.Derived) and role.value is not None
+        waits = is_lazy(shape) and not has_formula  # A formula is held against the value as it was read.
         gaps, member.kind = self.maker.placed(shape)
         if isinstance(member.kind, Nested) and member.kind.layout is self.layout:
             raise DeclarationError("a record can contain itself only in a list, under If or behind a Pointer")
@@ -100,8 +101,7 @@ class Arrangement:
             check_size(kind.least_size)
             if isinstance(kind, Peeked):
                 kind.follows = member.is_derived
-        has_formula = isinstance(role, specs.Derived) and role.value is not None
-        if waits and (has_formula or isinstance(role, specs.Const | specs.Checksum)):
+        if waits and isinstance(role, specs.Const | specs.Checksum):
             raise DeclarationError("it is checked when the record is read, so its pointer cannot be lazy")
         member.kind = Lazy(member.kind, member.name) if waits else member.kind
         self.skip(gaps, member.name)

@@ -2,7 +2,9 @@
 
 import csv
 import datetime
+import re
 import subprocess
+from zipfile import ZipFile
 
 import openpyxl
 import pytest
@@ -93,6 +95,15 @@ def test_a_workbook_with_tabs_titles_numbers_and_a_typed_formula(tmp_path):
 def test_a_spoiled_workbook_is_explained(tmp_path, rows, cause):
     with pytest.raises(oldbytes.Error, match=cause):
         read_entries(workbook(tmp_path / "t.xlsx", only=rows))
+
+
+def test_a_row_that_is_out_of_order_is_not_passed_over(tmp_path):
+    write_entries(tmp_path / "sound.xlsx", ENTRIES)
+    with ZipFile(tmp_path / "sound.xlsx") as sound, ZipFile(tmp_path / "t.xlsx", "w") as damaged:
+        for name in sound.namelist():
+            damaged.writestr(name, re.sub(rb'( r="[A-Z]?)2"', rb'\g<1>9"', sound.read(name)))
+    with pytest.raises(oldbytes.Error, match=r"t\.xlsx:9: .* out of order"):
+        read_entries(tmp_path / "t.xlsx")
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,8 @@ import io
 import re
 import zipfile
 import zlib
-from collections.abc import Mapping
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping
 from xml.sax.saxutils import escape
 
 from openpyxl.utils import column_index_from_string, get_column_letter
@@ -23,6 +24,7 @@ _ESCAPE = re.compile("_x([0-9A-Fa-f]{4})_")
 _NEEDS_ESCAPE = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}[_\x00-\x1f\ufffe\uffff])")
 _DATA = re.compile(r"<(\w+:|)sheetData\b[^>]*?(?:/>|>(.*)</\1sheetData>)", re.DOTALL)
 _ROW = re.compile(r"<(\w+:|)row\b([^>]*?)(?:/>|>(.*?)</\1row>)", re.DOTALL)
+_ROW_START = re.compile(r"<(\w+:|)row\b([^<>]*)>")
 _CELL = re.compile(r"<(\w+:|)c\b([^>]*?)(?:/>|>(.*?)</\1c>)", re.DOTALL)
 _PLACE = re.compile(r"""\sr=["']([A-Za-z]{0,3})([0-9]{1,7})["']""")
 _STYLE = re.compile(r"""\ss=["'][0-9]+["']""")
@@ -65,16 +67,25 @@ def with_cells(workbook: bytes, changes: Mapping[str, Changes]) -> bytes:
     return written.getvalue()
 
 
+def check_row_order(tab: bytes) -> None:
+    """openpyxl passes over a row whose number is not above the last one's."""
+    deque(_numbered(_ROW_START.finditer(decode_text(tab))), maxlen=0)
+
+
+def _numbered(rows: Iterable[re.Match[str]]) -> Iterator[tuple[int, re.Match[str]]]:
+    number = 0
+    for row in rows:
+        above, number = number, int(place[2]) if (place := _PLACE.search(row[2])) else number + 1
+        if number <= above:
+            raise FormatError("this workbook is damaged: its rows are out of order", line=above)
+        yield number, row
+
+
 def _changed_tab(xml: str, changes: Changes) -> str:
     found = _DATA.search(xml)
     if found is None:
         raise UnsupportedError("a tab of this workbook cannot be updated; save it again in a spreadsheet")
-    prefix, rows, number = found[1], {}, 0
-    for row in _ROW.finditer(found[2] or ""):
-        above, number = number, int(place[2]) if (place := _PLACE.search(row[2])) else number + 1
-        if number <= above:
-            raise FormatError("this workbook is damaged: its rows are out of order", line=above)
-        rows[number] = row[0]
+    prefix, rows = found[1], {number: row[0] for number, row in _numbered(_ROW.finditer(found[2] or ""))}
     for number in sorted(changes):
         rows[number] = _changed_row(prefix, number, rows, changes[number])
     columns = 1 + max(column for cells in changes.values() for column in cells)

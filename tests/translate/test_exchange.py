@@ -72,6 +72,29 @@ def test_an_update_of_the_game_moves_stales_and_retires_rows(tmp_path, suffix):
     assert texts_of(catalog) == {"a1": "New.", "a2": "Salut", "a3": "Yes!"}
 
 
+def test_a_line_that_moves_and_is_reworded_is_stale_until_it_comes_back(tmp_path):
+    def story(*texts):
+        return catalog_of({f"one/a{number}": ("", text) for number, text in enumerate(texts)})
+
+    old, new = ("Hello.", "One lantern is left.", "Bye."), ("Hi.", "Hello.", "Two lanterns are left.", "Bye.")
+    path = sheet(tmp_path / "t.csv", story(*old), a1="Une lanterne.")
+    for texts, place, status in ((new, "a2", "stale"), (old, "a1", "")):
+        export_messages(story(*texts), path)
+        assert [(e.id, e.status) for e in read_entries(path) if e.translation] == [(place, status)]
+    export_messages(story("Hi.", "Hello.", "A quite different remark.", "Bye."), path)
+    assert "a2" not in [e.id for e in read_entries(path) if e.translation]
+
+
+@pytest.mark.parametrize("text", ["One lantern is left.", "Two lanterns are left."])
+def test_exporting_one_group_takes_no_translation_from_a_like_line_of_another(tmp_path, text):
+    first = {"one/a1": ("", "Hello."), "one/a2": ("", "One lantern is left.")}
+    path = sheet(tmp_path / "t.csv", catalog_of(first), a2="Une lanterne.")
+    export_messages(
+        catalog_of(first | {"two/b1": ("", "Hello."), "two/b2": ("", text)}), path, groups=["two"]
+    )
+    assert [(e.id, e.status) for e in read_entries(path) if e.translation] == [("a2", "")]
+
+
 def test_a_folder_gets_a_file_for_each_group(tmp_path):
     export_messages(
         catalog_of(), tmp_path / "team", format="po", merge_from=[sheet(tmp_path / "t.csv", b2="Oui")]

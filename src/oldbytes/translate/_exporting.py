@@ -27,7 +27,7 @@ from ._catalog import Catalog
 from ._entries import Entry, entry_of, obsolete_status, problem_at, with_repeats
 from ._exchange.files import expanded, files_in, open_file, read_entries, require_suffix, suffixes, updated
 from ._exchange.rows import TranslationFile
-from ._merging import Preference, merge
+from ._merging import Preference, has_work, merge
 from ._originals import Originals, originals_of
 
 
@@ -82,15 +82,18 @@ def export_messages(
     earlier += (entry for path in others for entry in read_entries(path, catalog=catalog))
     originals = originals_of(catalog)
     earlier += _translated_in_the_game(messages, earlier, originals)
+    ours, exported = set(map(os.fspath, files)), {message.id for message in messages}
+    # A row of a group that was not asked for stays in the file that it is in, and with its own message.
+    others_work = [each for each in earlier if each.id not in exported and has_work(each)]
+    elsewhere = {each.id for each in others_work if catalog.find(each.id)}
+    earlier = [each for each in earlier if each.id not in elsewhere]
     entries, left = merge(messages, earlier, sources=originals.sources, prefer=prefer)
+    left += (each for each in others_work if each.id in elsewhere)
     if fill_repeats:
         entries = with_repeats(entries)
-    ours, exported = set(map(os.fspath, files)), {message.id for message in messages}
     rows: dict[Path, list[Entry]] = {path: [] for path in files}
     for message, entry in zip(messages, entries, strict=True):
         rows[paths.get(message.group, target)].append(entry)
-    # A row of a group that was not asked for stays in the file that it is in.
-    elsewhere = {each.id for each in left if each.id not in exported and catalog.find(each.id)}
     for entry in retired([each for each in left if each.file in ours], elsewhere | originals.deleted):
         rows[Path(entry.file or "")].append(entry)
     _warn_of_strays([entry for entry in left if entry.file not in ours], exported, catalog)

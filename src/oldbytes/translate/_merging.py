@@ -4,6 +4,8 @@ import re
 from collections import deque
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from difflib import get_close_matches
+from itertools import pairwise
 from typing import Literal
 
 from oldbytes.core import ConflictError, Message, plural, warn
@@ -35,8 +37,9 @@ def merge(
     """An entry for each message, and the earlier entries with work in them that belong to none.
 
     An entry follows its id; if the text there is another, it follows its source, since an update of the
-    game may have moved it; failing that it stays with its id and becomes stale. All of that is undone when
-    its source comes back. ``sources`` are those of the messages that the game has translated.
+    game may have moved it. Failing that it becomes stale, at a like line beside an old neighbour or else at
+    its id. All of that is undone when its source comes back. ``sources`` are those of the messages that
+    the game has translated.
     """
     worked = [entry for entry in earlier if has_work(entry)]
     live = _by_id((entry for entry in worked if entry.id and not entry.is_obsolete), prefer)
@@ -63,12 +66,34 @@ def merge(
             continue
         if moved := by_source.get((message.speaker, comparable(message.text))):
             merged[message.id] = _carried(waiting.pop(moved.popleft()), message)
+    for number, message in _reworded(waiting, earlier, messages):
+        if message.id not in merged and number in waiting:
+            old = replace(waiting.pop(number), id=message.id)
+            merged[message.id] = _fitted(old, message, None) or _stale(old, message)
     for message in messages:
         if message.id not in merged:
             number = by_id[message.id][0] if message.id in live else -1
             old = waiting.pop(number, None)
             merged[message.id] = _stale(old, message) if old else entry_of(message)
     return [merged[message.id] for message in messages], list(waiting.values())
+
+
+def _reworded(
+    waiting: Mapping[int, Entry], earlier: Sequence[Entry], messages: Sequence[Message]
+) -> list[tuple[int, Message]]:
+    """For the number of a waiting entry: a new line like its source, beside a line that was beside it."""
+    numbers = {(old.id, old.source): number for number, old in waiting.items() if not old.is_obsolete}
+    known, found = {entry.source for entry in earlier}, []
+    for step in (1, -1) if numbers else ():
+        beside: dict[str, list[Message]] = {}
+        for neighbour, message in pairwise(messages[::step]):
+            if message.text not in known:
+                beside.setdefault(neighbour.text, []).append(message)
+        for row, old in pairwise(earlier[::step]):
+            number, new = numbers.get((old.id, old.source)), beside.get(row.source, ())
+            if number is not None and len(new) == 1 and get_close_matches(old.source, [new[0].text]):
+                found.append((number, new[0]))
+    return found
 
 
 def has_work(entry: Entry) -> bool:

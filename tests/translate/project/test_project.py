@@ -187,7 +187,8 @@ def test_an_update_of_the_game_is_noticed_and_followed(cli):
     assert ("stale-source", FOG) in codes(cli("text", "build", "work", "-o", "out", "--json", status=1))
     cli("text", "update", "work")
     work = {id: (row.translation, row.status) for id, row in rows_of().items() if row.translation}
-    assert work == {LETTER: ("Fog.", ""), RAIN: ("Rain.", "stale")}
+    assert work == {LETTER: ("Fog.", ""), "SEEN0001.0004": ("Rain.", "stale")}
+    assert "雪" in rows_of()["SEEN0001.0004"].source
     cli("text", "build", "work", "-o", "out")
     assert texts("out") == texts("game") | {LETTER: "Fog."}
 

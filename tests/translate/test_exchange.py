@@ -72,10 +72,20 @@ def test_an_update_of_the_game_moves_stales_and_retires_rows(tmp_path, suffix):
     assert texts_of(catalog) == {"a1": "New.", "a2": "Salut", "a3": "Yes!"}
 
 
-def test_a_line_that_moves_and_is_reworded_is_stale_until_it_comes_back(tmp_path):
-    def story(*texts):
-        return catalog_of({f"one/a{number}": ("", text) for number, text in enumerate(texts)})
+def story(*texts):
+    return catalog_of({f"one/a{number}": ("", text) for number, text in enumerate(texts)})
 
+
+def test_of_lines_that_read_the_same_each_keeps_its_own_translation_when_they_move(tmp_path):
+    texts = ("Coming?", "Yes.", "Not tired?", "Yes.", "Bye.")
+    path = sheet(tmp_path / "t.csv", story(*texts), a3="Si.")
+    reworded = ("Hi.", *texts[:3], "Yes!", "Bye.")
+    for version, row in ((("Hi.", *texts), ("a4", "")), (reworded, ("a4", "stale")), (texts, ("a3", ""))):
+        export_messages(story(*version), path)
+        assert [(e.id, e.status) for e in read_entries(path) if e.translation] == [row]
+
+
+def test_a_line_that_moves_and_is_reworded_is_stale_until_it_comes_back(tmp_path):
     old, new = ("Hello.", "One lantern is left.", "Bye."), ("Hi.", "Hello.", "Two lanterns are left.", "Bye.")
     path = sheet(tmp_path / "t.csv", story(*old), a1="Une lanterne.")
     for texts, place, status in ((new, "a2", "stale"), (old, "a1", "")):

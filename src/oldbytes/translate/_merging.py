@@ -2,7 +2,7 @@
 
 import re
 from collections import deque
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
 from itertools import pairwise
@@ -56,20 +56,8 @@ def merge(
                 merged[message.id] = fitted
                 del waiting[number]
                 break
-    by_source: dict[tuple[str, str], deque[int]] = {}
-    for number, entry in waiting.items():
-        if entry.id:
-            by_source.setdefault((entry.speaker, comparable(entry.source)), deque()).append(number)
-    settled = {(entry.id, entry.source) for entry in earlier if not has_work(entry)}
-    for message in messages if by_source else ():
-        if message.id in merged or (message.id, message.text) in settled:
-            continue
-        if moved := by_source.get((message.speaker, comparable(message.text))):
-            merged[message.id] = _carried(waiting.pop(moved.popleft()), message)
-    for number, message in _reworded(waiting, earlier, messages):
-        if message.id not in merged and number in waiting:
-            old = replace(waiting.pop(number), id=message.id)
-            merged[message.id] = _fitted(old, message, None) or _stale(old, message)
+    if waiting:
+        _follow_moves(messages, earlier, waiting, merged)
     for message in messages:
         if message.id not in merged:
             number = by_id[message.id][0] if message.id in live else -1
@@ -78,22 +66,59 @@ def merge(
     return [merged[message.id] for message in messages], list(waiting.values())
 
 
-def _reworded(
-    waiting: Mapping[int, Entry], earlier: Sequence[Entry], messages: Sequence[Message]
-) -> list[tuple[int, Message]]:
-    """For the number of a waiting entry: a new line like its source, beside a line that was beside it."""
+def _follow_moves(
+    messages: Sequence[Message], earlier: Sequence[Entry], waiting: dict[int, Entry], merged: dict[str, Entry]
+) -> None:
+    """Take entries from ``waiting`` to ``merged``. Neighbours tell lines apart that read the same."""
     numbers = {(old.id, old.source): number for number, old in waiting.items() if not old.is_obsolete}
-    known, found = {entry.source for entry in earlier}, []
-    for step in (1, -1) if numbers else ():
-        beside: dict[str, list[Message]] = {}
+
+    def place(number: int, message: Message) -> None:
+        if number in waiting and message.id not in merged:
+            old = replace(waiting.pop(number), id=message.id)
+            merged[message.id] = _fitted(old, message, None) or _stale(old, message)
+
+    settled = {(old.id, old.source) for old in earlier if not has_work(old)}
+    reworded = []
+    for old, message in _with_the_same_neighbour(earlier, messages):
+        number = numbers.get((old.id, old.source), -1)
+        if message.text == old.source and not has_work(old):
+            settled.add((message.id, message.text))
+        elif message.text in _sources(old):
+            place(number, message)
+        elif number in waiting and get_close_matches(old.source, [message.text]):
+            reworded.append((number, message))
+    by_source: dict[tuple[str, str], deque[int]] = {}
+    for number, old in waiting.items():
+        for source in _sources(old) if old.id else ():
+            by_source.setdefault((old.speaker, comparable(source)), deque()).append(number)
+    for message in messages:
+        moved = by_source.get((message.speaker, comparable(message.text)))
+        while moved and message.id not in merged and (message.id, message.text) not in settled:
+            place(moved.popleft(), message)
+    for number, message in reworded:
+        place(number, message)
+
+
+def _with_the_same_neighbour(
+    rows: Sequence[Entry], messages: Sequence[Message]
+) -> Iterator[tuple[Entry, Message]]:
+    """Rows, each with the one message beside the same line that has its text, or else a new text."""
+    known = {source for row in rows for source in _sources(row)}
+    for step in (1, -1):
+        beside: dict[tuple[str, str | None], list[Message]] = {}
         for neighbour, message in pairwise(messages[::step]):
-            if message.text not in known:
-                beside.setdefault(neighbour.text, []).append(message)
-        for row, old in pairwise(earlier[::step]):
-            number, new = numbers.get((old.id, old.source)), beside.get(row.source, ())
-            if number is not None and len(new) == 1 and get_close_matches(old.source, [new[0].text]):
-                found.append((number, new[0]))
-    return found
+            key = neighbour.text, message.text if message.text in known else None
+            beside.setdefault(key, []).append(message)
+        for other, row in pairwise(rows[::step]):
+            keys = ((other.source, text) for text in (*_sources(row), None))
+            if len(found := next(filter(None, map(beside.get, keys)), [])) == 1:
+                yield row, found[0]
+
+
+def _sources(entry: Entry) -> tuple[str, ...]:
+    """Its source; and if it is stale, the one that was translated."""
+    before = status_before(entry.status) == STALE and _BEFORE_IT_WAS_STALE.search(entry.notes)
+    return (entry.source, before[2]) if before else (entry.source,)
 
 
 def has_work(entry: Entry) -> bool:

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
+from contextlib import suppress
 from itertools import pairwise
 from typing import ClassVar, NamedTuple
 
@@ -50,7 +51,10 @@ class VoiceArchive(ABC):
 
     def holds(self, voice: Voice, file: bytes) -> bool:
         """Whether ``file`` is this voice still, whatever an audio program did to its header."""
-        return from_wav(self.export(voice)) == from_wav(file)
+        exported = self.export(voice)
+        with suppress(FormatError):  # A voice that is really Ogg or MP3 is exported as it is.
+            return from_wav(exported) == from_wav(file)
+        return exported == file
 
     def sound(self, voice: Voice) -> Sound:
         return open_sound(voice.data)

@@ -107,6 +107,13 @@ def test_a_short_row_stays_sound_among_the_full_ones_of_an_export(tmp_path):
     ]
 
 
+def test_joined_files_are_still_read_once_a_column_has_been_added(tmp_path):
+    head = "id,source,translation,editor\n"
+    (path := tmp_path / "t.csv").write_text(f"{head}a1,Good morning.,Salut,Kim\n{head}a3,Yes.,Oui,Ola\n")
+    export_messages(catalog_of(UPDATED), path)
+    assert [each.translation for each in read_entries(path) if each.translation] == ["Salut", "Oui"]
+
+
 def test_a_csv_keeps_its_titles_columns_separator_and_encoding(tmp_path):
     head = "Our project;;\r\n\r\nTranslation;;ID;Source;Speaker;Context\r\n"
     rows = '"Salut";mine;a1;Good morning.;Ann;a hint\r\n;;;\r\nOui;too;a3;Yes.;;\r\n'

@@ -157,7 +157,8 @@ def sheet_from_rows(
     for name in spelling.values():
         if columns.count(name) > 1:
             raise FormatError(f"there are two columns called {name}; remove one", line=header_line)
-    found = []
+    # Joined files repeat the header, and the repeats lack the columns that were added afterwards.
+    found, least = [], max((columns.index(name) + 1 for name in required), default=len(header))
     for line, cells in remaining:
         if any(cell.strip() for cell in cells[len(columns) :]):
             raise FormatError(
@@ -165,7 +166,10 @@ def sheet_from_rows(
                 "put quotes around a cell that contains the separator",
                 line=line,
             )
-        if any(cell.strip() for cell in cells) and list(cells) != header:
+        is_header = list(cells[:least]) == header[:least] and all(
+            cell in (name, "") for cell, name in zip(cells, header, strict=False)
+        )
+        if any(cell.strip() for cell in cells) and not is_header:
             padded = [*cells, *[""] * (len(columns) - len(cells))]
             found.append(Row(line, dict(zip(columns, padded, strict=False))))
     return Sheet([name for name in columns if name], found, columns, header_line)

@@ -26,7 +26,7 @@ _DATA = re.compile(r"<(\w+:|)sheetData\b[^>]*?(?:/>|>(.*)</\1sheetData>)", re.DO
 _ROW = re.compile(r"<(\w+:|)row\b([^>]*?)(?:/>|>(.*?)</\1row>)", re.DOTALL)
 _ROW_START = re.compile(r"<(\w+:|)row\b([^<>]*)>")
 _CELL = re.compile(r"<(\w+:|)c\b([^>]*?)(?:/>|>(.*?)</\1c>)", re.DOTALL)
-_PLACE = re.compile(r"""\sr=["']([A-Za-z]{0,3})([0-9]{1,7})["']""")
+_PLACE = re.compile(r"""\sr\s*=\s*["'](?:([A-Za-z]{0,3})([0-9]{1,7})["'])?""")
 _STYLE = re.compile(r"""\ss=["'][0-9]+["']""")
 _SPANS = re.compile(r"""\sspans=["'][^"']*["']""")
 _FORMULA = re.compile(r"<(?:\w+:)?f\b([^>]*)>")
@@ -72,10 +72,17 @@ def check_row_order(tab: bytes) -> None:
     deque(_numbered(_ROW_START.finditer(decode_text(tab))), maxlen=0)
 
 
+def _place(element: re.Match[str]) -> re.Match[str] | None:
+    """The letters and the number of a row or a cell, if it states them."""
+    if (place := _PLACE.search(element[2])) and not place[2]:
+        raise FormatError("this workbook is damaged: a row or a cell has an impossible number")
+    return place
+
+
 def _numbered(rows: Iterable[re.Match[str]]) -> Iterator[tuple[int, re.Match[str]]]:
     number = 0
     for row in rows:
-        above, number = number, int(place[2]) if (place := _PLACE.search(row[2])) else number + 1
+        above, number = number, int(place[2]) if (place := _place(row)) else number + 1
         if number <= above:
             raise FormatError("this workbook is damaged: its rows are out of order", line=above)
         yield number, row
@@ -102,7 +109,7 @@ def _changed_tab(xml: str, changes: Changes) -> str:
 def _cells(row: re.Match[str] | None) -> dict[int, re.Match[str]]:
     cells, column = {}, -1
     for cell in _CELL.finditer((row and row[3]) or ""):
-        place = _PLACE.search(cell[2])
+        place = _place(cell)
         column = column_index_from_string(place[1]) - 1 if place and place[1] else column + 1
         cells[column] = cell
     return cells

@@ -41,7 +41,7 @@ from .columns import (
     refuse_misread,
 )
 from .rows import TranslationFile, placed
-from .xlsx_cells import check_row_order, storable, unescaped, with_cells
+from .xlsx_cells import check_order, storable, unescaped, with_cells
 
 _WIDTHS = {"id": 24, "speaker": 14, "source": 60, "translation": 60, "status": 10}
 _MOST_ROWS = 1 << 20
@@ -249,9 +249,11 @@ def _read_tabs(data: bytes, *, computed: bool) -> Iterator[tuple[tuple[str, str]
         files = {sheet.name: link.target for sheet, link in reader.parser.find_sheets()}
         with closing(reader.wb) as book:
             for sheet in book.worksheets:
-                check_row_order(reader.archive.read(files[sheet.title]))
                 sheet.reset_dimensions()  # Some programs state a wrong size.
-                yield (sheet.title, files[sheet.title]), _grid(sheet.iter_rows(), computed=computed)
+                grid = _grid(sheet.iter_rows(), computed=computed)
+                if not computed:
+                    check_order(reader.archive.read(files[sheet.title]))
+                yield (sheet.title, files[sheet.title]), grid
 
 
 def _grid(rows: Iterable[Sequence[Cell | MergedCell]], *, computed: bool) -> Grid:

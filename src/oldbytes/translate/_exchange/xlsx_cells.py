@@ -8,7 +8,6 @@ import io
 import re
 import zipfile
 import zlib
-from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from xml.sax.saxutils import escape
 
@@ -24,7 +23,6 @@ _ESCAPE = re.compile("_x([0-9A-Fa-f]{4})_")
 _NEEDS_ESCAPE = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}[_\x00-\x1f\ufffe\uffff])")
 _DATA = re.compile(r"<(\w+:|)sheetData\b[^>]*?(?:/>|>(.*)</\1sheetData>)", re.DOTALL)
 _ROW = re.compile(r"<(\w+:|)row\b([^>]*?)(?:/>|>(.*?)</\1row>)", re.DOTALL)
-_ROW_START = re.compile(r"<(\w+:|)row\b([^<>]*)>")
 _CELL = re.compile(r"<(\w+:|)c\b([^>]*?)(?:/>|>(.*?)</\1c>)", re.DOTALL)
 _PLACE = re.compile(r"""\sr\s*=\s*["'](?:([A-Za-z]{0,3})([0-9]{1,7})["'])?""")
 _STYLE = re.compile(r"""\ss=["'][0-9]+["']""")
@@ -67,9 +65,11 @@ def with_cells(workbook: bytes, changes: Mapping[str, Changes]) -> bytes:
     return written.getvalue()
 
 
-def check_row_order(tab: bytes) -> None:
-    """openpyxl passes over a row whose number is not above the last one's."""
-    deque(_numbered(_ROW_START.finditer(decode_text(tab))), maxlen=0)
+def check_order(tab: bytes) -> None:
+    """openpyxl passes over rows and cells that are out of order. ``tab`` is well-formed XML."""
+    found = _DATA.search(decode_text(tab))
+    for _, row in _numbered(_ROW.finditer((found and found[2]) or "")):
+        _cells(row)
 
 
 def _place(element: re.Match[str]) -> re.Match[str] | None:
@@ -110,7 +110,9 @@ def _cells(row: re.Match[str] | None) -> dict[int, re.Match[str]]:
     cells, column = {}, -1
     for cell in _CELL.finditer((row and row[3]) or ""):
         place = _place(cell)
-        column = column_index_from_string(place[1]) - 1 if place and place[1] else column + 1
+        left, column = column, column_index_from_string(place[1]) - 1 if place and place[1] else column + 1
+        if column <= left:
+            raise FormatError("this workbook is damaged: the cells of a row are out of order")
         cells[column] = cell
     return cells
 

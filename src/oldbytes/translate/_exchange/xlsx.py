@@ -279,6 +279,7 @@ def _result(cell: Cell | MergedCell) -> str:
 
 
 def _text(cell: Cell | MergedCell) -> str:
+    number_format = cell.number_format  # Of an empty cell too: its style must exist, for an update keeps it.
     match value := cell.value:
         case None:
             return ""
@@ -288,13 +289,11 @@ def _text(cell: Cell | MergedCell) -> str:
             # Excel writes a carriage return as an escape, before the line feed that XML keeps.
             text = unix_lines(text) if "\r" in (text := unescaped(value)) else text
             # Our own cells are Text. Others may have begun as our CSV, with its apostrophes.
-            return text if cell.number_format == "@" else unguarded(text)
+            return text if number_format == "@" else unguarded(text)
         case bool():
             return _CONVERTED + str(value).upper()
         # 50% is stored as 0.5 and 1.50 as 1.5, so only a plain whole number is what was typed.
-        case int() | float() if (
-            value % 1 == 0 and abs(value) < 1e11 and cell.number_format in ("General", "@")
-        ):
+        case int() | float() if value % 1 == 0 and abs(value) < 1e11 and number_format in ("General", "@"):
             return str(int(value))
     return f"{_CONVERTED}{value}"
 

@@ -71,7 +71,7 @@ def use(record, data):
 
 
 def _chooses_by_place(record):
-    """docs/reference/limits.md states this limit: a Switch whose tag rests on the stream."""
+    """docs/reference/layouts.md states this limit: a Switch whose tag rests on the stream."""
     kinds = (kind for layout in record._layout_.reachable for kind in layout.kinds())
     return any(isinstance(kind, Choice) and kind.tag.is_placed for kind in kinds)
 

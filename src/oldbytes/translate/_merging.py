@@ -115,9 +115,14 @@ def _with_the_same_neighbour(
                 yield row, found[0]
 
 
+def _before_it_was_stale(entry: Entry) -> re.Match[str] | None:
+    """What a stale entry's notes say of its status and its source."""
+    return _BEFORE_IT_WAS_STALE.search(entry.notes) if status_before(entry.status) == STALE else None
+
+
 def _sources(entry: Entry) -> tuple[str, ...]:
     """Its source; and if it is stale, the one that was translated."""
-    before = status_before(entry.status) == STALE and _BEFORE_IT_WAS_STALE.search(entry.notes)
+    before = _before_it_was_stale(entry)
     return (entry.source, before[2]) if before else (entry.source,)
 
 
@@ -133,8 +138,7 @@ def _fitted(old: Entry, message: Message, source: str | None) -> Entry | None:
     if is_translation or (source is not None and same_text(old.source, source)):
         # The export is from the translated game, so the row knows the source better.
         return replace(old, status=status_before(old.status))
-    before = _BEFORE_IT_WAS_STALE.search(old.notes)
-    if before and status_before(old.status) == STALE and same_text(before[2], message.text):
+    if (before := _before_it_was_stale(old)) and same_text(before[2], message.text):
         return replace(_carried(old, message), status=before[1] or "", notes=old.notes[: before.start()])
     return None
 
